@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.22)
+project(tumble VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A rigid-body physics engine for 2D and 3D games")
+
+option(TUMBLE_BUILD_IO "Build tumble::io, the scene file library" ${PROJECT_IS_TOP_LEVEL})
+option(TUMBLE_BUILD_APPS "Build the tumble command" ${PROJECT_IS_TOP_LEVEL})
+option(TUMBLE_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(TUMBLE_BUILD_BENCH "Build the benchmarks" OFF)
+option(TUMBLE_WERROR "Treat warnings as errors" OFF)
+option(TUMBLE_PORTABLE "Use no intrinsics at all" OFF)
+
+find_program(CCACHE ccache)
+if(PROJECT_IS_TOP_LEVEL AND CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+include(cmake/options.cmake)
+add_subdirectory(src)
+if(TUMBLE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

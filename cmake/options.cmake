@@ -1,0 +1,33 @@
+# Compiler options shared by the project's own targets. None of them reaches a user's code.
+
+function(tumble_target_defaults target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  # The floating-point options come after a user's CMAKE_CXX_FLAGS, so -ffast-math there changes no result.
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /fp:precise /utf-8 $<$<BOOL:${TUMBLE_WERROR}>:/WX>)
+  else()
+    target_compile_options(${target} PRIVATE
+      -fno-fast-math -ffp-contract=off -fno-math-errno
+      -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers $<$<BOOL:${TUMBLE_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# For code that includes the headers of src/. `dimensions` is 2, 3, or 0 for code that has none.
+function(tumble_target_internals target dimensions)
+  tumble_target_defaults(${target})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  if(dimensions)
+    target_compile_definitions(${target} PRIVATE TUMBLE_DIMENSIONS=${dimensions})
+  endif()
+  if(TUMBLE_PORTABLE)
+    target_compile_definitions(${target} PRIVATE TUMBLE_PORTABLE)
+  endif()
+endfunction()
+
+# Keeps, of the files in the list `variable`, those that do not lie in the other dimension's folder.
+function(tumble_keep_dimension variable dimensions)
+  math(EXPR other "5 - ${dimensions}")
+  list(FILTER ${variable} EXCLUDE REGEX "(^|/)${other}d/")
+  set(${variable} ${${variable}} PARENT_SCOPE)
+endfunction()

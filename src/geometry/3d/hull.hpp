@@ -1,0 +1,41 @@
+// A convex polyhedron.
+#pragma once
+
+#include <vector>
+
+#include "math/dimension.hpp"
+
+namespace tumble::core::in3d {
+
+/// Four vectors, coordinate by coordinate, for the baseline wide float.
+struct alignas(16) FourVecs {
+  float x[4];
+  float y[4];
+  float z[4];
+};
+
+struct Hull {
+  /// A convex polygon: coplanar triangles are merged.
+  struct Face {
+    Vec normal;    ///< Unit and outward.
+    float offset;  ///< The face lies where dot(normal, point) is this.
+    uint16_t first_corner;
+    uint16_t corner_count;
+  };
+  /// Runs from `vertex[0]` to `vertex[1]` in `face[0]`, and back in `face[1]`.
+  struct Edge {
+    uint16_t vertex[2];
+    uint16_t face[2];
+  };
+
+  std::vector<Vec> vertices;
+  std::vector<Face> faces;
+  /// Each face's vertex indices, counter-clockwise seen from outside.
+  std::vector<uint16_t> corners;
+  std::vector<Edge> edges;
+  /// The vertices and the face normals again, padded with copies of the first.
+  std::vector<FourVecs> wide_vertices;
+  std::vector<FourVecs> wide_normals;
+};
+
+}  // namespace tumble::core::in3d

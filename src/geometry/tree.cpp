@@ -1,0 +1,266 @@
+#include "geometry/tree.hpp"
+
+#include <algorithm>
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+/// Half the perimeter: the chance of being met, and it cannot overflow on an unbounded box.
+float girth(const Aabb& box) { return dot(box.max - box.min, Vec::all(1)); }
+
+Aabb bounds_of(const TreeNode& node) {
+  Aabb result;
+  for (int axis = 0; axis < dim; ++axis) {
+    float low[4], high[4];
+    min(Float4::load(node.low[axis]), Float4::load(node.low[axis] + 4)).store(low);
+    max(Float4::load(node.high[axis]), Float4::load(node.high[axis] + 4)).store(high);
+    result.min[axis] = min(min(low[0], low[1]), min(low[2], low[3]));
+    result.max[axis] = max(max(high[0], high[1]), max(high[2], high[3]));
+  }
+  return result;
+}
+
+int cheapest_slot(const TreeNode& node, const Aabb& box) {
+  int best = 0;
+  float least = infinity;
+  for (int slot = 0; slot < node.count; ++slot) {
+    const float size = girth(node.box(slot));
+    const float cost = girth(merged(node.box(slot), box)) - size * 0.9f;
+    if (cost < least) {
+      least = cost;
+      best = slot;
+    }
+  }
+  return best;
+}
+
+/// Reorders the pieces into two spatial halves and returns the size of the first. `evenly` bounds the depth.
+template <class Piece>
+size_t divide(std::span<Piece> pieces, bool evenly) {
+  Aabb centers;
+  for (const Piece& piece : pieces) centers = merged(centers, piece.box.min + piece.box.max);
+  const Vec spread = centers.max - centers.min;
+  int axis = 0;
+  while (axis < dim - 1 && spread[axis] < max_coordinate(spread)) ++axis;
+  const auto place = [axis](const Piece& piece) { return piece.box.min[axis] + piece.box.max[axis]; };
+
+  if (!evenly) {
+    // Swapping unconditionally costs less than the mispredicted branches of std::partition.
+    const float middle = centers.center()[axis];
+    size_t below = 0;
+    for (Piece& piece : pieces) {
+      const bool is_below = place(piece) < middle;
+      std::swap(piece, pieces[below]);
+      below += is_below;
+    }
+    if (below > 0 && below < pieces.size()) return below;
+  }
+  const size_t half = pieces.size() / 2;
+  std::nth_element(pieces.begin(), pieces.begin() + half, pieces.end(), [&](const Piece& a, const Piece& b) {
+    return place(a) != place(b) ? place(a) < place(b) : a.index * 2 + a.is_node < b.index * 2 + b.is_node;
+  });
+  return half;
+}
+
+}  // namespace
+
+uint32_t Tree::new_node(bool is_leaf) {
+  const uint32_t index = pool_.take();
+  TreeNode& node = put(nodes_, index);
+  node.is_leaf = is_leaf;
+  for (int slot = 0; slot < tree_arity; ++slot) node.set_box(slot, {});
+  return index;
+}
+
+void Tree::attach(uint32_t parent, uint32_t child, const Aabb& box) {
+  TreeNode& node = nodes_[parent];
+  const uint8_t slot = node.count++;
+  node.child[slot] = child;
+  node.set_box(slot, box);
+  if (node.is_leaf) {
+    put(places_, child, parent * tree_arity + slot);
+  } else {
+    nodes_[child].parent = parent;
+    nodes_[child].slot_in_parent = slot;
+    node.height = max<uint8_t>(node.height, nodes_[child].height + 1);
+  }
+}
+
+void Tree::detach(uint32_t parent, int slot) {
+  TreeNode& node = nodes_[parent];
+  const int last = node.count - 1;
+  const uint32_t moved = node.child[last];
+  const Aabb box = node.box(last);
+  node.set_box(last, {});
+  if (slot != last) {
+    node.count = uint8_t(slot);
+    attach(parent, moved, box);
+  }
+  node.count = uint8_t(last);
+}
+
+void Tree::wear(uint32_t index) {
+  for (; index != none && !nodes_[index].worn; index = nodes_[index].parent) {
+    nodes_[index].worn = 1;
+    ++worn_nodes_;
+  }
+}
+
+void Tree::mark_stale(uint32_t index) {
+  ++changes_;
+  wear(index);
+  for (; index != none && !nodes_[index].stale; index = nodes_[index].parent) nodes_[index].stale = 1;
+}
+
+void Tree::move(uint32_t item, const Aabb& box) {
+  nodes_[leaf_of(item)].set_box(int(slot_of(item)), box);
+  mark_stale(leaf_of(item));
+}
+
+Aabb Tree::refit_below(uint32_t index) {
+  TreeNode& node = nodes_[index];
+  node.stale = 0;
+  for (int slot = 0; slot < node.count && !node.is_leaf; ++slot) {
+    if (nodes_[node.child[slot]].stale) node.set_box(slot, refit_below(node.child[slot]));
+  }
+  return bounds_of(node);
+}
+
+void Tree::refit() {
+  if (root_ != none && nodes_[root_].stale) refit_below(root_);
+}
+
+// A full node splits in two and hands the new half to its own parent, as in a B-tree.
+void Tree::add_child(uint32_t parent, const Piece& piece) {
+  wear(parent);
+  if (nodes_[parent].count < tree_arity) {
+    attach(parent, piece.index, piece.box);
+    return;
+  }
+  Piece all[tree_arity + 1];
+  all[tree_arity] = piece;
+  for (int slot = tree_arity - 1; slot >= 0; --slot) {
+    all[slot] = {nodes_[parent].box(slot), nodes_[parent].child[slot], piece.is_node};
+    detach(parent, slot);
+  }
+  const size_t kept = divide(std::span<Piece>(all), true);
+  const uint32_t sibling = new_node(!piece.is_node);
+  for (size_t i = 0; i <= tree_arity; ++i) attach(i < kept ? parent : sibling, all[i].index, all[i].box);
+  wear(sibling);
+  if (parent == root_) {
+    root_ = new_node(false);
+    attach(root_, parent, {});
+  }
+  const TreeNode& split = nodes_[parent];
+  nodes_[split.parent].set_box(split.slot_in_parent, bounds_of(split));
+  add_child(split.parent, {bounds_of(nodes_[sibling]), sibling, 1});
+}
+
+void Tree::insert(uint32_t item, const Aabb& box) {
+  refit();
+  if (root_ == none) root_ = new_node(true);
+  uint32_t index = root_;
+  while (!nodes_[index].is_leaf) {
+    TreeNode& node = nodes_[index];
+    const int slot = cheapest_slot(node, box);
+    node.set_box(slot, merged(node.box(slot), box));
+    index = node.child[slot];
+  }
+  add_child(index, {box, item, 0});
+  ++changes_;
+  if (nodes_[root_].height >= max_height - 1) rebuild(true);
+}
+
+void Tree::remove(uint32_t item) {
+  uint32_t index = leaf_of(item);
+  detach(index, int(slot_of(item)));
+  while (index != none && nodes_[index].count == 0) {
+    const TreeNode& node = nodes_[index];
+    if (node.parent == none)
+      root_ = none;
+    else
+      detach(node.parent, node.slot_in_parent);
+    worn_nodes_ -= node.worn;
+    pool_.release(index);
+    index = node.parent;
+  }
+  mark_stale(index);
+}
+
+void Tree::take_apart(uint32_t index, const Aabb& box, bool everything) {
+  const TreeNode& node = nodes_[index];
+  // A nearly empty leaf is dissolved too, or leaves would only ever get smaller.
+  if (!everything && !node.worn && !(node.is_leaf && node.count <= 2)) {
+    pieces_.push_back({box, index, 1});
+    return;
+  }
+  for (int slot = 0; slot < node.count; ++slot) {
+    if (node.is_leaf)
+      pieces_.push_back({node.box(slot), node.child[slot], 0});
+    else
+      take_apart(node.child[slot], node.box(slot), everything);
+  }
+  pool_.release(index);
+}
+
+Tree::Piece Tree::assemble(std::span<Piece> pieces, int depth) {
+  const auto fits_one_leaf = [](std::span<Piece> group) {
+    return group.size() <= tree_arity && std::ranges::none_of(group, [](const Piece& piece) { return piece.is_node; });
+  };
+  if (pieces.size() == 1 && pieces[0].is_node) return pieces[0];
+  if (fits_one_leaf(pieces)) {
+    const uint32_t leaf = new_node(true);
+    for (const Piece& piece : pieces) attach(leaf, piece.index, piece.box);
+    return {bounds_of(nodes_[leaf]), leaf, 1};
+  }
+
+  std::span<Piece> groups[tree_arity] = {pieces};
+  int count = 1;
+  for (; count < tree_arity; ++count) {
+    std::span<Piece>* largest = nullptr;
+    for (std::span<Piece>& group : std::span(groups, size_t(count))) {
+      const bool larger = group.size() > (largest != nullptr ? largest->size() : 1);
+      if (larger && !fits_one_leaf(group)) largest = &group;
+    }
+    if (largest == nullptr) break;
+    const size_t first = divide(*largest, depth > max_height / 3);
+    groups[count] = largest->subspan(first);
+    *largest = largest->first(first);
+  }
+  const uint32_t parent = new_node(false);
+  for (int i = 0; i < count; ++i) {
+    const Piece child = assemble(groups[i], depth + 1);
+    attach(parent, child.index, child.box);
+  }
+  return {bounds_of(nodes_[parent]), parent, 1};
+}
+
+void Tree::rebuild(bool everything) {
+  refit();
+  if (root_ != none) take_apart(root_, bounds_of(nodes_[root_]), everything);
+  root_ = pieces_.empty() ? none : assemble(pieces_, 0).index;
+  pieces_.clear();
+  worn_nodes_ = changes_ = 0;
+  if (root_ == none) return;
+  nodes_[root_].parent = none;
+  // Subtrees kept whole can sink a little with every rebuild.
+  if (!everything && nodes_[root_].height > max_height * 2 / 3) rebuild(true);
+}
+
+void Tree::tidy() {
+  // A rebuild costs about as much for each worn node as a poor tree wastes in this many updates.
+  constexpr uint32_t changes_per_node = 48;
+  if (worn_nodes_ > 1 && changes_ >= changes_per_node * worn_nodes_) rebuild(false);
+}
+
+void Tree::build(std::span<const Aabb> boxes) {
+  *this = {};
+  pieces_.reserve(boxes.size());
+  places_.resize(boxes.size());
+  for (const Aabb& box : boxes) pieces_.push_back({box, uint32_t(pieces_.size()), 0});
+  rebuild(true);
+  pieces_.shrink_to_fit();
+  nodes_.shrink_to_fit();
+}
+
+}  // namespace tumble::core::TUMBLE_DIM
