@@ -14,10 +14,27 @@ namespace tumble::core::TUMBLE_DIM {
 enum class Form : uint8_t {
   Convex,    ///< One convex part.
   Surface,   ///< Facets: a chain, a mesh or a heightfield.
-  Compound,  ///< Other geometries, each at a pose: a compound, a concave polygon or a decomposed mesh.
+  Compound,  ///< Other geometries, each at a pose: a compound, a polygon, a decomposed mesh, a segment off centre.
 };
 
-/// The facets of a chain, a mesh or a heightfield.
+/// Borrows a function `float(uint32_t index, const Vec* corners)`, which is given a facet's index and its `dim` corners
+/// and returns the new limit of a search. A negative limit ends the search.
+class FacetVisitor {
+ public:
+  template <class Visit>
+  FacetVisitor(const Visit& visit)
+      : visit_(&visit), call_([](const void* function, uint32_t index, const Vec* corners) -> float {
+          return (*static_cast<const Visit*>(function))(index, corners);
+        }) {}
+
+  float operator()(uint32_t index, const Vec* corners) const { return call_(visit_, index, corners); }
+
+ private:
+  const void* visit_;
+  float (*call_)(const void*, uint32_t, const Vec*);
+};
+
+/// The facets of a chain, a mesh or a heightfield. No search finds a degenerate facet or the copy of an earlier one.
 class Surface {
  public:
   virtual ~Surface() = default;
@@ -26,6 +43,14 @@ class Surface {
   [[nodiscard]] virtual Facet facet(uint32_t index) const = 0;
   /// Appends, in rising order, the indices of at least those facets whose boxes overlap `box`.
   virtual void find_facets(const Aabb& box, std::vector<uint32_t>& found) const = 0;
+  /// Visits at least the facets that a box of half extents `half` meets as it moves from `origin` by up to `limit`
+  /// times `direction`, nearer ones mostly first. Returns the last limit.
+  virtual float cast(const Vec& origin, const Vec& direction, const Vec& half, float limit,
+                     const FacetVisitor& visit) const = 0;
+  /// Visits at least the facets within the distance `limit` of `box`, nearer ones mostly first. Returns the last limit.
+  virtual float nearest(const Aabb& box, float limit, const FacetVisitor& visit) const = 0;
+  /// Of a heightfield, the height straight above or below `point`. Beyond its rim, and for other surfaces, -infinity.
+  [[nodiscard]] virtual float height_at(const Vec& /*point*/) const { return -infinity; }
 
   /// It blocks only what comes from the front.
   bool one_sided = false;
@@ -37,7 +62,7 @@ class Surface {
 
 struct Geometry {
   struct Child {
-    /// Never itself a compound.
+    /// Never itself a compound, a plane or a heightfield.
     std::shared_ptr<const Geometry> geometry;
     LocalPose pose;
   };
@@ -79,6 +104,12 @@ struct ShapeData<TUMBLE_DIMENSIONS> : core::TUMBLE_DIM::Geometry {
   static const ShapeData* of(const Shape& shape) { return shape.data_.get(); }
   static const std::shared_ptr<const ShapeData>& shared(const Shape& shape) { return shape.data_; }
   static Shape wrap(std::shared_ptr<const ShapeData> data) { return Shape(std::move(data)); }
+
+  // What the shape was made of, where the geometry does not tell.
+  nd::Vec<TUMBLE_DIMENSIONS> box_size;
+  /// A polygon's outline and then its holes, or a segment's ends.
+  std::vector<std::vector<nd::Vec<TUMBLE_DIMENSIONS>>> outlines;
+  PolygonOptions polygon_options;
 };
 
 }  // namespace tumble::detail
