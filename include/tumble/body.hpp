@@ -1,0 +1,234 @@
+// A rigid body: a frame that carries colliders.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tumble/collider.hpp"
+
+namespace tumble {
+
+/// What moves a body.
+enum class BodyType : uint8_t {
+  Static,     ///< Nothing, though it can be teleported.
+  Kinematic,  ///< Its velocity alone. It pushes and carries dynamic bodies and is never pushed.
+  Dynamic,    ///< Forces, contacts and joints.
+};
+
+/// Whether a body is being simulated.
+enum class SleepState : uint8_t {
+  Awake,   ///< It moves.
+  Sleepy,  ///< It is slower than the sleep speed, and its idle time is running.
+  Asleep,  ///< It costs nothing until something disturbs it. Static and disabled bodies count as asleep.
+};
+
+namespace nd {
+
+/// A factor of 1 on every angular axis.
+template <int D>
+constexpr Angular<D> unit_angular_factor() {
+  if constexpr (D == 2)
+    return 1;
+  else
+    return {1, 1, 1};
+}
+
+/// How a body is made.
+template <int D>
+struct BodyOptions {
+  std::string name;                   ///< For the game's own use.
+  BodyType type = BodyType::Dynamic;  ///< What moves it.
+  Position<D> position{};             ///< Of its origin.
+  Rotation<D> rotation{};             ///< About its origin.
+  Vec<D> velocity{};                  ///< Of its centre of mass.
+  Angular<D> angular_velocity{};      ///< In radians a second, in the world's frame.
+  std::optional<float> mass;          ///< Scales the colliders' mass and inertia to this total. Else from density.
+  std::optional<Vec<D>> local_center_of_mass;  ///< In its own frame. Else that of its colliders.
+  std::optional<Inertia<D>> inertia;           ///< About its centre of mass, along its axes. Else from its colliders.
+  float linear_damping = 0;                    ///< Speed decays as exp(-damping * time).
+  float angular_damping = 0;                   ///< Spin decays as exp(-damping * time).
+  float gravity_scale = 1;                     ///< How much of the world's gravity it feels.
+  Vec<D> linear_factor = Vec<D>::all(1);       ///< Scales its response along each world axis; 0 locks the axis.
+  Angular<D> angular_factor = unit_angular_factor<D>();  ///< Scales its response about each world axis.
+  float max_speed = infinity;                            ///< Of its centre of mass.
+  bool bullet = false;                                   ///< It is swept against dynamic bodies too.
+  bool swept = true;        ///< When fast, it is swept so that it cannot pass through static or kinematic bodies.
+  bool allow_sleep = true;  ///< It may sleep when idle.
+  bool awake = true;        ///< It starts awake.
+  bool enabled = true;      ///< It takes part in the simulation and in queries.
+  uint64_t user_data = 0;   ///< For the game's own use.
+};
+
+/// A handle to a body. Every edit wakes whatever it disturbs.
+template <int D>
+class Body : public Handle {
+ public:
+  /// Whether the body still exists.
+  [[nodiscard]] bool valid() const;
+  /// Whether the body still exists.
+  explicit operator bool() const { return valid(); }
+  /// Whether both name the same body.
+  bool operator==(const Body& other) const { return compare(other) == 0; }
+  /// Orders by id.
+  std::strong_ordering operator<=>(const Body& other) const { return compare(other); }
+
+  /// Removes it with its colliders and joints.
+  void remove() const;
+  /// Attaches a shape. The body's mass follows.
+  Collider<D> add_collider(const Shape<D>& shape, const ColliderOptions<D>& options = {}) const;
+  /// Its colliders, in the order in which they were added.
+  [[nodiscard]] std::vector<Collider<D>> colliders() const;
+  /// Its joints.
+  [[nodiscard]] std::vector<Joint<D>> joints() const;
+
+  /// Its name.
+  [[nodiscard]] std::string name() const;
+  /// Renames it.
+  void set_name(std::string_view name) const;
+  /// The game's own 64 bits.
+  [[nodiscard]] uint64_t user_data() const;
+  /// Sets the game's own 64 bits.
+  void set_user_data(uint64_t value) const;
+  /// What moves it.
+  [[nodiscard]] BodyType type() const;
+  /// Changes what moves it. It keeps its mass, and its velocity unless it turns static.
+  void set_type(BodyType type) const;
+  /// Whether it takes part in the simulation and in queries.
+  [[nodiscard]] bool enabled() const;
+  /// A disabled body keeps its state, and its joints rest until it is enabled again.
+  void set_enabled(bool enabled) const;
+
+  /// Where its origin is and how it is turned.
+  [[nodiscard]] Pose<D> pose() const;
+  /// Teleports it: nothing is carried along, hit on the way or interpolated.
+  void set_pose(const Pose<D>& pose) const;
+  /// Where its origin is.
+  [[nodiscard]] Position<D> position() const { return pose().position; }
+  /// Teleports it.
+  void set_position(const Position<D>& position) const;
+  /// How it is turned.
+  [[nodiscard]] Rotation<D> rotation() const { return pose().rotation; }
+  /// Turns it about its origin, as a teleport.
+  void set_rotation(const Rotation<D>& rotation) const;
+  /// The box around its colliders in the world.
+  [[nodiscard]] Bounds<D> bounds() const;
+  /// A point given in its frame, in the world's.
+  [[nodiscard]] Position<D> world_point(const Vec<D>& local) const { return pose().world_point(local); }
+  /// A point given in the world's frame, in its own.
+  [[nodiscard]] Vec<D> local_point(const Position<D>& world) const { return pose().local_point(world); }
+  /// A direction given in its frame, in the world's.
+  [[nodiscard]] Vec<D> world_vector(const Vec<D>& local) const { return pose().world_vector(local); }
+  /// A direction given in the world's frame, in its own.
+  [[nodiscard]] Vec<D> local_vector(const Vec<D>& world) const { return pose().local_vector(world); }
+
+  /// The velocity of its centre of mass.
+  [[nodiscard]] Vec<D> velocity() const;
+  /// Sets the velocity of a dynamic or kinematic body.
+  void set_velocity(const Vec<D>& velocity) const;
+  /// In radians a second, in the world's frame.
+  [[nodiscard]] Angular<D> angular_velocity() const;
+  /// Sets the angular velocity of a dynamic or kinematic body.
+  void set_angular_velocity(const Angular<D>& angular_velocity) const;
+  /// The velocity of the part of it that is at a point in the world.
+  [[nodiscard]] Vec<D> velocity_at(const Position<D>& point) const;
+
+  /// Adds a force at the centre of mass. It acts through the next `step` or `advance`, and is then cleared.
+  void apply_force(const Vec<D>& force) const;
+  /// Adds a force at a point in the world.
+  void apply_force(const Vec<D>& force, const Position<D>& point) const;
+  /// Adds a force, given in its own frame, at the centre of mass.
+  void apply_local_force(const Vec<D>& local_force) const;
+  /// Adds a force at a point, both given in its own frame.
+  void apply_local_force(const Vec<D>& local_force, const Vec<D>& local_point) const;
+  /// Adds a torque.
+  void apply_torque(const Angular<D>& torque) const;
+  /// Adds a torque given in its own frame.
+  void apply_local_torque(const Angular<D>& local_torque) const;
+  /// The force gathered for the next step.
+  [[nodiscard]] Vec<D> force() const;
+  /// The torque gathered for the next step, about the centre of mass.
+  [[nodiscard]] Angular<D> torque() const;
+  /// Changes its momentum at once.
+  void apply_impulse(const Vec<D>& impulse) const;
+  /// An impulse at a point in the world.
+  void apply_impulse(const Vec<D>& impulse, const Position<D>& point) const;
+  /// An impulse, given in its own frame, at the centre of mass.
+  void apply_local_impulse(const Vec<D>& local_impulse) const;
+  /// An impulse at a point, both given in its own frame.
+  void apply_local_impulse(const Vec<D>& local_impulse, const Vec<D>& local_point) const;
+  /// Changes its angular momentum at once.
+  void apply_angular_impulse(const Angular<D>& impulse) const;
+  /// An angular impulse given in its own frame.
+  void apply_local_angular_impulse(const Angular<D>& local_impulse) const;
+
+  /// The mass that it has whenever it is dynamic. With no mass given and none from its colliders, it is 1.
+  [[nodiscard]] float mass() const { return mass_properties().mass; }
+  /// Scales its colliders' mass and inertia to a total, or with none goes back to their densities.
+  void set_mass(std::optional<float> mass) const;
+  /// Its centre of mass in the world.
+  [[nodiscard]] Position<D> center_of_mass() const;
+  /// Puts the centre of mass by hand, or with none lets it follow the colliders.
+  void set_local_center_of_mass(std::optional<Vec<D>> local_center) const;
+  /// About its centre of mass, along its own axes.
+  [[nodiscard]] Inertia<D> inertia() const { return mass_properties().inertia; }
+  /// Sets the inertia by hand, or with none lets it follow the colliders.
+  void set_inertia(std::optional<Inertia<D>> inertia) const;
+  /// Mass, centre and inertia together.
+  [[nodiscard]] MassProperties<D> mass_properties() const;
+
+  /// Speed decays as exp(-damping * time).
+  [[nodiscard]] float linear_damping() const;
+  /// Sets the linear damping.
+  void set_linear_damping(float damping) const;
+  /// Spin decays as exp(-damping * time).
+  [[nodiscard]] float angular_damping() const;
+  /// Sets the angular damping.
+  void set_angular_damping(float damping) const;
+  /// How much of the world's gravity it feels.
+  [[nodiscard]] float gravity_scale() const;
+  /// Sets the gravity scale.
+  void set_gravity_scale(float scale) const;
+  /// How its response along each world axis is scaled.
+  [[nodiscard]] Vec<D> linear_factor() const;
+  /// A factor of 0 locks an axis, and stops the body along it.
+  void set_linear_factor(const Vec<D>& factor) const;
+  /// How its response about each world axis is scaled.
+  [[nodiscard]] Angular<D> angular_factor() const;
+  /// A factor of 0 locks an axis, and stops the body turning about it.
+  void set_angular_factor(const Angular<D>& factor) const;
+  /// The limit on the speed of its centre of mass.
+  [[nodiscard]] float max_speed() const;
+  /// Sets the speed limit; `infinity` lifts it.
+  void set_max_speed(float speed) const;
+  /// Whether it is swept against dynamic bodies too.
+  [[nodiscard]] bool bullet() const;
+  /// Sets whether it is a bullet.
+  void set_bullet(bool bullet) const;
+  /// Whether it is swept when fast.
+  [[nodiscard]] bool swept() const;
+  /// Sets whether it is swept when fast.
+  void set_swept(bool swept) const;
+
+  /// Whether it is being simulated: awake or sleepy.
+  [[nodiscard]] bool awake() const { return sleep_state() != SleepState::Asleep; }
+  /// Awake, sleepy or asleep.
+  [[nodiscard]] SleepState sleep_state() const;
+  /// For how many seconds it has been slower than the sleep speed.
+  [[nodiscard]] float idle_time() const;
+  /// Wakes it and all that rests on it or is joined to it.
+  void wake() const;
+  /// Puts it to sleep with all that touches it or is joined to it, clearing their velocities and forces.
+  void sleep() const;
+  /// Whether it may sleep when idle.
+  [[nodiscard]] bool allow_sleep() const;
+  /// Sets whether it may sleep when idle.
+  void set_allow_sleep(bool allow) const;
+
+  /// Everything that `add_body` needs to make it again as it is now.
+  [[nodiscard]] BodyOptions<D> options() const;
+};
+
+}  // namespace nd
+}  // namespace tumble

@@ -1,0 +1,28 @@
+// The short names of tumble::d2 and tumble::d3. Each of them includes this after it has defined `dimensions`.
+
+using namespace ::tumble;
+
+using Angular = nd::Angular<dimensions>;
+using Bounds = nd::Bounds<dimensions>;
+using Inertia = nd::Inertia<dimensions>;
+using LocalPose = nd::LocalPose<dimensions>;
+using MassProperties = nd::MassProperties<dimensions>;
+using Pose = nd::Pose<dimensions>;
+using Position = nd::Position<dimensions>;
+using Rotation = nd::Rotation<dimensions>;
+using Vec = nd::Vec<dimensions>;
+
+using Shape = nd::Shape<dimensions>;
+
+using Body = nd::Body<dimensions>;
+using BodyOptions = nd::BodyOptions<dimensions>;
+using Collider = nd::Collider<dimensions>;
+using ColliderOptions = nd::ColliderOptions<dimensions>;
+
+using Joint = nd::Joint<dimensions>;
+using JointOptions = nd::JointOptions<dimensions>;
+
+using BasicWorld = nd::BasicWorld<dimensions>;
+using Snapshot = nd::Snapshot<dimensions>;
+using World = nd::World<dimensions>;
+using WorldOptions = nd::WorldOptions<dimensions>;

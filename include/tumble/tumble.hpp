@@ -1,0 +1,12 @@
+// The whole API over a dimension parameter, in tumble::nd. Most programs include <tumble/2d.hpp> or <tumble/3d.hpp>.
+#pragma once
+
+#include "tumble/body.hpp"
+#include "tumble/collider.hpp"
+#include "tumble/joint.hpp"
+#include "tumble/machine.hpp"
+#include "tumble/math.hpp"
+#include "tumble/result.hpp"
+#include "tumble/shape.hpp"
+#include "tumble/snapshot.hpp"
+#include "tumble/world.hpp"

@@ -1,0 +1,151 @@
+// The world: it owns every body, collider and joint, and steps them.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "tumble/body.hpp"
+#include "tumble/joint.hpp"
+#include "tumble/machine.hpp"
+#include "tumble/result.hpp"
+#include "tumble/snapshot.hpp"
+
+namespace tumble {
+
+namespace detail {
+template <int D>
+struct WorldData;
+}
+
+/// A call that was refused, or a fault that the world has set aside.
+struct Misuse {
+  std::string_view call;   ///< Its name: "Body::set_velocity".
+  std::string_view cause;  ///< "velocity is not finite".
+};
+
+/// Told of each misuse. The default prints it to standard error.
+using ErrorHandler = std::function<void(const Misuse&)>;
+
+/// What the last step did and how long its stages took.
+struct Stats {
+  /// One stage of the step.
+  struct Stage {
+    const char* name = "";    ///< Stages may change between versions.
+    double milliseconds = 0;  ///< Wall time.
+  };
+
+  uint32_t bodies = 0;          ///< All of them.
+  uint32_t awake_bodies = 0;    ///< Dynamic and kinematic.
+  uint32_t colliders = 0;       ///< All of them.
+  uint32_t joints = 0;          ///< All of them.
+  uint32_t pairs = 0;           ///< Of colliders that are near each other.
+  uint32_t awake_contacts = 0;  ///< Patches of contact points that were solved.
+  std::vector<Stage> stages;    ///< In the order in which they ran.
+};
+
+namespace nd {
+
+/// How a world is made. What is left empty is filled in from `up` and `units_per_meter`.
+template <int D>
+struct WorldOptions {
+  std::optional<Vec<D>> gravity;          ///< Else 9.81 m/s² against `up`.
+  Vec<D> up{0, 1};                        ///< The direction that defaults take as up.
+  float units_per_meter = 1;              ///< With 30, every length is in thirtieths of a metre.
+  double time_step = 1.0 / 60;            ///< The length of a step, in seconds.
+  int substeps = 4;                       ///< Of the solver in each step, from 1 to 1,024.
+  bool sleep = true;                      ///< Whether idle bodies sleep.
+  std::optional<float> sleep_speed;       ///< A body whose every point is slower is idle. Else 0.05 m/s.
+  float sleep_time = 0.5f;                ///< Bodies that touch sleep once all have been idle for so many seconds.
+  std::optional<float> bounce_threshold;  ///< Slower impacts do not bounce. Else 1 m/s.
+  int threads = 1;                        ///< With the caller's, from 1 to 256. One thread starts none.
+  JobSystem* jobs = nullptr;  ///< Runs the `threads` tasks in place of a built-in pool. It must outlive the world.
+  Simd simd = Simd::Best;     ///< The instruction set to use.
+  ErrorHandler on_error;      ///< Else misuse is printed.
+};
+
+/// What every kind of world has: bodies with colliders.
+template <int D>
+class BasicWorld {
+ public:
+  BasicWorld(const BasicWorld&) = delete;
+  BasicWorld& operator=(const BasicWorld&) = delete;
+
+  /// Adds a body with no colliders yet. With bad options it adds nothing and gives a null handle.
+  Body<D> add_body(const BodyOptions<D>& options = {});
+
+  /// The body with an id, or a null handle.
+  [[nodiscard]] Body<D> body(Id id) const;
+  /// The collider with an id, or a null handle.
+  [[nodiscard]] Collider<D> collider(Id id) const;
+  /// The first body with a name, or a null handle. It looks through all bodies.
+  [[nodiscard]] Body<D> find_body(std::string_view name) const;
+  /// All bodies, in an order that is the same on every machine.
+  [[nodiscard]] std::vector<Body<D>> bodies() const;
+
+  /// How many steps have run.
+  [[nodiscard]] uint64_t step_count() const;
+  /// A hash of the bits of every body's pose and velocity, for spotting a desync.
+  [[nodiscard]] uint64_t hash() const;
+
+  /// Replaces the error handler; an empty one prints.
+  void set_error_handler(ErrorHandler handler);
+
+ protected:
+  explicit BasicWorld(std::unique_ptr<detail::WorldData<D>> data);
+  BasicWorld(BasicWorld&&) noexcept;
+  BasicWorld& operator=(BasicWorld&&) noexcept;
+  ~BasicWorld();
+
+ private:
+  friend struct detail::WorldData<D>;
+
+  std::unique_ptr<detail::WorldData<D>> data_;
+};
+
+/// A simulated world. Handles stay valid when it is moved; a world that was moved from can only be assigned or
+/// destroyed.
+template <int D>
+class World : public BasicWorld<D> {
+ public:
+  /// An empty world with the default options.
+  World();
+  /// An empty world. A bad option is reported and takes its default.
+  explicit World(const WorldOptions<D>& options);
+
+  /// Runs exactly one step of `time_step`.
+  void step();
+  /// Runs one step of another length, for a game that keeps its own clock. A length of 0 changes nothing.
+  void step(double seconds);
+
+  /// Adds a joint. With bad options it adds nothing and gives a null handle.
+  Joint<D> add_joint(const JointOptions<D>& options);
+  /// The joint with an id, or a null handle.
+  [[nodiscard]] Joint<D> joint(Id id) const;
+  /// All joints, in an order that is the same on every machine.
+  [[nodiscard]] std::vector<Joint<D>> joints() const;
+
+  /// The options in force, with every default filled in and `simd` the set in use.
+  [[nodiscard]] WorldOptions<D> options() const;
+  /// Changes the options between steps. With a bad one nothing changes.
+  void set_options(const WorldOptions<D>& options);
+  /// The acceleration of free fall.
+  [[nodiscard]] Vec<D> gravity() const;
+  /// Changes gravity, and wakes every body.
+  void set_gravity(const Vec<D>& gravity);
+
+  /// The present state.
+  [[nodiscard]] Snapshot<D> snapshot() const;
+  /// The present state, reusing the memory of an older snapshot.
+  void snapshot(Snapshot<D>& into) const;
+  /// Goes back to a state of this world or of another. The same inputs then give the same bits and ids.
+  Result<> restore(const Snapshot<D>& snapshot);
+
+  /// Counts and timings of the last step.
+  [[nodiscard]] Stats stats() const;
+};
+
+}  // namespace nd
+}  // namespace tumble
