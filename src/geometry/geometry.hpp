@@ -82,6 +82,7 @@ struct Geometry {
   MassProperties solid;
   /// For a shape with no volume: a mass of 1 spread evenly over its length or area.
   MassProperties shell;
+  float shell_size = 0;  ///< That length or area.
 
   std::shared_ptr<const Hull> hull;  ///< Owns `convex.hull`.
   std::shared_ptr<const Surface> surface;

@@ -1,0 +1,54 @@
+// The surface of a chain or a mesh: facets over shared vertices, in a tree.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "geometry/geometry.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+class FacetMesh final : public Surface {
+ public:
+  using Indices = std::array<uint32_t, dim>;
+
+  /// The indices must be those of vertices.
+  FacetMesh(std::span<const Vec> vertices, std::span<const Indices> facets, bool is_one_sided);
+
+  [[nodiscard]] uint32_t facet_count() const override { return uint32_t(records_.size()); }
+  [[nodiscard]] Facet facet(uint32_t index) const override;
+  void find_facets(const Aabb& box, std::vector<uint32_t>& found) const override;
+  float cast(const Vec& origin, const Vec& direction, const Vec& half, float limit,
+             const FacetVisitor& visit) const override;
+  float nearest(const Aabb& box, float limit, const FacetVisitor& visit) const override;
+
+  [[nodiscard]] const std::vector<Vec>& vertices() const { return vertices_; }
+  /// Each names the first of the vertices at that place.
+  [[nodiscard]] const Indices& indices(uint32_t facet) const { return records_[facet].corner; }
+  /// The facets that are neither degenerate nor copies, in rising order.
+  [[nodiscard]] const std::vector<uint32_t>& live_facets() const { return live_; }
+
+ private:
+  struct Record {
+    Indices corner;
+    Indices wing;
+  };
+
+  [[nodiscard]] std::array<Vec, dim> corners(uint32_t facet) const;
+  [[nodiscard]] uint32_t facet_of(uint32_t item) const { return live_.size() == records_.size() ? item : live_[item]; }
+  void find_live_facets();
+  void join_shared_borders();
+  void join_touching_borders();
+  void offer_wing(uint32_t facet, int border, uint32_t wing);
+
+  std::vector<Vec> vertices_;
+  std::vector<Record> records_;
+  std::vector<uint32_t> live_;
+  Tree tree_;  ///< Of indices into `live_`.
+};
+
+/// A chain or a mesh, from checked input. It fails if every facet is degenerate.
+Result<Shape> facet_mesh_shape(std::span<const Vec> vertices, std::span<const FacetMesh::Indices> facets,
+                               bool one_sided, const std::vector<uint8_t>& materials);
+
+}  // namespace tumble::core::TUMBLE_DIM
