@@ -1,0 +1,87 @@
+// The flags of the tumble command. No other file includes CLI11, which is slow to compile.
+#include <CLI/CLI.hpp>
+#include <charconv>
+
+#include "commands.hpp"
+#include "tumble/machine.hpp"
+
+namespace tumble::cli {
+namespace {
+
+constexpr const char* examples = R"(Examples:
+  tumble run scenes/wrecking_ball_2d.json
+      Simulate 600 steps and print a summary.
+  tumble run level.json --steps 120 --every 10 --trace -
+      Print every tenth step as a line of JSON.
+  tumble run level.json --threads 4 --profile
+      See where the time goes.
+  tumble run level.json --rollback 8 --json
+      Undo and repeat each 8 steps; the hash is that of a plain run.
+
+Exit status: 0 done, 1 the output could not be written, 2 bad input or flags.)";
+
+/// Takes plain decimal only. CLI11 alone would read 010 as octal.
+CLI::Validator whole_number(int64_t lowest, int64_t highest = 1'000'000'000'000) {
+  const auto check = [=](std::string& text) -> std::string {
+    int64_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size() || number < lowest || number > highest) {
+      return "expected a whole number from " + std::to_string(lowest) + " to " + std::to_string(highest) +
+             ", found \"" + text + '"';
+    }
+    text = std::to_string(number);
+    return {};
+  };
+  return {check, ""};
+}
+
+CLI::App* add_run(CLI::App& app, RunFlags& flags) {
+  CLI::App* command = app.add_subcommand("run", "Simulate a scene file");
+  const auto add_number = [&](const char* name, const char* symbol, auto& value, const CLI::Validator& range,
+                              const char* help) {
+    command->add_option(name, value, help)->type_name(symbol)->transform(range);
+  };
+  command->add_option("SCENE", flags.scene, "The scene file")->required()->type_name("");
+  add_number("--steps", "N", flags.steps, whole_number(0), "How many steps to run (default 600)");
+  add_number("--threads", "T", flags.threads, whole_number(1, 256), "How many threads to use (default 1)");
+  command->add_option("--simd", flags.simd, "scalar, sse, avx2, avx512 or neon (default: the fastest here)")
+      ->type_name("NAME");
+  command->add_option("--trace", flags.trace, "Write the states as JSON Lines; - is standard output")
+      ->type_name("PATH");
+  add_number("--every", "K", flags.every, whole_number(1), "Trace step 0, every K-th and the last (default 1)");
+  command->add_flag("--json", flags.json, "End with one line of JSON in place of the summary");
+  add_number("--rollback", "K", flags.rollback, whole_number(1), "Every K steps, go back K and run them again");
+  command->add_flag("--profile", flags.profile, "Show the time that each stage of the step took");
+  return command;
+}
+
+Status dispatch(int argc, char** argv) {
+  CLI::App app("Tumble: rigid-body physics in 2D and 3D.", "tumble");
+  app.footer(examples);
+  app.set_version_flag("--version", std::string("tumble ") + version());
+  RunFlags run_flags;
+  const CLI::App* run_command = add_run(app, run_flags);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return Status::Done;
+  } catch (const CLI::ParseError& error) {
+    return fail(Status::BadInput, std::string(error.what()) + " (see --help)");
+  }
+  if (run_command->parsed()) return run(run_flags);
+  return fail(Status::BadInput, "a command is needed, as in: tumble run scene.json (see --help)");
+}
+
+}  // namespace
+}  // namespace tumble::cli
+
+int main(int argc, char** argv) {
+  using namespace tumble::cli;
+  try {
+    return int(dispatch(argc, argv));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "tumble: %s\n", error.what());
+    return int(Status::OutputFailed);
+  }
+}

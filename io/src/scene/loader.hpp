@@ -1,0 +1,172 @@
+// What the sections of a scene file share while it is loaded. Each section has its own file, which instantiates its
+// functions for both dimensions; `load_world` in scene.cpp lists them in order.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "json/reader.hpp"
+#include "text.hpp"
+#include "tumble/io/scene.hpp"
+
+namespace tumble::io {
+
+using json::Choice;
+using json::Object;
+using json::Reader;
+
+inline constexpr Choice<BodyType> body_types[] = {
+    {"dynamic", BodyType::Dynamic}, {"static", BodyType::Static}, {"kinematic", BodyType::Kinematic}};
+
+/// A scripted edit. It holds an id, not a handle, so that it finds its body again after a restore.
+template <int D>
+struct Action {
+  using Edit = std::function<void(const nd::Body<D>&)>;
+
+  uint64_t step = 0;
+  size_t index = 0;  ///< In the file.
+  Id body = 0;
+  Edit edit;
+};
+
+struct detail::SceneFileData {
+  std::string path;
+  json::Document document;
+  int dimensions = 0;
+
+  static const SceneFileData& of(const SceneFile& file) { return *file.data_; }
+};
+
+template <int D>
+struct detail::SceneData {
+  std::string path;
+  std::vector<Id> bodies;
+  std::vector<Id> joints;
+  std::vector<Action<D>> actions;  ///< By step, and then in file order.
+
+  static Scene<D> share(SceneData&& data) { return Scene<D>(std::make_shared<const SceneData>(std::move(data))); }
+};
+
+/// Things of one kind that a file names and refers to.
+template <class T>
+class Names {
+ public:
+  /// `kind` is for messages: "body".
+  explicit Names(const char* kind) : kind_(kind) {}
+
+  /// Fails at `place` if the name is taken.
+  void add(const std::string& name, T value, const Reader& place) {
+    const auto [entry, added] = indices_.try_emplace(name, entries_.size());
+    if (!added) place.fail("the name " + in_quotes(name) + " is taken by " + entries_[entry->second].place.path());
+    entries_.push_back({&entry->first, std::move(value), place});
+  }
+
+  /// The thing with a name, or null.
+  T* find(const std::string& name) {
+    const auto found = indices_.find(name);
+    return found != indices_.end() ? &entries_[found->second].value : nullptr;
+  }
+
+  /// The thing that a string in the file names.
+  T& find(const Reader& name) {
+    if (T* found = find(name.as<std::string>())) return *found;
+    json::Nearest nearest(name.string());
+    for (const Entry& entry : entries_) nearest.offer(*entry.name);
+    name.fail(std::string("no ") + kind_ + " is named " + in_quotes(name.string()) +
+              (nearest.close() ? nearest.hint() : ""));
+  }
+
+ private:
+  struct Entry {
+    const std::string* name;
+    T value;
+    Reader place;
+  };
+
+  const char* kind_;
+  std::vector<Entry> entries_;
+  std::unordered_map<std::string, size_t> indices_;
+};
+
+/// Takes a world's errors for as long as it lives, and then gives the world its own handler back.
+template <int D>
+class ErrorTrap {
+ public:
+  explicit ErrorTrap(nd::World<D>& world) : world_(world), previous_(world.options().on_error) {
+    world.set_error_handler([this](const Misuse& misuse) {
+      if (!cause_) cause_ = misuse.cause;
+    });
+  }
+  ErrorTrap(const ErrorTrap&) = delete;
+  ErrorTrap& operator=(const ErrorTrap&) = delete;
+  ~ErrorTrap() { world_.set_error_handler(std::move(previous_)); }
+
+  /// The first error, if there was one.
+  [[nodiscard]] const std::optional<std::string>& cause() const { return cause_; }
+
+ private:
+  nd::World<D>& world_;
+  ErrorHandler previous_;
+  std::optional<std::string> cause_;
+};
+
+/// An entry of `shapes`. It is built at its first use, so entries may refer to each other in any order.
+template <int D>
+struct NamedShape {
+  Reader source;
+  std::optional<nd::Shape<D>> shape{};
+  bool building = false;
+};
+
+template <int D>
+struct Loader {
+  Loader(nd::World<D>& into, const std::string& path) : world(into), errors(into) { scene.path = path; }
+
+  /// Call it after each call to the world: it fails within `source` if the world refused.
+  void check(const Object& source, std::string_view fallback_key = {}) const {
+    if (errors.cause()) source.blame(*errors.cause(), fallback_key);
+  }
+
+  nd::World<D>& world;
+  ErrorTrap<D> errors;
+  const float units_per_meter = world.options().units_per_meter;
+  detail::SceneData<D> scene;
+
+  Names<Id> bodies{"body"};
+  Names<Id> joints{"joint"};
+  Names<NamedShape<D>> shapes{"shape"};
+  size_t shape_depth = 0;
+  std::unordered_map<std::string, nd::Shape<D>> mesh_files;
+  std::unordered_map<nd::Shape<D>, nd::Shape<D>> dynamic_meshes;  ///< What each mesh becomes on a dynamic body.
+};
+
+/// An empty world with `options` and, over them, the keys of the section `world`.
+template <int D>
+nd::World<D> make_world(Object& root, nd::WorldOptions<D> options);
+
+/// A shape from its object or its name.
+template <int D>
+nd::Shape<D> read_shape(Loader<D>& loader, const Reader& value);
+/// The same, but a mesh is decomposed into convex parts.
+template <int D>
+nd::Shape<D> read_dynamic_shape(Loader<D>& loader, const Reader& value);
+
+/// Adds a collider, and gives its shape.
+template <int D>
+nd::Shape<D> load_collider(Loader<D>& loader, const nd::Body<D>& body, const Reader& value);
+
+template <int D>
+void load_shapes(Loader<D>& loader, const Reader& section);
+template <int D>
+void load_bodies(Loader<D>& loader, const Reader& section);
+template <int D>
+void load_joints(Loader<D>& loader, const Reader& section);
+template <int D>
+void load_actions(Loader<D>& loader, const Reader& section);
+
+}  // namespace tumble::io
