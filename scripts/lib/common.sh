@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# What the scripts share. Sourcing it stops a script at its first error and moves to the top of the checkout.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
+
+build_packages=(g++ cmake ninja-build nlohmann-json3-dev libcli11-dev libtinyobjloader-dev)
+# shellcheck disable=SC2034 # The scripts use it.
+test_packages=("${build_packages[@]}" libgtest-dev python3)
+
+# The groups of closed-form cases that must hold.
+acceptance_groups=(core)
+
+# Ninja's own default runs more compilers than there are cores, and they need the memory.
+export CMAKE_BUILD_PARALLEL_LEVEL="${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}"
+export CTEST_PARALLEL_LEVEL="${CTEST_PARALLEL_LEVEL:-$CMAKE_BUILD_PARALLEL_LEVEL}"
+
+announce() { printf '\n== %s (%d:%02d in)\n' "$*" $((SECONDS / 60)) $((SECONDS % 60)); }
+
+# Installs those of the Debian packages that are missing.
+need() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so these packages, or their like, must be there already: $*" >&2
+    return
+  fi
+  local package missing=() sudo=()
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "Packages are missing and there is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    sudo=(sudo)
+  fi
+  announce "Installing ${missing[*]}"
+  "${sudo[@]}" apt-get update -qq
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# build PRESET [TARGET...]
+build() {
+  local preset=$1
+  shift
+  announce "Building $preset"
+  cmake --preset "$preset" --log-level=WARNING >/dev/null
+  cmake --build --preset "$preset" --target "${@:-all}"
+}
+
+build_and_test() {
+  build "$1"
+  announce "Testing $1"
+  ctest --preset "$1"
+}
+
+# Runs the closed-form cases on the release build, once for each seed given.
+check_acceptance() {
+  local check=../shared/acceptance/check seed
+  if [[ ! -x $check ]]; then
+    announce "Skipped the acceptance cases: there is no $check"
+    return
+  fi
+  for seed; do
+    announce "Acceptance cases: ${acceptance_groups[*]}, seed $seed"
+    "$check" build/release/tumble "${acceptance_groups[@]}" --seed "$seed"
+  done
+}

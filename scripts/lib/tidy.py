@@ -1,0 +1,69 @@
+"""Runs clang-tidy on each source file once: tidy.py BUILD_FOLDER [FILE_OR_FOLDER...].
+
+Most of its time goes on the standard headers, so the files of a folder are linted in batches that share them.
+"""
+import json
+import os
+import shlex
+import subprocess
+import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from unity import split_until_accepted
+
+BATCH_SIZE = 20
+THIRD_PARTY = {"tiny_obj_loader.cpp"}
+
+
+def compile_flags(entry):
+    words = shlex.split(entry["command"])
+    return tuple(words[1 : words.index("-o")])
+
+
+def preference(flags):
+    """A file that is compiled several ways is linted in 3D and, if it holds kernels, without intrinsics."""
+    return "-DTUMBLE_DIMENSIONS=3" in flags, "-DTUMBLE_KERNELS_SCALAR" in flags
+
+
+def batches(build, roots):
+    ways = defaultdict(list)
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        file = Path(entry["file"]).resolve()
+        if any(map(file.is_relative_to, roots)) and not file.is_relative_to(build) and file.name not in THIRD_PARTY:
+            ways[file].append(compile_flags(entry))
+    groups = defaultdict(list)
+    for file in sorted(ways):
+        groups[max(ways[file], key=preference)].append(file)
+    return [(flags, files[i : i + BATCH_SIZE]) for flags, files in groups.items() for i in range(0, len(files), BATCH_SIZE)]
+
+
+def lint(stem, flags, files):
+    def compiles(source, alone):
+        command = ["clang++-19", *flags, "-fsyntax-only", "-w", "-Wfatal-errors", source]
+        return alone or subprocess.run(command, capture_output=True, check=False).returncode == 0
+
+    clean = True
+    for source in split_until_accepted(files, stem, compiles):
+        # The compiler's warnings are left to real builds: in a batch, one file's names would shadow another's.
+        command = ["clang-tidy-19", "--quiet", "--config-file=.clang-tidy", source, "--", *flags, "-w"]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        if done.returncode:
+            print(done.stdout or done.stderr, end="", flush=True)
+            clean = False
+    return clean
+
+
+def main(build, *roots):
+    build = Path(build).resolve()
+    work = batches(build, [Path(root).resolve() for root in roots or ["."]])
+    work.sort(key=lambda batch: -sum(file.stat().st_size for file in batch[1]))
+    with ThreadPoolExecutor(int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", os.cpu_count()))) as pool:
+        results = list(pool.map(lambda i: lint(f"{build}/batch_{i}", *work[i]), range(len(work))))
+    print(f"Linted {sum(len(files) for _, files in work)} files in {len(work)} batches.")
+    return 0 if results and all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
