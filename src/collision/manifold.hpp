@@ -28,7 +28,8 @@ struct Manifold {
   uint32_t part_b = 0;
   /// The normal is that of a flat face, so it stays right while the shapes slide a little.
   bool on_face = false;
-  /// The normal was chosen for this step's motion, so the manifold must not be kept for another step.
+  /// The normal was chosen for this step's motion, or the points lie on a rim that rolls, so the manifold must not be
+  /// kept for another step. Nor must any manifold that carries no load once the motion is about to close it.
   bool predicted = false;
 };
 
@@ -51,6 +52,11 @@ struct CollideInput {
 /// One thread's working memory, kept so that a steady step allocates nothing.
 struct CollideScratch {
   std::vector<Manifold> manifolds;
+
+  // The rest is private to `collide`.
+  std::vector<uint32_t> found;
+  std::vector<Facet> facets;
+  std::vector<Manifold::Point> points;
 };
 
 /// Replaces `scratch.manifolds`: one at most between two convex shapes, and a few otherwise. It takes any two shapes

@@ -1,0 +1,52 @@
+// What a facet's neighbours say about contacts at its borders.
+#include "collision/narrow/border.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+/// Whether `to` lies higher than `from` along `normal`, by more than the error of a normal.
+TUMBLE_INLINE bool rises(const Vec& from, const Vec& to, const Vec& normal) {
+  const float rise = dot(to - from, normal);
+  return rise > 0 && square(rise) > square(1e-3f) * length_squared(to - from);
+}
+
+/// Border i runs from corner i to this one: in 2D it is the corner itself.
+constexpr int end_of(int border) { return dim == 2 ? border : (border + 1) % dim; }
+
+}  // namespace
+
+bool Borders::admit(const Vec& normal) const {
+  const float alignment = dot(normal, side);
+  if (alignment > 0.999999f) return true;
+  if (one_sided && alignment < -1e-3f) return false;
+
+  int top = 0;
+  for (int i = 1; i < dim; ++i) top = dot(facet.corner[i] - facet.corner[top], normal) > 0 ? i : top;
+  const Vec peak = facet.corner[top];
+  int level_corners = 0;
+  for (int i = 0; i < dim; ++i) {
+    level_corners += int(!rises(facet.corner[i], peak, normal));
+    if ((i == top || end_of(i) == top) && facet.has_wing[i] && rises(peak, facet.wing[i], normal)) return false;
+  }
+  if (dim == 2 || level_corners > 1) return true;
+  for (const Facet& other : nearby) {
+    bool shares = false, above = false;
+    for (const Vec& corner : other.corner) shares |= corner == peak;
+    if (!shares) continue;
+    for (const Vec& corner : other.corner) above |= rises(peak, corner, normal);
+    if (above) return false;
+  }
+  return true;
+}
+
+Vec Borders::neighbour_normal(int border, const Vec& toward) const {
+  if (!facet.has_wing[border]) return {};
+  Vec corners[dim];
+  corners[0] = facet.wing[border];
+  corners[1] = facet.corner[border];
+  corners[dim - 1] = facet.corner[end_of(border)];
+  const Vec normal = front_of(place(corners));
+  return normal * sign_of(dot(normal, toward));
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

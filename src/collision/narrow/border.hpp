@@ -1,0 +1,24 @@
+// What a facet's neighbours say about contacts at its borders.
+#pragma once
+
+#include <span>
+
+#include "geometry/support.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+struct Borders {
+  const Facet& facet;
+  /// The other facets near the contact. A corner in 3D has more neighbours than the wings show.
+  std::span<const Facet> nearby;
+  /// The facet's unit normal on the side that the other part is on.
+  Vec side;
+  bool one_sided = false;
+
+  /// Whether the surface really has this normal here: no neighbour rises above the facet along it.
+  [[nodiscard]] bool admit(const Vec& normal) const;
+  /// The unit normal of the neighbour at a border, on the side of `toward`; zero if there is none.
+  [[nodiscard]] Vec neighbour_normal(int border, const Vec& toward) const;
+};
+
+}  // namespace tumble::core::TUMBLE_DIM

@@ -1,0 +1,190 @@
+// The narrow phase for shapes of many parts: each near pair of parts, then one manifold for each normal.
+#include "collision/narrow/composite.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+/// Manifolds whose normals are within about two degrees are merged.
+constexpr float merged_normal = 0.9994f;
+
+/// A shape or one of its children, and what to call the parts of it.
+struct Side {
+  Placed placed;
+  /// The child that this is, or `none` for the whole shape.
+  uint32_t child = none;
+
+  [[nodiscard]] Form form() const { return placed.geometry->form; }
+  [[nodiscard]] const Surface& surface() const { return *placed.geometry->surface; }
+  [[nodiscard]] uint32_t part(uint32_t facet) const { return child == none ? facet : child; }
+};
+
+uint8_t material_of(const Geometry& geometry, uint32_t part) {
+  const bool has_materials = geometry.form == Form::Surface && !geometry.surface->materials.empty();
+  return has_materials ? geometry.surface->materials[part] : 0;
+}
+
+float least_separation(const Manifold& manifold) {
+  float least = infinity;
+  for (int i = 0; i < manifold.count; ++i) least = min(least, manifold.points[i].separation);
+  return least;
+}
+
+class Collector {
+ public:
+  Collector(const PairInput& input, CollideScratch& scratch) : input_(input), scratch_(scratch) {}
+
+  void visit(const Side& a, const Side& b) {
+    if (a.form() == Form::Compound) {
+      for_parts(a, reach_of(b.placed.bounds(), input_), [&](uint32_t i) { visit({a.placed.child(i), i}, b); });
+    } else if (b.form() == Form::Compound) {
+      const Aabb box = reach_of(a.placed.bounds(), input_.reversed());
+      for_parts(b, box, [&](uint32_t i) { visit(a, {b.placed.child(i), i}); });
+    } else if (a.form() == Form::Convex && b.form() == Form::Convex) {
+      Manifold manifold;
+      const Part part_b = b.placed.part();
+      const Part part_a = a.placed.part_near(part_b.center(), 2 * part_b.size + input_.reach());
+      const float distance = collide_parts(part_a, part_b, input_, nullptr, manifold);
+      keep(manifold, distance, a.part(0), b.part(0), false);
+    } else if (b.form() == Form::Convex) {
+      with_surface(a, b.placed.part(), b.part(0), input_);
+    } else if (a.form() == Form::Convex) {
+      with_surface(b, a.placed.part(), a.part(0), input_.reversed());
+    } else if (is_smaller(*a.placed.geometry, *b.placed.geometry)) {
+      between_surfaces(b, a, input_.reversed());
+    } else {
+      between_surfaces(a, b, input_);
+    }
+  }
+
+  /// Parts that were never looked at are at least the margin away.
+  [[nodiscard]] float distance() const { return min(distance_, input_.margin); }
+
+ private:
+  static Aabb reach_of(const Aabb& box, const PairInput& input) {
+    return grown(swept(box, input.motion), input.margin);
+  }
+
+  template <class Visit>
+  void for_parts(const Side& side, const Aabb& box, const Visit& visit) {
+    // Searches nest, so each keeps its results on top of those of the one around it.
+    std::vector<uint32_t>& found = scratch_.found;
+    const size_t first = found.size();
+    side.placed.find_parts(box, found);
+    for (size_t i = first, end = found.size(); i < end; ++i) visit(found[i]);
+    found.resize(first);
+  }
+
+  void keep(Manifold& manifold, float distance, uint32_t part, uint32_t other_part, bool flipped) {
+    distance_ = min(distance_, distance);
+    if (manifold.count == 0) return;
+    manifold.part_a = flipped ? other_part : part;
+    manifold.part_b = flipped ? part : other_part;
+    scratch_.manifolds.push_back(manifold);
+  }
+
+  void with_surface(const Side& side, const Part& part, uint32_t part_index, const PairInput& input) {
+    if (part.core == Core::Plane && side.surface().solid_behind) return;
+    std::vector<Facet>& facets = scratch_.facets;
+    std::vector<uint32_t>& found = scratch_.found;
+    const size_t first = found.size();
+    side.placed.find_parts(reach_of(bounds_of(part), input), found);
+    facets.clear();
+    for (size_t i = first; i < found.size(); ++i) facets.push_back(side.placed.facet(found[i]));
+    for (size_t i = 0; i < facets.size(); ++i) {
+      Manifold manifold;
+      const float distance = with_facet(side, facets[i], part, input, manifold);
+      keep(manifold, distance, side.part(found[first + i]), part_index, input.flipped);
+    }
+    found.resize(first);
+  }
+
+  TUMBLE_INLINE float with_facet(const Side& side, const Facet& facet, const Part& part, const PairInput& input,
+                                 Manifold& manifold) const {
+    const Part face = place(facet.corner);
+    const Vec front = front_of(face);
+    if (front == Vec{}) return infinity;
+    if (part.core == Core::Plane) return collide_parts(face, part, input, nullptr, manifold);
+
+    const Surface& surface = side.surface();
+    const bool one_sided = surface.one_sided || surface.solid_behind;
+    const bool behind = dot(part.center() - facet.corner[0], front) < 0;
+    if (behind && surface.solid_behind && in_column(facet, side.placed.rotation * unit_axis(1), part.center())) {
+      return collide_with_plane(front, dot(front, facet.corner[0]), part, input, manifold);
+    }
+    if (behind && one_sided) return 0;
+    const Borders borders{facet, scratch_.facets, behind ? -front : front, one_sided};
+    const float height = dot(support(part, -borders.side) - facet.corner[0], borders.side) - part.radius;
+    if (height > input.limits(borders.side).separation) return height;
+    return collide_parts(face, part, input, &borders, manifold);
+  }
+
+  /// The facets of `other` are laid against `ground` as convex parts.
+  void between_surfaces(const Side& ground, const Side& other, const PairInput& input) {
+    if (other.surface().solid_behind) return;
+    // With no thickness on either side there would be no telling which side a facet belongs on.
+    const float skin = 2 * input.slop;
+    Aabb box = ground.placed.bounds();
+    if (ground.surface().solid_behind) box = {Vec::all(-far_away), Vec::all(far_away)};
+    std::vector<Manifold>& manifolds = scratch_.manifolds;
+    for_parts(other, grown(reach_of(box, input.reversed()), skin), [&](uint32_t index) {
+      Part part = place(other.placed.facet(index).corner);
+      if (front_of(part) == Vec{}) return;
+      part.radius = part.inner_radius = skin;
+      const auto first = std::ptrdiff_t(manifolds.size());
+      with_surface(ground, part, other.part(index), input);
+      if (!other.surface().one_sided) return;
+      const Vec back = input.flipped ? -front_of(part) : front_of(part);
+      const auto from_behind = [&](const Manifold& manifold) { return dot(manifold.normal, back) > 0.01f; };
+      manifolds.erase(std::remove_if(manifolds.begin() + first, manifolds.end(), from_behind), manifolds.end());
+    });
+  }
+
+  const PairInput& input_;
+  CollideScratch& scratch_;
+  float distance_ = infinity;
+};
+
+/// Gathers the manifolds around the deepest one left, again and again.
+void merge(const Geometry& a, const Geometry& b, float slop, CollideScratch& scratch) {
+  std::vector<Manifold>& manifolds = scratch.manifolds;
+  for (size_t done = 0; done + 1 < manifolds.size(); ++done) {
+    size_t deepest = done;
+    float least = infinity;
+    for (size_t i = done; i < manifolds.size(); ++i) {
+      const float separation = least_separation(manifolds[i]);
+      deepest = separation < least ? i : deepest;
+      least = min(separation, least);
+    }
+    std::swap(manifolds[done], manifolds[deepest]);
+    Manifold& leader = manifolds[done];
+    scratch.points.assign(leader.points, leader.points + leader.count);
+    size_t kept = done + 1;
+    for (size_t i = done + 1; i < manifolds.size(); ++i) {
+      const Manifold& other = manifolds[i];
+      if (dot(other.normal, leader.normal) < merged_normal ||
+          material_of(a, other.part_a) != material_of(a, leader.part_a) ||
+          material_of(b, other.part_b) != material_of(b, leader.part_b)) {
+        manifolds[kept++] = other;
+        continue;
+      }
+      const Vec to_anchor = leader.normal * (leader.radius - other.radius);
+      for (int k = 0; k < other.count; ++k) {
+        scratch.points.push_back({other.points[k].anchor + to_anchor, other.points[k].separation});
+      }
+      leader.predicted |= other.predicted;
+    }
+    if (kept < manifolds.size()) choose_points(scratch.points, slop, leader);
+    manifolds.resize(kept);
+  }
+}
+
+}  // namespace
+
+float collide_composite(const Placed& a, const Placed& b, const PairInput& input, CollideScratch& scratch) {
+  Collector collector(input, scratch);
+  collector.visit({a}, {b});
+  merge(*a.geometry, *b.geometry, input.slop, scratch);
+  return collector.distance();
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

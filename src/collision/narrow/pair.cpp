@@ -1,0 +1,155 @@
+// The manifold of two convex parts over one step. A normal taken from where the parts are now would also stop a motion
+// that passes by, so a gap that is about to close is followed along the motion first.
+#include "collision/narrow/pair.hpp"
+
+#include "collision/narrow/graze.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+/// Takes a manifold that was found with b moved by `shift` back to now, and from the parts to the shapes.
+TUMBLE_INLINE void hand_over(const Vec& shift, float radius_a, bool flipped, Manifold& manifold) {
+  const float closed = dot(shift, manifold.normal);
+  for (int i = 0; i < manifold.count; ++i) {
+    Manifold::Point& point = manifold.points[i];
+    point.anchor -= flipped ? manifold.normal * (manifold.radius + point.separation + radius_a) : shift;
+    point.separation -= closed;
+  }
+  if (flipped) {
+    manifold.normal = -manifold.normal;
+    manifold.radius = radius_a;
+  }
+}
+
+/// The points of the present gap, held apart along another axis.
+void slide(const Part& a, const Part& b, const Gap& gap, const Graze& graze, const PairInput& input,
+           Manifold& manifold) {
+  const float limit = input.limits(graze.axis).separation;
+  // The overlap along the axis is not real until the parts overlap, so it pushes nothing out.
+  const float separation = max(graze.separation, min(gap.distance, 0.0f));
+  if (separation > limit) return;
+  find_patch(a, b, gap, {gap.distance + input.margin, input.slop}, manifold);
+  const Vec to_core = manifold.normal * (b.radius - manifold.radius);
+  float lowest = infinity;
+  for (int i = 0; i < manifold.count; ++i) lowest = min(lowest, dot(manifold.points[i].anchor, graze.axis));
+  for (int i = 0; i < manifold.count; ++i) {
+    Manifold::Point& point = manifold.points[i];
+    point = {point.anchor + to_core, separation + (dot(point.anchor, graze.axis) - lowest)};
+  }
+  manifold.normal = graze.axis;
+  manifold.radius = b.radius;
+  manifold.on_face = false;
+  manifold.predicted = true;
+  hand_over({}, a.radius, input.flipped, manifold);
+}
+
+struct Arrival {
+  bool hits;
+  float time;
+  /// At `time`. After a miss only its normal is set: an axis that may keep the parts apart throughout.
+  Gap gap;
+};
+
+/// Conservative advancement: the distance is convex in time, so Newton's steps never pass the first touch.
+Arrival advance(const Part& a, const Part& b, Gap gap, const Vec& motion, float tolerance) {
+  constexpr int max_steps = 16;
+  float time = 0;
+  const float limit = gap.distance + length(motion);
+  for (int step = 0; step < max_steps && gap.distance > tolerance; ++step) {
+    const float closing = -dot(gap.normal, motion);
+    if (gap.distance >= closing * (1 - time)) return {false, time, gap};
+    time += (gap.distance - 0.5f * tolerance) / closing;
+    const Vec before = gap.normal;
+    gap = find_gap(a, b.moved(motion * time), before, limit);
+    if (const float opening = dot(gap.normal, motion); opening > 0 && gap.distance > tolerance) {
+      gap.normal = normalized(before * opening + gap.normal * closing);
+      return {false, time, gap};
+    }
+  }
+  return {true, time, gap};
+}
+
+TUMBLE_INLINE void fill(const Part& a, const Part& b, const Gap& gap, bool admitted, const PatchLimits& limits,
+                        const PairInput& input, const Borders* borders, Manifold& manifold) {
+  if (admitted) {
+    find_patch(a, b, gap, limits, manifold);
+  } else {
+    // The neighbour has the nearest point. What lies behind the face without reaching the facet is not its concern.
+    const float floor = gap.distance > 0 ? -input.slop : -infinity;
+    find_patch_over(a, borders->side, b, input.limits(borders->side), floor, manifold);
+  }
+}
+
+TUMBLE_INLINE bool admits(const Borders* borders, const Gap& gap) {
+  if (borders == nullptr) return true;
+  // The shortest way out of a deep overlap may lead through the surface.
+  if (gap.distance < 0 && dot(gap.normal, borders->side) < -0.7f) return false;
+  return borders->admit(gap.normal);
+}
+
+/// Deals with a gap that the motion closes. It returns false if the present gap is the right one after all.
+bool predict(const Part& a, const Part& b, const Gap& gap, bool admitted, const PairInput& input,
+             const Borders* borders, Manifold& manifold) {
+  const bool in_contact = input.loaded && !input.shared;
+  // Thin parts would graze right through each other.
+  const float slop = min(input.slop, 0.2f * min(a.inner_radius + b.inner_radius, a.size + b.size));
+  if (admitted) {
+    const Graze graze = find_graze(a, b, gap, input.motion, slop, in_contact ? input.last_normal : Vec{}, borders);
+    if (graze.verdict == Graze::Verdict::Slide) slide(a, b, gap, graze, input, manifold);
+    if (graze.verdict != Graze::Verdict::Hit) return true;
+  }
+
+  const float tolerance = 0.02f * slop + 2e-6f * (a.size + b.size + gap.distance);
+  if (in_contact || gap.distance <= tolerance) return false;
+  const float closing = -dot(gap.normal, input.motion);
+  const float sideways = length(input.motion + gap.normal * closing) * (gap.distance / closing);
+  if (admitted && gap.has_point && sideways <= 0.1f * slop) return false;
+
+  const Arrival arrival = advance(a, b, gap, input.motion, tolerance);
+  if (!arrival.hits) {
+    if (!admitted) return false;
+    const Vec axis = arrival.gap.normal;
+    const float separation = separation_along(a, b, axis);
+    if (separation > 0 && separation + dot(axis, input.motion) > 0) {
+      slide(a, b, gap, {Graze::Verdict::Slide, axis, separation}, input, manifold);
+    }
+    return true;
+  }
+  const Vec shift = input.motion * arrival.time;
+  const PatchLimits limits{input.limits(arrival.gap.normal).separation + max(arrival.gap.distance, 0.0f), input.slop};
+  fill(a, b.moved(shift), arrival.gap, admits(borders, arrival.gap), limits, input, borders, manifold);
+  manifold.predicted = true;
+  hand_over(shift, a.radius, input.flipped, manifold);
+  return true;
+}
+
+}  // namespace
+
+float collide_with_plane(const Vec& normal, float offset, const Part& b, const PairInput& input, Manifold& manifold) {
+  const float distance = find_patch_on_plane(normal, offset, b, input.limits(normal), manifold);
+  if (input.flipped) hand_over({}, 0, true, manifold);
+  return distance;
+}
+
+float collide_parts(const Part& a, const Part& b, const PairInput& input, const Borders* borders, Manifold& manifold) {
+  if (b.core == Core::Plane) {
+    return a.core == Core::Plane ? 0 : collide_parts(b, a, input.reversed(), nullptr, manifold);
+  }
+  if (a.core == Core::Plane) {
+    return collide_with_plane(a.axes.column[1], dot(a.axes.column[1], a.origin), b, input, manifold);
+  }
+  const Vec hint = borders != nullptr ? borders->side : input.shared ? Vec{} : input.last_normal;
+  const Gap gap = find_gap(a, b, hint, input.reach());
+  const PatchLimits limits = input.limits(gap.normal);
+  if (!(gap.distance <= limits.separation)) return gap.distance;
+
+  const bool admitted = admits(borders, gap);
+  const bool closes = -dot(gap.normal, input.motion) - max(gap.distance, 0.0f) > 0.002f * input.slop;
+  const bool settled = input.loaded && dot(gap.normal, input.last_normal) > same_normal;
+  if (closes && !settled && predict(a, b, gap, admitted, input, borders, manifold)) return gap.distance;
+  fill(a, b, gap, admitted, limits, input, borders, manifold);
+  if (input.flipped) hand_over({}, a.radius, true, manifold);
+  return gap.distance;
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

@@ -1,0 +1,167 @@
+// GJK (Gilbert, Johnson and Keerthi 1988) finds the point of the set b - a nearest to a target outside it. For cores
+// that overlap, the target is moved from the origin along the best axis so far until it lies just outside. The normal
+// found there overlaps no more than that axis did, so repeating this descends to a least overlap, with no polytope to
+// expand.
+#include "geometry/3d/gjk.hpp"
+
+namespace tumble::core::in3d {
+namespace {
+
+using Precise = VecOf<double>;
+
+struct Vertex {
+  Precise point;  ///< On b, minus on a.
+  Vec on_b;
+};
+
+/// A point of a triangle, as the weights of its corners.
+struct Nearest {
+  double weight[3];
+  Precise point;
+};
+
+/// The point of a triangle nearest to the origin, by its Voronoi regions (Ericson 2005).
+TUMBLE_INLINE Nearest nearest_on_triangle(const Precise& a, const Precise& b, const Precise& c) {
+  const Precise ab = b - a, ac = c - a;
+  const double d1 = -dot(ab, a), d2 = -dot(ac, a), d3 = -dot(ab, b), d4 = -dot(ac, b), d5 = -dot(ab, c),
+               d6 = -dot(ac, c);
+  const double area_a = d3 * d6 - d5 * d4, area_b = d5 * d2 - d1 * d6, area_c = d1 * d4 - d3 * d2;
+  if (min(area_a, min(area_b, area_c)) > 0) {
+    const double scale = 1 / (area_a + area_b + area_c), v = area_b * scale, w = area_c * scale;
+    return {{area_a * scale, v, w}, a + ab * v + ac * w};
+  }
+  if (area_c <= 0 && d1 > 0 && d3 < 0) {
+    const double t = d1 / (d1 - d3);
+    return {{1 - t, t, 0}, a + ab * t};
+  }
+  if (area_b <= 0 && d2 > 0 && d6 < 0) {
+    const double t = d2 / (d2 - d6);
+    return {{1 - t, 0, t}, a + ac * t};
+  }
+  if (area_a <= 0 && d4 > d3 && d5 > d6) {
+    const double t = (d4 - d3) / ((d4 - d3) + (d5 - d6));
+    return {{0, 1 - t, t}, b + (c - b) * t};
+  }
+  if (d1 <= 0 && d2 <= 0) return {{1, 0, 0}, a};
+  if (d3 >= 0 && d4 <= d3) return {{0, 1, 0}, b};
+  return {{0, 0, 1}, c};
+}
+
+class Simplex {
+ public:
+  void add(const Vertex& vertex) { vertices_[count_++] = vertex; }
+
+  /// Keeps the vertices that span the point nearest to `target`, and gives the way from `target` to it.
+  TUMBLE_INLINE Precise reduce(const Precise& target) {
+    const Precise a = vertices_[0].point - target;
+    if (count_ == 1) {
+      weights_[0] = 1;
+      return a;
+    }
+    const Precise b = vertices_[1].point - target;
+    if (count_ == 2) {
+      const double t = clamp(-dot(a, b - a) * reciprocal_or_zero(length_squared(b - a)), 0, 1);
+      return keep({{1 - t, t, 0}, a + (b - a) * t});
+    }
+    const Precise c = vertices_[2].point - target;
+    if (count_ == 3) return keep(nearest_on_triangle(a, b, c));
+
+    // The target is outside, and the newest vertex is part of the answer: try its faces that the target can see.
+    const Precise corners[3] = {a, b, c}, d = vertices_[3].point - target;
+    const double volume = dot(cross(a - d, b - d), c - d);
+    Nearest best{};
+    double least = double(infinity);
+    int dropped = -1;
+    for (int i = 0; i < 3; ++i) {
+      const Precise &p = corners[(i + 1) % 3], &q = corners[(i + 2) % 3];
+      if (dot(cross(p - d, q - d), d) * volume < 0) continue;
+      const Nearest nearest = nearest_on_triangle(d, p, q);
+      if (length_squared(nearest.point) >= least) continue;
+      least = length_squared(nearest.point);
+      best.point = nearest.point;
+      for (int k = 0; k < 3; ++k) best.weight[(i + k) % 3] = nearest.weight[k];
+      dropped = i;
+    }
+    if (dropped < 0) return keep(nearest_on_triangle(a, b, c));
+    vertices_[dropped] = vertices_[3];
+    return keep(best);
+  }
+
+  /// The point of b's core that goes with the last reduction.
+  [[nodiscard]] Vec point_on_b() const {
+    Vec point = vertices_[0].on_b;
+    for (int i = 1; i < count_; ++i) point += (vertices_[i].on_b - vertices_[0].on_b) * float(weights_[i]);
+    return point;
+  }
+
+ private:
+  TUMBLE_INLINE Precise keep(const Nearest& nearest) {
+    count_ = 0;
+    for (int i = 0; i < 3; ++i) {
+      vertices_[count_] = vertices_[i];
+      weights_[count_] = nearest.weight[i];
+      count_ += int(nearest.weight[i] > 0);
+    }
+    count_ = max(count_, 1);
+    return nearest.point;
+  }
+
+  Vertex vertices_[4];
+  double weights_[3] = {};
+  int count_ = 0;
+};
+
+TUMBLE_INLINE Vertex lowest_along(const Part& a, const Part& b, const Vec& axis) {
+  const Vec on_b = support(b, -axis);
+  return {cast<double>(on_b) - cast<double>(support(a, axis)), on_b};
+}
+
+}  // namespace
+
+Gap gjk(const Part& a, const Part& b, const Vec& axis, float limit) {
+  constexpr int max_steps = 96;
+  const float radii = a.radius + b.radius;
+  const double core_limit = double(limit) + radii;
+  const double tolerance = 4e-7 * (a.size + b.size) + 1e-15;
+  const double clearance = 2e-4 * min(a.size, b.size) + 10 * tolerance;
+
+  Precise best_axis = cast<double>(axis);
+  Vertex vertex = lowest_along(a, b, axis);
+  double best = dot(vertex.point, best_axis);
+  if (best > core_limit) return {axis, float(best) - radii, {}, false};
+
+  Simplex simplex;
+  simplex.add(vertex);
+  double shift = min(best - clearance, 0.0);
+  Precise target = best_axis * shift, way = simplex.reduce(target);
+  for (int step = 0; step < max_steps; ++step) {
+    const double squared = length_squared(way);
+    if (!(squared > 1e-60)) break;
+    const double distance = sqrt(squared);
+    const Precise direction = way * (1 / distance);
+    // Unnormalised, the support need not wait for the root and the division.
+    vertex = lowest_along(a, b, cast<float>(way));
+    const double separation = dot(vertex.point, direction);
+    if (separation > core_limit) return {cast<float>(direction), float(separation) - radii, {}, false};
+    const bool converged = separation - dot(target, direction) >= distance - tolerance;
+    if (separation > (converged ? best - tolerance : best)) {
+      best = separation;
+      best_axis = direction;
+    }
+    if (!converged) {
+      simplex.add(vertex);
+      way = simplex.reduce(target);
+      if (length_squared(way) < squared) continue;
+    }
+    if (shift == 0) break;
+    const double last_shift = shift;
+    shift = min(best - clearance, 0.0);
+    target = best_axis * shift;
+    way = simplex.reduce(target);
+    const bool same_normal = square(dot(way, best_axis)) >= length_squared(way) * (1 - 1e-9);
+    if (same_normal || shift - last_shift < tolerance) break;
+  }
+  return {cast<float>(best_axis), float(best) - radii, simplex.point_on_b()};
+}
+
+}  // namespace tumble::core::in3d

@@ -1,0 +1,121 @@
+// Searches among the convex parts of any geometry, nearer ones mostly first and with no allocation.
+#pragma once
+
+#include "geometry/placed.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+/// A part that a search has found.
+struct FoundPart {
+  Part part;
+  /// The compound's child, or else the surface's facet, or 0.
+  uint32_t index = 0;
+  /// The surface that it is a facet of, or null.
+  const Surface* surface = nullptr;
+
+  /// Whether it is a facet that lets through what comes from `point`.
+  [[nodiscard]] bool is_open_to(const Vec& point) const {
+    return surface != nullptr && (surface->one_sided || surface->solid_behind) &&
+           dot(point - part.center(), front_of(part)) < 0;
+  }
+};
+
+/// Finds the parts within a distance of a box. The limit is that distance.
+struct NearSearch {
+  Aabb box;
+
+  [[nodiscard]] float reach() const { return length(box.half()); }
+
+  template <class Visit>
+  float children(const Placed& placed, float limit, const Visit& visit) const {
+    const Aabb local = placed.local(box);
+    const auto meets = [&](const TreeNode& node, float within, float* distances) {
+      uint32_t met = 0;
+      for (int slot = 0; slot < node.count; ++slot) {
+        const Aabb child = node.box(slot);
+        distances[slot] = 0.99999f * length(max(max(child.min - local.max, local.min - child.max), Vec{}));
+        met |= uint32_t(distances[slot] <= within) << slot;
+      }
+      return met;
+    };
+    return placed.geometry->child_tree.nearest_first(meets, limit, visit);
+  }
+
+  [[nodiscard]] float facets(const Placed& placed, float limit, const FacetVisitor& visit) const {
+    return placed.geometry->surface->nearest(placed.local(box), limit, visit);
+  }
+};
+
+/// Finds the parts that a moving box meets. The limit is a multiple of `motion`, at most `end`.
+struct SweptSearch {
+  Aabb box;
+  Vec motion;
+  float end = 1;
+
+  [[nodiscard]] float reach() const { return length(box.half()) + length(motion) * end; }
+
+  template <class Visit>
+  float children(const Placed& placed, float limit, const Visit& visit) const {
+    const Aabb local = placed.local(box);
+    const TreeRay ray(local.center(), inverse(placed.rotation) * motion, local.half());
+    return placed.geometry->child_tree.cast(ray, limit, visit);
+  }
+
+  [[nodiscard]] float facets(const Placed& placed, float limit, const FacetVisitor& visit) const {
+    const Aabb local = placed.local(box);
+    return placed.geometry->surface->cast(local.center(), inverse(placed.rotation) * motion, local.half(), limit,
+                                          visit);
+  }
+};
+
+/// Calls `visit(found_part)`, which returns the new limit; a negative one ends the search. The last limit is returned.
+template <class Search, class Visit>
+float search_parts(const Placed& placed, const Search& search, float limit, const Visit& visit) {
+  const auto whole = [&](const Placed& at, uint32_t child) -> float {
+    if (at.geometry->form == Form::Convex) {
+      const Part part = at.part_near(search.box.center(), search.reach());
+      return limit = visit(FoundPart{part, child == none ? 0 : child});
+    }
+    const auto visit_facet = [&](uint32_t index, const Vec* local_corners) -> float {
+      Vec corners[dim];
+      for (int i = 0; i < dim; ++i) corners[i] = at.point(local_corners[i]);
+      return visit(FoundPart{place(corners), child == none ? index : child, at.geometry->surface.get()});
+    };
+    return limit = search.facets(at, limit, visit_facet);
+  };
+  if (placed.geometry->form != Form::Compound) return whole(placed, none);
+  return search.children(placed, limit, [&](uint32_t child) { return whole(placed.child(child), child); });
+}
+
+/// Visits every part, until `visit` returns false.
+template <class Visit>
+void for_each_part(const Placed& placed, const Visit& visit) {
+  search_parts(placed, NearSearch{placed.bounds()}, far_away,
+               [&](const FoundPart& found) { return visit(found) ? far_away : -1.0f; });
+}
+
+/// Two geometries in a working frame that has a's axes and its origin in the middle of b.
+struct PairFrame {
+  Placed a, b;
+  /// Of the frame in the world.
+  Pose pose;
+
+  PairFrame(const Geometry& geometry_a, const Pose& pose_a, const Geometry& geometry_b, const Pose& pose_b) {
+    const Pose b_in_a = relative_pose(pose_a, pose_b);
+    b = {&geometry_b, {}, b_in_a.rotation};
+    const Vec middle = b.is_plane() ? Vec{} : geometry_b.core_bounds.center();
+    b.origin = -(cast<double>(b.rotation) * cast<double>(middle));
+    a = {&geometry_a, b.origin - cast<double>(b_in_a.position), {}};
+    pose = {to_position(cast<double>(pose_b.position) + cast<double>(pose_b.rotation) * cast<double>(middle)),
+            pose_a.rotation};
+  }
+};
+
+/// Whether a point of the working frame lies under a heightfield.
+inline bool is_buried(const Placed& placed, const Vec& point) {
+  if (placed.geometry->form != Form::Surface || !placed.geometry->surface->solid_behind) return false;
+  const Vec local = cast<float>(placed.local(point));
+  return local.y < placed.geometry->surface->height_at(local);
+}
+
+}  // namespace tumble::core::TUMBLE_DIM
