@@ -135,7 +135,21 @@ void Quickhull::add_vertex(uint32_t face) {
   enqueue(first_new);
 }
 
-int Quickhull::build(std::span<const Vec> points, int max_vertices) {
+/// A point that is low over the face that holds it may yet be high over another.
+bool Quickhull::pick_outlier(Face& holder, float slack) {
+  for (const Face& face : faces_) {
+    if (!face.is_live) continue;
+    const double limit = slack * length(true_normal(face));
+    for (uint32_t point = holder.first_outside; point != none; point = next_outside_[point]) {
+      if (double(height(face, point)) <= limit) continue;
+      holder.farthest = point;
+      return true;
+    }
+  }
+  return false;
+}
+
+int Quickhull::build(std::span<const Vec> points, int max_vertices, int few_vertices, float slack) {
   faces_.clear();
   queue_.clear();
   live_count_ = 0;
@@ -146,10 +160,11 @@ int Quickhull::build(std::span<const Vec> points, int max_vertices) {
   if (const int spanned = start(); spanned < 3) return spanned;
   // By Euler's formula, a hull of n vertices has 2n - 4 triangles.
   while (!queue_.empty() && live_count_ / 2 + 2 < size_t(max_vertices)) {
+    const bool is_slight = queue_[0].first < square(double(slack)) && live_count_ / 2 + 2 >= size_t(few_vertices);
     std::ranges::pop_heap(queue_);
     const uint32_t face = queue_.back().second;
     queue_.pop_back();
-    if (faces_[face].is_live) add_vertex(face);
+    if (faces_[face].is_live && (!is_slight || pick_outlier(faces_[face], slack))) add_vertex(face);
   }
   return 3;
 }

@@ -25,8 +25,8 @@ class Quickhull {
   };
 
   /// Returns how many dimensions the points span; there is a hull only if that is 3. The points that stand out most
-  /// are taken first. It keeps its memory for the next call.
-  int build(std::span<const Vec> points, int max_vertices);
+  /// are taken first. Beyond `few_vertices`, those that stand out by less than `slack` are not.
+  int build(std::span<const Vec> points, int max_vertices, int few_vertices = 0, float slack = 0);
 
   /// Those that are not live are no part of the hull.
   [[nodiscard]] const std::vector<Face>& faces() const { return faces_; }
@@ -48,6 +48,7 @@ class Quickhull {
   void add_face(uint32_t a, uint32_t b, uint32_t c);
   void assign(uint32_t point, size_t first_face);
   void enqueue(size_t first_face);
+  bool pick_outlier(Face& holder, float slack);
   void add_vertex(uint32_t face);
 
   VecOf<double> scale_;  ///< Cells to a unit of length.

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "geometry/geometry.hpp"
 #include "support/random.hpp"
 
