@@ -126,10 +126,16 @@ class Shape {
   static Shape capsule(float radius, float length);
   /// A centred cylinder along Y.
   static Shape cylinder(float radius, float height)
-    requires(D == 3);
+    requires(D == 3)
+  {
+    return make_cylinder(radius, height);
+  }
   /// A cone along Y with its tip up. The origin is halfway up.
   static Shape cone(float radius, float height)
-    requires(D == 3);
+    requires(D == 3)
+  {
+    return make_cone(radius, height);
+  }
   /// Everything below y = 0.
   static Shape plane();
   /// A massless point. The default radius suits a world in metres.
@@ -144,20 +150,32 @@ class Shape {
   /// A solid outline of either winding, concave or not, less its holes. It is made of convex parts.
   static Result<Shape> polygon(List<Vec<D>> points, List<std::vector<Vec<D>>> holes = {},
                                const PolygonOptions& options = {})
-    requires(D == 2);
+    requires(D == 2)
+  {
+    return make_polygon(points, holes, options);
+  }
   /// Massless edges from each point to the next.
   static Result<Shape> chain(List<Vec<D>> points, const ChainOptions& options = {})
-    requires(D == 2);
+    requires(D == 2)
+  {
+    return make_chain(points, options);
+  }
   /// Massless triangles. They may be open, doubled or degenerate.
   static Result<Shape> mesh(List<Vec<D>> vertices, List<Triangle> triangles, const MeshOptions& options = {})
-    requires(D == 3);
+    requires(D == 3)
+  {
+    return make_mesh(vertices, triangles, options);
+  }
   /// Ground that is solid below the heights, which are given row by row.
   static Result<Shape> heightfield(List<float> heights, const HeightfieldOptions& options = {});
   /// Shapes joined into one. A part that has parts of its own is replaced by them.
   static Result<Shape> compound(List<ShapePart<D>> parts);
   /// A solid of convex parts that follows a mesh, for a dynamic body. It can take a second, so keep the result.
   static Result<Shape> decomposed(const Shape& mesh, const DecomposeOptions& options = {})
-    requires(D == 3);
+    requires(D == 3)
+  {
+    return make_decomposed(mesh, options);
+  }
 
   /// A copy stretched along its axes. A negative factor mirrors it. A round shape stretched unevenly becomes a hull.
   [[nodiscard]] Shape scaled(const Vec<D>& factors) const;
@@ -215,6 +233,15 @@ class Shape {
   friend struct detail::ShapeData<D>;
   friend struct std::hash<Shape>;
   explicit Shape(std::shared_ptr<const detail::ShapeData<D>> data) : data_(std::move(data)) {}
+
+  // Compilers give constrained functions different symbols, so the library exports these instead.
+  static Shape make_cylinder(float radius, float height);
+  static Shape make_cone(float radius, float height);
+  static Result<Shape> make_polygon(List<Vec<D>> points, List<std::vector<Vec<D>>> holes,
+                                    const PolygonOptions& options);
+  static Result<Shape> make_chain(List<Vec<D>> points, const ChainOptions& options);
+  static Result<Shape> make_mesh(List<Vec<D>> vertices, List<Triangle> triangles, const MeshOptions& options);
+  static Result<Shape> make_decomposed(const Shape& mesh, const DecomposeOptions& options);
 
   std::shared_ptr<const detail::ShapeData<D>> data_;
 };

@@ -17,7 +17,9 @@ constexpr size_t max_neighbors = 32;
 std::vector<uint32_t> weld(std::span<const Vec> vertices) {
   std::vector<uint32_t> order(vertices.size()), first(vertices.size());
   std::iota(order.begin(), order.end(), 0U);
-  std::ranges::stable_sort(order, [&](uint32_t a, uint32_t b) { return comes_before(vertices[a], vertices[b]); });
+  std::ranges::sort(order, [&](uint32_t a, uint32_t b) {
+    return vertices[a] == vertices[b] ? a < b : comes_before(vertices[a], vertices[b]);
+  });
   for (size_t i = 0; i < order.size(); ++i) {
     first[order[i]] = i > 0 && vertices[order[i]] == vertices[order[i - 1]] ? first[order[i - 1]] : order[i];
   }

@@ -146,6 +146,19 @@ Bounds<D> Shape<D>::bounds(const Pose<D>& pose) const {
   return {pose.position + box.min, pose.position + box.max};
 }
 
-template class Shape<dim>;
+// One by one: the whole class would refer to every maker, and so link them all.
+template Shape<dim> Shape<dim>::ball(float);
+template Shape<dim> Shape<dim>::box(const Vec<dim>&, float);
+template Shape<dim> Shape<dim>::capsule(float, float);
+template Shape<dim> Shape<dim>::plane();
+template Shape<dim> Shape<dim>::particle(float);
+template Shape<dim> Shape<dim>::segment(const Vec<dim>&, const Vec<dim>&, float);
+template Result<Shape<dim>> Shape<dim>::convex(List<Vec<dim>>, const ConvexOptions&);
+template Result<Shape<dim>> Shape<dim>::compound(List<ShapePart<dim>>);
+template ShapeType Shape<dim>::type() const;
+template const std::string& Shape<dim>::error() const;
+template float Shape<dim>::volume() const;
+template MassProperties<dim> Shape<dim>::mass_properties(float) const;
+template Bounds<dim> Shape<dim>::bounds(const Pose<dim>&) const;
 
 }  // namespace tumble::nd

@@ -7,9 +7,7 @@ namespace tumble::nd {
 using namespace core::in2d;
 
 template <int D>
-Result<Shape<D>> Shape<D>::chain(List<Vec<D>> points, const ChainOptions& options)
-  requires(D == 2)
-{
+Result<Shape<D>> Shape<D>::make_chain(List<Vec<D>> points, const ChainOptions& options) {
   const size_t edge_count = points.size() - (options.loop ? 0 : 1);
   std::string fault = check_count("points", points.size(), options.loop ? 3 : 2);
   if (fault.empty()) fault = check_points("points", points);
@@ -27,7 +25,7 @@ Shape<D> Shape<D>::hollow_box(const Vec<D>& size) {
   return *chain(solid.data_->hull->vertices, {.loop = true});
 }
 
-template Result<Shape<2>> Shape<2>::chain(List<Vec<2>>, const ChainOptions&);
+template Result<Shape<2>> Shape<2>::make_chain(List<Vec<2>>, const ChainOptions&);
 template Shape<2> Shape<2>::hollow_box(const Vec<2>&);
 
 }  // namespace tumble::nd

@@ -50,8 +50,9 @@ class Partition {
 
   /// The longest go first, which leaves cuts across the narrows.
   void remove_diagonals() {
-    std::ranges::stable_sort(
-        diagonals_, {}, [&](uint32_t side) { return -length_squared(start_of(side) - start_of(sides_[side].twin)); });
+    std::ranges::sort(diagonals_, {}, [&](uint32_t side) {
+      return std::pair(-length_squared(start_of(side) - start_of(sides_[side].twin)), side);
+    });
     for (const uint32_t side : diagonals_) {
       const uint32_t twin = sides_[side].twin;
       if (!is_convex_without(side) || !is_convex_without(twin)) continue;

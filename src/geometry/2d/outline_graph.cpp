@@ -106,7 +106,7 @@ class GraphBuilder {
   /// Edges with the same ends become one, or none if they cancel.
   void merge_edges() {
     for (Edge& edge : edges_) edge.point_up();
-    std::ranges::stable_sort(edges_, {}, [](const Edge& edge) { return uint64_t(edge.from) << 32 | edge.to; });
+    std::ranges::sort(edges_, {}, [](const Edge& e) { return std::tuple(e.from, e.to, e.is_new, e.ring, e.point); });
     std::vector<Edge> merged;
     for (const Edge& edge : edges_) {
       if (merged.empty() || merged.back().from != edge.from || merged.back().to != edge.to) {

@@ -92,9 +92,8 @@ namespace tumble::nd {
 using namespace core::in2d;
 
 template <int D>
-Result<Shape<D>> Shape<D>::polygon(List<Vec<D>> points, List<std::vector<Vec<D>>> holes, const PolygonOptions& options)
-  requires(D == 2)
-{
+Result<Shape<D>> Shape<D>::make_polygon(List<Vec<D>> points, List<std::vector<Vec<D>>> holes,
+                                        const PolygonOptions& options) {
   size_t count = points.size();
   std::string fault = check_count("points", count, 3);
   if (fault.empty()) fault = check_size("simplify", options.simplify, true);
@@ -117,6 +116,6 @@ Result<Shape<D>> Shape<D>::polygon(List<Vec<D>> points, List<std::vector<Vec<D>>
   return polygon_shape(simple, true);
 }
 
-template Result<Shape<2>> Shape<2>::polygon(List<Vec<2>>, List<std::vector<Vec<2>>>, const PolygonOptions&);
+template Result<Shape<2>> Shape<2>::make_polygon(List<Vec<2>>, List<std::vector<Vec<2>>>, const PolygonOptions&);
 
 }  // namespace tumble::nd

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <tuple>
 
 #include "geometry/moments.hpp"
 
@@ -179,7 +180,10 @@ Cut CutFinder::best_cut(const MeshPiece& piece) {
     trials.push_back(try_cut(piece, {direction, dot(direction, deepest)}));
   }
   for (std::vector<Trial>* kind : {&trials, &finalists}) {
-    std::ranges::stable_sort(*kind, {}, &Trial::volume);
+    std::ranges::sort(*kind, {}, [](const Trial& trial) {
+      const auto& [normal, offset] = trial.cut;
+      return std::tuple(trial.volume, normal.x, normal.y, normal.z, offset);
+    });
     kind->resize(finalist_count);
   }
   finalists.insert(finalists.begin(), trials.begin(), trials.end());

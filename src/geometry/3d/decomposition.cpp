@@ -82,10 +82,11 @@ class Decomposer {
               hull_.volume(),
               walls_of(hull_, points),
               bounds_of_points(points)};
+    // Adding zero turns -0 into 0, which the sort cannot tell apart.
     for (const Quickhull::Face& face : hull_.faces()) {
-      for (int i = 0; i < 3 && face.is_live; ++i) part.points.push_back(given[face.vertex[i] % given.size()]);
+      for (int i = 0; i < 3 && face.is_live; ++i) part.points.push_back(given[face.vertex[i] % given.size()] + Vec{});
     }
-    std::ranges::stable_sort(part.points, comes_before);
+    std::ranges::sort(part.points, comes_before);
     part.points.erase(std::unique(part.points.begin(), part.points.end()), part.points.end());
     return part;
   }
@@ -207,9 +208,7 @@ namespace tumble::nd {
 using namespace core::in3d;
 
 template <int D>
-Result<Shape<D>> Shape<D>::decomposed(const Shape& mesh, const DecomposeOptions& options)
-  requires(D == 3)
-{
+Result<Shape<D>> Shape<D>::make_decomposed(const Shape& mesh, const DecomposeOptions& options) {
   if (!mesh) return Error{"decomposed: " + mesh.error()};
   if (mesh.type() != ShapeType::Mesh) return Error{"decomposed: the shape is not a mesh"};
   if (!(options.tolerance >= 0 && options.tolerance <= 1)) {
@@ -222,6 +221,6 @@ Result<Shape<D>> Shape<D>::decomposed(const Shape& mesh, const DecomposeOptions&
   return decompose(*mesh.data_, options);
 }
 
-template Result<Shape<3>> Shape<3>::decomposed(const Shape<3>&, const DecomposeOptions&);
+template Result<Shape<3>> Shape<3>::make_decomposed(const Shape<3>&, const DecomposeOptions&);
 
 }  // namespace tumble::nd

@@ -7,9 +7,7 @@ namespace tumble::nd {
 using namespace core::in3d;
 
 template <int D>
-Result<Shape<D>> Shape<D>::mesh(List<Vec<D>> vertices, List<Triangle> triangles, const MeshOptions& options)
-  requires(D == 3)
-{
+Result<Shape<D>> Shape<D>::make_mesh(List<Vec<D>> vertices, List<Triangle> triangles, const MeshOptions& options) {
   std::string fault = check_count("triangles", triangles.size(), 1);
   if (fault.empty()) fault = check_count("vertices", vertices.size(), 3);
   if (fault.empty()) fault = check_points("vertices", vertices);
@@ -33,7 +31,7 @@ Shape<D> Shape<D>::hollow_box(const Vec<D>& size) {
   return walls ? *walls : failed_shape(ShapeType::Mesh, "hollow_box", "it is too thin: " + to_text(size));
 }
 
-template Result<Shape<3>> Shape<3>::mesh(List<Vec<3>>, List<Triangle>, const MeshOptions&);
+template Result<Shape<3>> Shape<3>::make_mesh(List<Vec<3>>, List<Triangle>, const MeshOptions&);
 template Shape<3> Shape<3>::hollow_box(const Vec<3>&);
 
 }  // namespace tumble::nd

@@ -19,20 +19,16 @@ namespace tumble::nd {
 using namespace core::in3d;
 
 template <int D>
-Shape<D> Shape<D>::cylinder(float radius, float height)
-  requires(D == 3)
-{
+Shape<D> Shape<D>::make_cylinder(float radius, float height) {
   return round_shape(ShapeType::Cylinder, "cylinder", ConvexKind::Cylinder, radius, height);
 }
 
 template <int D>
-Shape<D> Shape<D>::cone(float radius, float height)
-  requires(D == 3)
-{
+Shape<D> Shape<D>::make_cone(float radius, float height) {
   return round_shape(ShapeType::Cone, "cone", ConvexKind::Cone, radius, height);
 }
 
-template Shape<3> Shape<3>::cylinder(float, float);
-template Shape<3> Shape<3>::cone(float, float);
+template Shape<3> Shape<3>::make_cylinder(float, float);
+template Shape<3> Shape<3>::make_cone(float, float);
 
 }  // namespace tumble::nd
