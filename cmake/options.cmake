@@ -5,7 +5,7 @@ function(tumble_target_defaults target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   # The floating-point options come after a user's CMAKE_CXX_FLAGS, so -ffast-math there changes no result.
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /fp:precise /utf-8 $<$<BOOL:${TUMBLE_WERROR}>:/WX>)
+    target_compile_options(${target} PRIVATE /W4 /wd4661 /fp:precise /utf-8 $<$<BOOL:${TUMBLE_WERROR}>:/WX>)
   else()
     target_compile_options(${target} PRIVATE
       -fno-fast-math -ffp-contract=off -fno-math-errno

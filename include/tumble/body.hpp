@@ -65,6 +65,9 @@ struct BodyOptions {
 template <int D>
 class Body : public Handle {
  public:
+  /// A null handle.
+  Body() = default;
+
   /// Whether the body still exists.
   [[nodiscard]] bool valid() const;
   /// Whether the body still exists.

@@ -35,6 +35,9 @@ struct ColliderOptions {
 template <int D>
 class Collider : public Handle {
  public:
+  /// A null handle.
+  Collider() = default;
+
   /// Whether the collider still exists.
   [[nodiscard]] bool valid() const;
   /// Whether the collider still exists.

@@ -29,6 +29,9 @@ struct JointOptions {
 template <int D>
 class Joint : public Handle {
  public:
+  /// A null handle.
+  Joint() = default;
+
   /// Whether the joint still exists. It goes with either of its bodies.
   [[nodiscard]] bool valid() const;
   /// Whether the joint still exists.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <type_traits>
 #include <vector>
 
@@ -29,6 +30,49 @@ class IndexPool {
  private:
   Table<uint32_t> free_;
   uint32_t end_ = 0;
+};
+
+/// Entries with stable ids, kept so that the active ones lie together at the front. Each entry has a member `id`.
+template <class Entry>
+class Partition {
+ public:
+  /// The new entry is active.
+  void add(const Entry& entry) {
+    if (entry.id >= positions_.size()) positions_.resize(entry.id + 1);
+    positions_[entry.id] = uint32_t(entries_.size());
+    entries_.push_back(entry);
+    activate(entry.id);
+  }
+  void remove(uint32_t id) {
+    deactivate(id);
+    exchange(positions_[id], uint32_t(entries_.size() - 1));
+    entries_.pop_back();
+  }
+  void activate(uint32_t id) {
+    if (!is_active(id)) exchange(positions_[id], active_++);
+  }
+  void deactivate(uint32_t id) {
+    if (is_active(id)) exchange(positions_[id], --active_);
+  }
+
+  [[nodiscard]] bool is_active(uint32_t id) const { return positions_[id] < active_; }
+  Entry& operator[](uint32_t id) { return entries_[positions_[id]]; }
+  const Entry& operator[](uint32_t id) const { return entries_[positions_[id]]; }
+  std::span<Entry> active() { return {entries_.data(), active_}; }
+  [[nodiscard]] std::span<const Entry> active() const { return {entries_.data(), active_}; }
+  [[nodiscard]] std::span<const Entry> all() const { return entries_; }
+
+ private:
+  void exchange(uint32_t first, uint32_t second) {
+    if (first == second) return;
+    std::swap(entries_[first], entries_[second]);
+    positions_[entries_[first].id] = first;
+    positions_[entries_[second].id] = second;
+  }
+
+  Table<Entry> entries_;
+  Table<uint32_t> positions_;
+  uint32_t active_ = 0;
 };
 
 /// Sets an entry that may lie past the table's end.

@@ -8,6 +8,16 @@
 
 #include "tumble/math.hpp"
 
+// A short loop over the fields of a wide record must be unrolled for them to stay in registers.
+#if defined(__GNUC__)
+#define TUMBLE_UNROLL _Pragma("GCC unroll 32")
+#else
+#define TUMBLE_UNROLL
+#endif
+
+// A record over a number type T that kernels move between rows and lanes: as floats it fills whole groups of four.
+#define TUMBLE_ROW(T) alignas(alignof(T) > 16 ? alignof(T) : 16)
+
 namespace tumble::core {
 
 template <class T>

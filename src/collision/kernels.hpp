@@ -1,0 +1,37 @@
+// The wide parts of the collision layer.
+#pragma once
+
+#include "collision/rows.hpp"
+#include "tumble/machine.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+/// The tables that the kernels read.
+struct SpaceRows {
+  const Motion* motions;
+  const Extent* extents;
+  Reach* reaches;
+  float time_step;
+};
+
+struct ColliderOnBody {
+  uint32_t collider;
+  uint32_t body;
+};
+
+/// A pair that needs attention.
+struct PairAlert {
+  uint32_t index;
+  uint32_t parted;  ///< Their boxes no longer overlap. Else the pair needs a new look.
+};
+
+struct CollisionKernels {
+  /// Renews each reach that no longer fits its collider's next step, lists those colliders, and returns how many.
+  uint32_t (*update_reaches)(const SpaceRows& rows, const ColliderOnBody* colliders, uint32_t count, uint32_t* renewed);
+  /// Lists the pairs that have parted or moved past their allowance, and returns how many.
+  uint32_t (*screen_pairs)(const SpaceRows& rows, const PairEntry* pairs, uint32_t count, PairAlert* alerts);
+};
+
+const CollisionKernels& collision_kernels_for(Simd simd);
+
+}  // namespace tumble::core::TUMBLE_DIM

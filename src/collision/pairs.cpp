@@ -1,0 +1,98 @@
+// Which pairs of colliders exist, and which of them the step looks at.
+#include "collision/space.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+bool Space::filters_allow(uint32_t collider, uint32_t other) const {
+  const Filter &a = colliders[collider].filter, &b = colliders[other].filter;
+  if (a.group != 0 && a.group == b.group) return a.group > 0;
+  return (a.category & b.mask) != 0 && (b.category & a.mask) != 0;
+}
+
+bool Space::may_pair(uint32_t collider, uint32_t other) const {
+  const uint32_t a = colliders[collider].body, b = colliders[other].body;
+  return a != b && filters_allow(collider, other) && (is_dynamic(a) || is_dynamic(b)) &&
+         observer->allows_pair(collider, other);
+}
+
+bool Space::has_pair(uint32_t collider, uint32_t other) const {
+  // The smaller collider has the shorter list.
+  if (extents[other].radius < extents[collider].radius) std::swap(collider, other);
+  bool found = false;
+  for_pairs(collider, [&](uint32_t pair, int side) { found |= pairs[pair].collider[1 - side] == other; });
+  return found;
+}
+
+void Space::add_pair(uint32_t a, uint32_t b) {
+  // Contacts keep their normal in the frame of a and their points in that of b. That holds best if a is the one that
+  // does not roll: the unmoved, then the flatter, then the larger.
+  const auto rank = [&](uint32_t collider) {
+    return std::pair(!is_dynamic(colliders[collider].body), length_squared(extents[collider].half));
+  };
+  if (rank(b) > rank(a)) std::swap(a, b);
+  const uint32_t pair = pair_pool.take();
+  put(pairs, pair, {.collider = {a, b}});
+  link_edge(pairs, pair, 0, colliders[a].first_pair);
+  link_edge(pairs, pair, 1, colliders[b].first_pair);
+  const uint32_t body_a = colliders[a].body, body_b = colliders[b].body;
+  pair_entries.add({.body = {body_a, body_b}, .collider = {a, b}, .id = pair});
+  if (!bodies[body_a].awake && !bodies[body_b].awake) visitors.push_back(b);
+}
+
+void Space::remove_pair(uint32_t pair) {
+  observer->pair_ending(pair);
+  for (int side = 0; side < 2; ++side) unlink_edge(pairs, pair, side, colliders[pairs[pair].collider[side]].first_pair);
+  pair_entries.remove(pair);
+  pair_pool.release(pair);
+}
+
+void Space::refilter(uint32_t collider) {
+  if (!broad_phase.holds(collider)) return;
+  for_pairs(collider, [&](uint32_t pair, int side) {
+    if (!may_pair(collider, pairs[pair].collider[1 - side])) remove_pair(pair);
+  });
+  broad_phase.forget(collider);
+}
+
+void Space::review(uint32_t collider) {
+  if (colliders[collider].first_pair == EdgeLinks::end) return;
+  for_pairs(collider, [&](uint32_t pair, int /*side*/) { pair_entries[pair].sighting.allowance = -1; });
+  observer->collider_disturbed(collider);
+  visitors.push_back(collider);
+}
+
+void Space::find_pairs(Workers& workers) {
+  std::erase_if(touched_bodies, [&](uint32_t body) {
+    const BodyRecord& record = bodies[body];
+    return !std::exchange(bodies[body].touched, false) || !record.enabled || record.type == BodyType::Static;
+  });
+  update_reaches(touched_bodies, renewed_);
+  touched_bodies.clear();
+  for (const uint32_t collider : renewed_) {
+    if (!bodies[colliders[collider].body].awake) visitors.push_back(collider);
+  }
+  commit_reaches(renewed_);
+
+  broad_phase.search(search_, workers, false);
+  for (const auto [first, second] : search_.candidates) {
+    const bool may_exist = broad_phase.was_forgotten(first) || broad_phase.was_forgotten(second);
+    if (!(may_exist && has_pair(first, second)) && may_pair(first, second)) add_pair(first, second);
+  }
+  broad_phase.end_search();
+
+  for (const uint32_t collider : visitors) {
+    for_pairs(collider, [&](uint32_t pair, int /*side*/) { pair_entries.activate(pair); });
+  }
+}
+
+void Space::dismiss_visitors() {
+  for (const uint32_t collider : visitors) {
+    if (bodies[colliders[collider].body].awake) continue;
+    for_pairs(collider, [&](uint32_t pair, int side) {
+      if (!bodies[pair_entries[pair].body[1 - side]].awake) pair_entries.deactivate(pair);
+    });
+  }
+  visitors.clear();
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

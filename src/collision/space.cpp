@@ -1,0 +1,213 @@
+// Adding, moving and removing bodies and colliders.
+#include "collision/space.hpp"
+
+#include "geometry/shape_bounds.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+void Space::open(Identity& identity, uint32_t last_generation) {
+  identity = {.serial = ++last_serial, .generation = max(last_generation + 1, 1U)};
+}
+
+void Space::close(Identity& identity) {
+  names.set(identity.name, {});
+  identity.serial = 0;
+}
+
+void Space::label(Identity& identity, std::string_view name, uint64_t user_data) {
+  names.set(identity.name, name);
+  identity.user_data = user_data;
+}
+
+Position Space::center(uint32_t body) const {
+  const Placement& at = motions[body].at;
+  return to_position(at.high) + at.low + bodies[body].center_rest;
+}
+
+Pose Space::body_pose(uint32_t body) const {
+  const Rotation& rotation = motions[body].at.rotation;
+  return {center(body) - rotation * bodies[body].local_center, rotation};
+}
+
+Pose Space::collider_pose(uint32_t collider) const {
+  const ColliderRecord& record = colliders[collider];
+  return Pose{center(record.body), motions[record.body].at.rotation} * record.from_center;
+}
+
+void Space::place(uint32_t body, const Pose& pose) {
+  const Position exact = pose.world_point(bodies[body].local_center);
+  Placement& at = motions[body].at;
+  at.rotation = pose.rotation;
+  at.high = cast<float>(exact);
+  at.low = exact - to_position(at.high);
+  bodies[body].center_rest = exact - (to_position(at.high) + at.low);
+}
+
+uint32_t Space::add_body(BodyType type, const Pose& pose, bool enabled) {
+  const uint32_t body = body_pool.take();
+  const uint32_t generation = body < bodies.size() ? bodies[body].identity.generation : 0;
+  open(put(bodies, body, {.type = type, .enabled = enabled}).identity, generation);
+  put(motions, body);
+  place(body, pose);
+  observer->body_added(body);
+  return body;
+}
+
+void Space::remove_body(uint32_t body) {
+  for_colliders(body, [&](uint32_t collider) { remove_proxy(collider); });
+  observer->body_ending(body);
+  for_colliders(body, [&](uint32_t collider) {
+    shapes.release(colliders[collider].shape);
+    close(colliders[collider].identity);
+    collider_pool.release(collider);
+  });
+  BodyRecord& record = bodies[body];
+  record.first_collider = record.last_collider = none;
+  record.enabled = false;
+  close(record.identity);
+  body_pool.release(body);
+}
+
+void Space::set_mode(uint32_t body, BodyType type, bool enabled) {
+  if (bodies[body].type == type && bodies[body].enabled == enabled) return;
+  for_colliders(body, [&](uint32_t collider) { remove_proxy(collider); });
+  observer->body_leaving(body);
+  bodies[body].type = type;
+  bodies[body].enabled = enabled;
+  if (type == BodyType::Static) motions[body] = {.at = motions[body].at};
+  observer->body_joined(body);
+  for_colliders(body, [&](uint32_t collider) { update_proxy(collider); });
+}
+
+void Space::teleport(uint32_t body, const Pose& pose) {
+  place(body, pose);
+  observer->body_teleported(body);
+  for_colliders(body, [&](uint32_t collider) {
+    update_proxy(collider);
+    review(collider);
+  });
+}
+
+void Space::set_local_center(uint32_t body, const Vec& local_center) {
+  if (local_center == bodies[body].local_center) return;
+  const Pose pose = body_pose(body);
+  motions[body].velocity += cross(motions[body].spin, pose.rotation * (local_center - bodies[body].local_center));
+  bodies[body].local_center = local_center;
+  place(body, pose);
+  for_colliders(body, [&](uint32_t collider) {
+    measure(collider);
+    review(collider);
+  });
+  touch(body);
+}
+
+void Space::touch(uint32_t body) {
+  if (bodies[body].touched) return;
+  bodies[body].touched = true;
+  touched_bodies.push_back(body);
+}
+
+void Space::measure(uint32_t collider) {
+  ColliderRecord& record = colliders[collider];
+  const Geometry& shape = geometry(collider);
+  record.from_center.position = record.local_position - bodies[record.body].local_center;
+  const Vec middle = record.from_center * shape.core_bounds.center();
+  const Vec half = turned_extents(to_matrix(record.from_center.rotation), shape.core_bounds.half());
+  const float core_radius = min(length(shape.core_bounds.half()), shape.outer_radius);
+  const float margin = clamp(0.2f * shape.outer_radius, 0.002f * units_per_meter, 0.02f * units_per_meter);
+  extents[collider] = {middle, half, shape.rounding, shape.outer_radius, length(middle) + core_radius, margin};
+}
+
+void Space::update_proxy(uint32_t collider) {
+  const uint32_t body = colliders[collider].body;
+  if (!bodies[body].enabled) return;
+  const bool still = bodies[body].type == BodyType::Static;
+  Reach& reach = reaches[collider];
+  if (still) {
+    const Pose pose = collider_pose(collider);
+    const Aabb box =
+        placed(grown(bounds_at(geometry(collider), pose.rotation), extents[collider].margin / 2), pose.position);
+    reach = {box.min, box.max};
+  } else {
+    const ColliderOnBody item{collider, body};
+    uint32_t renewed = 0;
+    reach = {Aabb{}.min, Aabb{}.max};
+    kernels->update_reaches(rows(), &item, 1, &renewed);
+  }
+  if (broad_phase.holds(collider))
+    broad_phase.move(collider, {reach.min, reach.max});
+  else
+    broad_phase.add(collider, still ? BroadPhase::still : BroadPhase::moving, {reach.min, reach.max});
+  broad_phase.refit();
+}
+
+void Space::remove_proxy(uint32_t collider) {
+  if (!broad_phase.holds(collider)) return;
+  for_pairs(collider, [&](uint32_t pair, int /*side*/) { remove_pair(pair); });
+  broad_phase.remove(collider);
+}
+
+uint32_t Space::add_collider(const ColliderRecord& record, const Shape& shape) {
+  const uint32_t collider = collider_pool.take();
+  const uint32_t generation = collider < colliders.size() ? colliders[collider].identity.generation : 0;
+  ColliderRecord& added = put(colliders, collider, record);
+  open(added.identity, generation);
+  added.shape = shapes.retain(shape);
+  BodyRecord& body = bodies[record.body];
+  added.previous = body.last_collider;
+  (added.previous == none ? body.first_collider : colliders[added.previous].next) = collider;
+  body.last_collider = collider;
+  put(extents, collider);
+  put(reaches, collider);
+  measure(collider);
+  observer->mass_changed(record.body);
+  update_proxy(collider);
+  return collider;
+}
+
+void Space::remove_collider(uint32_t collider) {
+  remove_proxy(collider);
+  ColliderRecord& record = colliders[collider];
+  BodyRecord& body = bodies[record.body];
+  (record.previous == none ? body.first_collider : colliders[record.previous].next) = record.next;
+  (record.next == none ? body.last_collider : colliders[record.next].previous) = record.previous;
+  shapes.release(record.shape);
+  close(record.identity);
+  collider_pool.release(collider);
+  observer->mass_changed(record.body);
+}
+
+void Space::reshape(uint32_t collider, const Shape& shape, const LocalPose& local_pose) {
+  ColliderRecord& record = colliders[collider];
+  shapes.release(std::exchange(record.shape, shapes.retain(shape)));
+  record.local_position = local_pose.position;
+  record.from_center.rotation = local_pose.rotation;
+  measure(collider);
+  observer->mass_changed(record.body);
+  update_proxy(collider);
+  review(collider);
+}
+
+void Space::update_reaches(std::span<const uint32_t> moved_bodies, std::vector<uint32_t>& renewed) {
+  constexpr uint32_t capacity = 128;
+  ColliderOnBody items[capacity];
+  uint32_t found[capacity], count = 0;
+  const auto flush = [&] {
+    renewed.insert(renewed.end(), found, found + kernels->update_reaches(rows(), items, count, found));
+    count = 0;
+  };
+  for (const uint32_t body : moved_bodies) {
+    for_colliders(body, [&](uint32_t collider) {
+      items[count++] = {collider, body};
+      if (count == capacity) flush();
+    });
+  }
+  if (count > 0) flush();
+}
+
+void Space::commit_reaches(std::vector<uint32_t>& renewed) {
+  for (const uint32_t collider : renewed) broad_phase.move(collider, {reaches[collider].min, reaches[collider].max});
+  renewed.clear();
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

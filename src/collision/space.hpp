@@ -1,0 +1,144 @@
+// Bodies as frames that carry colliders, and the pairs of colliders that are near each other. It knows no dynamics.
+//
+// Invariant: after `find_pairs` and a look at the active pairs, a pair exists exactly where two reaches overlap and the
+// filters allow it. A pair is active if either body is awake, or for one step after either collider was a visitor.
+#pragma once
+
+#include "collision/broad_phase.hpp"
+#include "collision/kernels.hpp"
+#include "collision/records.hpp"
+#include "collision/shape_store.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+/// How the layers above follow the changes to a space. Arguments are indices.
+class SpaceObserver {
+ public:
+  virtual ~SpaceObserver() = default;
+
+  virtual void body_added(uint32_t /*body*/) {}
+  /// Before it and its colliders go.
+  virtual void body_ending(uint32_t /*body*/) {}
+  /// Before and after a change of type or of `enabled`. It has no pairs in between.
+  virtual void body_leaving(uint32_t /*body*/) {}
+  virtual void body_joined(uint32_t /*body*/) {}
+  virtual void body_teleported(uint32_t /*body*/) {}
+  /// One of its colliders was added, removed, moved or reshaped, or changed its density.
+  virtual void mass_changed(uint32_t /*body*/) {}
+  /// What the collider touches may no longer be as it was.
+  virtual void collider_disturbed(uint32_t /*collider*/) {}
+  virtual bool allows_pair(uint32_t /*collider*/, uint32_t /*other*/) { return true; }
+  virtual void pair_ending(uint32_t /*pair*/) {}
+};
+
+/// All that a snapshot must hold of a space.
+struct SpaceState {
+  uint64_t step_count = 0;
+  float units_per_meter = 1;
+  /// The length of step that the reaches allow for.
+  float time_step = 0;
+
+  IndexPool body_pool;
+  Table<BodyRecord> bodies;
+  Table<Motion> motions;
+
+  IndexPool collider_pool;
+  Table<ColliderRecord> colliders;
+  Table<Extent> extents;
+  Table<Reach> reaches;
+
+  IndexPool pair_pool;
+  Table<PairRecord> pairs;
+  Partition<PairEntry> pair_entries;
+
+  /// Bodies whose velocity was edited, so that their reaches may be too small.
+  Table<uint32_t> touched_bodies;
+  /// Colliders whose pairs need one look though their bodies may not be awake.
+  Table<uint32_t> visitors;
+
+  BroadPhase broad_phase;
+  ShapeStore shapes;
+  Names names;
+};
+
+class Space : public SpaceState {
+ public:
+  SpaceObserver* observer = nullptr;
+  const CollisionKernels* kernels = nullptr;
+  /// Outside the state, so that nothing made after a restore is taken for something that the restore undid.
+  uint64_t last_serial = 0;
+
+  /// Starts and ends the use of a slot.
+  void open(Identity& identity, uint32_t last_generation);
+  void close(Identity& identity);
+  void label(Identity& identity, std::string_view name, uint64_t user_data);
+
+  uint32_t add_body(BodyType type, const Pose& pose, bool enabled);
+  void remove_body(uint32_t body);
+  void set_mode(uint32_t body, BodyType type, bool enabled);
+  void teleport(uint32_t body, const Pose& pose);
+  /// Moves the centre of mass within the body, which stays where it is and keeps its points' velocities.
+  void set_local_center(uint32_t body, const Vec& local_center);
+  void touch(uint32_t body);
+
+  /// `record` gives the body, filter, material and `from_center.rotation` and `local_position`.
+  uint32_t add_collider(const ColliderRecord& record, const Shape& shape);
+  void remove_collider(uint32_t collider);
+  void reshape(uint32_t collider, const Shape& shape, const LocalPose& local_pose);
+  /// After a change to what the collider may meet.
+  void refilter(uint32_t collider);
+  /// After a change to how the collider touches: its pairs get a new look.
+  void review(uint32_t collider);
+
+  [[nodiscard]] Position center(uint32_t body) const;
+  [[nodiscard]] Pose body_pose(uint32_t body) const;
+  [[nodiscard]] Pose collider_pose(uint32_t collider) const;
+  [[nodiscard]] const Geometry& geometry(uint32_t collider) const { return shapes.geometry(colliders[collider].shape); }
+  [[nodiscard]] bool is_dynamic(uint32_t body) const { return bodies[body].type == BodyType::Dynamic; }
+  [[nodiscard]] bool filters_allow(uint32_t collider, uint32_t other) const;
+  [[nodiscard]] SpaceRows rows() { return {motions.data(), extents.data(), reaches.data(), time_step}; }
+
+  /// `visit(collider)` may remove that collider.
+  template <class Visit>
+  void for_colliders(uint32_t body, const Visit& visit) const {
+    for (uint32_t next = bodies[body].first_collider; next != none;) {
+      const uint32_t collider = next;
+      next = collider == bodies[body].last_collider ? none : colliders[collider].next;
+      visit(collider);
+    }
+  }
+  /// `visit(pair, side)`, where `side` is the collider's own, may remove that pair.
+  template <class Visit>
+  void for_pairs(uint32_t collider, const Visit& visit) const {
+    for_edges(pairs, colliders[collider].first_pair, visit);
+  }
+  template <class Visit>
+  void for_body_pairs(uint32_t body, const Visit& visit) const {
+    for_colliders(body, [&](uint32_t collider) { for_pairs(collider, visit); });
+  }
+
+  /// Renews the reaches of enabled, non-static bodies where needed, and appends those colliders to `renewed`.
+  /// Threads may do so for different bodies at once; `commit_reaches` then tells the broad phase.
+  void update_reaches(std::span<const uint32_t> moved_bodies, std::vector<uint32_t>& renewed);
+  void commit_reaches(std::vector<uint32_t>& renewed);
+
+  /// Makes the pairs that have come near, and activates the visitors' pairs.
+  void find_pairs(Workers& workers);
+  /// After the look at the active pairs: retires those of the visitors that have no awake body.
+  void dismiss_visitors();
+  void remove_pair(uint32_t pair);
+
+ private:
+  void place(uint32_t body, const Pose& pose);
+  void measure(uint32_t collider);
+  void update_proxy(uint32_t collider);
+  void remove_proxy(uint32_t collider);
+  [[nodiscard]] bool may_pair(uint32_t collider, uint32_t other) const;
+  [[nodiscard]] bool has_pair(uint32_t collider, uint32_t other) const;
+  void add_pair(uint32_t a, uint32_t b);
+
+  BroadPhase::Search search_;
+  std::vector<uint32_t> renewed_;
+};
+
+}  // namespace tumble::core::TUMBLE_DIM

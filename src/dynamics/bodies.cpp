@@ -1,0 +1,164 @@
+// Mass, and what changes a body's motion between steps.
+#include "dynamics/dynamics.hpp"
+#include "geometry/mass.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+/// The inertia of a unit mass, alike about every axis, that lies about `radius` from its centre.
+Inertia even_inertia(float radius) {
+  Inertia sum{};
+  for (int axis = 0; axis < dim; ++axis) {
+    Vec offset;
+    offset[axis] = radius;
+    sum = sum + point_inertia(offset);
+  }
+  return sum * 0.25f;
+}
+
+/// The colliders' mass. With none of it, a mass of 1 spread over them as a thin wire or shell, or else over a ball.
+MassProperties natural_mass(const Space& space, uint32_t body) {
+  MassProperties solid, shell;
+  float radius = 0;
+  space.for_colliders(body, [&](uint32_t collider) {
+    const ColliderRecord& record = space.colliders[collider];
+    const Geometry& geometry = space.geometry(collider);
+    if (geometry.outer_radius >= far_away / 2) return;
+    const LocalPose pose{record.local_position, record.from_center.rotation};
+    solid = combined(solid, transformed(scaled(geometry.solid, record.density), pose));
+    const MassProperties& spread = geometry.solid.mass > 0 ? geometry.solid : geometry.shell;
+    shell = combined(shell, transformed(scaled(spread, geometry.outer_radius * reciprocal_or_zero(spread.mass)), pose));
+    radius = max(radius, geometry.outer_radius);
+  });
+  if (solid.mass > 0) return solid;
+  MassProperties unit = scaled(shell, reciprocal_or_zero(shell.mass));
+  unit.mass = 1;
+  if (unit.inertia == Inertia{}) unit.inertia = even_inertia(radius > 0 ? radius : 0.5f * space.units_per_meter);
+  return unit;
+}
+
+template <class T>
+T without_locked(const T& value, const T& factor) {
+  if constexpr (std::is_same_v<T, float>) {
+    return factor > 0 ? value : 0;
+  } else {
+    T result;
+    for (int axis = 0; axis < dim; ++axis) result[axis] = without_locked(value[axis], factor[axis]);
+    return result;
+  }
+}
+
+}  // namespace
+
+void Dynamics::body_added(uint32_t body) {
+  put(traits, body);
+  put(responses, body);
+  put(links, body);
+  put(idle_times, body);
+  islands.isolate(body);
+  body_joined(body);
+}
+
+void Dynamics::body_ending(uint32_t body) {
+  for_joints(body, [&](uint32_t joint, int /*side*/) { remove_joint(joint); });
+  body_leaving(body);
+}
+
+void Dynamics::body_leaving(uint32_t body) {
+  wake(body);
+  for_joints(body, [&](uint32_t joint, int /*side*/) { unlink_joint(joint); });
+  if (!space.bodies[body].awake) return;
+  islands.damaged = true;
+  unlist_awake(body);
+}
+
+void Dynamics::body_joined(uint32_t body) {
+  const BodyRecord& record = space.bodies[body];
+  if (record.enabled && record.type != BodyType::Static) list_awake(body);
+  update_mass(body);
+  for_joints(body, [&](uint32_t joint, int /*side*/) { link_joint(joint); });
+}
+
+void Dynamics::update_mass(uint32_t body) {
+  // A level may have a great many colliders on one static body, which needs no mass until it changes its type.
+  if (space.bodies[body].type == BodyType::Static) return;
+  const MassProperties found = mass_of(body);
+  traits[body].mass = found;
+  space.set_local_center(body, found.local_center);
+  for_joints(body, [&](uint32_t joint, int side) { update_anchor(joint, side); });
+  update_response(body);
+}
+
+MassProperties Dynamics::mass_of(uint32_t body) const {
+  const BodyTraits& given = traits[body];
+  MassProperties mass = natural_mass(space, body);
+  if (given.mass_given) mass = {given.mass.mass, mass.local_center, mass.inertia * (given.mass.mass / mass.mass)};
+  if (given.center_given) mass.local_center = given.mass.local_center;
+  if (given.inertia_given) mass.inertia = given.mass.inertia;
+  return mass;
+}
+
+void Dynamics::update_response(uint32_t body) {
+  if (space.bodies[body].type == BodyType::Static) return;
+  const BodyTraits& given = traits[body];
+  Response& response = responses[body];
+  if (space.is_dynamic(body)) {
+    float lever = 0, thickness = infinity;
+    space.for_colliders(body, [&](uint32_t collider) {
+      const Extent& extent = space.extents[collider];
+      lever = max(lever, length(extent.center) + extent.radius);
+      thickness = min(thickness, max(space.geometry(collider).inner_radius, extent.margin));
+    });
+    response = {.inverse_mass = given.linear_factor * reciprocal_or_zero(given.mass.mass),
+                .gravity_scale = given.linear_factor * given.gravity_scale,
+                .force = response.force,
+                .torque = response.torque,
+                .spin = spin_response(given.mass.inertia, given.angular_factor),
+                .linear_damping = given.linear_damping,
+                .angular_damping = given.angular_damping,
+                .max_speed = given.max_speed,
+                .lever = lever > 0 ? lever : 0.5f * space.units_per_meter,
+                .sleep_factor = 1,
+                .sweep_distance = given.swept ? thickness / 2 : infinity};
+  } else {
+    response = {.lever = space.units_per_meter};
+  }
+  if (!given.allow_sleep) response.sleep_factor = -1;
+  set_velocity(body, space.motions[body].velocity, space.motions[body].spin);
+}
+
+void Dynamics::set_velocity(uint32_t body, const Vec& velocity, const Angular& spin) {
+  Motion& motion = space.motions[body];
+  const bool dynamic = space.is_dynamic(body);
+  motion.velocity = dynamic ? without_locked(velocity, traits[body].linear_factor) : velocity;
+  motion.spin = dynamic ? without_locked(spin, traits[body].angular_factor) : spin;
+  space.touch(body);
+  wake(body);
+}
+
+void Dynamics::apply_impulse(uint32_t body, const Vec& impulse, const Angular& torque) {
+  if (!space.is_dynamic(body)) return;
+  const Motion& motion = space.motions[body];
+  const auto root = InertiaRootOf<float>::of(responses[body].spin, motion.at.rotation);
+  set_velocity(body, motion.velocity + responses[body].inverse_mass * impulse,
+               motion.spin + root.spin(root.scaled_axis(torque)));
+}
+
+void Dynamics::apply_force(uint32_t body, const Vec& force, const Angular& torque) {
+  if (!space.is_dynamic(body) || (force == Vec{} && torque == Angular{})) return;
+  Response& response = responses[body];
+  if (response.force == Vec{} && response.torque == Angular{}) forced_bodies.push_back(body);
+  response.force += force;
+  response.torque += torque;
+  wake(body);
+}
+
+void Dynamics::clear_forces() {
+  for (const uint32_t body : forced_bodies) {
+    responses[body].force = {};
+    responses[body].torque = {};
+  }
+  forced_bodies.clear();
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

@@ -1,0 +1,34 @@
+// Graph colouring. No two constraints of one colour share a dynamic body, so their order, and hence the lane count and
+// the thread count, changes no bit. A constraint keeps its colour for life.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <initializer_list>
+
+namespace tumble::core {
+
+/// Constraints with a body that cannot be moved come last, which gives them the last word.
+inline constexpr uint8_t shared_overflow_color = 47;
+inline constexpr uint8_t first_anchored_color = 48;
+inline constexpr uint8_t anchored_overflow_color = 63;
+inline constexpr int color_count = 64;
+
+/// The constraints of an overflow colour are solved one by one.
+constexpr bool is_overflow(int color) { return color == shared_overflow_color || color == anchored_overflow_color; }
+
+/// The arguments are the colours that each body already has; null for a body that is not dynamic.
+inline uint8_t take_color(uint64_t* a, uint64_t* b) {
+  const bool anchored = a == nullptr || b == nullptr;
+  const uint64_t overflow = uint64_t{1} << (anchored ? anchored_overflow_color : shared_overflow_color);
+  const uint64_t allowed = ~uint64_t{0} << (anchored ? first_anchored_color : 0);
+  const int color = std::countr_zero((allowed & ~(a != nullptr ? *a : 0) & ~(b != nullptr ? *b : 0)) | overflow);
+  for (uint64_t* taken : {a, b}) {
+    if (taken != nullptr) *taken |= uint64_t{1} << color;
+  }
+  return uint8_t(color);
+}
+
+inline void release_color(uint64_t& taken, uint8_t color) { taken &= ~(uint64_t{1} << color); }
+
+}  // namespace tumble::core

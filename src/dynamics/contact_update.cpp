@@ -1,0 +1,185 @@
+#include "dynamics/contact_update.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+static_assert(contact_points == max_points);
+
+/// One pair, as it lies now.
+struct ContactUpdate::Look {
+  Look(const Space& space, const PairEntry& entry)
+      : a(space.colliders[entry.collider[0]]),
+        b(space.colliders[entry.collider[1]]),
+        motion_a(space.motions[entry.body[0]]),
+        motion_b(space.motions[entry.body[1]]),
+        offset(offset_between(motion_a.at, motion_b.at)),
+        lever(space.extents[entry.collider[1]].lever),
+        margin(min(space.extents[entry.collider[0]].margin, space.extents[entry.collider[1]].margin)),
+        radial(lever == 0 && space.extents[entry.collider[0]].lever == 0) {}
+
+  [[nodiscard]] CollideInput input(const Space& space) const {
+    const Placement &at_a = motion_a.at, &at_b = motion_b.at;
+    const Rotation into_a = inverse(at_a.rotation * a.from_center.rotation);
+    const Vec arm_a = at_a.rotation * a.from_center.position, arm_b = at_b.rotation * b.from_center.position;
+    const VecOf<double> between =
+        (cast<double>(at_b.high) - cast<double>(at_a.high)) + cast<double>((at_b.low - at_a.low) + (arm_b - arm_a));
+    // The spin of a ball moves none of its surface away from where it was.
+    const Angular spin_a = radial ? Angular{} : motion_a.spin;
+    const Vec velocity =
+        motion_b.velocity + cross(motion_b.spin, arm_b) - motion_a.velocity - cross(spin_a, offset + arm_b);
+    const float swing = min(length(motion_b.spin - spin_a) * space.time_step, 1.0f) * lever;
+    return {.a = &space.shapes.geometry(a.shape),
+            .b = &space.shapes.geometry(b.shape),
+            .b_in_a = {to_position(cast<double>(into_a) * between), into_a * (at_b.rotation * b.from_center.rotation)},
+            .motion = into_a * velocity * space.time_step,
+            .margin = margin + swing,
+            .slop = margin / 4};
+  }
+
+  [[nodiscard]] Addition convert(const Manifold& manifold, const Rotation& b_in_a) const {
+    Addition result{.part = {manifold.part_a, manifold.part_b}, .point_count = uint8_t(manifold.count)};
+    Contact& contact = result.contact;
+    contact.normal = a.from_center.rotation * manifold.normal;
+    contact.radius = manifold.radius;
+    contact.friction = sqrt(a.friction * b.friction);
+    contact.restitution = max(a.restitution, b.restitution);
+    contact.radial = radial && !manifold.predicted ? 1 : 0;
+    // These are the solver's own operations, so their rounding cancels even where a is a vast level.
+    const Vec normal = contact_normal(contact, motion_a.at, offset);
+    contact.plane = dot(offset, normal);
+    const Rotation into_b = b.from_center.rotation * inverse(b_in_a);
+    const Vec normal_in_b = inverse(motion_b.at.rotation) * normal;
+    for (int i = 0; i < manifold.count; ++i) {
+      const Vec anchor = b.from_center.position + into_b * manifold.points[i].anchor;
+      contact.points[i] = {anchor, dot(anchor, normal_in_b) - manifold.points[i].separation};
+    }
+    return result;
+  }
+
+  /// How far the bodies may move before these manifolds, or the lack of any, could be wrong.
+  [[nodiscard]] Sighting sighting(std::span<const Manifold> manifolds, float distance) const {
+    float allowance = manifolds.empty() ? max(distance, margin) - margin / 4 : margin;
+    for (const Manifold& manifold : manifolds) {
+      if (!manifold.on_face && !radial) allowance = min(allowance, margin / 2);
+      if (manifold.predicted) allowance = -1;
+    }
+    const Rotation into_a = inverse(motion_a.at.rotation);
+    return {into_a * offset, into_a * motion_b.at.rotation, allowance, lever, radial ? 1.0f : 0.0f};
+  }
+
+  const ColliderRecord &a, &b;
+  const Motion &motion_a, &motion_b;
+  const Vec offset;
+  const float lever;
+  const float margin;
+  const bool radial;
+};
+
+// Each old point hands its impulse to the nearest new one, so the load survives any change of features.
+void ContactUpdate::rewrite(uint32_t contact, const Addition& fresh, Scratch& scratch) {
+  Contact& old = dynamics_.contacts[contact];
+  ContactEntry& entry = dynamics_.contact_entries[contact];
+  ContactImpulses& impulses = dynamics_.contact_impulses[contact];
+  if (old.radial == 0 && dot(old.normal, fresh.contact.normal) < 0.7f) {
+    impulses = {};
+  } else {
+    float handed[contact_points] = {};
+    for (int i = 0; i < entry.point_count; ++i) {
+      int nearest = 0;
+      float least = infinity;
+      for (int j = 0; j < fresh.point_count; ++j) {
+        const float distance = length_squared(fresh.contact.points[j].anchor - old.points[i].anchor);
+        nearest = distance < least ? j : nearest;
+        least = min(distance, least);
+      }
+      handed[nearest] += impulses.normal[i];
+    }
+    std::ranges::copy(handed, impulses.normal);
+  }
+  old = fresh.contact;
+  scratch.reshaped |= std::exchange(entry.point_count, fresh.point_count) != fresh.point_count;
+  std::ranges::copy(fresh.part, dynamics_.contact_records[contact].part);
+}
+
+void ContactUpdate::refresh(uint32_t order, PairEntry& entry, int worker) {
+  Scratch& scratch = scratch_[worker];
+  const Look look(space_, entry);
+  CollideInput input = look.input(space_);
+  std::vector<uint32_t>& unmatched = scratch.unmatched;
+  unmatched.clear();
+  dynamics_.for_contacts(entry.id, [&](uint32_t contact) {
+    unmatched.push_back(contact);
+    input.loaded |= dynamics_.contact_impulses[contact].total_normal > 0;
+  });
+  if (!unmatched.empty())
+    input.last_normal = inverse(look.a.from_center.rotation) * dynamics_.contacts[unmatched[0]].normal;
+
+  const float distance = collide(input, scratch.collide);
+  entry.sighting = look.sighting(scratch.collide.manifolds, distance);
+
+  size_t manifolds_left = scratch.collide.manifolds.size();
+  for (const Manifold& manifold : scratch.collide.manifolds) {
+    const Addition fresh = look.convert(manifold, input.b_in_a.rotation);
+    const auto likeness = [&](uint32_t contact) {
+      return dot(dynamics_.contacts[contact].normal, fresh.contact.normal);
+    };
+    const auto match = std::ranges::max_element(unmatched, {}, likeness);
+    // A poor match is taken only if no later manifold could need it.
+    if (match != unmatched.end() && (unmatched.size() >= manifolds_left || likeness(*match) > 0.99f)) {
+      rewrite(*match, fresh, scratch);
+      unmatched.erase(match);
+    } else {
+      scratch.changes.push_back({order, entry.id, uint32_t(scratch.additions.size()), Change::Add, uint8_t(worker)});
+      scratch.additions.push_back(fresh);
+    }
+    --manifolds_left;
+  }
+  for (const uint32_t contact : unmatched) scratch.changes.push_back({order, entry.id, contact, Change::Remove, 0});
+}
+
+void ContactUpdate::apply_changes() {
+  changes_.clear();
+  for (Scratch& scratch : scratch_) {
+    changes_.insert(changes_.end(), scratch.changes.begin(), scratch.changes.end());
+    scratch.changes.clear();
+    dynamics_.graph_changed |= std::exchange(scratch.reshaped, false);
+  }
+  const auto earlier = [](const Change& a, const Change& b) {
+    return std::tie(a.order, a.kind, a.item) < std::tie(b.order, b.kind, b.item);
+  };
+  if (!std::ranges::is_sorted(changes_, earlier)) std::ranges::sort(changes_, earlier);
+
+  for (const Change& change : changes_) {
+    if (change.kind == Change::Part) {
+      space_.remove_pair(change.pair);
+    } else if (change.kind == Change::Remove) {
+      dynamics_.remove_contact(change.item);
+    } else {
+      const Addition& addition = scratch_[change.worker].additions[change.item];
+      const uint32_t contact = dynamics_.add_contact(change.pair, addition.point_count);
+      dynamics_.contacts[contact] = addition.contact;
+      std::ranges::copy(addition.part, dynamics_.contact_records[contact].part);
+    }
+  }
+  for (Scratch& scratch : scratch_) scratch.additions.clear();
+}
+
+void ContactUpdate::run(Workers& workers) {
+  constexpr uint32_t grain = 128;
+  scratch_.fit(workers);
+  const std::span<PairEntry> active = space_.pair_entries.active();
+  workers.for_pieces(uint32_t(active.size()), grain, [&](uint32_t begin, uint32_t end, int worker) {
+    PairAlert alerts[grain];
+    const uint32_t count = space_.kernels->screen_pairs(space_.rows(), &active[begin], end - begin, alerts);
+    for (const PairAlert& alert : std::span(alerts, count)) {
+      const uint32_t order = begin + alert.index;
+      if (alert.parted)
+        scratch_[worker].changes.push_back({order, active[order].id, 0, Change::Part, 0});
+      else
+        refresh(order, active[order], worker);
+    }
+  });
+  apply_changes();
+  space_.dismiss_visitors();
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

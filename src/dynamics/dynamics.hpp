@@ -1,0 +1,94 @@
+// The constraint graph over a space: masses, contacts, joints, and which of them are awake.
+//
+// Invariant: a contact or a joint is active exactly while its dynamic bodies are awake, so an island sleeps and wakes
+// as a whole.
+#pragma once
+
+#include "collision/space.hpp"
+#include "dynamics/state.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+class Dynamics : public DynamicsState {
+ public:
+  explicit Dynamics(Space& its_space) : space(its_space) {}
+
+  Space& space;
+  /// Since the solver's schedule was made.
+  bool graph_changed = true;
+  bool joints_changed = true;
+
+  // Bodies: bodies.cpp. The first few follow the space's observer calls.
+  void body_added(uint32_t body);
+  void body_ending(uint32_t body);
+  void body_leaving(uint32_t body);
+  void body_joined(uint32_t body);
+  void update_mass(uint32_t body);
+  /// What its traits and colliders give, whatever its type.
+  [[nodiscard]] MassProperties mass_of(uint32_t body) const;
+  /// After a change to its traits.
+  void update_response(uint32_t body);
+  void set_velocity(uint32_t body, const Vec& velocity, const Angular& spin);
+  /// `torque` is about the centre of mass.
+  void apply_impulse(uint32_t body, const Vec& impulse, const Angular& torque);
+  void apply_force(uint32_t body, const Vec& force, const Angular& torque);
+  void clear_forces();
+
+  // Sleep: sleep.cpp.
+  /// Wakes its island, and restarts its own idle time.
+  void wake(uint32_t body);
+  /// Wakes all that has a contact with the collider.
+  void wake_touching(uint32_t collider);
+  void wake_joined(uint32_t body);
+  void wake_all();
+  /// A moving kinematic body keeps awake whatever it carries.
+  void wake_carried();
+  void sleep_now(uint32_t body);
+  void sleep_idle_islands();
+  void rebuild_islands();
+
+  // Contacts: contacts.cpp.
+  uint32_t add_contact(uint32_t pair, uint8_t point_count);
+  void remove_contact(uint32_t contact);
+  void remove_contacts(uint32_t pair);
+  void set_extras(uint32_t contact, const ContactExtras& extras);
+  /// `visit(contact)` may remove that contact.
+  template <class Visit>
+  void for_contacts(uint32_t pair, const Visit& visit) const {
+    for (uint32_t next = space.pairs[pair].first_contact; next != none;) {
+      visit(std::exchange(next, contact_records[next].next));
+    }
+  }
+
+  // Joints: joints.cpp.
+  uint32_t add_joint(const JointRecord& record);
+  void remove_joint(uint32_t joint);
+  /// Whether a joint forbids the two bodies to collide.
+  [[nodiscard]] bool keeps_apart(uint32_t body, uint32_t other) const;
+  /// `visit(joint, side)`, where `side` is the body's own, may remove that joint.
+  template <class Visit>
+  void for_joints(uint32_t body, const Visit& visit) const {
+    for_edges(joints, links[body].first_joint, visit);
+  }
+
+ private:
+  Table<uint32_t>& awake_list(uint32_t body) { return space.is_dynamic(body) ? awake_dynamic : awake_kinematic; }
+  void list_awake(uint32_t body);
+  void unlist_awake(uint32_t body);
+  void put_to_sleep(std::span<const uint32_t> island);
+  void link_joint(uint32_t joint);
+  void unlink_joint(uint32_t joint);
+  void update_anchor(uint32_t joint, int side);
+  void refilter_joined(const JointRecord& record);
+
+  struct Sleeper {
+    uint32_t root;
+    uint32_t body;
+    auto operator<=>(const Sleeper&) const = default;
+  };
+  std::vector<uint8_t> marks_;  ///< By body; all zero between calls.
+  std::vector<Sleeper> sleepers_;
+  std::vector<uint32_t> island_;
+};
+
+}  // namespace tumble::core::TUMBLE_DIM

@@ -1,0 +1,206 @@
+// Integration: each substep kicks the velocities and, after the constraints have had their say, drifts the poses.
+//
+// Warm starting needs no pass over the constraints. All that they added to a body's velocity in one substep is the sum
+// of their impulses, so the next kick simply adds it again.
+#include "dynamics/solver/wide_bodies.hpp"
+
+namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
+namespace {
+
+struct BodyBlock {
+  Velocity applied;  ///< What gravity and forces add in a substep.
+  Wide linear_decay;
+  Wide angular_decay;
+  Velocity unconstrained;  ///< The velocity without this substep's constraint impulses.
+  InertiaRootOf<Wide> root;
+  ProgressOf<Wide> progress;
+  Wide max_speed;
+  GyroscopeOf<Wide> gyroscope;
+  Velocity half_kick;  ///< Only between the halves of a split kick, as is `warm`.
+  Velocity warm;
+  Velocity start;
+  Wide lever;
+  Wide idle_speed;
+  Wide sweep_distance;
+};
+
+/// The bodies of one block, which lie side by side.
+struct Rows {
+  TUMBLE_INLINE Rows(const SolverContext& context, uint32_t index)
+      : block(static_cast<BodyBlock*>(context.body_blocks)[index]),
+        first(index * lanes),
+        bodies(context.solver_bodies + first) {}
+
+  template <BodyField Field>
+  [[nodiscard]] TUMBLE_INLINE Velocity read() const {
+    return gather<Velocity>([this](int lane) { return &(bodies[lane].*Field); });
+  }
+  template <BodyField Field>
+  TUMBLE_INLINE void write(const Velocity& value) const {
+    scatter([this](int lane) { return &(bodies[lane].*Field); }, value);
+  }
+  TUMBLE_INLINE void find_bodies(const SolverContext& context, uint32_t* body) const {
+    for (int lane = 0; lane < lanes; ++lane)
+      body[lane] = context.bodies[first + lane_item(lane, context.body_count - first)];
+  }
+  TUMBLE_INLINE void publish_progress(const SolverContext& context) const {
+    ProgressOf<float>* rows = context.progress;
+    if (rows != nullptr) scatter([&](int lane) { return rows + first + lane; }, block.progress);
+  }
+
+  BodyBlock& block;
+  size_t first;
+  SolverBody* bodies;
+};
+
+/// exp(-x), from a series that never goes negative.
+TUMBLE_INLINE Wide decay(Wide x) {
+  return Wide(1.0f) / (Wide(1.0f) + x * (Wide(1.0f) + x * (Wide(0.5f) + x * (1.0f / 6))));
+}
+
+void prepare(const Pass& pass) {
+  const SolverContext& context = pass.context;
+  const Wide h = context.settings.substep;
+  for (uint32_t index = pass.begin; index < pass.end; ++index) {
+    const Rows rows(context, index);
+    BodyBlock& block = rows.block;
+    uint32_t body[lanes];
+    rows.find_bodies(context, body);
+    const MotionOf<Wide> motion = gather(context.motions, body);
+    const ResponseOf<Wide> response = gather(context.responses, body);
+
+    block.root = InertiaRootOf<Wide>::of(response.spin, motion.at.rotation);
+    const WideVec gravity = cast<Wide>(context.settings.gravity) * response.gravity_scale;
+    block.applied =
+        Velocity{gravity + response.force * response.inverse_mass, block.root.scaled_axis(response.torque)} * h;
+    block.linear_decay = decay(response.linear_damping * h);
+    block.angular_decay = decay(response.angular_damping * h);
+    block.progress = {{}, motion.at.rotation};
+    block.max_speed = response.max_speed;
+    block.gyroscope = GyroscopeOf<Wide>::of(response.spin);
+    block.start = {motion.velocity, block.root.scaled_spin(motion.spin)};
+    block.lever = response.lever;
+    block.idle_speed = response.sleep_factor * context.settings.sleep_speed;
+    block.sweep_distance = response.sweep_distance;
+
+    rows.write<&SolverBody::velocity>(block.start);
+    rows.write<&SolverBody::drift>({});
+    scatter([&](int lane) { return context.frames + rows.first + lane; },
+            FrameOf<Wide>{motion.at, response.inverse_mass, block.root});
+    rows.publish_progress(context);
+  }
+}
+
+template <bool FirstHalf, bool SecondHalf>
+void kick(const Pass& pass) {
+  const SolverContext& context = pass.context;
+  for (uint32_t index = pass.begin; index < pass.end; ++index) {
+    const Rows rows(context, index);
+    BodyBlock& block = rows.block;
+    Velocity velocity = rows.read<&SolverBody::velocity>(), warm, half_kick;
+    if constexpr (FirstHalf) {
+      warm = pass.substep == 0 ? rows.read<&SolverBody::drift>() : velocity - block.unconstrained;
+      Velocity applied = block.applied;
+      if (context.accelerations != nullptr) {
+        const auto extra = gather<Velocity>([&](int lane) { return context.accelerations + rows.first + lane; });
+        applied = applied + extra * context.settings.substep;
+      }
+      half_kick = (applied + warm) * 0.5f;
+      velocity = Velocity{velocity.linear * block.linear_decay, velocity.spin * block.angular_decay} + half_kick;
+    } else {
+      warm = block.warm;
+      half_kick = block.half_kick;
+    }
+    if constexpr (SecondHalf) {
+      velocity = velocity + half_kick;
+      block.unconstrained = velocity - warm;
+    } else {
+      block.warm = warm;
+      block.half_kick = half_kick;
+    }
+    rows.write<&SolverBody::velocity>(velocity);
+  }
+}
+
+TUMBLE_INLINE WideVec limited(const WideVec& velocity, Wide max_speed) {
+  const Wide speed = length(velocity);
+  return select(speed > max_speed, velocity * (max_speed / speed), velocity);
+}
+
+void drift(const Pass& pass) {
+  const SolverContext& context = pass.context;
+  const Wide h = context.settings.substep;
+  for (uint32_t index = pass.begin; index < pass.end; ++index) {
+    const Rows rows(context, index);
+    BodyBlock& block = rows.block;
+    Velocity velocity = rows.read<&SolverBody::velocity>();
+    if (any(length_squared(velocity.linear) > square(block.max_speed))) {
+      velocity.linear = select(length_squared(velocity.linear) > square(block.max_speed),
+                               limited(velocity.linear, block.max_speed), velocity.linear);
+    }
+    rows.write<&SolverBody::drift>(velocity);
+    block.progress.shift += velocity.linear * h;
+
+    const WideAngular spin = block.root.spin(velocity.spin);
+    if (block.gyroscope.acts()) {
+      const WideAngular change = block.root.scaled_spin(block.gyroscope.turn(block.progress.rotation, spin, h));
+      block.unconstrained.spin = block.unconstrained.spin + change;
+      velocity = rows.read<&SolverBody::velocity>();
+      rows.write<&SolverBody::velocity>({velocity.linear, velocity.spin + change});
+    } else {
+      block.progress.rotation = small_turn(spin * h) * block.progress.rotation;
+    }
+    rows.publish_progress(context);
+  }
+}
+
+void finish(const Pass& pass) {
+  const SolverContext& context = pass.context;
+  const Wide time_step = context.settings.time_step;
+  for (uint32_t index = pass.begin; index < pass.end; ++index) {
+    const Rows rows(context, index);
+    const BodyBlock& block = rows.block;
+    uint32_t body[lanes];
+    rows.find_bodies(context, body);
+    const MotionOf<Wide> before = gather(context.motions, body);
+    const Velocity velocity = rows.read<&SolverBody::velocity>();
+
+    // Adding the change, and not unscaling the whole, leaves a steady spin exactly as it was.
+    MotionOf<Wide> after{limited(velocity.linear, block.max_speed),
+                         before.spin + block.root.spin(velocity.spin - block.start.spin), before.at};
+    shift_by(after.at, block.progress.shift);
+    after.at.rotation = normalized(block.progress.rotation);
+
+    const Wide swing = chord(after.at.rotation * inverse(before.at.rotation)) * block.lever;
+    const Wide travel = length(block.progress.shift) + swing;
+    const Wide speed = length(after.velocity) + length(after.spin) * block.lever;
+    const Wide stray = length(block.progress.shift - before.velocity * time_step) + swing;
+    const Mask sound = speed + travel < 1e15f;
+    if (any(~sound)) {
+      after = {select(sound, after.velocity, WideVec{}),
+               select(sound, after.spin, WideAngular{}),
+               {select(sound, after.at.high, before.at.high), select(sound, after.at.low, before.at.low),
+                select(sound, after.at.rotation, before.at.rotation)}};
+    }
+    // A spare lane has felt no constraint, so it must not store over the body that it repeats.
+    const uint32_t count = min(uint32_t(lanes), context.body_count - uint32_t(rows.first));
+    Motion spare;
+    scatter([&](int lane) { return uint32_t(lane) < count ? context.motions + body[lane] : &spare; }, cleaned(after));
+
+    // Being pushed out of an overlap leaves no velocity, but is no rest either.
+    const uint32_t idle = bits((speed <= block.idle_speed) & (travel <= block.idle_speed * time_step * 2.0f + swing));
+    const uint32_t strays = bits(sound & (min(stray, travel) > block.sweep_distance)), faults = bits(~sound);
+    for (uint32_t lane = 0; lane < count; ++lane) {
+      float& idle_time = context.idle_times[body[lane]];
+      idle_time = (idle_time + context.settings.time_step) * float(idle >> lane & 1);
+      context.outcomes[rows.first + lane] = uint8_t((strays >> lane & 1) * strayed | (faults >> lane & 1) * overflowed);
+    }
+  }
+}
+
+}  // namespace
+
+extern const BodyKernels body_kernels{
+    lanes, sizeof(BodyBlock), prepare, kick<true, true>, kick<true, false>, kick<false, true>, drift, finish};
+
+}  // namespace tumble::core::TUMBLE_DIM::TUMBLE_SET

@@ -1,0 +1,76 @@
+// Sorts the awake bodies and constraints into groups of whole islands, and each group's constraints into batches by
+// colour. It is derived from the state, and how it groups and batches changes no result.
+#pragma once
+
+#include "dynamics/dynamics.hpp"
+#include "dynamics/solver/kernels.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+struct Range {
+  uint32_t begin = 0;
+  uint32_t end = 0;
+
+  [[nodiscard]] uint32_t size() const { return end - begin; }
+  template <class T>
+  [[nodiscard]] std::span<const T> of(const std::vector<T>& all) const {
+    return std::span(all).subspan(begin, size());
+  }
+};
+
+/// Batches of one colour, counted from the first of their group.
+struct ColorRun {
+  Range batches;
+  bool serial;
+};
+
+/// One kind of constraint, for all groups.
+template <class Entry>
+struct ConstraintOrder {
+  std::vector<Entry> entries;
+  std::vector<Batch> batches;
+  std::vector<ColorRun> colors;
+};
+
+struct GroupConstraints {
+  Range batches;
+  Range colors;
+};
+
+struct Group {
+  Range bodies;
+  GroupConstraints contacts;
+  GroupConstraints joints;
+  /// It is one island too large for one thread, so all work on it together.
+  bool shared = false;
+};
+
+class Schedule {
+ public:
+  /// Does nothing if the graph and the arguments are as they were.
+  void update(Dynamics& dynamics, Workers& workers, int lanes);
+
+  std::vector<Group> groups;
+  std::vector<uint32_t> bodies;
+  std::vector<uint32_t> slot_of_body;
+  ConstraintOrder<ContactEntry> contacts;
+  ConstraintOrder<JointEntry> joints;
+
+ private:
+  void group_bodies(Dynamics& dynamics);
+  void order_contacts(const Dynamics& dynamics, Workers& workers);
+  void order_joints(Dynamics& dynamics);
+  template <class Entry>
+  void add_batches(ConstraintOrder<Entry>& order, GroupConstraints& group, Range entries) const;
+
+  int lanes_ = 0;
+  int worker_count_ = 0;
+  std::vector<uint32_t> group_of_body_;
+  std::vector<uint32_t> island_sizes_;  ///< By root; all zero between calls.
+  std::vector<uint32_t> roots_;
+  std::vector<uint32_t> counts_;
+  std::vector<Range> color_entries_;
+  std::vector<JointEntry> sorted_joints_;
+};
+
+}  // namespace tumble::core::TUMBLE_DIM

@@ -1,0 +1,86 @@
+// The step, and how the dynamics follow edits.
+#include "world/simulated_world.hpp"
+
+#include <chrono>
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+class StageTimer {
+ public:
+  explicit StageTimer(std::vector<Stats::Stage>& stages) : stages_(stages) { stages_.clear(); }
+
+  template <class Work>
+  void operator()(const char* name, const Work& work) {
+    work();
+    const Clock::time_point start = std::exchange(last_, Clock::now());
+    stages_.push_back({name, std::chrono::duration<double, std::milli>(last_ - start).count()});
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  std::vector<Stats::Stage>& stages_;
+  Clock::time_point last_ = Clock::now();
+};
+
+}  // namespace
+
+void SimulatedWorld::step(float seconds) {
+  StageTimer stage(stages);
+  stepping = true;
+  set_step_length(seconds);
+  stage("find pairs", [&] { space.find_pairs(workers); });
+  stage("collide", [&] { contact_update.run(workers); });
+  stage("islands", [&] {
+    graph.wake_carried();
+    solver.plan(workers);
+  });
+  stage("solve", [&] { solver.solve(workers); });
+  ++space.step_count;
+  stage("sleep", [&] { graph.sleep_idle_islands(); });
+  stepping = false;
+  set_aside_overflows();
+}
+
+// The reaches allow for a step of the last length, and only a longer one outruns them.
+void SimulatedWorld::set_step_length(float seconds) {
+  if (seconds > std::exchange(space.time_step, seconds)) {
+    for (const uint32_t body : graph.awake_dynamic) space.touch(body);
+    for (const uint32_t body : graph.awake_kinematic) space.touch(body);
+  }
+}
+
+void SimulatedWorld::set_aside_overflows() {
+  std::vector<Id> ids;
+  for (const uint32_t body : solver.overflows) {
+    space.set_mode(body, space.bodies[body].type, false);
+    ids.push_back(make_id(body, space.bodies[body].identity));
+  }
+  for (const Id id : ids)
+    report("World::step", "the motion of body " + std::to_string(id) + " overflowed, so it was disabled");
+}
+
+void SimulatedWorld::set_up_body(uint32_t body, const BodyOptions& options) {
+  BodyTraits& traits = graph.traits[body];
+  copy_traits(options, traits);
+  traits.mass = {options.mass.value_or(0), options.local_center_of_mass.value_or(Vec{}),
+                 options.inertia.value_or(Inertia{})};
+  traits.mass_given = options.mass.has_value();
+  traits.center_given = options.local_center_of_mass.has_value();
+  traits.inertia_given = options.inertia.has_value();
+  if (options.type == BodyType::Static) return;
+  graph.update_mass(body);
+  graph.set_velocity(body, options.velocity, options.angular_velocity);
+  if (!options.awake) graph.sleep_now(body);
+}
+
+void SimulatedWorld::body_teleported(uint32_t body) {
+  graph.wake(body);
+  graph.wake_joined(body);
+}
+
+bool SimulatedWorld::allows_pair(uint32_t collider, uint32_t other) {
+  return !graph.keeps_apart(space.colliders[collider].body, space.colliders[other].body);
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

@@ -1,0 +1,65 @@
+// What a World holds behind its API: a space, its dynamics, and the stages of the step.
+#pragma once
+
+#include "dynamics/contact_update.hpp"
+#include "dynamics/solver/solver.hpp"
+#include "world/world_base.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+/// The state that decides the future and that neither the space nor the dynamics holds.
+struct WorldState {
+  Vec up{0, 1};
+  double time_step = 1.0 / 60;
+};
+
+/// Copies the fields that BodyOptions and BodyTraits share.
+template <class From, class To>
+void copy_traits(const From& from, To& to) {
+  to.linear_damping = from.linear_damping;
+  to.angular_damping = from.angular_damping;
+  to.gravity_scale = from.gravity_scale;
+  to.linear_factor = from.linear_factor;
+  to.angular_factor = from.angular_factor;
+  to.max_speed = from.max_speed;
+  to.bullet = from.bullet;
+  to.swept = from.swept;
+  to.allow_sleep = from.allow_sleep;
+}
+
+class SimulatedWorld final : public WorldData {
+ public:
+  SimulatedWorld() { dynamics = &graph; }
+  static SimulatedWorld& of(const nd::World<dim>& world) { return static_cast<SimulatedWorld&>(WorldData::of(world)); }
+
+  WorldState state;
+  Dynamics graph{space};
+  ContactUpdate contact_update{graph};
+  Solver solver{graph};
+
+  // How it uses the machine. A restore leaves these alone.
+  int threads = 1;
+  JobSystem* jobs = nullptr;
+  Simd simd = Simd::Best;
+  std::vector<Stats::Stage> stages;
+
+  /// One step. Forces stay, for the caller to clear.
+  void step(float seconds);
+
+  void set_up_body(uint32_t body, const BodyOptions& options) override;
+  void body_added(uint32_t body) override { graph.body_added(body); }
+  void body_ending(uint32_t body) override { graph.body_ending(body); }
+  void body_leaving(uint32_t body) override { graph.body_leaving(body); }
+  void body_joined(uint32_t body) override { graph.body_joined(body); }
+  void body_teleported(uint32_t body) override;
+  void mass_changed(uint32_t body) override { graph.update_mass(body); }
+  void collider_disturbed(uint32_t collider) override { graph.wake_touching(collider); }
+  bool allows_pair(uint32_t collider, uint32_t other) override;
+  void pair_ending(uint32_t pair) override { graph.remove_contacts(pair); }
+
+ private:
+  void set_step_length(float seconds);
+  void set_aside_overflows();
+};
+
+}  // namespace tumble::core::TUMBLE_DIM

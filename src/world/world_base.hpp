@@ -1,0 +1,74 @@
+// What every kind of world holds behind its API, and the step from indices to handles.
+#pragma once
+
+#include "base/world_link.hpp"
+#include "collision/space.hpp"
+#include "tumble/world.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+class Dynamics;
+
+using Body = nd::Body<dim>;
+using Collider = nd::Collider<dim>;
+using Joint = nd::Joint<dim>;
+using BodyOptions = nd::BodyOptions<dim>;
+
+inline Id make_id(uint32_t index, const Identity& identity) { return Id(identity.generation) << 32 | index; }
+
+/// The index of the live record with that id, or none.
+template <class Record>
+uint32_t index_of(const std::vector<Record>& records, Id id) {
+  const auto index = uint32_t(id);
+  if (index >= records.size()) return none;
+  const Identity& identity = records[index].identity;
+  return identity.serial != 0 && make_id(index, identity) == id ? index : none;
+}
+
+/// Prints a misuse for which there is no handler.
+void print_misuse(std::string_view call, std::string_view cause);
+
+class WorldBase : public SpaceObserver {
+ public:
+  WorldBase();
+  ~WorldBase() override;
+  WorldBase(const WorldBase&) = delete;
+  WorldBase& operator=(const WorldBase&) = delete;
+
+  Space space;
+  Workers workers;
+  ErrorHandler on_error;
+  /// Null in a world with none.
+  Dynamics* dynamics = nullptr;
+  /// A step is under way, so a hook may read the world but not change it.
+  bool stepping = false;
+
+  void report(std::string_view call, std::string_view cause) const;
+
+  template <class Kind>
+  [[nodiscard]] Kind handle(uint32_t index, const Identity& identity) const {
+    return detail::HandleAccess::make<Kind>(link_, make_id(index, identity), identity.serial);
+  }
+  /// Null for none, and for a hidden body.
+  [[nodiscard]] Body body_handle(uint32_t body) const;
+  [[nodiscard]] Collider collider_handle(uint32_t collider) const;
+
+  /// Gives a new body those of its options that are not the space's. They have been checked.
+  virtual void set_up_body(uint32_t /*body*/, const BodyOptions& /*options*/) {}
+
+ private:
+  detail::WorldLink* link_;
+};
+
+}  // namespace tumble::core::TUMBLE_DIM
+
+template <>
+struct tumble::detail::WorldData<TUMBLE_DIMENSIONS> : core::TUMBLE_DIM::WorldBase {
+  static WorldData& of(const nd::BasicWorld<TUMBLE_DIMENSIONS>& world) { return *world.data_; }
+};
+
+namespace tumble::core::TUMBLE_DIM {
+
+using WorldData = detail::WorldData<dim>;
+
+}  // namespace tumble::core::TUMBLE_DIM
