@@ -20,15 +20,24 @@ bool Borders::admit(const Vec& normal) const {
   if (alignment > 0.999999f) return true;
   if (one_sided && alignment < -1e-3f) return false;
 
-  int top = 0;
-  for (int i = 1; i < dim; ++i) top = dot(facet.corner[i] - facet.corner[top], normal) > 0 ? i : top;
+  int top = 0, bottom = 0;
+  for (int i = 1; i < dim; ++i) {
+    top = dot(facet.corner[i] - facet.corner[top], normal) > 0 ? i : top;
+    bottom = dot(facet.corner[i] - facet.corner[bottom], normal) < 0 ? i : bottom;
+  }
+  // The highest border. If it is level, the contact is on it and not at one of its ends.
+  const int border = (bottom + 1) % dim;
+  const Vec start = facet.corner[border], edge = facet.corner[end_of(border)] - start;
+  if (square(dot(edge, normal)) <= square(0.01f) * length_squared(edge)) {
+    const Vec wing = facet.wing[border];
+    const Vec foot = start + edge * (dot(wing - start, edge) * reciprocal_or_zero(length_squared(edge)));
+    return !facet.has_wing[border] || !rises(foot, wing, normal);
+  }
+
   const Vec peak = facet.corner[top];
-  int level_corners = 0;
   for (int i = 0; i < dim; ++i) {
-    level_corners += int(!rises(facet.corner[i], peak, normal));
     if ((i == top || end_of(i) == top) && facet.has_wing[i] && rises(peak, facet.wing[i], normal)) return false;
   }
-  if (dim == 2 || level_corners > 1) return true;
   for (const Facet& other : nearby) {
     bool shares = false, above = false;
     for (const Vec& corner : other.corner) shares |= corner == peak;

@@ -11,7 +11,12 @@ namespace {
 /// It may leave out those that `point`, if there is one, lies more than `depth` behind.
 template <class Visit>
 TUMBLE_INLINE void for_sides(const Part& part, const Vec& toward, const Vec* point, float depth, const Visit& visit) {
-  const auto facing = [&](const Vec& axis) { visit(axis * sign_of(dot(axis, toward))); };
+  const auto facing = [&](const Vec& axis) {
+    // A side that is about square to `toward` faces it either way.
+    const float alignment = dot(axis, toward);
+    if (abs(alignment) < 0.2f) visit(axis * -sign_of(alignment));
+    visit(axis * sign_of(alignment));
+  };
   const auto around = [&](const Vec& line) {
     const Vec across = toward - line * (dot(toward, line) * reciprocal_or_zero(length_squared(line)));
     if (length_squared(across) > 1e-8f) visit(normalized(across));
@@ -22,11 +27,7 @@ TUMBLE_INLINE void for_sides(const Part& part, const Vec& toward, const Vec* poi
     case Core::Cylinder: around(part.axes.column[1]); [[fallthrough]];
     case Core::Cone: facing(part.axes.column[1]); break;
     case Core::Box:
-      for (const Vec& axis : part.axes.column) {
-        // A side that is square to `toward` faces it either way.
-        if (abs(dot(axis, toward)) < 0.2f) visit(axis * -sign_of(dot(axis, toward)));
-        facing(axis);
-      }
+      for (const Vec& axis : part.axes.column) facing(axis);
       break;
     case Core::Hull: {
       const Hull& hull = *part.hull;
@@ -69,6 +70,8 @@ Graze find_graze(const Part& a, const Part& b, const Gap& gap, const Vec& motion
       if (separation > slop || (borders != nullptr && !borders->admit(axis))) return;
       // Gravity alone takes this much, so the motion cannot tell the floor from the ghost of a wall.
       brushes |= at_corner && min(lost, lost_here) <= 3 * slop;
+      // An axis that stops much, from afar, is no graze: the time of impact will tell.
+      if (lost_here > 3 * slop && gap.distance > slop) return;
     }
     if (lost_here >= least) return;
     least = lost_here;

@@ -91,8 +91,9 @@ TUMBLE_INLINE bool admits(const Borders* borders, const Gap& gap) {
 bool predict(const Part& a, const Part& b, const Gap& gap, bool admitted, const PairInput& input,
              const Borders* borders, Manifold& manifold) {
   const bool in_contact = input.loaded && !input.shared;
-  // Thin parts would graze right through each other.
-  const float slop = min(input.slop, 0.2f * min(a.inner_radius + b.inner_radius, a.size + b.size));
+  // A thin part would graze its way down a seam. A facet has no thickness, so its size stands in.
+  const auto thickness = [](const Part& part) { return part.inner_radius > 0 ? part.inner_radius : part.size; };
+  const float slop = min(input.slop, 0.25f * min(thickness(a), thickness(b)));
   if (admitted) {
     const Graze graze = find_graze(a, b, gap, input.motion, slop, in_contact ? input.last_normal : Vec{}, borders);
     if (graze.verdict == Graze::Verdict::Slide) slide(a, b, gap, graze, input, manifold);
@@ -107,7 +108,12 @@ bool predict(const Part& a, const Part& b, const Gap& gap, bool admitted, const 
 
   const Arrival arrival = advance(a, b, gap, input.motion, tolerance);
   if (!arrival.hits) {
-    if (!admitted) return false;
+    if (!admitted) {
+      const float closed = max(-dot(borders->side, input.motion), 0.0f);
+      find_patch_over(a, borders->side, b, {input.margin, input.slop}, closed, manifold);
+      hand_over({}, a.radius, input.flipped, manifold);
+      return true;
+    }
     const Vec axis = arrival.gap.normal;
     const float separation = separation_along(a, b, axis);
     if (separation > 0 && separation + dot(axis, input.motion) > 0) {
@@ -144,7 +150,7 @@ float collide_parts(const Part& a, const Part& b, const PairInput& input, const 
   if (!(gap.distance <= limits.separation)) return gap.distance;
 
   const bool admitted = admits(borders, gap);
-  const bool closes = -dot(gap.normal, input.motion) - max(gap.distance, 0.0f) > 0.002f * input.slop;
+  const bool closes = -dot(gap.normal, input.motion) - max(gap.distance, 0.0f) > 4e-4f * input.slop;
   const bool settled = input.loaded && dot(gap.normal, input.last_normal) > same_normal;
   if (closes && !settled && predict(a, b, gap, admitted, input, borders, manifold)) return gap.distance;
   fill(a, b, gap, admitted, limits, input, borders, manifold);

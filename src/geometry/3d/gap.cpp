@@ -131,7 +131,8 @@ void for_faces(const Part& part, const Visit& visit) {
 
 /// A deep overlap has several ways out that are each the shortest nearby, so look again from the best face.
 Gap deep_gap(const Part& a, const Part& b, const Gap& first) {
-  Vec axis;
+  Vec axis = separating_axis(a, b, -first.normal);
+  if (axis != Vec{}) return gjk(a, b, axis, infinity);
   float best = -infinity;
   const auto consider = [&](const Vec& normal) {
     const float separation = separation_along(a, b, normal);

@@ -164,4 +164,19 @@ Gap gjk(const Part& a, const Part& b, const Vec& axis, float limit) {
   return {cast<float>(best_axis), float(best) - radii, simplex.point_on_b()};
 }
 
+Vec separating_axis(const Part& a, const Part& b, const Vec& first_guess) {
+  Simplex simplex;
+  Precise way = cast<double>(first_guess);
+  double squared = double(infinity);
+  for (int step = 0; step < 32; ++step) {
+    const Vertex vertex = lowest_along(a, b, cast<float>(way));
+    if (dot(vertex.point, way) > 0) return cast<float>(normalized(way));
+    simplex.add(vertex);
+    way = simplex.reduce({});
+    if (!(length_squared(way) < squared && length_squared(way) > 1e-40)) break;
+    squared = length_squared(way);
+  }
+  return {};
+}
+
 }  // namespace tumble::core::in3d

@@ -8,4 +8,7 @@ namespace tumble::core::in3d {
 /// As `find_gap`, starting from the unit `axis`. In overlap it finds the shortest way out near that axis.
 Gap gjk(const Part& a, const Part& b, const Vec& axis, float limit);
 
+/// An axis that separates the cores, or zero. A descent that starts on the far side of thin parts can miss it.
+Vec separating_axis(const Part& a, const Part& b, const Vec& first_guess);
+
 }  // namespace tumble::core::in3d

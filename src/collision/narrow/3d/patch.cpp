@@ -56,6 +56,7 @@ void add_along_lines(const Feature& a, const Feature& b, const Vec& normal, floa
   const float first = dot(b.corners[0] - a.corners[0], line) * per_length, run = dot(other, line) * per_length;
   if (abs(run) < 1e-4f) return;
   const float curve = radii + a.curve_radius + b.curve_radius;
+  const float widest = a.rolls || b.rolls ? 0.005f * curve : 0.1f * radii + 0.03f * curve;
   for (const float end : {first, first + run}) {
     const float along = clamp(end, 0, 1), along_other = (along - first) / run;
     if (along_other < -1e-4f || along_other > 1.0001f) continue;
@@ -63,7 +64,7 @@ void add_along_lines(const Feature& a, const Feature& b, const Vec& normal, floa
     const float height = dot(between, normal), aside = length_squared(between - normal * height);
     // Off the crest, the curved sides fall away from each other.
     const float separation = height - radii + 0.5f * aside * reciprocal_or_zero(curve);
-    points.add_if(aside <= square(0.2f * curve) && separation <= limit, {anchor, separation});
+    points.add_if(aside <= square(widest) && separation <= limit, {anchor, separation});
   }
 }
 
