@@ -15,8 +15,12 @@ Gap box_point_gap(const Part& box, const Part& b) {
   const Vec local = transposed_times(box.axes, b.origin - box.origin);
   const Vec outside = local - min(max(local, -box.half), box.half);
   const float distance = length(outside), radii = box.radius + b.radius;
-  if (distance > 1e-15f) return {box.axes * (outside / distance), distance - radii, b.origin};
   const Vec beyond = abs(local) - box.half;
+  if (distance > 1e-15f) {
+    float second = -infinity;
+    for (int axis = 0; axis < dim; ++axis) second = max(second, min(beyond[axis], beyond[(axis + 1) % dim]));
+    return {box.axes * (outside / distance), distance - radii, b.origin, true, max(-second, 0.0f)};
+  }
   int best = 1;
   for (int axis = 0; axis < dim; ++axis) best = beyond[axis] > beyond[best] ? axis : best;
   return {box.axes.column[best] * sign_of(local[best]), beyond[best] - radii, b.origin};

@@ -13,6 +13,8 @@ struct Gap {
   Vec point;
   /// False if only a separating axis was found: `point` is then unset, and the true distance may be greater.
   bool has_point = true;
+  /// The parts can slide at least this far across the normal before it changes.
+  float play = 0;
 };
 
 /// The distance between two parts, or the shortest way out of their overlap. Where the overlap is shallow, that is
@@ -28,7 +30,7 @@ inline Gap find_exact_gap(const Part& a, const Part& b, const Vec& hint, float l
 
 /// The same gap seen from b.
 TUMBLE_INLINE Gap reversed(const Gap& gap, float radii) {
-  return {-gap.normal, gap.distance, gap.point - gap.normal * (gap.distance + radii), gap.has_point};
+  return {-gap.normal, gap.distance, gap.point - gap.normal * (gap.distance + radii), gap.has_point, gap.play};
 }
 
 /// The gap between two balls. `fallback` is the normal if their centres coincide.

@@ -40,24 +40,6 @@ struct Placed {
     return cast<double>(inverse(rotation)) * (cast<double>(point) - origin);
   }
 
-  /// A facet of a surface, in the working frame.
-  [[nodiscard]] TUMBLE_INLINE Facet facet(uint32_t index) const {
-    Facet result = geometry->surface->facet(index);
-    const auto move_all = [&](const auto& move) {
-      for (int i = 0; i < dim; ++i) {
-        result.corner[i] = cast<float>(move(cast<double>(result.corner[i])) + origin);
-        result.wing[i] = cast<float>(move(cast<double>(result.wing[i])) + origin);
-      }
-    };
-    if (rotation == Rotation{}) {
-      move_all([](const VecOf<double>& point) { return point; });
-    } else {
-      const Matrix<dim, double> axes = to_matrix(cast<double>(rotation));
-      move_all([&](const VecOf<double>& point) { return axes * point; });
-    }
-    return result;
-  }
-
   /// A box around it in the working frame.
   [[nodiscard]] Aabb bounds() const {
     if (is_plane()) return {Vec::all(-far_away), Vec::all(far_away)};
@@ -89,6 +71,33 @@ struct Placed {
     });
     std::sort(found.begin() + first, found.end());
   }
+};
+
+/// Takes the facets of a placed surface to the working frame.
+class FacetMover {
+ public:
+  explicit FacetMover(const Placed& placed)
+      : placed_(placed),
+        turns_(placed.rotation != Rotation{}),
+        high_(cast<float>(placed.origin)),
+        low_(cast<float>(placed.origin - cast<double>(high_))) {}
+
+  [[nodiscard]] TUMBLE_INLINE Facet facet(uint32_t index) const {
+    Facet result = placed_.geometry->surface->facet(index);
+    for (Vec& corner : result.corner) corner = moved(corner);
+    for (Vec& wing : result.wing) wing = moved(wing);
+    return result;
+  }
+
+ private:
+  // Near the contact the first sum cancels exactly, so two floats serve as well as a double.
+  [[nodiscard]] TUMBLE_INLINE Vec moved(const Vec& point) const {
+    return turns_ ? placed_.point(point) : (point + high_) + low_;
+  }
+
+  const Placed& placed_;
+  bool turns_;
+  Vec high_, low_;
 };
 
 /// Whether a search between two shapes should be centred on the first, as the smaller one.

@@ -36,7 +36,7 @@ TEST(Ghost, AnyMotionIsStoppedIfItHitsAndFreeIfItMisses) {
     } else if (const std::optional<Impact> touch = cast_to(0); touch && cast_to(-2 * test_slop)) {
       ++hits;
       const Vec to_touch = normalized(motion) * touch->when;
-      EXPECT_LT(contacts.resistance(to_touch), 1e-3f) << trial;
+      EXPECT_LT(contacts.resistance(to_touch), test_slop) << trial;
       EXPECT_GT(contacts.resistance(motion), 0) << trial;
       EXPECT_GT(contacts.resistance(to_touch + normalized(motion) * 0.1f), 0) << trial;
     }

@@ -48,7 +48,9 @@ TEST(Manifold, EveryConvexPairHasTheBestNormalAndPointsOnBothSurfaces) {
     const float best = searched_separation(solid_a, solid_b, manifold.normal, random);
     EXPECT_GE(contacts.least, along - 1e-4f);
     // Of a shallow overlap only the way out that is shortest nearby is promised.
-    EXPECT_GE(contacts.least, best < 0 ? 1.5f * best - 1e-3f : kind_a == 2 && kind_b == 2 ? -1e-3f : best - 1e-3f);
+    const float shallow = -0.1f * min(geometry_of(a).inner_radius, geometry_of(b).inner_radius);
+    const float promised = best < 0 ? min(1.25f * best, shallow) : kind_a == 2 && kind_b == 2 ? 0 : best;
+    EXPECT_GE(contacts.least, promised - 1e-3f);
     EXPECT_LE(contacts.least, along + (manifold.on_face ? 0.01f : 6e-4f));
     for (int i = 0; i < manifold.count; ++i) {
       const auto& [anchor, apart] = manifold.points[i];

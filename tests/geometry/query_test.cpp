@@ -85,13 +85,13 @@ TEST(Ray, StopsWhereMarchingByTheDistanceDoes) {
     const Position origin = Position{} + random.direction() * 3;
     const Vec direction = normalized(Position{} + random.vec(0.6f) - origin);
     float marched = 0, left = 1;
-    for (int i = 0; i < 500 && marched < 8 && left > 1e-5f; ++i) {
+    for (int i = 0; i < 500 && marched < 8 && left > 1e-6f; ++i) {
       left = distance_to(shape, pose, origin + direction * marched);
       marched += left;
     }
     const std::optional<RayResult> hit = cast_ray(geometry_of(shape), pose, {origin, direction});
-    if (marched < 8 && left > 1e-5f) continue;  // Still creeping along a face.
-    ASSERT_EQ(hit.has_value(), marched < 8) << trial << ' ' << marched << ' ' << left << ' ' << distance_to(shape, pose, origin + direction * (marched+0.001f))<< ' ' << distance_to(shape, pose, origin + direction * (marched-0.001f));
+    if (marched < 8 && left > 1e-6f) continue;  // Still creeping along a face.
+    ASSERT_EQ(hit.has_value(), marched < 8) << trial;
     if (!hit) continue;
     ++hits;
     EXPECT_NEAR(hit->distance, marched, 2e-3f) << trial;

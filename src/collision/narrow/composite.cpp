@@ -18,6 +18,39 @@ struct Side {
   [[nodiscard]] uint32_t part(uint32_t facet) const { return child == none ? facet : child; }
 };
 
+/// A box and a ball that each hold a convex part.
+struct Extent {
+  Aabb box;
+  Vec center;
+  float radius;
+
+  static Extent of(const Placed& placed) {
+    const Geometry& geometry = *placed.geometry;
+    if (placed.is_plane()) return {placed.bounds(), {}, far_away};
+    const Matrix<dim> axes = to_matrix(placed.rotation);
+    const Vec center = cast<float>(placed.origin) + axes * geometry.core_bounds.center();
+    const Vec half = min(turned_extents(axes, geometry.core_bounds.half()) + Vec::all(geometry.rounding),
+                         Vec::all(geometry.outer_radius));
+    return {{center - half, center + half}, center, geometry.outer_radius};
+  }
+};
+
+/// Whether a ball may reach a facet, judged by the facet's plane and by the borders' planes that are square to it.
+TUMBLE_INLINE bool may_reach(const Facet& facet, const Vec& center, float radius) {
+  const Vec a = facet.corner[0] - center, b = facet.corner[1] - center;
+#if TUMBLE_DIMENSIONS == 2
+  const float squared = length_squared(b - a), beside = max(max(dot(a, b - a), dot(b, a - b)), 0.0f);
+  return square(cross(a, b - a)) + square(beside) <= square(radius) * squared;
+#else
+  const Vec c = facet.corner[2] - center, area = cross(b - a, c - a);
+  const float spare = square(radius) * length_squared(area) - square(dot(a, area));
+  const auto within = [&](const Vec& from, const Vec& to) {
+    return square(min(dot(cross(from, to - from), area), 0.0f)) <= spare * length_squared(to - from);
+  };
+  return (int(within(a, b)) & int(within(b, c)) & int(within(c, a))) != 0;
+#endif
+}
+
 uint8_t material_of(const Geometry& geometry, uint32_t part) {
   const bool has_materials = geometry.form == Form::Surface && !geometry.surface->materials.empty();
   return has_materials ? geometry.surface->materials[part] : 0;
@@ -46,9 +79,9 @@ class Collector {
       const float distance = collide_parts(part_a, part_b, input_, nullptr, manifold);
       keep(manifold, distance, a.part(0), b.part(0), false);
     } else if (b.form() == Form::Convex) {
-      with_surface(a, b.placed.part(), b.part(0), input_);
+      with_surface(a, b.placed.part(), Extent::of(b.placed), b.part(0), input_);
     } else if (a.form() == Form::Convex) {
-      with_surface(b, a.placed.part(), a.part(0), input_.reversed());
+      with_surface(b, a.placed.part(), Extent::of(a.placed), a.part(0), input_.reversed());
     } else if (is_smaller(*a.placed.geometry, *b.placed.geometry)) {
       between_surfaces(b, a, input_.reversed());
     } else {
@@ -82,14 +115,28 @@ class Collector {
     scratch_.manifolds.push_back(manifold);
   }
 
-  void with_surface(const Side& side, const Part& part, uint32_t part_index, const PairInput& input) {
-    if (part.core == Core::Plane && side.surface().solid_behind) return;
+  void with_surface(const Side& side, const Part& part, const Extent& extent, uint32_t part_index,
+                    const PairInput& input) {
+    const bool solid_behind = side.surface().solid_behind;
+    if (part.core == Core::Plane && solid_behind) return;
     std::vector<Facet>& facets = scratch_.facets;
     std::vector<uint32_t>& found = scratch_.found;
     const size_t first = found.size();
-    side.placed.find_parts(reach_of(bounds_of(part), input), found);
+    side.placed.find_parts(reach_of(extent.box, input), found);
+
+    const Vec middle = extent.center + input.motion * 0.5f;
+    const float radius = 1.001f * extent.radius + input.margin + 0.5f * length(input.motion);
+    const FacetMover mover(side.placed);
     facets.clear();
-    for (size_t i = first; i < found.size(); ++i) facets.push_back(side.placed.facet(found[i]));
+    for (size_t i = first; i < found.size(); ++i) {
+      const Facet facet = mover.facet(found[i]);
+      if (part.core != Core::Plane && !may_reach(facet, middle, radius) &&
+          !(solid_behind && in_column(facet, side.placed.rotation * unit_axis(1), part.center()))) {
+        continue;
+      }
+      found[first + facets.size()] = found[i];
+      facets.push_back(facet);
+    }
     for (size_t i = 0; i < facets.size(); ++i) {
       Manifold manifold;
       const float distance = with_facet(side, facets[i], part, input, manifold);
@@ -126,12 +173,13 @@ class Collector {
     Aabb box = ground.placed.bounds();
     if (ground.surface().solid_behind) box = {Vec::all(-far_away), Vec::all(far_away)};
     std::vector<Manifold>& manifolds = scratch_.manifolds;
-    for_parts(other, grown(reach_of(box, input.reversed()), skin), [&](uint32_t index) {
-      Part part = place(other.placed.facet(index).corner);
+    const FacetMover mover(other.placed);
+ for_parts(other, grown(reach_of(box, input.reversed()), skin), [&](uint32_t index) {
+      Part part = place(mover.facet(index).corner);
       if (front_of(part) == Vec{}) return;
       part.radius = part.inner_radius = skin;
       const auto first = std::ptrdiff_t(manifolds.size());
-      with_surface(ground, part, other.part(index), input);
+      with_surface(ground, part, {bounds_of(part), part.center(), 2 * part.size + skin}, other.part(index), input);
       if (!other.surface().one_sided) return;
       const Vec back = input.flipped ? -front_of(part) : front_of(part);
       const auto from_behind = [&](const Manifold& manifold) { return dot(manifold.normal, back) > 0.01f; };

@@ -90,6 +90,10 @@ TUMBLE_INLINE bool admits(const Borders* borders, const Gap& gap) {
 /// Deals with a gap that the motion closes. It returns false if the present gap is the right one after all.
 bool predict(const Part& a, const Part& b, const Gap& gap, bool admitted, const PairInput& input,
              const Borders* borders, Manifold& manifold) {
+  const float closing = -dot(gap.normal, input.motion);
+  const float sideways = length(input.motion + gap.normal * closing) * (max(gap.distance, 0.0f) / closing);
+  if (admitted && gap.play > sideways + 4 * input.slop) return false;
+
   const bool in_contact = input.loaded && !input.shared;
   // A thin part would graze its way down a seam. A facet has no thickness, so its size stands in.
   const auto thickness = [](const Part& part) { return part.inner_radius > 0 ? part.inner_radius : part.size; };
@@ -102,8 +106,6 @@ bool predict(const Part& a, const Part& b, const Gap& gap, bool admitted, const 
 
   const float tolerance = 0.02f * slop + 2e-6f * (a.size + b.size + gap.distance);
   if (in_contact || gap.distance <= tolerance) return false;
-  const float closing = -dot(gap.normal, input.motion);
-  const float sideways = length(input.motion + gap.normal * closing) * (gap.distance / closing);
   if (admitted && gap.has_point && sideways <= 0.1f * slop) return false;
 
   const Arrival arrival = advance(a, b, gap, input.motion, tolerance);

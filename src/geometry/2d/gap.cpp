@@ -56,7 +56,7 @@ TUMBLE_INLINE Gap refined(const Ring& ring, const BestEdge& edge, const Ring& ot
   const bool first_is_deeper = dot(first - second, normal) < 0;
   const Vec deepest = select(first_is_deeper, first, second);
   const float before = dot(from - deepest, tangent), after = dot(deepest - to, tangent);
-  if (max(before, after) <= 0) return {normal, edge.separation, deepest};
+  if (max(before, after) <= 0) return {normal, edge.separation, deepest, true, -max(before, after)};
 
   // The deepest vertex lies past an end of the edge, so that end is the nearest point of this ring.
   const Vec end = select(before > after, from, to), point = nearest_on(first, second, end);

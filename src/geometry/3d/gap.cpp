@@ -10,17 +10,19 @@ Gap triangle_point_gap(const Part& triangle, const Part& b, const Vec& hint) {
   const Vec normal = triangle.half, point = b.origin - triangle.origin;
   const float radii = triangle.radius + b.radius, height = dot(point - triangle.axes.column[0], normal);
   Vec nearest;
-  float least = infinity;
+  float least = infinity, play = infinity;
   for (int i = 0; i < 3; ++i) {
     const Vec from = triangle.axes.column[i], edge = triangle.axes.column[i == 2 ? 0 : i + 1] - from;
-    if (dot(cross(edge, point - from), normal) > 0) continue;
+    const float inside = dot(cross(edge, point - from), normal);
+    play = min(play, inside);
+    if (inside > 0) continue;
     const Vec on_edge = from + edge * clamp(dot(point - from, edge) * reciprocal_or_zero(length_squared(edge)), 0, 1);
     if (length_squared(point - on_edge) >= least) continue;
     least = length_squared(point - on_edge);
     nearest = on_edge;
   }
   const Vec side = normal == Vec{} ? unit_axis(1) : normal * sign_of(height != 0 ? height : dot(hint, normal));
-  if (least == infinity) return {side, abs(height) - radii, b.origin};
+  if (least == infinity) return {side, abs(height) - radii, b.origin, true, play / (4 * triangle.size)};
   Gap gap = gap_between(nearest, point, radii, side);
   gap.point = b.origin;
   return gap;
@@ -58,6 +60,28 @@ Gap round_point_gap(const Part& a, const Part& b) {
   return {a.axes * (outward * face.x + Vec{0, face.y, 0}), beyond - (a.radius + b.radius), b.origin};
 }
 
+/// A gap along a face of box a, with its point if b's deepest corner lies over that face.
+TUMBLE_INLINE Gap with_corner(const Part& a, const Part& b, const Gap& gap) {
+  const Vec corner = support(b, -gap.normal);
+  const Vec inside = a.half - abs(transposed_times(a.axes, corner - a.origin));
+  const float play = min_coordinate(inside + abs(transposed_times(a.axes, gap.normal)) * (2 * (a.size + b.size) + abs(gap.distance)));
+  return {gap.normal, gap.distance, corner, play >= 0, max(play, 0.0f)};
+}
+
+/// A gap square to an edge of each box, with its point if those edges cross.
+Gap with_crossing(const Part& a, int edge_a, const Part& b, int edge_b, const Gap& gap) {
+  const Vec u = a.axes.column[edge_a], v = b.axes.column[edge_b];
+  const auto middle = [](const Part& box, const Vec& edge, const Vec& direction) {
+    const Vec corner = support(box, direction);
+    return corner - edge * dot(corner - box.origin, edge);
+  };
+  const Vec on_b = middle(b, v, -gap.normal), offset = on_b - middle(a, u, gap.normal);
+  const float sine = dot(cross(u, v), gap.normal);
+  const float along_a = dot(cross(offset, v), gap.normal) / sine, along_b = dot(cross(offset, u), gap.normal) / sine;
+  const float play = min(a.half[edge_a] - abs(along_a), b.half[edge_b] - abs(along_b)) * abs(sine);
+  return {gap.normal, gap.distance, on_b + v * along_b, play >= 0, max(play, 0.0f)};
+}
+
 /// The best of the fifteen separating axes of two sharp boxes. A face wins a near tie, and a's before b's.
 Gap box_box_gap(const Part& a, const Part& b, float limit) {
   const Vec offset = transposed_times(a.axes, b.origin - a.origin);
@@ -74,7 +98,8 @@ Gap box_box_gap(const Part& a, const Part& b, float limit) {
   const float tie = 1e-4f * min(a.size, b.size);
   const Vec offset_in_b = transposed_times(axes, offset);
   const Vec beyond_b = abs(offset_in_b) - b.half - transposed_times(sizes, a.half);
-  if (max_coordinate(beyond_b) > gap.distance + tie) {
+  const bool face_is_b = max_coordinate(beyond_b) > gap.distance + tie;
+  if (face_is_b) {
     const int face_b = largest(beyond_b);
     gap = {b.axes.column[face_b] * sign_of(offset_in_b[face_b]), max_coordinate(beyond_b), {}, false};
     if (gap.distance > limit) return gap;
@@ -111,9 +136,10 @@ Gap box_box_gap(const Part& a, const Part& b, float limit) {
   try_edge(0, 1, 2);
   try_edge(1, 2, 0);
   try_edge(2, 0, 1);
-  if (edge_a < 0) return gap;
+  if (edge_a < 0) return face_is_b ? reversed(with_corner(b, a, reversed(gap, 0)), 0) : with_corner(a, b, gap);
   const Vec normal = normalized(cross(a.axes.column[edge_a], b.axes.column[edge_b]));
-  return {normal * sign_of(dot(normal, b.origin - a.origin)), best, {}, false};
+  gap = {normal * sign_of(dot(normal, b.origin - a.origin)), best, {}, false};
+  return best > limit ? gap : with_crossing(a, edge_a, b, edge_b, gap);
 }
 
 /// Calls `visit(normal)` for the outward normal of each flat face.
@@ -156,7 +182,7 @@ Gap gap_to_solid(const Part& a, const Part& b, const Vec& hint, float limit) {
   if (b.core == Core::Box && a.core == Core::Box && radii == 0) {
     const Gap gap = box_box_gap(a, b, limit);
     // With no limit the caller wants the distance itself, and the points.
-    return limit == infinity ? gjk(a, b, gap.normal, limit) : gap;
+    return limit == infinity && !gap.has_point ? gjk(a, b, gap.normal, limit) : gap;
   }
   Vec axis = hint;
   if (axis == Vec{}) {

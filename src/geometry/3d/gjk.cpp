@@ -94,6 +94,15 @@ class Simplex {
     return point;
   }
 
+ /// How far the nearest point lies from the rim of a triangle, at least.
+  [[nodiscard]] float play() const {
+    if (count_ < 3) return 0;
+    const Vec ab = cast<float>(vertices_[1].point - vertices_[0].point);
+    const Vec ac = cast<float>(vertices_[2].point - vertices_[0].point);
+    const float longest = max(max(length_squared(ab), length_squared(ac)), length_squared(ac - ab));
+    return float(min(weights_[0], min(weights_[1], weights_[2]))) * sqrt(length_squared(cross(ab, ac)) / longest);
+  }
+
  private:
   TUMBLE_INLINE Precise keep(const Nearest& nearest) {
     count_ = 0;
@@ -111,9 +120,99 @@ class Simplex {
   int count_ = 0;
 };
 
+TUMBLE_INLINE Vertex difference(const Vec& on_a, const Vec& on_b) {
+  return {cast<double>(on_b) - cast<double>(on_a), on_b};
+}
+
 TUMBLE_INLINE Vertex lowest_along(const Part& a, const Part& b, const Vec& axis) {
   const Vec on_b = support(b, -axis);
-  return {cast<double>(on_b) - cast<double>(support(a, axis)), on_b};
+  return difference(support(a, axis), on_b);
+}
+
+/// The three corners of a core that lie farthest along a direction.
+struct Summit {
+  Vec corner[3];
+  /// How far the second and third lie below the first; infinite if there is no such corner.
+  float drop[2] = {infinity, infinity};
+};
+
+/// The indices of the three greatest values. Each index rides in the last bits of its value, so nothing branches.
+class TopThree {
+ public:
+  static constexpr uint32_t capacity = 64;
+
+  /// The value must be positive, so that its bits sort as it does.
+  TUMBLE_INLINE void add(float value, uint32_t index) {
+    const uint32_t key = (std::bit_cast<uint32_t>(value) & ~(capacity - 1)) | index;
+    keys_[2] = max(keys_[2], min(keys_[1], key));
+    keys_[1] = max(keys_[1], min(keys_[0], key));
+    keys_[0] = max(keys_[0], key);
+  }
+  uint32_t operator[](int rank) const { return keys_[rank] & (capacity - 1); }
+
+ private:
+  uint32_t keys_[3] = {};
+};
+
+TUMBLE_INLINE Summit summit_of(const Part& part, const Vec& direction) {
+  Summit summit;
+  const Vec local = transposed_times(part.axes, direction);
+  if (part.core == Core::Hull && part.hull->vertices.size() <= TopThree::capacity) {
+    const Hull& hull = *part.hull;
+    const float lift = 2 * part.size - dot(hull.vertices[0], local);
+    float heights[TopThree::capacity];
+    float* next = heights;
+    for (const FourVecs& four : hull.wide_vertices) {
+      (Float4::load(four.x) * local.x + Float4::load(four.y) * local.y + Float4::load(four.z) * local.z).store(next);
+      next += 4;
+    }
+    TopThree top;
+    for (uint32_t i = 0; i < hull.vertices.size(); ++i) top.add(abs(heights[i] + lift), i);
+    for (int i = 0; i < 3; ++i) summit.corner[i] = part.origin + part.axes * hull.vertices[top[i]];
+    for (int i = 0; i < 2; ++i) summit.drop[i] = heights[top[0]] - heights[top[i + 1]];
+  } else if (part.core == Core::Box) {
+    const Vec arms[3] = {part.axes.column[0] * std::copysign(part.half.x, local.x),
+                         part.axes.column[1] * std::copysign(part.half.y, local.y),
+                         part.axes.column[2] * std::copysign(part.half.z, local.z)};
+    const float rises[3] = {abs(local.x) * part.half.x, abs(local.y) * part.half.y, abs(local.z) * part.half.z};
+    TopThree top;
+    for (uint32_t i = 0; i < 3; ++i) top.add(rises[i], i);
+    summit.corner[0] = part.origin + (arms[0] + arms[1] + arms[2]);
+    for (int i = 0; i < 2; ++i) {
+      summit.corner[i + 1] = summit.corner[0] - arms[top[2 - i]] * 2.0f;
+      summit.drop[i] = 2 * rises[top[2 - i]];
+    }
+  } else if (part.core == Core::Triangle) {
+    const float heights[3] = {local.x, local.y, local.z}, lowest = min_coordinate(local);
+    TopThree top;
+    for (uint32_t i = 0; i < 3; ++i) top.add(abs(heights[i] - lowest), i);
+    for (int i = 0; i < 3; ++i) summit.corner[i] = part.origin + part.axes.column[top[i]];
+    for (int i = 0; i < 2; ++i) summit.drop[i] = heights[top[0]] - heights[top[i + 1]];
+  } else {
+    summit.corner[0] = support(part, direction);
+    if (part.core == Core::Segment) {
+      summit.corner[1] = part.origin - (summit.corner[0] - part.origin);
+      summit.drop[0] = 2 * abs(dot(part.half, direction));
+    }
+  }
+  return summit;
+}
+
+/// Starts from the three lowest corners of b - a. If the axis is nearly right, they span the face that is sought.
+TUMBLE_INLINE void seed(const Summit& a, const Summit& b, const Vec& axis, Simplex& simplex) {
+  if (a.drop[1] < b.drop[0] || b.drop[0] == infinity) {
+    for (int i = 0; i < 3 && (i == 0 || a.drop[i - 1] < infinity); ++i) simplex.add(difference(a.corner[i], b.corner[0]));
+  } else if (b.drop[1] < a.drop[0] || a.drop[0] == infinity) {
+    for (int i = 0; i < 3 && (i == 0 || b.drop[i - 1] < infinity); ++i) simplex.add(difference(a.corner[0], b.corner[i]));
+  } else {
+    // Two edges span a parallelogram: take the half that holds the origin.
+    const Vec first = b.corner[0] - a.corner[1], diagonal = b.corner[1] - a.corner[0] - first;
+    const Vec across = cross(diagonal, axis);
+    const int half = int(dot(across, first) * dot(across, a.corner[1] - a.corner[0]) > 0);
+    simplex.add(difference(a.corner[half], b.corner[half]));
+    simplex.add(difference(a.corner[1], b.corner[0]));
+    simplex.add(difference(a.corner[0], b.corner[1]));
+  }
 }
 
 }  // namespace
@@ -126,12 +225,14 @@ Gap gjk(const Part& a, const Part& b, const Vec& axis, float limit) {
   const double clearance = 2e-4 * min(a.size, b.size) + 10 * tolerance;
 
   Precise best_axis = cast<double>(axis);
-  Vertex vertex = lowest_along(a, b, axis);
-  double best = dot(vertex.point, best_axis);
+  const Summit of_a = summit_of(a, axis), of_b = summit_of(b, -axis);
+  // The order of corners is known only to the bits that their indices leave.
+  const double doubt = -min(min(of_a.drop[0], of_a.drop[1]), 0.0f) - min(min(of_b.drop[0], of_b.drop[1]), 0.0f);
+  double best = dot(difference(of_a.corner[0], of_b.corner[0]).point, best_axis) - doubt;
   if (best > core_limit) return {axis, float(best) - radii, {}, false};
 
   Simplex simplex;
-  simplex.add(vertex);
+  seed(of_a, of_b, axis, simplex);
   double shift = min(best - clearance, 0.0);
   Precise target = best_axis * shift, way = simplex.reduce(target);
   for (int step = 0; step < max_steps; ++step) {
@@ -140,8 +241,8 @@ Gap gjk(const Part& a, const Part& b, const Vec& axis, float limit) {
     const double distance = sqrt(squared);
     const Precise direction = way * (1 / distance);
     // Unnormalised, the support need not wait for the root and the division.
-    vertex = lowest_along(a, b, cast<float>(way));
-    const double separation = dot(vertex.point, direction);
+    const Vertex vertex = lowest_along(a, b, cast<float>(way));
+ const double separation = dot(vertex.point, direction);
     if (separation > core_limit) return {cast<float>(direction), float(separation) - radii, {}, false};
     const bool converged = separation - dot(target, direction) >= distance - tolerance;
     if (separation > (converged ? best - tolerance : best)) {
@@ -161,7 +262,7 @@ Gap gjk(const Part& a, const Part& b, const Vec& axis, float limit) {
     const bool same_normal = square(dot(way, best_axis)) >= length_squared(way) * (1 - 1e-9);
     if (same_normal || shift - last_shift < tolerance) break;
   }
-  return {cast<float>(best_axis), float(best) - radii, simplex.point_on_b()};
+  return {cast<float>(best_axis), float(best) - radii, simplex.point_on_b(), true, simplex.play()};
 }
 
 Vec separating_axis(const Part& a, const Part& b, const Vec& first_guess) {
