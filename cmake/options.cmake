@@ -10,6 +10,8 @@ function(tumble_target_defaults target)
     target_compile_options(${target} PRIVATE
       -fno-fast-math -ffp-contract=off -fno-math-errno
       -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers $<$<BOOL:${TUMBLE_WERROR}>:-Werror>)
+    # GCC 12 drops the rounding from double(float(x)) when it packs two coordinates into one register.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
   endif()
 endfunction()
 
