@@ -6,6 +6,8 @@ option(TUMBLE_BUILD_APPS "Build the tumble command" ${PROJECT_IS_TOP_LEVEL})
 option(TUMBLE_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(TUMBLE_BUILD_BENCH "Build the benchmarks" OFF)
 option(TUMBLE_WERROR "Treat warnings as errors" OFF)
+option(TUMBLE_QUICK_BUILD "Trade the engine's speed for a quick edit-and-test loop" OFF)
+set(TUMBLE_INSTRUCTION_SETS "" CACHE STRING "The kernels to build, such as scalar;avx2. Empty for all that suit the target")
 option(TUMBLE_PORTABLE "Use no intrinsics at all" OFF)
 
 find_program(CCACHE ccache)

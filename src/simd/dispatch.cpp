@@ -2,14 +2,14 @@
 
 #include <initializer_list>
 
-#if defined(_MSC_VER) && defined(TUMBLE_HAS_SSE)
+#if defined(_M_X64)
 #include <intrin.h>
 #endif
 
 namespace tumble {
 namespace {
 
-#if !defined(TUMBLE_HAS_SSE)
+#if !defined(TUMBLE_HAS_AVX2) && !defined(TUMBLE_HAS_AVX512)
 bool cpu_has(Simd /*simd*/) { return true; }
 #elif defined(_MSC_VER)
 bool cpu_has(Simd simd) {

@@ -11,21 +11,41 @@ Simd resolve(Simd simd);
 }  // namespace tumble::core
 
 // The build defines TUMBLE_HAS_<SET> for each set that it compiles kernels for.
-#if defined(TUMBLE_HAS_SSE)
-#define TUMBLE_EACH_WIDE_SET(X, ...) X(Sse, sse, __VA_ARGS__) X(Avx2, avx2, __VA_ARGS__) X(Avx512, avx512, __VA_ARGS__)
-#elif defined(TUMBLE_HAS_NEON)
-#define TUMBLE_EACH_WIDE_SET(X, ...) X(Neon, neon, __VA_ARGS__)
-#elif defined(TUMBLE_HAS_WASM)
-#define TUMBLE_EACH_WIDE_SET(X, ...) X(Wasm, wasm, __VA_ARGS__)
+#if defined(TUMBLE_HAS_SCALAR)
+#define TUMBLE_IF_SCALAR(X, ...) X(Scalar, scalar, __VA_ARGS__)
 #else
-#define TUMBLE_EACH_WIDE_SET(X, ...)
+#define TUMBLE_IF_SCALAR(X, ...)
+#endif
+#if defined(TUMBLE_HAS_SSE)
+#define TUMBLE_IF_SSE(X, ...) X(Sse, sse, __VA_ARGS__)
+#else
+#define TUMBLE_IF_SSE(X, ...)
+#endif
+#if defined(TUMBLE_HAS_AVX2)
+#define TUMBLE_IF_AVX2(X, ...) X(Avx2, avx2, __VA_ARGS__)
+#else
+#define TUMBLE_IF_AVX2(X, ...)
+#endif
+#if defined(TUMBLE_HAS_AVX512)
+#define TUMBLE_IF_AVX512(X, ...) X(Avx512, avx512, __VA_ARGS__)
+#else
+#define TUMBLE_IF_AVX512(X, ...)
+#endif
+#if defined(TUMBLE_HAS_NEON)
+#define TUMBLE_IF_NEON(X, ...) X(Neon, neon, __VA_ARGS__)
+#else
+#define TUMBLE_IF_NEON(X, ...)
+#endif
+#if defined(TUMBLE_HAS_WASM)
+#define TUMBLE_IF_WASM(X, ...) X(Wasm, wasm, __VA_ARGS__)
+#else
+#define TUMBLE_IF_WASM(X, ...)
 #endif
 
-#if defined(TUMBLE_HAS_SCALAR)
-#define TUMBLE_EACH_SET(X, ...) X(Scalar, scalar, __VA_ARGS__) TUMBLE_EACH_WIDE_SET(X, __VA_ARGS__)
-#else
-#define TUMBLE_EACH_SET(X, ...) TUMBLE_EACH_WIDE_SET(X, __VA_ARGS__)
-#endif
+#define TUMBLE_EACH_SET(X, ...)                                                                 \
+  TUMBLE_IF_SCALAR(X, __VA_ARGS__)                                                              \
+  TUMBLE_IF_SSE(X, __VA_ARGS__) TUMBLE_IF_AVX2(X, __VA_ARGS__) TUMBLE_IF_AVX512(X, __VA_ARGS__) \
+      TUMBLE_IF_NEON(X, __VA_ARGS__) TUMBLE_IF_WASM(X, __VA_ARGS__)
 
 #define TUMBLE_DECLARE_TABLE(Set, set, Type, name) \
   namespace for_##set {                            \
