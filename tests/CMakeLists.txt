@@ -35,3 +35,10 @@ foreach(folder math simd base geometry collision dynamics controllers world extr
     endif()
   endforeach()
 endforeach()
+
+if(TARGET tumble_io)
+  add_subdirectory(io)
+endif()
+if(TARGET tumble_cli)
+  add_subdirectory(cli)
+endif()

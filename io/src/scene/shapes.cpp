@@ -1,5 +1,6 @@
 // Shapes, and the section `shapes`. Each type has a function that reads its keys and calls `finish` before it builds.
 #include "failure.hpp"
+#include "json/writer.hpp"
 #include "mesh/mesh.hpp"
 #include "scene/loader.hpp"
 
@@ -230,6 +231,15 @@ constexpr Choice<ShapeReader<3>> shape_types_3d[] = {
     {"decomposed", read_decomposed},
 };
 
+/// Bodies that scale one mesh file alike share the result, and so its decomposition.
+template <int D>
+Shape<D> scaled(Loader<D>& loader, const Shape<D>& shape, const Vec<D>& factors) {
+  if (shape.type() != ShapeType::Mesh) return shape.scaled(factors);
+  const auto [entry, added] = loader.scaled_meshes[shape].try_emplace(json::Writer().value(factors).text());
+  if (added) entry->second = shape.scaled(factors);
+  return entry->second;
+}
+
 template <int D>
 Shape<D> build_shape(Loader<D>& loader, const Reader& value) {
   Object object(value);
@@ -243,7 +253,7 @@ Shape<D> build_shape(Loader<D>& loader, const Reader& value) {
   } else {
     shape = object.at("type").choose(shape_types_3d)(loader, object);
   }
-  if (factors != Vec<D>::all(1)) shape = shape.scaled(factors);
+  if (factors != Vec<D>::all(1)) shape = scaled(loader, shape, factors);
   if (!shape) object.at("scale").fail(shape.error());
   // In 3D it is a mesh, but one that is meant to stay hollow.
   if (object.at("type").string() == "hollow_box") loader.dynamic_meshes[shape] = shape;

@@ -1,0 +1,19 @@
+# Each file is a program that uses the library as a game would. The tests run them all.
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  set(library tumble::tumble)
+  if(name MATCHES "scene")
+    set(library tumble::io)
+  endif()
+  if(NOT TARGET ${library})
+    continue()
+  endif()
+  add_executable(example_${name} ${source})
+  tumble_target_defaults(example_${name})
+  target_link_libraries(example_${name} PRIVATE ${library})
+  add_test(NAME example_${name} COMMAND example_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  # The default error handler prints a misuse and goes on.
+  set_tests_properties(example_${name} PROPERTIES FAIL_REGULAR_EXPRESSION "tumble: ")
+endforeach()
