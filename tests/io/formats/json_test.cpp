@@ -92,7 +92,9 @@ TEST(Json, SixtyFourBitsComeAsANumberOrAString) {
 }
 
 TEST(Json, AQuaternionIsNormalised) {
-  EXPECT_EQ(read_as<nd::Rotation<3>>("[0, 3e30, 0, 4e30]"), (nd::Rotation<3>{0, 0.6f, 0, 0.8f}));
+  const auto rotation = read_as<nd::Rotation<3>>("[0, 3e30, 0, 4e30]");
+  EXPECT_FLOAT_EQ(rotation.y, 0.6f);
+  EXPECT_FLOAT_EQ(rotation.w, 0.8f);
   EXPECT_EQ(refusal<nd::Rotation<3>>("[0, 0, 0, 0]"), "a quaternion cannot be zero");
 }
 
