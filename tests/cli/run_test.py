@@ -11,6 +11,7 @@ from pathlib import Path
 
 TUMBLE = sys.argv.pop(1)
 BALL = {"shape": {"type": "ball", "radius": 0.5}}
+SPACING = 1.125 + 2**-40  # More bits than a float has, and no more than a position keeps.
 
 
 def tumble(*words):
@@ -24,7 +25,7 @@ def scripted(dim):
         return [x, y, 0][:dim]
 
     bodies = [{"type": "static", "colliders": [{"shape": {"type": "plane"}}]}]
-    bodies += [{"position": v(1.1 * i, 0.6), "colliders": [BALL]} for i in range(5)]
+    bodies += [{"position": v(SPACING * i, 0.625), "colliders": [BALL]} for i in range(5)]
     bodies[1]["name"] = 'a "bäll"\n'
     actions = [
         {"step": 0, "do": "impulse", "body": bodies[1]["name"], "value": v(3, 0)},
@@ -65,7 +66,7 @@ class Run(unittest.TestCase):
             self.assertEqual([body["name"] for body in trace[-1]["bodies"]], ['a "bäll"\n', "#4", "#5"])
             rotation, spin = (0, 0) if dim == 2 else ([0, 0, 0, 1], [0, 0, 0])
             self.assertEqual(trace[0]["bodies"][3], {
-                "name": "#4", "position": [1.1 * 3, 0.6, 0][:dim], "rotation": rotation, "velocity": [0] * dim,
+                "name": "#4", "position": [SPACING * 3, 0.625, 0][:dim], "rotation": rotation, "velocity": [0] * dim,
                 "angular_velocity": spin, "awake": True})
             self.assertEqual(set(summary), {"steps", "step_ms", "hash", "simd", "threads"})
             self.assertEqual((summary["steps"], summary["threads"]), (25, 1))
