@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tumble/handle.hpp"
 #include "tumble/math.hpp"
@@ -19,16 +21,27 @@ namespace nd {
 /// How a collider is made.
 template <int D>
 struct ColliderOptions {
-  std::string name;                ///< For the game's own use.
-  Vec<D> position{};               ///< In the body's frame.
-  Rotation<D> rotation{};          ///< In the body's frame.
-  float density = 1;               ///< Mass per area (2D) or volume (3D).
-  float friction = 0.5f;           ///< Coulomb's coefficient. A pair takes the geometric mean.
-  float restitution = 0;           ///< From 0 (no bounce) to 1 (no loss). A pair takes the greater.
+  std::string name;                         ///< For the game's own use.
+  Vec<D> position{};                        ///< In the body's frame.
+  Rotation<D> rotation{};                   ///< In the body's frame.
+  std::optional<float> density;             ///< Mass per area (2D) or volume (3D). Else its material's.
+  std::optional<float> friction;            ///< Coulomb's coefficient. Else its material's.
+  std::optional<float> restitution;         ///< From 0 (no bounce) to 1 (no loss). Else its material's.
+  std::optional<float> rolling_resistance;  ///< Torque over radius × load. Else its material's.
+  std::string material;                     ///< The name of one of the world's materials. Else "default".
+  /// The materials that the indices of a chain, mesh or heightfield choose from. Other facets have the collider's own.
+  std::vector<std::string> facet_materials;
+  Vec<D> surface_velocity{};       ///< In its own frame. What rests on it is carried at this velocity.
+  bool sensor = false;             ///< It has no mass, blocks nothing, and reports what overlaps it.
+  bool response = true;            ///< Without, it blocks nothing but keeps its mass and its contact events.
   uint64_t category = 1;           ///< Two colliders meet when each one's category has a bit of the other's mask.
   uint64_t mask = all_categories;  ///< The categories that it meets.
   int32_t group = 0;               ///< The same positive group always collides, the same negative group never.
-  uint64_t user_data = 0;          ///< For the game's own use.
+  std::optional<Vec<D>> one_way;   ///< In its own frame. It blocks only what comes from the side that this points to.
+  bool events = false;             ///< Its contacts are reported. Either side's is enough.
+  uint64_t event_mask = all_categories;  ///< The categories whose contacts and overlaps with it may be reported.
+  bool hooks = false;                    ///< The world's hooks are asked about its pairs. Either side's is enough.
+  uint64_t user_data = 0;                ///< For the game's own use.
 };
 
 /// A handle to a collider.
@@ -101,6 +114,46 @@ class Collider : public Handle {
   [[nodiscard]] int32_t group() const;
   /// Sets the group.
   void set_group(int32_t group) const;
+
+  /// The torque that resists rolling, over radius × load.
+  [[nodiscard]] float rolling_resistance() const;
+  /// Sets the rolling resistance, of existing contacts too.
+  void set_rolling_resistance(float rolling_resistance) const;
+  /// The name of its material.
+  [[nodiscard]] std::string material() const;
+  /// Gives it a material, whose values replace those that it was given itself.
+  void set_material(std::string_view material) const;
+  /// The velocity, in its own frame, at which it carries what rests on it.
+  [[nodiscard]] Vec<D> surface_velocity() const;
+  /// Sets the surface velocity.
+  void set_surface_velocity(const Vec<D>& surface_velocity) const;
+  /// Whether it only reports what overlaps it.
+  [[nodiscard]] bool sensor() const;
+  /// Makes it a sensor or not. Its contacts or overlaps end, and its body's mass follows.
+  void set_sensor(bool sensor) const;
+  /// Whether it blocks what it touches.
+  [[nodiscard]] bool response() const;
+  /// Turns its response on or off. Its contacts end, and begin anew.
+  void set_response(bool response) const;
+  /// The only side that it blocks from, as a unit vector in its own frame.
+  [[nodiscard]] std::optional<Vec<D>> one_way() const;
+  /// Makes it one-way, or with none solid from every side.
+  void set_one_way(const std::optional<Vec<D>>& one_way) const;
+  /// Whether it asks for its contacts to be reported.
+  [[nodiscard]] bool events() const;
+  /// Turns its events on or off. A contact that has begun still gets its end.
+  void set_events(bool events) const;
+  /// The categories whose contacts and overlaps with it may be reported.
+  [[nodiscard]] uint64_t event_mask() const;
+  /// Sets the event mask.
+  void set_event_mask(uint64_t event_mask) const;
+  /// Whether the world's hooks are asked about its pairs.
+  [[nodiscard]] bool hooks() const;
+  /// Turns the hooks on or off for it. Its pairs are made anew.
+  void set_hooks(bool hooks) const;
+
+  /// Everything but the shape that `add_collider` needs to make it again as it is now.
+  [[nodiscard]] ColliderOptions<D> options() const;
 };
 
 }  // namespace nd

@@ -18,6 +18,7 @@ using Body = nd::Body<dimensions>;
 using BodyOptions = nd::BodyOptions<dimensions>;
 using Collider = nd::Collider<dimensions>;
 using ColliderOptions = nd::ColliderOptions<dimensions>;
+using MaterialPair = nd::MaterialPair<dimensions>;
 
 using Joint = nd::Joint<dimensions>;
 using JointOptions = nd::JointOptions<dimensions>;

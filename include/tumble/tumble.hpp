@@ -5,6 +5,7 @@
 #include "tumble/collider.hpp"
 #include "tumble/joint.hpp"
 #include "tumble/machine.hpp"
+#include "tumble/material.hpp"
 #include "tumble/math.hpp"
 #include "tumble/result.hpp"
 #include "tumble/shape.hpp"

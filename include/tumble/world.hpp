@@ -10,6 +10,7 @@
 #include "tumble/body.hpp"
 #include "tumble/joint.hpp"
 #include "tumble/machine.hpp"
+#include "tumble/material.hpp"
 #include "tumble/result.hpp"
 #include "tumble/snapshot.hpp"
 
@@ -84,6 +85,26 @@ class BasicWorld {
   [[nodiscard]] Body<D> find_body(std::string_view name) const;
   /// All bodies, in an order that is the same on every machine.
   [[nodiscard]] std::vector<Body<D>> bodies() const;
+
+  /// Names the next category bit and gives it, or gives the bit that has the name already. Bit 0 is "default".
+  uint64_t add_layer(std::string_view name);
+  /// The category bit of a layer. An unknown name is reported and gives 0.
+  [[nodiscard]] uint64_t layer(std::string_view name) const;
+  /// The names of the layers, from bit 0 up.
+  [[nodiscard]] std::vector<std::string> layers() const;
+  /// Whether the matrix lets some layer of `a` collide with some layer of `b`. At first it lets all.
+  [[nodiscard]] bool layers_collide(uint64_t a, uint64_t b) const;
+  /// Sets the matrix, both ways, for each layer of `a` with each of `b`. It acts on existing contacts.
+  void set_layers_collide(uint64_t a, uint64_t b, bool collide);
+
+  /// Adds a material, or changes the one with that name for all its colliders and their contacts.
+  void set_material(const Material& material);
+  /// All materials, "default" first.
+  [[nodiscard]] std::vector<Material> materials() const;
+  /// Sets the overrides for two materials, in place of any that they had.
+  void set_material_pair(const MaterialPair<D>& pair);
+  /// All overrides.
+  [[nodiscard]] std::vector<MaterialPair<D>> material_pairs() const;
 
   /// How many steps have run.
   [[nodiscard]] uint64_t step_count() const;

@@ -6,12 +6,26 @@ namespace tumble::core::TUMBLE_DIM {
 bool Space::filters_allow(uint32_t collider, uint32_t other) const {
   const Filter &a = colliders[collider].filter, &b = colliders[other].filter;
   if (a.group != 0 && a.group == b.group) return a.group > 0;
-  return (a.category & b.mask) != 0 && (b.category & a.mask) != 0;
+  return (a.category & b.mask) != 0 && (b.category & a.mask) != 0 && layers.collide(a.category, b.category);
+}
+
+bool Space::blocks_from(uint32_t collider, const Vec& normal) const {
+  constexpr float steepest = 0.5f;  // The cosine of 60 degrees.
+  const ColliderRecord& record = colliders[collider];
+  return !record.is_one_way() ||
+         dot(motions[record.body].at.rotation * (record.from_center.rotation * record.one_way), normal) > steepest;
+}
+
+bool Space::types_allow(const ColliderRecord& a, const ColliderRecord& b) const {
+  if (is_dynamic(a.body) || is_dynamic(b.body) || collision_only) return true;
+  if (a.is_solid() && b.is_solid()) return false;
+  // A trigger set into a level should not report the level.
+  return bodies[a.body].type != BodyType::Static || bodies[b.body].type != BodyType::Static || (a.sensor && b.sensor);
 }
 
 bool Space::may_pair(uint32_t collider, uint32_t other) const {
   const uint32_t a = colliders[collider].body, b = colliders[other].body;
-  return a != b && filters_allow(collider, other) && (is_dynamic(a) || is_dynamic(b)) &&
+  return a != b && filters_allow(collider, other) && types_allow(colliders[collider], colliders[other]) &&
          observer->allows_pair(collider, other);
 }
 
@@ -31,12 +45,14 @@ void Space::add_pair(uint32_t a, uint32_t b) {
   };
   if (rank(b) > rank(a)) std::swap(a, b);
   const uint32_t pair = pair_pool.take();
-  put(pairs, pair, {.collider = {a, b}});
+  put(pairs, pair,
+      {.collider = {a, b}, .ghost = collision_only || !colliders[a].is_solid() || !colliders[b].is_solid()});
   link_edge(pairs, pair, 0, colliders[a].first_pair);
   link_edge(pairs, pair, 1, colliders[b].first_pair);
   const uint32_t body_a = colliders[a].body, body_b = colliders[b].body;
   pair_entries.add({.body = {body_a, body_b}, .collider = {a, b}, .id = pair});
   if (!bodies[body_a].awake && !bodies[body_b].awake) visitors.push_back(b);
+  observer->pair_added(pair);
 }
 
 void Space::remove_pair(uint32_t pair) {
@@ -51,6 +67,12 @@ void Space::refilter(uint32_t collider) {
   for_pairs(collider, [&](uint32_t pair, int side) {
     if (!may_pair(collider, pairs[pair].collider[1 - side])) remove_pair(pair);
   });
+  broad_phase.forget(collider);
+}
+
+void Space::renew_pairs(uint32_t collider) {
+  if (!broad_phase.holds(collider)) return;
+  for_pairs(collider, [&](uint32_t pair, int /*side*/) { remove_pair(pair); });
   broad_phase.forget(collider);
 }
 
@@ -73,7 +95,7 @@ void Space::find_pairs(Workers& workers) {
   }
   commit_reaches(renewed_);
 
-  broad_phase.search(search_, workers, false);
+  broad_phase.search(search_, workers, collision_only || sensor_count > 1);
   for (const auto [first, second] : search_.candidates) {
     const bool may_exist = broad_phase.was_forgotten(first) || broad_phase.was_forgotten(second);
     if (!(may_exist && has_pair(first, second)) && may_pair(first, second)) add_pair(first, second);

@@ -3,6 +3,7 @@
 
 #include "base/edge_list.hpp"
 #include "base/names.hpp"
+#include "collision/materials.hpp"
 #include "collision/rows.hpp"
 #include "tumble/body.hpp"
 
@@ -48,10 +49,31 @@ struct ColliderRecord {
   uint32_t first_pair = EdgeLinks::end;
   uint32_t next = none;  ///< On its body.
   uint32_t previous = none;
+  bool sensor = false;
+  bool response = true;
+  bool events = false;
+  bool hooks = false;
   Filter filter;
+  uint64_t event_mask = all_categories;
+  Vec one_way;  ///< Unit, in its own frame; zero if it blocks from every side.
+  Vec surface_velocity;
+  float rolling_resistance = 0;
+  uint32_t material = 0;
+  MaterialList facet_materials;
+  /// Which values are its own and not its material's.
+  struct Given {
+    bool density = false;
+    bool friction = false;
+    bool restitution = false;
+    bool rolling_resistance = false;
+  } given;
   Vec local_position;  ///< From its body's origin.
   float density = 0;
   Identity identity;
+
+  /// Whether it blocks anything.
+  [[nodiscard]] bool is_solid() const { return response && !sensor; }
+  [[nodiscard]] bool is_one_way() const { return one_way != Vec{}; }
 };
 
 /// Two colliders whose reaches overlap and whose filters let them meet. Side 1 is on a dynamic body if either is.
@@ -59,6 +81,9 @@ struct PairRecord {
   uint32_t collider[2] = {none, none};
   EdgeLinks links;
   uint32_t first_contact = none;  ///< Kept by the dynamics.
+  uint32_t watch = none;          ///< Kept by the world, for the few pairs that have events or rules.
+  bool ghost = false;             ///< It never has contacts: a side is not solid, or a hook has vetoed it.
+  bool passing = false;           ///< Its contacts are disabled until the two have parted.
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

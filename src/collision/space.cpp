@@ -57,6 +57,7 @@ void Space::remove_body(uint32_t body) {
   for_colliders(body, [&](uint32_t collider) { remove_proxy(collider); });
   observer->body_ending(body);
   for_colliders(body, [&](uint32_t collider) {
+    sensor_count -= colliders[collider].sensor ? 1 : 0;
     shapes.release(colliders[collider].shape);
     close(colliders[collider].identity);
     collider_pool.release(collider);
@@ -153,6 +154,7 @@ uint32_t Space::add_collider(const ColliderRecord& record, const Shape& shape) {
   ColliderRecord& added = put(colliders, collider, record);
   open(added.identity, generation);
   added.shape = shapes.retain(shape);
+  sensor_count += added.sensor ? 1 : 0;
   BodyRecord& body = bodies[record.body];
   added.previous = body.last_collider;
   (added.previous == none ? body.first_collider : colliders[added.previous].next) = collider;
@@ -171,6 +173,7 @@ void Space::remove_collider(uint32_t collider) {
   BodyRecord& body = bodies[record.body];
   (record.previous == none ? body.first_collider : colliders[record.previous].next) = record.next;
   (record.next == none ? body.last_collider : colliders[record.next].previous) = record.previous;
+  sensor_count -= record.sensor ? 1 : 0;
   shapes.release(record.shape);
   close(record.identity);
   collider_pool.release(collider);

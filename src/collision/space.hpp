@@ -6,6 +6,7 @@
 
 #include "collision/broad_phase.hpp"
 #include "collision/kernels.hpp"
+#include "collision/layers.hpp"
 #include "collision/records.hpp"
 #include "collision/shape_store.hpp"
 
@@ -28,6 +29,7 @@ class SpaceObserver {
   /// What the collider touches may no longer be as it was.
   virtual void collider_disturbed(uint32_t /*collider*/) {}
   virtual bool allows_pair(uint32_t /*collider*/, uint32_t /*other*/) { return true; }
+  virtual void pair_added(uint32_t /*pair*/) {}
   virtual void pair_ending(uint32_t /*pair*/) {}
 };
 
@@ -59,6 +61,9 @@ struct SpaceState {
   BroadPhase broad_phase;
   ShapeStore shapes;
   Names names;
+  Layers layers;
+  Materials materials;
+  int32_t sensor_count = 0;
 };
 
 class Space : public SpaceState {
@@ -67,6 +72,8 @@ class Space : public SpaceState {
   const CollisionKernels* kernels = nullptr;
   /// Outside the state, so that nothing made after a restore is taken for something that the restore undid.
   uint64_t last_serial = 0;
+  /// Every collider acts as a sensor, whatever the type of its body.
+  bool collision_only = false;
 
   /// Starts and ends the use of a slot.
   void open(Identity& identity, uint32_t last_generation);
@@ -87,6 +94,8 @@ class Space : public SpaceState {
   void reshape(uint32_t collider, const Shape& shape, const LocalPose& local_pose);
   /// After a change to what the collider may meet.
   void refilter(uint32_t collider);
+  /// After a change to what kind of pairs the collider has: they end, and are found anew.
+  void renew_pairs(uint32_t collider);
   /// After a change to how the collider touches: its pairs get a new look.
   void review(uint32_t collider);
 
@@ -96,6 +105,8 @@ class Space : public SpaceState {
   [[nodiscard]] const Geometry& geometry(uint32_t collider) const { return shapes.geometry(colliders[collider].shape); }
   [[nodiscard]] bool is_dynamic(uint32_t body) const { return bodies[body].type == BodyType::Dynamic; }
   [[nodiscard]] bool filters_allow(uint32_t collider, uint32_t other) const;
+  /// False if the collider is one-way and lets through what meets it with this outward normal, in the world's frame.
+  [[nodiscard]] bool blocks_from(uint32_t collider, const Vec& normal) const;
   [[nodiscard]] SpaceRows rows() { return {motions.data(), extents.data(), reaches.data(), time_step}; }
 
   /// `visit(collider)` may remove that collider.
@@ -133,6 +144,7 @@ class Space : public SpaceState {
   void measure(uint32_t collider);
   void update_proxy(uint32_t collider);
   void remove_proxy(uint32_t collider);
+  [[nodiscard]] bool types_allow(const ColliderRecord& a, const ColliderRecord& b) const;
   [[nodiscard]] bool may_pair(uint32_t collider, uint32_t other) const;
   [[nodiscard]] bool has_pair(uint32_t collider, uint32_t other) const;
   void add_pair(uint32_t a, uint32_t b);

@@ -23,7 +23,7 @@ MassProperties natural_mass(const Space& space, uint32_t body) {
   space.for_colliders(body, [&](uint32_t collider) {
     const ColliderRecord& record = space.colliders[collider];
     const Geometry& geometry = space.geometry(collider);
-    if (geometry.outer_radius >= far_away / 2) return;
+    if (record.sensor || geometry.outer_radius >= far_away / 2) return;
     const LocalPose pose{record.local_position, record.from_center.rotation};
     solid = combined(solid, transformed(scaled(geometry.solid, record.density), pose));
     const MassProperties& spread = geometry.solid.mass > 0 ? geometry.solid : geometry.shell;
@@ -105,6 +105,7 @@ void Dynamics::update_response(uint32_t body) {
   if (space.is_dynamic(body)) {
     float lever = 0, thickness = infinity;
     space.for_colliders(body, [&](uint32_t collider) {
+      if (space.colliders[collider].sensor) return;
       const Extent& extent = space.extents[collider];
       lever = max(lever, length(extent.center) + extent.radius);
       thickness = min(thickness, max(space.geometry(collider).inner_radius, extent.margin));

@@ -101,6 +101,10 @@ void ContactUpdate::rewrite(uint32_t contact, const Addition& fresh, Scratch& sc
 }
 
 void ContactUpdate::refresh(uint32_t order, PairEntry& entry, int worker) {
+  if (space_.pairs[entry.id].ghost) {
+    entry.sighting.allowance = infinity;
+    return;
+  }
   Scratch& scratch = scratch_[worker];
   const Look look(space_, entry);
   CollideInput input = look.input(space_);

@@ -20,27 +20,6 @@ void Body<D>::remove() const {
 }
 
 template <int D>
-Collider<D> Body<D>::add_collider(const Shape<D>& shape, const ColliderOptions<D>& options) const {
-  const Call call = edit(*this, "Body::add_collider");
-  const bool accepted = call && call.shape_for(call.index(), shape) && call.finite("position", options.position) &&
-                        call.rotation("rotation", options.rotation) && call.not_negative("density", options.density) &&
-                        call.not_negative("friction", options.friction) &&
-                        call.fraction("restitution", options.restitution);
-  if (!accepted) return {};
-  Space& space = call.space();
-  const uint32_t collider = space.add_collider({.body = call.index(),
-                                                .from_center = {.rotation = tidy(options.rotation)},
-                                                .friction = options.friction,
-                                                .restitution = options.restitution,
-                                                .filter = {options.category, options.mask, options.group},
-                                                .local_position = options.position,
-                                                .density = options.density},
-                                               shape);
-  space.label(space.colliders[collider].identity, options.name, options.user_data);
-  return call.world().collider_handle(collider);
-}
-
-template <int D>
 std::vector<Collider<D>> Body<D>::colliders() const {
   std::vector<Collider<D>> found;
   if (const Call call = read(*this, "Body::colliders")) {

@@ -102,6 +102,10 @@ inline Rotation tidy(const Rotation& rotation) {
   return abs(length_squared(rotation) - 1) < 1e-6f ? rotation : normalized(rotation);
 }
 
+inline Vec tidy(const Vec& direction) {
+  return abs(length_squared(direction) - 1) < 1e-6f ? direction : normalized(direction);
+}
+
 /// The shapes that have no end cannot be on a dynamic body.
 inline bool is_boundless(const Geometry& geometry) {
   return geometry.type == ShapeType::Plane || geometry.type == ShapeType::Heightfield;

@@ -93,8 +93,9 @@ Bounds<D> Collider<D>::bounds() const {
 template <int D>
 MassProperties<D> Collider<D>::mass_properties() const {
   const Call call = read(*this, "Collider::mass_properties");
-  return call ? transformed(scaled(call.space().geometry(call.index()).solid, call.collider().density), local_pose())
-              : MassProperties<D>();
+  return call && !call.collider().sensor
+             ? transformed(scaled(call.space().geometry(call.index()).solid, call.collider().density), local_pose())
+             : MassProperties<D>();
 }
 
 template <int D>
@@ -108,6 +109,7 @@ void Collider<D>::set_density(float density) const {
   const Call call = edit(*this, "Collider::set_density");
   if (!call || !call.not_negative("density", density)) return;
   call.collider().density = density;
+  call.collider().given.density = true;
   call.world().mass_changed(call.collider().body);
 }
 
@@ -122,6 +124,7 @@ void Collider<D>::set_friction(float friction) const {
   const Call call = edit(*this, "Collider::set_friction");
   if (!call || !call.not_negative("friction", friction)) return;
   call.collider().friction = friction;
+  call.collider().given.friction = true;
   call.space().review(call.index());
 }
 
@@ -136,6 +139,7 @@ void Collider<D>::set_restitution(float restitution) const {
   const Call call = edit(*this, "Collider::set_restitution");
   if (!call || !call.fraction("restitution", restitution)) return;
   call.collider().restitution = restitution;
+  call.collider().given.restitution = true;
   call.space().review(call.index());
 }
 

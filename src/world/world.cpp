@@ -133,8 +133,11 @@ void World<D>::step(double seconds) {
   SimulatedWorld& world = SimulatedWorld::of(*this);
   const Call call = edit(world, "World::step");
   if (!call || seconds == 0 || !accepts_step(call, "the step's length", seconds)) return;
+  if (!world.begin_steps("World::step")) return;
+  world.before_step();
   world.step(float(seconds));
   world.graph.clear_forces();
+  world.after_step();
 }
 
 template <int D>

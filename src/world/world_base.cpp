@@ -22,6 +22,11 @@ void WorldBase::report(std::string_view call, std::string_view cause) const {
   handler({call, cause});
 }
 
+bool WorldBase::begin_steps(const char* /*call*/) { return true; }
+void WorldBase::before_step() {}
+void WorldBase::after_step() {}
+void WorldBase::interest_changed(uint32_t /*collider*/) {}
+
 Body WorldBase::body_handle(uint32_t body) const {
   return body == none || space.bodies[body].hidden ? Body() : handle<Body>(body, space.bodies[body].identity);
 }

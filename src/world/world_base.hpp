@@ -53,6 +53,14 @@ class WorldBase : public SpaceObserver {
   [[nodiscard]] Body body_handle(uint32_t body) const;
   [[nodiscard]] Collider collider_handle(uint32_t collider) const;
 
+  /// Each call of `step` or `advance` begins with this, which empties the event arrays. False if it may not run now.
+  bool begin_steps(const char* call);
+  /// Around each step, while the world may be edited: they call the listeners.
+  void before_step();
+  void after_step();
+  /// After a change to which of the collider's pairs are reported.
+  void interest_changed(uint32_t collider);
+
   /// Gives a new body those of its options that are not the space's. They have been checked.
   virtual void set_up_body(uint32_t /*body*/, const BodyOptions& /*options*/) {}
 
