@@ -79,6 +79,35 @@ uint64_t bits_in_string(const Reader& from) {
 
 }  // namespace
 
+std::optional<std::string> Reader::signature(size_t max_values) const {
+  const uint32_t end = document_->after(node_);
+  if (end - node_ > max_values) return std::nullopt;
+  std::string bytes;
+  const auto append = [&](const auto& part) { bytes.append(reinterpret_cast<const char*>(&part), sizeof part); };
+  for (uint32_t index = node_; index < end; ++index) {
+    const Reader value(*document_, index);
+    const Node& part = value.node();
+    append(part.kind);
+    switch (part.kind) {
+      case Kind::Null: break;
+      case Kind::Boolean:
+      case Kind::Unsigned: append(part.whole); break;
+      case Kind::Negative: append(part.negative); break;
+      case Kind::Real: append(part.real); break;
+      case Kind::List: append(part.items.count); break;
+      case Kind::String:
+        append(part.text.size);
+        bytes += value.string();
+        break;
+      case Kind::Object:
+        append(part.items.count);
+        for (const Reader member : value.members()) append(member.node().key);
+        break;
+    }
+  }
+  return bytes;
+}
+
 void Reader::fail(std::string_view cause) const {
   std::string message = path();
   if (!message.empty()) message += ": ";

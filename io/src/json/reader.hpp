@@ -60,6 +60,9 @@ class Reader {
   /// Its place. It searches, so it is for messages only.
   [[nodiscard]] std::string path() const { return document_->path(node_); }
 
+  /// Bytes that two values of one document share only if they are written alike. None if it holds too many values.
+  [[nodiscard]] std::optional<std::string> signature(size_t max_values) const;
+
   [[noreturn]] void fail(std::string_view cause) const;
   /// Fails with "expected a number, found ...".
   [[noreturn]] void fail_expecting(std::string_view wanted) const;

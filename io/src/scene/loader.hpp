@@ -142,7 +142,7 @@ struct Loader {
   Names<NamedShape<D>> shapes{"shape"};
   size_t shape_depth = 0;
   std::unordered_map<std::string, nd::Shape<D>> mesh_files;
-  std::unordered_map<nd::Shape<D>, std::unordered_map<std::string, nd::Shape<D>>> scaled_meshes;  ///< By their factors.
+  std::unordered_map<std::string, nd::Shape<D>> shapes_by_signature;
   std::unordered_map<nd::Shape<D>, nd::Shape<D>> dynamic_meshes;  ///< What each mesh becomes on a dynamic body.
 };
 

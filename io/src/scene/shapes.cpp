@@ -1,6 +1,5 @@
 // Shapes, and the section `shapes`. Each type has a function that reads its keys and calls `finish` before it builds.
 #include "failure.hpp"
-#include "json/writer.hpp"
 #include "mesh/mesh.hpp"
 #include "scene/loader.hpp"
 
@@ -231,15 +230,6 @@ constexpr Choice<ShapeReader<3>> shape_types_3d[] = {
     {"decomposed", read_decomposed},
 };
 
-/// Bodies that scale one mesh file alike share the result, and so its decomposition.
-template <int D>
-Shape<D> scaled(Loader<D>& loader, const Shape<D>& shape, const Vec<D>& factors) {
-  if (shape.type() != ShapeType::Mesh) return shape.scaled(factors);
-  const auto [entry, added] = loader.scaled_meshes[shape].try_emplace(json::Writer().value(factors).text());
-  if (added) entry->second = shape.scaled(factors);
-  return entry->second;
-}
-
 template <int D>
 Shape<D> build_shape(Loader<D>& loader, const Reader& value) {
   Object object(value);
@@ -253,10 +243,23 @@ Shape<D> build_shape(Loader<D>& loader, const Reader& value) {
   } else {
     shape = object.at("type").choose(shape_types_3d)(loader, object);
   }
-  if (factors != Vec<D>::all(1)) shape = scaled(loader, shape, factors);
+  if (factors != Vec<D>::all(1)) shape = shape.scaled(factors);
   if (!shape) object.at("scale").fail(shape.error());
   // In 3D it is a mesh, but one that is meant to stay hollow.
   if (object.at("type").string() == "hollow_box") loader.dynamic_meshes[shape] = shape;
+  return shape;
+}
+
+/// Shapes that are written alike share their geometry, which saves memory, cache misses and decompositions.
+template <int D>
+Shape<D> build_shared_shape(Loader<D>& loader, const Reader& value) {
+  constexpr size_t most_values_worth_comparing = 100'000;
+  std::optional<std::string> signature = value.signature(most_values_worth_comparing);
+  if (!signature) return build_shape(loader, value);
+  const auto known = loader.shapes_by_signature.find(*signature);
+  if (known != loader.shapes_by_signature.end()) return known->second;
+  Shape<D> shape = build_shape(loader, value);
+  loader.shapes_by_signature.emplace(std::move(*signature), shape);
   return shape;
 }
 
@@ -274,7 +277,7 @@ template <int D>
 Shape<D> read_shape(Loader<D>& loader, const Reader& value) {
   if (++loader.shape_depth > json::max_depth) value.fail("shapes lie too deep within each other");
   Shape<D> shape =
-      value.is_string() ? build_named_shape(loader, loader.shapes.find(value)) : build_shape(loader, value);
+      value.is_string() ? build_named_shape(loader, loader.shapes.find(value)) : build_shared_shape(loader, value);
   --loader.shape_depth;
   return shape;
 }

@@ -47,6 +47,18 @@ TEST(Shapes, NamedOnesAreSharedAndComeInAnyOrder) {
   EXPECT_FLOAT_EQ(first_shape(*loaded).volume(), 2);
 }
 
+TEST(Shapes, OnlyThoseWrittenAlikeAreShared) {
+  const auto loaded = load(R"("bodies": [
+    {"colliders": [{"shape": {"type": "capsule", "radius": 1, "length": 2}}]},
+    {"colliders": [{"friction": 1, "shape": {"type": "capsule", "radius": 1, "length": 2}}]},
+    {"colliders": [{"shape": {"type": "capsule", "length": 1, "radius": 2}}]},
+    {"colliders": [{"shape": {"type": "capsule", "radius": 1, "length": 3}}]}])");
+  ASSERT_TRUE(loaded) << loaded.error();
+  EXPECT_EQ(first_shape(*loaded, 0), first_shape(*loaded, 1));
+  EXPECT_EQ(first_shape(*loaded, 2).radius(), 2);
+  EXPECT_FLOAT_EQ(first_shape(*loaded, 3).length(), 3);
+}
+
 TEST(Shapes, BadOnesHaveTheirPlace) {
   const std::string place = "bodies[0].colliders[0].shape";
   EXPECT_TRUE(refused(one_body(R"({"type": "ball", "radius": -1})"), place + ".radius: "));
