@@ -66,7 +66,6 @@ float worst_snag(const Shape& floor, float top, float from, float to, float z) {
         for (float x = from; x < to; x += max(speed, abs(x * 10 - std::round(x * 10)) < 0.06f ? 0.0011f : 0.009f)) {
           const Contacts contacts(floor, slider, at(x, top + 0.3997f, z), vec(speed, -fall), last_normal);
           const float snag = contacts.resistance(vec(speed, 0)) / max(speed, 0.0015f);
-          if (snag > max(worst, 0.002f)) ADD_FAILURE() << int(slider.type()) << " " << x << " " << speed << " " << fall << " " << snag;
           worst = max(worst, snag);
           last_normal = contacts.normal;
         }

@@ -72,7 +72,8 @@ float exhaustive_separation(const Shape& a, const Shape& b, const Pose& pose) {
   float best = -infinity;
   const auto consider = [&](const Vec& axis) {
     if (length(axis) < 1e-4f) return;
-    best = max(best, max(separation(solid_a, solid_b, normalized(axis)), separation(solid_a, solid_b, -normalized(axis))));
+    best =
+        max(best, max(separation(solid_a, solid_b, normalized(axis)), separation(solid_a, solid_b, -normalized(axis))));
   };
   for (size_t i = 0; i < edges.size(); ++i) {
 #if TUMBLE_DIMENSIONS == 2

@@ -189,10 +189,15 @@ TEST(Sweep, StopsAtTheFirstTouchOfShapesThatTurn) {
   for (int trial = 0; trial < 3 * all_kinds * all_kinds; ++trial) {
     const Shape a = specimen(random, trial % all_kinds), b = specimen(random, trial / all_kinds % all_kinds);
     const Vec start = random.direction() * 4;
-    const Sweep sweep_a{random_pose(random, 0.3f), random.vec(0.2f), random.vec(0.5f), random.angular(float(trial % 2))};
-    const Sweep sweep_b{{Position{} + start, random.rotation()}, random.vec(0.2f), (random.vec(1) - start) * 2, random.angular(3)};
-    const auto distance_at = [&](float time) { return distance_between(a, sweep_a.pose_at(time), b, sweep_b.pose_at(time)); };
-    const auto hit = time_of_impact(geometry_of(a), sweep_a, geometry_of(b), sweep_b, {.target = 0.005f, .graze = 0.002f});
+    const Sweep sweep_a{random_pose(random, 0.3f), random.vec(0.2f), random.vec(0.5f),
+                        random.angular(float(trial % 2))};
+    const Sweep sweep_b{
+        {Position{} + start, random.rotation()}, random.vec(0.2f), (random.vec(1) - start) * 2, random.angular(3)};
+    const auto distance_at = [&](float time) {
+      return distance_between(a, sweep_a.pose_at(time), b, sweep_b.pose_at(time));
+    };
+    const auto hit =
+        time_of_impact(geometry_of(a), sweep_a, geometry_of(b), sweep_b, {.target = 0.005f, .graze = 0.002f});
     for (float time = 0; time < (hit ? hit->when : 1); time += 0.01f) ASSERT_GT(distance_at(time), -0.003f) << trial;
     if (!hit) continue;
     ++hits;

@@ -14,8 +14,8 @@ struct Contacts {
            bool loaded = false)
       : motion(step_motion) {
     CollideScratch scratch;
-    apart =
-        collide({&geometry_of(a), &geometry_of(b), b_in_a, motion, test_margin, test_slop, last_normal, loaded}, scratch);
+    apart = collide({&geometry_of(a), &geometry_of(b), b_in_a, motion, test_margin, test_slop, last_normal, loaded},
+                    scratch);
     manifolds = scratch.manifolds;
     for (const Manifold& manifold : manifolds) {
       for (int i = 0; i < manifold.count; ++i) {

@@ -10,9 +10,6 @@ TUMBLE_INLINE bool rises(const Vec& from, const Vec& to, const Vec& normal) {
   return rise > 0 && square(rise) > square(1e-3f) * length_squared(to - from);
 }
 
-/// Border i runs from corner i to this one: in 2D it is the corner itself.
-constexpr int end_of(int border) { return dim == 2 ? border : (border + 1) % dim; }
-
 }  // namespace
 
 bool Borders::admit(const Vec& normal) const {

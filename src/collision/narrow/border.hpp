@@ -7,6 +7,9 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
+/// Border i runs from corner i to this one: in 2D it is the corner itself.
+constexpr int end_of(int border) { return dim == 2 ? border : border == 2 ? 0 : border + 1; }
+
 struct Borders {
   const Facet& facet;
   /// The other facets near the contact. A corner in 3D has more neighbours than the wings show.

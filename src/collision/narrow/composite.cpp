@@ -1,6 +1,8 @@
 // The narrow phase for shapes of many parts: each near pair of parts, then one manifold for each normal.
 #include "collision/narrow/composite.hpp"
 
+#include "collision/narrow/facet.hpp"
+
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
@@ -34,22 +36,6 @@ struct Extent {
     return {{center - half, center + half}, center, geometry.outer_radius};
   }
 };
-
-/// Whether a ball may reach a facet, judged by the facet's plane and by the borders' planes that are square to it.
-TUMBLE_INLINE bool may_reach(const Facet& facet, const Vec& center, float radius) {
-  const Vec a = facet.corner[0] - center, b = facet.corner[1] - center;
-#if TUMBLE_DIMENSIONS == 2
-  const float squared = length_squared(b - a), beside = max(max(dot(a, b - a), dot(b, a - b)), 0.0f);
-  return square(cross(a, b - a)) + square(beside) <= square(radius) * squared;
-#else
-  const Vec c = facet.corner[2] - center, area = cross(b - a, c - a);
-  const float spare = square(radius) * length_squared(area) - square(dot(a, area));
-  const auto within = [&](const Vec& from, const Vec& to) {
-    return square(min(dot(cross(from, to - from), area), 0.0f)) <= spare * length_squared(to - from);
-  };
-  return (int(within(a, b)) & int(within(b, c)) & int(within(c, a))) != 0;
-#endif
-}
 
 uint8_t material_of(const Geometry& geometry, uint32_t part) {
   const bool has_materials = geometry.form == Form::Surface && !geometry.surface->materials.empty();
@@ -160,9 +146,7 @@ class Collector {
     }
     if (behind && one_sided) return 0;
     const Borders borders{facet, scratch_.facets, behind ? -front : front, one_sided};
-    const float height = dot(support(part, -borders.side) - facet.corner[0], borders.side) - part.radius;
-    if (height > input.limits(borders.side).separation) return height;
-    return collide_parts(face, part, input, &borders, manifold);
+    return collide_with_facet(face, borders, part, input, manifold);
   }
 
   /// The facets of `other` are laid against `ground` as convex parts.
@@ -174,7 +158,7 @@ class Collector {
     if (ground.surface().solid_behind) box = {Vec::all(-far_away), Vec::all(far_away)};
     std::vector<Manifold>& manifolds = scratch_.manifolds;
     const FacetMover mover(other.placed);
- for_parts(other, grown(reach_of(box, input.reversed()), skin), [&](uint32_t index) {
+    for_parts(other, grown(reach_of(box, input.reversed()), skin), [&](uint32_t index) {
       Part part = place(mover.facet(index).corner);
       if (front_of(part) == Vec{}) return;
       part.radius = part.inner_radius = skin;

@@ -7,20 +7,6 @@
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
-/// Takes a manifold that was found with b moved by `shift` back to now, and from the parts to the shapes.
-TUMBLE_INLINE void hand_over(const Vec& shift, float radius_a, bool flipped, Manifold& manifold) {
-  const float closed = dot(shift, manifold.normal);
-  for (int i = 0; i < manifold.count; ++i) {
-    Manifold::Point& point = manifold.points[i];
-    point.anchor -= flipped ? manifold.normal * (manifold.radius + point.separation + radius_a) : shift;
-    point.separation -= closed;
-  }
-  if (flipped) {
-    manifold.normal = -manifold.normal;
-    manifold.radius = radius_a;
-  }
-}
-
 /// The points of the present gap, held apart along another axis.
 void slide(const Part& a, const Part& b, const Gap& gap, const Graze& graze, const PairInput& input,
            Manifold& manifold) {
@@ -87,42 +73,50 @@ TUMBLE_INLINE bool admits(const Borders* borders, const Gap& gap) {
   return borders->admit(gap.normal);
 }
 
+/// After a miss, keeps what contact does not hinder the motion, in case something else turns it aside.
+void pass_by(const Part& a, const Part& b, const Gap& gap, const Vec& axis, bool admitted, const PairInput& input,
+             const Borders* borders, Manifold& manifold) {
+  if (!admitted) {
+    const float closed = max(-dot(borders->side, input.motion), 0.0f);
+    find_patch_over(a, borders->side, b, {input.margin, input.slop}, closed, manifold);
+    hand_over({}, a.radius, input.flipped, manifold);
+    return;
+  }
+  const float separation = separation_along(a, b, axis);
+  if (separation > 0 && separation + dot(axis, input.motion) > 0) {
+    slide(a, b, gap, {Graze::Verdict::Slide, axis, separation}, input, manifold);
+  }
+}
+
 /// Deals with a gap that the motion closes. It returns false if the present gap is the right one after all.
 bool predict(const Part& a, const Part& b, const Gap& gap, bool admitted, const PairInput& input,
              const Borders* borders, Manifold& manifold) {
+  // A touch this far from the ends of the features is no graze.
+  const float clear_of_corners = 4 * input.slop;
   const float closing = -dot(gap.normal, input.motion);
   const float sideways = length(input.motion + gap.normal * closing) * (max(gap.distance, 0.0f) / closing);
-  if (admitted && gap.play > sideways + 4 * input.slop) return false;
+  if (admitted && gap.play > sideways + clear_of_corners) return false;
 
-  const bool in_contact = input.loaded && !input.shared;
   // A thin part would graze its way down a seam. A facet has no thickness, so its size stands in.
   const auto thickness = [](const Part& part) { return part.inner_radius > 0 ? part.inner_radius : part.size; };
   const float slop = min(input.slop, 0.25f * min(thickness(a), thickness(b)));
-  if (admitted) {
+  const float tolerance = 0.02f * slop + 2e-6f * (a.size + b.size + gap.distance);
+  const bool in_contact = input.loaded && !input.shared;
+  const bool head_on = admitted && gap.has_point && sideways <= 0.1f * slop;
+  const bool follows = !in_contact && !head_on && gap.distance > tolerance;
+  const Arrival arrival = follows ? advance(a, b, gap, input.motion, tolerance) : Arrival{true, 0, gap};
+  if (!arrival.hits) {
+    pass_by(a, b, gap, arrival.gap.normal, admitted, input, borders, manifold);
+    return true;
+  }
+
+  if (admitted && arrival.gap.play <= clear_of_corners) {
     const Graze graze = find_graze(a, b, gap, input.motion, slop, in_contact ? input.last_normal : Vec{}, borders);
     if (graze.verdict == Graze::Verdict::Slide) slide(a, b, gap, graze, input, manifold);
     if (graze.verdict != Graze::Verdict::Hit) return true;
   }
+  if (!follows || (sideways <= input.margin && dot(arrival.gap.normal, gap.normal) > 0.999999f)) return false;
 
-  const float tolerance = 0.02f * slop + 2e-6f * (a.size + b.size + gap.distance);
-  if (in_contact || gap.distance <= tolerance) return false;
-  if (admitted && gap.has_point && sideways <= 0.1f * slop) return false;
-
-  const Arrival arrival = advance(a, b, gap, input.motion, tolerance);
-  if (!arrival.hits) {
-    if (!admitted) {
-      const float closed = max(-dot(borders->side, input.motion), 0.0f);
-      find_patch_over(a, borders->side, b, {input.margin, input.slop}, closed, manifold);
-      hand_over({}, a.radius, input.flipped, manifold);
-      return true;
-    }
-    const Vec axis = arrival.gap.normal;
-    const float separation = separation_along(a, b, axis);
-    if (separation > 0 && separation + dot(axis, input.motion) > 0) {
-      slide(a, b, gap, {Graze::Verdict::Slide, axis, separation}, input, manifold);
-    }
-    return true;
-  }
   const Vec shift = input.motion * arrival.time;
   const PatchLimits limits{input.limits(arrival.gap.normal).separation + max(arrival.gap.distance, 0.0f), input.slop};
   fill(a, b.moved(shift), arrival.gap, admits(borders, arrival.gap), limits, input, borders, manifold);
@@ -147,7 +141,11 @@ float collide_parts(const Part& a, const Part& b, const PairInput& input, const 
     return collide_with_plane(a.axes.column[1], dot(a.axes.column[1], a.origin), b, input, manifold);
   }
   const Vec hint = borders != nullptr ? borders->side : input.shared ? Vec{} : input.last_normal;
-  const Gap gap = find_gap(a, b, hint, input.reach());
+  return collide_at(a, b, find_gap(a, b, hint, input.reach()), input, borders, manifold);
+}
+
+float collide_at(const Part& a, const Part& b, const Gap& gap, const PairInput& input, const Borders* borders,
+                 Manifold& manifold) {
   const PatchLimits limits = input.limits(gap.normal);
   if (!(gap.distance <= limits.separation)) return gap.distance;
 

@@ -30,7 +30,25 @@ struct PairInput {
 /// `borders` is a's if it is a facet, or null.
 float collide_parts(const Part& a, const Part& b, const PairInput& input, const Borders* borders, Manifold& manifold);
 
-/// The same between b and the plane that holds the points whose dot product with `normal` is `offset`.
+/// The same with their gap known.
+float collide_at(const Part& a, const Part& b, const Gap& gap, const PairInput& input, const Borders* borders,
+                 Manifold& manifold);
+
+/// Takes a manifold that was found with b moved by `shift` back to now, and from the parts to the shapes.
+TUMBLE_INLINE void hand_over(const Vec& shift, float radius_a, bool flipped, Manifold& manifold) {
+  const float closed = dot(shift, manifold.normal);
+  for (int i = 0; i < manifold.count; ++i) {
+    Manifold::Point& point = manifold.points[i];
+    point.anchor -= flipped ? manifold.normal * (manifold.radius + point.separation + radius_a) : shift;
+    point.separation -= closed;
+  }
+  if (flipped) {
+    manifold.normal = -manifold.normal;
+    manifold.radius = radius_a;
+  }
+}
+
+/// As `collide_parts`, between b and the plane that holds the points whose dot product with `normal` is `offset`.
 float collide_with_plane(const Vec& normal, float offset, const Part& b, const PairInput& input, Manifold& manifold);
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -64,7 +64,8 @@ Gap round_point_gap(const Part& a, const Part& b) {
 TUMBLE_INLINE Gap with_corner(const Part& a, const Part& b, const Gap& gap) {
   const Vec corner = support(b, -gap.normal);
   const Vec inside = a.half - abs(transposed_times(a.axes, corner - a.origin));
-  const float play = min_coordinate(inside + abs(transposed_times(a.axes, gap.normal)) * (2 * (a.size + b.size) + abs(gap.distance)));
+  const float play =
+      min_coordinate(inside + abs(transposed_times(a.axes, gap.normal)) * (2 * (a.size + b.size) + abs(gap.distance)));
   return {gap.normal, gap.distance, corner, play >= 0, max(play, 0.0f)};
 }
 
@@ -181,8 +182,12 @@ Gap gap_to_solid(const Part& a, const Part& b, const Vec& hint, float limit) {
   if (b.core == Core::Point && a.core != Core::Hull) return round_point_gap(a, b);
   if (b.core == Core::Box && a.core == Core::Box && radii == 0) {
     const Gap gap = box_box_gap(a, b, limit);
-    // With no limit the caller wants the distance itself, and the points.
-    return limit == infinity && !gap.has_point ? gjk(a, b, gap.normal, limit) : gap;
+    if (gap.has_point || gap.distance > limit) return gap;
+    // Clipping finds the points of faces that overlap or lie flat. With no limit the caller wants one from here.
+    const auto is_flat = [&](const Part& box) {
+      return max_coordinate(abs(transposed_times(box.axes, gap.normal))) > 0.9999f;
+    };
+    return limit < infinity && (gap.distance <= 0 || (is_flat(a) && is_flat(b))) ? gap : gjk(a, b, gap.normal, limit);
   }
   Vec axis = hint;
   if (axis == Vec{}) {

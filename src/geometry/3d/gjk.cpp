@@ -94,7 +94,7 @@ class Simplex {
     return point;
   }
 
- /// How far the nearest point lies from the rim of a triangle, at least.
+  /// How far the nearest point lies from the rim of a triangle, at least.
   [[nodiscard]] float play() const {
     if (count_ < 3) return 0;
     const Vec ab = cast<float>(vertices_[1].point - vertices_[0].point);
@@ -201,9 +201,11 @@ TUMBLE_INLINE Summit summit_of(const Part& part, const Vec& direction) {
 /// Starts from the three lowest corners of b - a. If the axis is nearly right, they span the face that is sought.
 TUMBLE_INLINE void seed(const Summit& a, const Summit& b, const Vec& axis, Simplex& simplex) {
   if (a.drop[1] < b.drop[0] || b.drop[0] == infinity) {
-    for (int i = 0; i < 3 && (i == 0 || a.drop[i - 1] < infinity); ++i) simplex.add(difference(a.corner[i], b.corner[0]));
+    for (int i = 0; i < 3 && (i == 0 || a.drop[i - 1] < infinity); ++i)
+      simplex.add(difference(a.corner[i], b.corner[0]));
   } else if (b.drop[1] < a.drop[0] || a.drop[0] == infinity) {
-    for (int i = 0; i < 3 && (i == 0 || b.drop[i - 1] < infinity); ++i) simplex.add(difference(a.corner[0], b.corner[i]));
+    for (int i = 0; i < 3 && (i == 0 || b.drop[i - 1] < infinity); ++i)
+      simplex.add(difference(a.corner[0], b.corner[i]));
   } else {
     // Two edges span a parallelogram: take the half that holds the origin.
     const Vec first = b.corner[0] - a.corner[1], diagonal = b.corner[1] - a.corner[0] - first;
@@ -242,7 +244,7 @@ Gap gjk(const Part& a, const Part& b, const Vec& axis, float limit) {
     const Precise direction = way * (1 / distance);
     // Unnormalised, the support need not wait for the root and the division.
     const Vertex vertex = lowest_along(a, b, cast<float>(way));
- const double separation = dot(vertex.point, direction);
+    const double separation = dot(vertex.point, direction);
     if (separation > core_limit) return {cast<float>(direction), float(separation) - radii, {}, false};
     const bool converged = separation - dot(target, direction) >= distance - tolerance;
     if (separation > (converged ? best - tolerance : best)) {

@@ -1,0 +1,61 @@
+// The manifold of one facet and a convex part. Most facets near a part are settled by where the part is lowest: over
+// the facet, it touches there, and otherwise the nearest point of the facet is on a border that faces that place.
+#include "collision/narrow/facet.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+/// In the facet's plane, away from it, and about twice its size long.
+TUMBLE_INLINE Vec outward(const Facet& facet, [[maybe_unused]] const Part& face, int border) {
+#if TUMBLE_DIMENSIONS == 2
+  return facet.corner[border] - facet.corner[1 - border];
+#else
+  return cross(facet.corner[end_of(border)] - facet.corner[border], face.half);
+#endif
+}
+
+/// Whether the surface falls away, or ends, at a border.
+TUMBLE_INLINE bool is_ridge(const Borders& borders, int border) {
+  const Facet& facet = borders.facet;
+  const Vec to_wing = facet.wing[border] - facet.corner[border];
+  const float rise = dot(to_wing, borders.side);
+  return !facet.has_wing[border] || (rise < 0 && square(rise) > square(1e-4f) * length_squared(to_wing));
+}
+
+}  // namespace
+
+float collide_with_facet(const Part& face, const Borders& borders, const Part& b, const PairInput& input,
+                         Manifold& manifold) {
+  const Facet& facet = borders.facet;
+  const Vec side = borders.side, lowest = support(b, -side);
+  const float height = dot(lowest - facet.corner[0], side) - b.radius;
+  const PatchLimits limits = input.limits(side);
+  if (height > limits.separation) return height;
+
+  float beyond = -infinity;
+  int ridge = -1;
+  for (int border = 0; border < dim; ++border) {
+    const float past = dot(lowest - facet.corner[border], outward(facet, face, border));
+    beyond = max(past, beyond);
+    ridge = past > 0 && is_ridge(borders, border) ? border : ridge;
+  }
+  const bool shallow = height > -2 * input.slop;
+  if (beyond <= 0 && shallow) {
+    return collide_at(face, b, {side, height, lowest, true, -beyond / (4 * face.size)}, input, &borders, manifold);
+  }
+  if (ridge >= 0) {
+    // The way from the ridge to the part's centre clears most parts that only pass near.
+    const Vec start = facet.corner[ridge], edge = facet.corner[end_of(ridge)] - start, offset = b.center() - start;
+    const Vec way = offset - edge * clamp(dot(offset, edge) * reciprocal_or_zero(length_squared(edge)), 0, 1);
+    const Vec axis = way * reciprocal_or_zero(length(way));
+    const float apart = separation_along(face, b, axis);
+    if (apart > input.limits(axis).separation) return apart;
+  } else if (shallow && (-dot(side, input.motion) <= height || length_squared(input.motion) <= square(input.margin))) {
+    find_patch_over(face, side, b, limits, -infinity, manifold);
+    if (input.flipped) hand_over({}, face.radius, true, manifold);
+    return height;
+  }
+  return collide_parts(face, b, input, &borders, manifold);
+}
+
+}  // namespace tumble::core::TUMBLE_DIM
