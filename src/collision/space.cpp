@@ -48,6 +48,7 @@ uint32_t Space::add_body(BodyType type, const Pose& pose, bool enabled) {
   const uint32_t generation = body < bodies.size() ? bodies[body].identity.generation : 0;
   open(put(bodies, body, {.type = type, .enabled = enabled}).identity, generation);
   put(motions, body);
+  kinematic_count += type == BodyType::Kinematic;
   place(body, pose);
   observer->body_added(body);
   return body;
@@ -65,6 +66,7 @@ void Space::remove_body(uint32_t body) {
   BodyRecord& record = bodies[body];
   record.first_collider = record.last_collider = none;
   record.enabled = false;
+  kinematic_count -= record.type == BodyType::Kinematic;
   close(record.identity);
   body_pool.release(body);
 }
@@ -73,7 +75,8 @@ void Space::set_mode(uint32_t body, BodyType type, bool enabled) {
   if (bodies[body].type == type && bodies[body].enabled == enabled) return;
   for_colliders(body, [&](uint32_t collider) { remove_proxy(collider); });
   observer->body_leaving(body);
-  bodies[body].type = type;
+  kinematic_count -= std::exchange(bodies[body].type, type) == BodyType::Kinematic;
+  kinematic_count += type == BodyType::Kinematic;
   bodies[body].enabled = enabled;
   if (type == BodyType::Static) motions[body] = {.at = motions[body].at};
   observer->body_joined(body);

@@ -43,6 +43,7 @@ struct SpaceState {
   IndexPool body_pool;
   Table<BodyRecord> bodies;
   Table<Motion> motions;
+  uint32_t kinematic_count = 0;
 
   IndexPool collider_pool;
   Table<ColliderRecord> colliders;

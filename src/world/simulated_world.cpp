@@ -36,6 +36,7 @@ void SimulatedWorld::step(float seconds) {
     solver.plan(workers);
   });
   stage("solve", [&] { solver.solve(workers); });
+  stage("sweep", [&] { sweeper.run(solver.strays, workers); });
   ++space.step_count;
   stage("sleep", [&] { graph.sleep_idle_islands(); });
   stepping = false;

@@ -3,6 +3,7 @@
 
 #include "dynamics/contact_update.hpp"
 #include "dynamics/solver/solver.hpp"
+#include "dynamics/sweep.hpp"
 #include "world/world_base.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -36,6 +37,7 @@ class SimulatedWorld final : public WorldData {
   Dynamics graph{space};
   ContactUpdate contact_update{graph};
   Solver solver{graph};
+  Sweeper sweeper{graph};
 
   // How it uses the machine. A restore leaves these alone.
   int threads = 1;

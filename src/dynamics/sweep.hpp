@@ -1,0 +1,39 @@
+// The sweep stage: the safety net under the contacts.
+//
+// Contacts are made for the motion that a body has at the start of the step, however fast, so most fast bodies need
+// nothing more. A body that was struck, bounced or spun onto another path is swept along it, and put back to where it
+// first met something. It keeps its velocity, so the next step's contact gives it its whole bounce.
+#pragma once
+
+#include "dynamics/solver/solver.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+class Sweeper {
+ public:
+  explicit Sweeper(Dynamics& dynamics) : dynamics_(dynamics), space_(dynamics.space) {}
+
+  /// `strays` are in the order of their bodies.
+  void run(std::span<const Stray> strays, Workers& workers);
+
+ private:
+  struct Stop {
+    float fraction = 1;
+    uint32_t obstacle = none;
+    Pose center;
+  };
+
+  [[nodiscard]] Pose start_of(uint32_t body) const;
+  [[nodiscard]] bool may_block(uint32_t obstacle, uint32_t collider) const;
+  void sweep_against(uint32_t obstacle, uint32_t collider, const Pose& start, Stop& stop) const;
+  [[nodiscard]] Stop sweep(const Stray& stray) const;
+
+  Dynamics& dynamics_;
+  Space& space_;
+  std::span<const Stray> strays_;
+  std::vector<Stop> stops_;
+  std::vector<uint32_t> stopped_;
+  std::vector<uint32_t> renewed_;
+};
+
+}  // namespace tumble::core::TUMBLE_DIM
