@@ -35,7 +35,7 @@ struct ContactUpdate::Look {
             .slop = margin / 4};
   }
 
-  [[nodiscard]] Addition convert(const Manifold& manifold, const Rotation& b_in_a) const {
+  [[nodiscard]] Addition convert(const Manifold& manifold, const CollideInput& input) const {
     Addition result{.part = {manifold.part_a, manifold.part_b}, .point_count = uint8_t(manifold.count)};
     Contact& contact = result.contact;
     contact.normal = a.from_center.rotation * manifold.normal;
@@ -46,11 +46,17 @@ struct ContactUpdate::Look {
     // These are the solver's own operations, so their rounding cancels even where a is a vast level.
     const Vec normal = contact_normal(contact, motion_a.at, offset);
     contact.plane = dot(offset, normal);
-    const Rotation into_b = b.from_center.rotation * inverse(b_in_a);
+    const Rotation into_b = b.from_center.rotation * inverse(input.b_in_a.rotation);
     const Vec normal_in_b = inverse(motion_b.at.rotation) * normal;
+    float gap = infinity;
     for (int i = 0; i < manifold.count; ++i) {
+      gap = min(gap, manifold.points[i].separation);
       const Vec anchor = b.from_center.position + into_b * manifold.points[i].anchor;
       contact.points[i] = {anchor, dot(anchor, normal_in_b) - manifold.points[i].separation};
+    }
+    const float approach = -dot(input.motion, manifold.normal);
+    if (manifold.predicted && gap > 0 && approach > 0) {
+      contact.lead = motion_a.at.rotation * (a.from_center.rotation * input.motion) * min(gap / approach, 1.0f);
     }
     return result;
   }
@@ -122,7 +128,7 @@ void ContactUpdate::refresh(uint32_t order, PairEntry& entry, int worker) {
 
   size_t manifolds_left = scratch.collide.manifolds.size();
   for (const Manifold& manifold : scratch.collide.manifolds) {
-    const Addition fresh = look.convert(manifold, input.b_in_a.rotation);
+    const Addition fresh = look.convert(manifold, input);
     const auto likeness = [&](uint32_t contact) {
       return dot(dynamics_.contacts[contact].normal, fresh.contact.normal);
     };

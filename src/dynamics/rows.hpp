@@ -46,6 +46,8 @@ struct TUMBLE_ROW(T) ContactOf {
   T friction{};
   T restitution{};
   T radial{};  ///< 1 if the normal always joins the centres of mass.
+  /// How far b moves, in the world's frame, before an impact that was foreseen. It strikes a there, not here.
+  VecOf<T> lead;
   Point points[contact_points];
 };
 

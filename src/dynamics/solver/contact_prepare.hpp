@@ -56,6 +56,7 @@ class ContactBuilder {
     const auto head = gather<ContactOf<Wide>>([&](int lane) { return context_.contacts + id_[lane]; });
     const WideVec normal = contact_normal(head, a_.at, offset_);
     const Wide gap = dot(offset_, normal) - head.plane;
+    offset_ += head.lead;
     block_.normal = normal;
     block_.inverse_mass[0] = a_.inverse_mass;
     block_.inverse_mass[1] = b_.inverse_mass;
@@ -159,7 +160,7 @@ class ContactBuilder {
   const uint32_t* id_;
   const FrameOf<Wide> a_;
   const FrameOf<Wide> b_;
-  const WideVec offset_;
+  WideVec offset_;
   const ContactImpulsesOf<Wide> old_;
   Pair warm_;
   WideVec arms_[contact_points];  ///< From b's centre of mass.
