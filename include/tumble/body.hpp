@@ -115,6 +115,15 @@ class Body : public Handle {
   [[nodiscard]] Rotation<D> rotation() const { return pose().rotation; }
   /// Turns it about its origin, as a teleport.
   void set_rotation(const Rotation<D>& rotation) const;
+  /// Where to draw it: between its poses before and after the last step of `World::advance`, by the time left over.
+  /// After a plain `step` or a teleport it is `pose()`.
+  [[nodiscard]] Pose<D> interpolated_pose() const;
+  /// Gives it the velocity that brings it to a pose over the steps of the next `step` or `advance` that runs any.
+  /// A kinematic body arrives, carrying what stands on it, and stops. A dynamic body can be held up on the way, and
+  /// keeps its velocity. A teleport, a new velocity or a new type cancels the target; a disabled body takes none.
+  void set_target_pose(const Pose<D>& pose) const;
+  /// The pose that it has yet to reach, if any.
+  [[nodiscard]] std::optional<Pose<D>> target_pose() const;
   /// The box around its colliders in the world.
   [[nodiscard]] Bounds<D> bounds() const;
   /// A point given in its frame, in the world's.

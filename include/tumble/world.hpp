@@ -61,6 +61,9 @@ struct WorldOptions {
   std::optional<float> sleep_speed;       ///< A body whose every point is slower is idle. Else 0.05 m/s.
   float sleep_time = 0.5f;                ///< Bodies that touch sleep once all have been idle for so many seconds.
   std::optional<float> bounce_threshold;  ///< Slower impacts do not bounce. Else 1 m/s.
+  double time_scale = 1;                  ///< Simulated seconds for each second given to `advance`.
+  int max_catch_up_steps = 8;             ///< The most that one `advance` runs. The time beyond them is dropped.
+  bool paused = false;                    ///< While set, `advance` runs no step.
   int threads = 1;                        ///< With the caller's, from 1 to 256. One thread starts none.
   JobSystem* jobs = nullptr;  ///< Runs the `threads` tasks in place of a built-in pool. It must outlive the world.
   Simd simd = Simd::Best;     ///< The instruction set to use.
@@ -140,6 +143,18 @@ class World : public BasicWorld<D> {
   void step();
   /// Runs one step of another length, for a game that keeps its own clock. A length of 0 changes nothing.
   void step(double seconds);
+  /// Lets a frame's time pass: runs as many steps of `time_step` as are due, perhaps none, and gives their number.
+  int advance(double frame_seconds);
+  /// The part of a step, from 0 to 1, that `advance` has left over. Interpolated poses lie this far into the last step.
+  [[nodiscard]] float interpolation_fraction() const;
+  /// Simulated seconds for each second given to `advance`.
+  [[nodiscard]] double time_scale() const;
+  /// Changes how many steps are due, never their length.
+  void set_time_scale(double scale);
+  /// Whether `advance` runs no step. `step` still does.
+  [[nodiscard]] bool paused() const;
+  /// Pauses or resumes `advance`.
+  void set_paused(bool paused);
 
   /// Adds a joint. With bad options it adds nothing and gives a null handle.
   Joint<D> add_joint(const JointOptions<D>& options);
@@ -156,6 +171,15 @@ class World : public BasicWorld<D> {
   [[nodiscard]] Vec<D> gravity() const;
   /// Changes gravity, and wakes every body.
   void set_gravity(const Vec<D>& gravity);
+
+  /// Of the enabled dynamic bodies, their spin included.
+  [[nodiscard]] double kinetic_energy() const;
+  /// Of the same bodies in the world's gravity, and zero at the origin.
+  [[nodiscard]] double potential_energy() const;
+  /// Of the enabled dynamic bodies.
+  [[nodiscard]] Vec<D> momentum() const;
+  /// Of the enabled dynamic bodies, about a point.
+  [[nodiscard]] Angular<D> angular_momentum(const Position<D>& about = {}) const;
 
   /// The present state.
   [[nodiscard]] Snapshot<D> snapshot() const;

@@ -65,6 +65,7 @@ void Dynamics::body_ending(uint32_t body) {
 }
 
 void Dynamics::body_leaving(uint32_t body) {
+  targets.cancel(body);
   wake(body);
   for_joints(body, [&](uint32_t joint, int /*side*/) { unlink_joint(joint); });
   if (!space.bodies[body].awake) return;
@@ -152,6 +153,10 @@ void Dynamics::apply_force(uint32_t body, const Vec& force, const Angular& torqu
   response.force += force;
   response.torque += torque;
   wake(body);
+}
+
+void Dynamics::drop_target(uint32_t body) {
+  if (targets.cancel(body) && !space.is_dynamic(body)) set_velocity(body, {}, {});
 }
 
 void Dynamics::clear_forces() {

@@ -33,6 +33,8 @@ class Dynamics : public DynamicsState {
   void apply_impulse(uint32_t body, const Vec& impulse, const Angular& torque);
   void apply_force(uint32_t body, const Vec& force, const Angular& torque);
   void clear_forces();
+  /// Cancels its target pose, and stops a kinematic body that was following one.
+  void drop_target(uint32_t body);
 
   // Sleep: sleep.cpp.
   /// Wakes its island, and restarts its own idle time.

@@ -94,6 +94,7 @@ void Dynamics::put_to_sleep(std::span<const uint32_t> island) {
 }
 
 void Dynamics::sleep_now(uint32_t body) {
+  targets.cancel(body);
   if (!space.bodies[body].awake) return;
   island_.assign(1, body);
   // An island is found by a search here, since rebuilding them all for each call would be quadratic.

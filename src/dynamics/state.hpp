@@ -4,6 +4,7 @@
 #include "collision/records.hpp"
 #include "dynamics/islands.hpp"
 #include "dynamics/rows.hpp"
+#include "dynamics/targets.hpp"
 #include "tumble/joint.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -73,6 +74,7 @@ struct DynamicsState {
   Table<uint32_t> awake_dynamic;
   Table<uint32_t> awake_kinematic;
   Table<uint32_t> forced_bodies;
+  Targets targets;
   Islands islands;
 
   IndexPool contact_pool;

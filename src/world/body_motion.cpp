@@ -19,6 +19,7 @@ template <int D>
 void Body<D>::set_velocity(const Vec<D>& velocity) const {
   const Call call = edit_dynamics(*this, "Body::set_velocity");
   if (!call || !call.finite("velocity", velocity) || !can_move(call)) return;
+  call.dynamics().drop_target(call.index());
   call.dynamics().set_velocity(call.index(), velocity, call.space().motions[call.index()].spin);
 }
 
@@ -26,6 +27,7 @@ template <int D>
 void Body<D>::set_angular_velocity(const Angular<D>& angular_velocity) const {
   const Call call = edit_dynamics(*this, "Body::set_angular_velocity");
   if (!call || !call.finite("angular_velocity", angular_velocity) || !can_move(call)) return;
+  call.dynamics().drop_target(call.index());
   call.dynamics().set_velocity(call.index(), call.space().motions[call.index()].velocity, angular_velocity);
 }
 

@@ -25,18 +25,34 @@ class StageTimer {
 
 }  // namespace
 
-void SimulatedWorld::step(float seconds) {
+void SimulatedWorld::run(int steps, float seconds, bool interpolated) {
+  if (steps != 1) state.held_forces.take(graph);
+  if (steps != 0) graph.targets.spread_over(steps);
+  for (int left = steps; left > 0; --left) {
+    if (steps != 1) state.held_forces.apply(graph);
+    before_step();
+    step(seconds, interpolated && left == 1);
+    after_step();
+  }
+  state.held_forces.note_leftovers(graph);
+}
+
+void SimulatedWorld::step(float seconds, bool leave_trails) {
   StageTimer stage(stages);
   stepping = true;
   set_step_length(seconds);
+  graph.targets.steer(graph);
   stage("find pairs", [&] { space.find_pairs(workers); });
   stage("collide", [&] { contact_update.run(workers); });
   stage("islands", [&] {
     graph.wake_carried();
     solver.plan(workers);
   });
+  if (leave_trails) state.trails.start(graph);
   stage("solve", [&] { solver.solve(workers); });
   stage("sweep", [&] { sweeper.run(solver.strays, workers); });
+  if (leave_trails) state.trails.finish(graph);
+  graph.clear_forces();
   ++space.step_count;
   stage("sleep", [&] { graph.sleep_idle_islands(); });
   stepping = false;
@@ -76,6 +92,7 @@ void SimulatedWorld::set_up_body(uint32_t body, const BodyOptions& options) {
 }
 
 void SimulatedWorld::body_teleported(uint32_t body) {
+  graph.drop_target(body);
   graph.wake(body);
   graph.wake_joined(body);
 }

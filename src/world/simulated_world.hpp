@@ -4,6 +4,7 @@
 #include "dynamics/contact_update.hpp"
 #include "dynamics/solver/solver.hpp"
 #include "dynamics/sweep.hpp"
+#include "world/clock.hpp"
 #include "world/world_base.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -12,6 +13,9 @@ namespace tumble::core::TUMBLE_DIM {
 struct WorldState {
   Vec up{0, 1};
   double time_step = 1.0 / 60;
+  FrameClock clock;
+  Trails trails;
+  HeldForces held_forces;
 };
 
 /// Copies the fields that BodyOptions and BodyTraits share.
@@ -45,8 +49,8 @@ class SimulatedWorld final : public WorldData {
   Simd simd = Simd::Best;
   std::vector<Stats::Stage> stages;
 
-  /// One step. Forces stay, for the caller to clear.
-  void step(float seconds);
+  /// One call of `step` or `advance`: any number of steps, which share the forces and the targets set before it.
+  void run(int steps, float seconds, bool interpolated);
 
   void set_up_body(uint32_t body, const BodyOptions& options) override;
   void body_added(uint32_t body) override { graph.body_added(body); }
@@ -60,6 +64,7 @@ class SimulatedWorld final : public WorldData {
   void pair_ending(uint32_t pair) override { graph.remove_contacts(pair); }
 
  private:
+  void step(float seconds, bool leave_trails);
   void set_step_length(float seconds);
   void set_aside_overflows();
 };

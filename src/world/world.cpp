@@ -36,6 +36,9 @@ bool mend_one(const Call& call, WorldOptions<dim>& options) {
          mend(&Options::sleep_time, call.not_negative("sleep_time", options.sleep_time)) ||
          mend(&Options::bounce_threshold,
               !options.bounce_threshold || call.limit("bounce_threshold", *options.bounce_threshold)) ||
+         mend(&Options::time_scale, call.not_negative("time_scale", options.time_scale)) ||
+         mend(&Options::max_catch_up_steps,
+              call.require(options.max_catch_up_steps >= 1, "max_catch_up_steps", "must be at least 1")) ||
          mend(&Options::threads, within("threads", options.threads, 1, 256, "must lie between 1 and 256")) ||
          mend(&Options::simd,
               call.require(is_supported(options.simd), "simd", "is an instruction set that this CPU or build lacks"));
@@ -46,6 +49,7 @@ void apply(SimulatedWorld& world, const WorldOptions<dim>& options) {
   const Vec<dim> up = abs(length_squared(options.up) - 1) < 1e-6f ? options.up : normalized(options.up);
   world.state.up = up;
   world.state.time_step = options.time_step;
+  world.state.clock = {options.time_scale, options.max_catch_up_steps, options.paused, world.state.clock.owed};
   world.space.units_per_meter = meter;
   if (world.space.body_pool.count() == 0) world.space.time_step = float(options.time_step);
   const DynamicsSettings before =
@@ -95,6 +99,9 @@ WorldOptions<D> World<D>::options() const {
           .sleep_speed = settings.sleep_speed,
           .sleep_time = settings.sleep_time,
           .bounce_threshold = settings.bounce_threshold,
+          .time_scale = world.state.clock.time_scale,
+          .max_catch_up_steps = world.state.clock.max_catch_up_steps,
+          .paused = world.state.clock.paused,
           .threads = world.threads,
           .jobs = world.jobs,
           .simd = world.simd,
@@ -133,11 +140,7 @@ void World<D>::step(double seconds) {
   SimulatedWorld& world = SimulatedWorld::of(*this);
   const Call call = edit(world, "World::step");
   if (!call || seconds == 0 || !accepts_step(call, "the step's length", seconds)) return;
-  if (!world.begin_steps("World::step")) return;
-  world.before_step();
-  world.step(float(seconds));
-  world.graph.clear_forces();
-  world.after_step();
+  if (world.begin_steps("World::step")) world.run(1, float(seconds), false);
 }
 
 template <int D>

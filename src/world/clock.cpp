@@ -1,0 +1,89 @@
+#include "world/clock.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+template <class Visit>
+void for_awake(const Dynamics& dynamics, const Visit& visit) {
+  for (const uint32_t body : dynamics.awake_dynamic) visit(body);
+  for (const uint32_t body : dynamics.awake_kinematic) visit(body);
+}
+
+}  // namespace
+
+int FrameClock::steps_due(double frame_seconds, double time_step) {
+  // Frames that add up to a step but for rounding must not put it off to the next frame.
+  constexpr double rounding = 1e-4;
+  if (paused) return 0;
+  owed += frame_seconds * time_scale / time_step;
+  const double whole = max(std::floor(owed + rounding), 0.0);
+  owed -= whole;
+  return int(min(whole, double(max_catch_up_steps)));
+}
+
+void Trails::start(const Dynamics& dynamics) {
+  const Space& space = dynamics.space;
+  at_least(trails_, space.bodies.size());
+  for_awake(dynamics, [&](uint32_t body) {
+    trails_[body] = {space.bodies[body].identity.serial, space.step_count + 1, space.body_pose(body)};
+  });
+}
+
+void Trails::finish(const Dynamics& dynamics) {
+  for_awake(dynamics, [&](uint32_t body) {
+    if (body < trails_.size()) trails_[body].to = dynamics.space.body_pose(body);
+  });
+}
+
+Pose Trails::pose_at(const Space& space, uint32_t body, float fraction) const {
+  const Pose now = space.body_pose(body);
+  if (body >= trails_.size()) return now;
+  const Trail& trail = trails_[body];
+  if (trail.step != space.step_count || trail.serial != space.bodies[body].identity.serial) return now;
+  const double rounding = 1e-14 * (length(cast<double>(now.position)) + 1e4 * space.units_per_meter);
+  if (length(now.position - trail.to.position) > rounding) return now;
+  // A game that sets a character's facing in every frame still wants its path smoothed.
+  if (now.rotation != trail.to.rotation) return {interpolate(trail.from, now, fraction).position, now.rotation};
+  // It is the centre of mass that moves in a line.
+  const Vec& center = space.bodies[body].local_center;
+  const Pose between = interpolate(trail.from * LocalPose{center}, now * LocalPose{center}, fraction);
+  return {between.world_point(-center), between.rotation};
+}
+
+void HeldForces::copy_gathered(const Dynamics& dynamics, Table<Entry>& entries) {
+  entries.clear();
+  for (const uint32_t body : dynamics.forced_bodies) {
+    const Response& response = dynamics.responses[body];
+    entries.push_back({body, dynamics.space.bodies[body].identity.serial, response.force, response.torque});
+  }
+  // A body whose forces cancelled out, or were cleared, and which was then pushed again is listed twice.
+  std::ranges::sort(entries, {}, &Entry::body);
+  entries.erase(std::ranges::unique(entries, {}, &Entry::body).begin(), entries.end());
+}
+
+void HeldForces::take(Dynamics& dynamics) {
+  copy_gathered(dynamics, held_);
+  dynamics.clear_forces();
+  for (const Entry& leftover : leftovers_) {
+    const auto held = std::ranges::lower_bound(held_, leftover.body, {}, &Entry::body);
+    if (held == held_.end() || held->serial != leftover.serial) continue;
+    if (held->force == Vec{} && held->torque == Angular{}) continue;
+    held->force -= leftover.force;
+    held->torque -= leftover.torque;
+    dynamics.apply_force(leftover.body, leftover.force, leftover.torque);
+  }
+}
+
+void HeldForces::apply(Dynamics& dynamics) const {
+  for (const Entry& held : held_) {
+    const bool alive = held.serial != 0 && dynamics.space.bodies[held.body].identity.serial == held.serial;
+    if (alive) dynamics.apply_force(held.body, held.force, held.torque);
+  }
+}
+
+void HeldForces::note_leftovers(const Dynamics& dynamics) {
+  held_.clear();
+  copy_gathered(dynamics, leftovers_);
+}
+
+}  // namespace tumble::core::TUMBLE_DIM
