@@ -45,6 +45,25 @@ TEST(Ghost, AnyMotionIsStoppedIfItHitsAndFreeIfItMisses) {
   EXPECT_GT(misses, 200);
 }
 
+TEST(Ghost, NoShotAtHillsGetsPastItsFirstTouch) {
+  Random random(9);
+  const Shape terrain = ground(12, hills);
+  for (int trial = 0; trial < 500 * convex_kinds; ++trial) {
+    const Shape b = convex_specimen(random, trial % convex_kinds);
+    const Vec direction = normalized(random.vec(0.8f) * vec(1, 0, 1) - vec(0, 1));
+    Pose pose{Position{} + random.vec(2) * vec(1, 0, 1) + vec(0, 2.5f), random.rotation()};
+    const float before = trial % 3 == 0 ? 0.01f : random.between(0, 0.5f);
+    const Impact touch = cast_shape(geometry_of(terrain), {}, geometry_of(b), pose, {direction}).value();
+    pose.position = pose.position + direction * (touch.when - before);
+    const Contacts contacts(terrain, b, pose, direction * (before + 0.05f));
+    // A graze may take up to three slops.
+    EXPECT_LT(contacts.resistance(direction * before), 3 * test_slop) << trial;
+    const float closing = -dot(touch.normal, direction);
+    if (0.05f * closing < 2 * test_slop) continue;
+    EXPECT_GT(contacts.resistance(direction * (before + test_slop / closing)), 0) << trial;
+  }
+}
+
 std::vector<Shape> sliders() {
   const Shape box = Shape::box(Vec::all(0.8f));
   std::vector<Shape> shapes{box, Shape::ball(0.4f), Shape::capsule(0.2f, 0.4f), *Shape::convex(box.points()),

@@ -177,7 +177,10 @@ class Collector {
 };
 
 /// Gathers the manifolds around the deepest one left, again and again.
-void merge(const Geometry& a, const Geometry& b, float slop, CollideScratch& scratch) {
+void merge(const Geometry& a, const Geometry& b, const PairInput& input, CollideScratch& scratch) {
+  // Over a long motion, even a small turn of the normal would move the touch by more than the slop.
+  const float alike =
+      max(merged_normal, min(1 - 0.125f * square(input.slop) / (length_squared(input.motion) + 1e-30f), 0.999999f));
   std::vector<Manifold>& manifolds = scratch.manifolds;
   for (size_t done = 0; done + 1 < manifolds.size(); ++done) {
     size_t deepest = done;
@@ -193,8 +196,7 @@ void merge(const Geometry& a, const Geometry& b, float slop, CollideScratch& scr
     size_t kept = done + 1;
     for (size_t i = done + 1; i < manifolds.size(); ++i) {
       const Manifold& other = manifolds[i];
-      if (dot(other.normal, leader.normal) < merged_normal ||
-          material_of(a, other.part_a) != material_of(a, leader.part_a) ||
+      if (dot(other.normal, leader.normal) < alike || material_of(a, other.part_a) != material_of(a, leader.part_a) ||
           material_of(b, other.part_b) != material_of(b, leader.part_b)) {
         manifolds[kept++] = other;
         continue;
@@ -205,7 +207,7 @@ void merge(const Geometry& a, const Geometry& b, float slop, CollideScratch& scr
       }
       leader.predicted |= other.predicted;
     }
-    if (kept < manifolds.size()) choose_points(scratch.points, slop, leader);
+    if (kept < manifolds.size()) choose_points(scratch.points, input.slop, leader);
     manifolds.resize(kept);
   }
 }
@@ -215,7 +217,7 @@ void merge(const Geometry& a, const Geometry& b, float slop, CollideScratch& scr
 float collide_composite(const Placed& a, const Placed& b, const PairInput& input, CollideScratch& scratch) {
   Collector collector(input, scratch);
   collector.visit({a}, {b});
-  merge(*a.geometry, *b.geometry, input.slop, scratch);
+  merge(*a.geometry, *b.geometry, input, scratch);
   return collector.distance();
 }
 

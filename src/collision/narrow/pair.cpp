@@ -77,8 +77,9 @@ TUMBLE_INLINE bool admits(const Borders* borders, const Gap& gap) {
 void pass_by(const Part& a, const Part& b, const Gap& gap, const Vec& axis, bool admitted, const PairInput& input,
              const Borders* borders, Manifold& manifold) {
   if (!admitted) {
-    const float closed = max(-dot(borders->side, input.motion), 0.0f);
-    find_patch_over(a, borders->side, b, {input.margin, input.slop}, closed, manifold);
+    // A point that would sink behind the facet's plane has left the facet by then.
+    const float floor = max(-dot(borders->side, input.motion), 0.0f) - 0.01f * input.slop;
+    find_patch_over(a, borders->side, b, input.limits(borders->side), floor, manifold);
     hand_over({}, a.radius, input.flipped, manifold);
     return;
   }
@@ -115,7 +116,8 @@ bool predict(const Part& a, const Part& b, const Gap& gap, bool admitted, const 
     if (graze.verdict == Graze::Verdict::Slide) slide(a, b, gap, graze, input, manifold);
     if (graze.verdict != Graze::Verdict::Hit) return true;
   }
-  if (!follows || (sideways <= input.margin && dot(arrival.gap.normal, gap.normal) > 0.999999f)) return false;
+  if (!follows) return false;
+  if (admitted && sideways <= input.margin && dot(arrival.gap.normal, gap.normal) > 0.999999f) return false;
 
   const Vec shift = input.motion * arrival.time;
   const PatchLimits limits{input.limits(arrival.gap.normal).separation + max(arrival.gap.distance, 0.0f), input.slop};
@@ -153,6 +155,10 @@ float collide_at(const Part& a, const Part& b, const Gap& gap, const PairInput& 
   const bool closes = -dot(gap.normal, input.motion) - max(gap.distance, 0.0f) > 4e-4f * input.slop;
   const bool settled = input.loaded && dot(gap.normal, input.last_normal) > same_normal;
   if (closes && !settled && predict(a, b, gap, admitted, input, borders, manifold)) return gap.distance;
+  if (!admitted && !closes && gap.distance > 0) {
+    pass_by(a, b, gap, gap.normal, false, input, borders, manifold);
+    return gap.distance;
+  }
   fill(a, b, gap, admitted, limits, input, borders, manifold);
   if (input.flipped) hand_over({}, a.radius, true, manifold);
   return gap.distance;

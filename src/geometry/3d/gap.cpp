@@ -159,8 +159,7 @@ void for_faces(const Part& part, const Visit& visit) {
 /// A deep overlap has several ways out that are each the shortest nearby, so look again from the best face.
 Gap deep_gap(const Part& a, const Part& b, const Gap& first) {
   Vec axis = separating_axis(a, b, -first.normal);
-  if (axis != Vec{}) return gjk(a, b, axis, infinity);
-  float best = -infinity;
+  float best = separation_along(a, b, axis);
   const auto consider = [&](const Vec& normal) {
     const float separation = separation_along(a, b, normal);
     axis = select(separation > best, normal, axis);
@@ -169,7 +168,18 @@ Gap deep_gap(const Part& a, const Part& b, const Gap& first) {
   for_faces(a, consider);
   for_faces(b, [&](const Vec& normal) { consider(-normal); });
   if (a.core == Core::Triangle && a.half != Vec{}) consider(a.half * sign_of(dot(a.half, b.center() - a.center())));
-  if (best == -infinity) return first;
+  if (b.core == Core::Triangle) {
+    // Two triangles have few axes, and no inside to tell which side they are on.
+    const auto both_ways = [&](const Vec& way) {
+      if (normalized(way) == Vec{}) return;
+      consider(normalized(way));
+      consider(-normalized(way));
+    };
+    const auto edge = [](const Part& part, int i) { return part.axes.column[(i + 1) % 3] - part.axes.column[i]; };
+    both_ways(a.half);
+    both_ways(b.half);
+    for (int i = 0; i < 9; ++i) both_ways(cross(edge(a, i / 3), edge(b, i % 3)));
+  }
   const Gap second = gjk(a, b, axis, infinity);
   return second.distance > first.distance ? second : first;
 }

@@ -270,16 +270,21 @@ Gap gjk(const Part& a, const Part& b, const Vec& axis, float limit) {
 Vec separating_axis(const Part& a, const Part& b, const Vec& first_guess) {
   Simplex simplex;
   Precise way = cast<double>(first_guess);
-  double squared = double(infinity);
+  Precise best_axis = way;
+  double squared = double(infinity), best = -double(infinity);
   for (int step = 0; step < 32; ++step) {
     const Vertex vertex = lowest_along(a, b, cast<float>(way));
-    if (dot(vertex.point, way) > 0) return cast<float>(normalized(way));
+    if (const double separation = dot(vertex.point, normalized(way)); separation > best) {
+      best = separation;
+      best_axis = normalized(way);
+    }
+    if (best > 0) break;
     simplex.add(vertex);
     way = simplex.reduce({});
     if (!(length_squared(way) < squared && length_squared(way) > 1e-40)) break;
     squared = length_squared(way);
   }
-  return {};
+  return cast<float>(best_axis);
 }
 
 }  // namespace tumble::core::in3d

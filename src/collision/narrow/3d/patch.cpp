@@ -26,8 +26,8 @@ TUMBLE_INLINE const Polygon& clipped(Polygon& polygon, Polygon& spare, const Pol
     if (least >= outside) continue;
     out->shrink_to(0);
     for (int i = 0, last = count - 1; i < count && out->size() + 2 <= Polygon::capacity; last = i++) {
-      const bool crosses = (min(depth[i], depth[last]) < outside) & (max(depth[i], depth[last]) > 0);
-      if (crosses & (closed | (i > 0))) {
+      const bool crosses = min(depth[i], depth[last]) < outside && max(depth[i], depth[last]) > 0;
+      if (crosses && (closed || i > 0)) {
         out->add((*in)[last] + ((*in)[i] - (*in)[last]) * (depth[last] / (depth[last] - depth[i])));
       }
       out->add_if(depth[i] >= outside, (*in)[i]);
