@@ -23,6 +23,16 @@ using MaterialPair = nd::MaterialPair<dimensions>;
 using Joint = nd::Joint<dimensions>;
 using JointOptions = nd::JointOptions<dimensions>;
 
+using ColliderPenetration = nd::ColliderPenetration<dimensions>;
+using ColliderSeparation = nd::ColliderSeparation<dimensions>;
+using Hit = nd::Hit<dimensions>;
+using Penetration = nd::Penetration<dimensions>;
+using QueryFilter = nd::QueryFilter<dimensions>;
+using Ray = nd::Ray<dimensions>;
+using Separation = nd::Separation<dimensions>;
+using ShapeCast = nd::ShapeCast<dimensions>;
+using ShapeHit = nd::ShapeHit<dimensions>;
+
 using BasicWorld = nd::BasicWorld<dimensions>;
 using Snapshot = nd::Snapshot<dimensions>;
 using World = nd::World<dimensions>;

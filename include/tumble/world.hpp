@@ -11,6 +11,7 @@
 #include "tumble/joint.hpp"
 #include "tumble/machine.hpp"
 #include "tumble/material.hpp"
+#include "tumble/query.hpp"
 #include "tumble/result.hpp"
 #include "tumble/snapshot.hpp"
 
@@ -108,6 +109,48 @@ class BasicWorld {
   void set_material_pair(const MaterialPair<D>& pair);
   /// All overrides.
   [[nodiscard]] std::vector<MaterialPair<D>> material_pairs() const;
+
+  // Queries see every edit at once, and any number of threads may make them between steps. Colliders that tie come in
+  // an order that is the same on every machine.
+
+  /// The nearest hit of a ray.
+  [[nodiscard]] std::optional<Hit<D>> cast_ray(const Ray<D>& ray, const QueryFilter<D>& filter = {}) const;
+  /// Whether a ray hits anything, which is quicker to tell.
+  [[nodiscard]] bool cast_ray_any(const Ray<D>& ray, const QueryFilter<D>& filter = {}) const;
+  /// A ray's first hit on each collider, nearest first.
+  [[nodiscard]] std::vector<Hit<D>> cast_ray_all(const Ray<D>& ray, const QueryFilter<D>& filter = {}) const;
+  /// Gives the same hits to `visit`, until it returns false. It may edit the world.
+  void cast_ray_each(const Ray<D>& ray, const std::function<bool(const Hit<D>&)>& visit,
+                     const QueryFilter<D>& filter = {}) const;
+  /// Sets each of `hits` to exactly what `cast_ray` gives for its ray, in less time. Both must be equally many.
+  void cast_rays(List<Ray<D>> rays, std::span<std::optional<Hit<D>>> hits, const QueryFilter<D>& filter = {}) const;
+
+  /// The nearest hit of a moving shape.
+  [[nodiscard]] std::optional<Hit<D>> cast_shape(const ShapeCast<D>& cast, const QueryFilter<D>& filter = {}) const;
+  /// A moving shape's first hit on each collider, nearest first.
+  [[nodiscard]] std::vector<Hit<D>> cast_shape_all(const ShapeCast<D>& cast, const QueryFilter<D>& filter = {}) const;
+
+  /// The colliders that contain a point or are within `tolerance` of it, deepest or nearest first.
+  [[nodiscard]] std::vector<Collider<D>> overlap_point(const Position<D>& point, float tolerance = 0,
+                                                       const QueryFilter<D>& filter = {}) const;
+  /// The colliders whose shapes overlap a box, which may be flat or endless.
+  [[nodiscard]] std::vector<Collider<D>> overlap_box(const Bounds<D>& box, const QueryFilter<D>& filter = {}) const;
+  /// The colliders that overlap a shape.
+  [[nodiscard]] std::vector<Collider<D>> overlap_shape(const Shape<D>& shape, const Pose<D>& pose,
+                                                       const QueryFilter<D>& filter = {}) const;
+  /// The collider (a) that is nearest to a point (b), or that holds it deepest.
+  [[nodiscard]] std::optional<ColliderSeparation<D>> nearest(const Position<D>& point, float max_distance = infinity,
+                                                             const QueryFilter<D>& filter = {}) const;
+  /// The patches in which a shape (b) overlaps colliders (a) or is within `margin` of them, deepest first.
+  [[nodiscard]] std::vector<ColliderPenetration<D>> penetrations(const Shape<D>& shape, const Pose<D>& pose,
+                                                                 float margin = 0,
+                                                                 const QueryFilter<D>& filter = {}) const;
+
+  /// Whether any colliders of two bodies are at most `tolerance` apart, whatever their filters.
+  [[nodiscard]] bool overlaps(const Body<D>& a, const Body<D>& b, float tolerance = 0) const;
+  /// The nearest points of two bodies' colliders, whatever their filters, if they are within `max_distance`.
+  [[nodiscard]] std::optional<Separation<D>> separation(const Body<D>& a, const Body<D>& b,
+                                                        float max_distance = infinity) const;
 
   /// How many steps have run.
   [[nodiscard]] uint64_t step_count() const;

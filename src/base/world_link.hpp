@@ -22,6 +22,17 @@ struct HandleAccess {
     handle.serial_ = serial;
     return handle;
   }
+  /// Points a handle at another object. Within one world, that spares the count of users.
+  template <class Kind>
+  static void assign(Kind& handle, WorldLink* link, Id id, uint64_t serial) {
+    if (handle.link_ != link) {
+      retain(link);
+      if (handle.link_ != nullptr) release(handle.link_);
+      handle.link_ = link;
+    }
+    handle.id_ = id;
+    handle.serial_ = serial;
+  }
   static WorldLink* link(const Handle& handle) { return handle.link_; }
   static uint64_t serial(const Handle& handle) { return handle.serial_; }
 };

@@ -86,6 +86,7 @@ uint32_t screen_pairs(const SpaceRows& rows, const PairEntry* pairs, uint32_t co
 
 }  // namespace
 
-extern const CollisionKernels collision_kernels{update_reaches, screen_pairs};
+extern const RayKernels ray_kernels;
+extern const CollisionKernels collision_kernels{update_reaches, screen_pairs, &ray_kernels};
 
 }  // namespace tumble::core::TUMBLE_DIM::TUMBLE_SET

@@ -25,11 +25,14 @@ struct PairAlert {
   uint32_t parted;  ///< Their boxes no longer overlap. Else the pair needs a new look.
 };
 
+struct RayKernels;
+
 struct CollisionKernels {
   /// Renews each reach that no longer fits its collider's next step, lists those colliders, and returns how many.
   uint32_t (*update_reaches)(const SpaceRows& rows, const ColliderOnBody* colliders, uint32_t count, uint32_t* renewed);
   /// Lists the pairs that have parted or moved past their allowance, and returns how many.
   uint32_t (*screen_pairs)(const SpaceRows& rows, const PairEntry* pairs, uint32_t count, PairAlert* alerts);
+  const RayKernels* rays;
 };
 
 const CollisionKernels& collision_kernels_for(Simd simd);

@@ -13,12 +13,15 @@ bool ColliderFilter::takes(const Space& space, uint32_t collider) const {
   const bool wanted = (own.category & bits.mask) != 0 || bits.mask == all_categories;
   const bool willing = (own.mask & bits.category) != 0 || bits.category == all_categories;
   const bool matches = bits.group != 0 && bits.group == own.group ? bits.group > 0 : wanted && willing;
-  return matches && record.body != ignored_body && (predicate == nullptr || predicate(context, collider));
+  const bool is_of_kind = record.sensor ? sensors : record.response || without_response;
+  return matches && is_of_kind && record.body != ignored_body && (predicate == nullptr || predicate(context, collider));
 }
 
-bool ColliderFilter::takes_side(const Space& /*space*/, uint32_t /*collider*/, const Vec& /*normal*/,
-                                bool /*from_within*/) const {
-  return true;
+bool ColliderFilter::takes_side(const Space& space, uint32_t collider, const Vec& normal, bool from_within) const {
+  const ColliderRecord& record = space.colliders[collider];
+  if (one_way_backs || !record.is_one_way()) return true;
+  // Rounding must not make a front of a side.
+  return !from_within && dot(normal, space.collider_pose(collider).rotation * record.one_way) > 1e-3f;
 }
 
 Aabb world_box(const Geometry& geometry, const Pose& pose, float margin) {

@@ -4,15 +4,9 @@
 #include <optional>
 
 #include "geometry/geometry.hpp"
+#include "tumble/shape_query.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
-
-/// What a cast does about a pair of parts that starts no farther apart than the target.
-enum class StartRule : uint8_t {
-  Hit,           ///< It is hit at once.
-  Skip,          ///< It is never hit.
-  HitIfClosing,  ///< It is hit at once if the motion leads further in, so a shape can slide along it or leave it.
-};
 
 struct CastInput {
   Vec direction;  ///< Unit: the way that b moves.

@@ -91,6 +91,11 @@ struct Geometry {
 
   /// Why the shape could not be made; nothing else is valid then.
   std::string error;
+
+  /// Of a surface: whether a point lies under a heightfield, which is solid down to the floor of its bounds.
+  [[nodiscard]] bool buries(const Vec& point) const {
+    return surface->solid_behind && point.y >= core_bounds.min.y && point.y < surface->height_at(point);
+  }
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -114,8 +114,7 @@ struct PairFrame {
 /// Whether a point of the working frame lies under a heightfield.
 inline bool is_buried(const Placed& placed, const Vec& point) {
   if (placed.geometry->form != Form::Surface || !placed.geometry->surface->solid_behind) return false;
-  const Vec local = cast<float>(placed.local(point));
-  return local.y < placed.geometry->surface->height_at(local);
+  return placed.geometry->buries(cast<float>(placed.local(point)));
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -219,11 +219,11 @@ class Search {
       const Stretch stretch = through_convex(line, geometry);
       if (stretch.empty() || stretch.leave <= 0) return limit();
       const uint32_t part = child == none ? 0 : child;
-      return stretch.enter < 0 ? hit_inside(part) : hit(stretch.enter, stretch.normal, rotation, part);
+      return stretch.enter < 0 ? hit_inside(part) : hit(stretch.enter, stretch.normal, rotation, part, none);
     }
     const Surface& surface = *geometry.surface;
     const Vec origin = cast<float>(line.origin);
-    if (surface.solid_behind && origin.y < surface.height_at(origin)) return hit_inside(0);
+    if (geometry.buries(origin)) return hit_inside(0);
     const bool two_sided = !surface.one_sided && !surface.solid_behind;
     const bool backs = ray_.back_faces == BackFaces::Always || (ray_.back_faces == BackFaces::IfTwoSided && two_sided);
     const FacetTest test(line);
@@ -232,7 +232,7 @@ class Search {
       const double distance = test.distance(corners, front);
       const bool from_behind = dot(front, line.direction) > 0;
       if (distance < 0 || (from_behind && !backs)) return limit();
-      return hit(distance, from_behind ? -front : front, rotation, child == none ? index : child);
+      return hit(distance, from_behind ? -front : front, rotation, child == none ? index : child, index);
     };
     return surface.cast(origin, cast<float>(line.direction), {}, limit(), visit_facet);
   }
@@ -246,23 +246,23 @@ class Search {
 
   [[nodiscard]] std::optional<RayResult> result(const Rotation& rotation) const {
     if (!found_ || (best_.inside && ray_.skip_inside)) return std::nullopt;
-    return RayResult{best_.distance, best_.inside ? -ray_.direction : rotation * best_.normal, best_.part,
+    return RayResult{best_.distance, best_.inside ? -ray_.direction : rotation * best_.normal, best_.part, best_.facet,
                      best_.inside};
   }
 
  private:
-  float hit(double distance, const Precise& normal, const Rotation& rotation, uint32_t part) {
+  float hit(double distance, const Precise& normal, const Rotation& rotation, uint32_t part, uint32_t facet) {
     const auto rounded = float(distance);
-    const bool wins_tie = !found_ || (!best_.inside && part < best_.part);
+    const bool wins_tie = !found_ || (!best_.inside && std::pair(part, facet) < std::pair(best_.part, best_.facet));
     if (rounded < best_.distance || (rounded == best_.distance && wins_tie)) {
-      best_ = {rounded, rotation * cast<float>(normalized(normal)), part, false};
+      best_ = {rounded, rotation * cast<float>(normalized(normal)), part, facet, false};
       found_ = true;
     }
     return limit();
   }
 
   float hit_inside(uint32_t part) {
-    if (!best_.inside || part < best_.part) best_ = {0, {}, part, true};
+    if (!best_.inside || part < best_.part) best_ = {0, {}, part, none, true};
     found_ = true;
     return limit();
   }

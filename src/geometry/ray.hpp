@@ -4,11 +4,9 @@
 #include <optional>
 
 #include "geometry/geometry.hpp"
+#include "tumble/shape_query.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
-
-/// When a ray hits the back of a facet.
-enum class BackFaces : uint8_t { IfTwoSided, Always, Never };
 
 struct RayInput {
   Position origin;
@@ -27,6 +25,8 @@ struct RayResult {
   Vec normal;
   /// The compound's child, or else the surface's facet, or 0. Of equally near parts, the first.
   uint32_t part = 0;
+  /// The facet of a surface, even of one within a compound, or none.
+  uint32_t facet = none;
   /// The origin lies in a solid, and the distance is 0.
   bool inside = false;
 };

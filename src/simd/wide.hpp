@@ -9,6 +9,8 @@
 
 #if defined(TUMBLE_KERNELS_AVX512)
 #include "simd/avx512.hpp"
+// After it, for the warnings that it turns off.
+#include "simd/avx2.hpp"
 #define TUMBLE_SET for_avx512
 #define TUMBLE_LANES avx512
 #elif defined(TUMBLE_KERNELS_AVX2)
@@ -42,6 +44,13 @@ using Mask = TUMBLE_LANES::Mask;
 using WideVec = VecOf<Wide>;
 using WideAngular = AngularOf<Wide>;
 using WideRotation = RotationOf<Wide>;
+
+/// The widest float of at most eight lanes, for rows of eight.
+#if defined(TUMBLE_KERNELS_AVX512)
+using UpToEight = avx2::Float;
+#else
+using UpToEight = Wide;
+#endif
 
 inline constexpr int lanes = Wide::lanes;
 

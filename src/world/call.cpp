@@ -39,6 +39,7 @@ void Call::open(const Handle& handle, bool alive, const char* kind, int needs) {
 
 void Call::admit(int needs) {
   allowed_ = require((needs & Editing) == 0 || !world_->stepping, "the world cannot be changed from inside its step") &&
+             require((needs & Editing) == 0 || world_->asking == 0, "the world cannot be changed during a query") &&
              require((needs & Simulation) == 0 || world_->dynamics != nullptr, "this world has no dynamics");
 }
 

@@ -12,6 +12,8 @@ class Call {
  public:
   enum Needs : uint8_t { Reading = 0, Editing = 1, Simulation = 2 };
 
+  /// A call on nothing but its arguments.
+  explicit Call(const char* name) : name_(name), allowed_(true) {}
   /// A call on a world.
   Call(WorldBase& world, const char* name, int needs);
   /// A call on a handle.

@@ -42,12 +42,18 @@ class WorldBase : public SpaceObserver {
   Dynamics* dynamics = nullptr;
   /// A step is under way, so a hook may read the world but not change it.
   bool stepping = false;
+  /// How many predicates of queries are running. They too may read the world but not change it.
+  std::atomic<uint32_t> asking = 0;
 
   void report(std::string_view call, std::string_view cause) const;
 
   template <class Kind>
   [[nodiscard]] Kind handle(uint32_t index, const Identity& identity) const {
     return detail::HandleAccess::make<Kind>(link_, make_id(index, identity), identity.serial);
+  }
+  template <class Kind>
+  void assign(Kind& handle, uint32_t index, const Identity& identity) const {
+    detail::HandleAccess::assign(handle, link_, make_id(index, identity), identity.serial);
   }
   /// Null for none, and for a hidden body.
   [[nodiscard]] Body body_handle(uint32_t body) const;

@@ -1,0 +1,96 @@
+// What the queries of worlds and of bare shapes share: checked input, and results in their public form.
+#pragma once
+
+#include "collision/manifold.hpp"
+#include "collision/queries.hpp"
+#include "world/call.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+/// False if the ray can hit nothing.
+TUMBLE_INLINE bool to_input(const nd::Ray<dim>& ray, RayInput& input) {
+  const VecOf<double> direction = cast<double>(ray.direction), origin = abs(cast<double>(ray.origin));
+  const double size = length(direction);
+  const bool placed = (origin.x <= largest_value) & (origin.y <= largest_value) & (origin[dim - 1] <= largest_value);
+  if (!(placed & (size > 0) & (size < infinity) & (ray.max_distance > 0) & (ray.back_faces <= BackFaces::Never))) {
+    return false;
+  }
+  input = {ray.origin, cast<float>(direction * (1 / size)), ray.max_distance, ray.back_faces, !ray.hit_from_inside};
+  return true;
+}
+
+/// Reports what is wrong with such a ray, unless that is only its lack of length.
+void explain(const Call& call, const nd::Ray<dim>& ray);
+
+// Each of these is false if the input can find nothing. If that is for a fault, it has been reported.
+TUMBLE_INLINE bool accept(const Call& call, const nd::Ray<dim>& ray, RayInput& input) {
+  if (to_input(ray, input)) return true;
+  explain(call, ray);
+  return false;
+}
+bool accept(const Call& call, const nd::ShapeCast<dim>& shape_cast, CastInput& input);
+bool accept(const Call& call, const Shape& shape, const Pose& pose);
+bool accept(const Call& call, const nd::Bounds<dim>& box);
+bool accept_limit(const Call& call, float max_distance);
+
+inline Pose tidy(const Pose& pose) { return {pose.position, tidy(pose.rotation)}; }
+
+inline float fraction_of(float distance, float limit) { return limit > 0 ? distance / limit : 0; }
+
+inline nd::ShapeHit<dim> to_hit(const RayResult& result, const Geometry& geometry, const RayInput& ray) {
+  return {to_position(cast<double>(ray.origin) + cast<double>(ray.direction) * double(result.distance)),
+          result.normal,
+          result.distance,
+          fraction_of(result.distance, ray.limit),
+          geometry.form == Form::Compound ? int(result.part) : -1,
+          int(result.facet),
+          result.inside};
+}
+nd::ShapeHit<dim> to_hit(const Impact& impact, const Geometry& geometry, const CastInput& input);
+
+inline nd::Separation<dim> to_separation(const Closest& closest) {
+  return {closest.distance, closest.normal, closest.point_a, closest.point_b};
+}
+
+/// Deepest first.
+std::vector<nd::Penetration<dim>> find_penetrations(const Geometry& a, const Pose& pose_a, const Geometry& b,
+                                                    const Pose& pose_b, float margin, CollideScratch& scratch);
+
+/// A query of a world: the guard, and the filter by index.
+class QueryCall : public Call {
+ public:
+  QueryCall(WorldBase& world, const char* name, const nd::QueryFilter<dim>& options)
+      : Call(world, name, Reading),
+        filter{{options.category, options.mask, options.group}, none, options.sensors, options.without_response,
+               options.one_way_backs},
+        options_(options) {
+    const Body& ignored = options.ignore;
+    if (world_of(ignored) == &world && is_alive(ignored, space().bodies)) filter.ignored_body = uint32_t(ignored.id());
+    if (options.predicate) {
+      filter.predicate = ask;
+      filter.context = this;
+    }
+  }
+
+  ColliderFilter filter;
+
+  template <class Result>
+  void name_collider(nd::OnCollider<dim, Result>& result, uint32_t collider) const {
+    const ColliderRecord& record = space().colliders[collider];
+    world().assign(result.collider, collider, record.identity);
+    world().assign(result.body, record.body, space().bodies[record.body].identity);
+  }
+  template <class Result>
+  [[nodiscard]] nd::OnCollider<dim, Result> on_collider(const Result& result, uint32_t collider) const {
+    nd::OnCollider<dim, Result> named{result};
+    name_collider(named, collider);
+    return named;
+  }
+
+ private:
+  static bool ask(const void* context, uint32_t collider);
+
+  const nd::QueryFilter<dim>& options_;
+};
+
+}  // namespace tumble::core::TUMBLE_DIM
