@@ -32,8 +32,8 @@ TUMBLE_INLINE Mask misses(const RayLineOf<Wide>& ray, const PlacementOf<Wide>& a
   const WideVec origin = transposed_times(axes, offset) - extent.center;
   const WideVec direction = transposed_times(axes, ray.direction);
   // Far more than this test and the exact one can differ by.
-  const Wide slack = (max_coordinate(abs(offset)) + extent.lever + extent.radius) * 2e-5f +
-                     max_coordinate(abs(ray.high)) * 1e-12f;
+  const Wide slack =
+      (max_coordinate(abs(offset)) + extent.lever + extent.radius) * 2e-5f + max_coordinate(abs(ray.high)) * 1e-12f;
 
   Wide in = 0.0f, out = ray.limit;
   TUMBLE_UNROLL

@@ -1,5 +1,6 @@
 #include "collision/tree_walks.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace tumble::core::TUMBLE_DIM {

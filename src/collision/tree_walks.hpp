@@ -5,6 +5,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 #include "collision/ray_kernels.hpp"
 #include "geometry/tree.hpp"

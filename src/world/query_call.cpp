@@ -62,6 +62,8 @@ nd::ShapeHit<dim> to_hit(const Impact& impact, const Geometry& geometry, const C
 std::vector<nd::Penetration<dim>> find_penetrations(const Geometry& a, const Pose& pose_a, const Geometry& b,
                                                     const Pose& pose_b, float margin, CollideScratch& scratch) {
   if (is_boundless(a) && is_boundless(b)) return {};
+  // The narrow phase takes a heightfield as bottomless, but it ends at the floor of its bounds.
+  if (!overlap(world_box(a, pose_a), world_box(b, pose_b, margin))) return {};
   collide({.a = &a, .b = &b, .b_in_a = relative_pose(pose_a, pose_b), .margin = margin}, scratch);
   std::vector<nd::Penetration<dim>> found;
   for (const Manifold& manifold : scratch.manifolds) {

@@ -61,7 +61,10 @@ class QueryCall : public Call {
  public:
   QueryCall(WorldBase& world, const char* name, const nd::QueryFilter<dim>& options)
       : Call(world, name, Reading),
-        filter{{options.category, options.mask, options.group}, none, options.sensors, options.without_response,
+        filter{{options.category, options.mask, options.group},
+               none,
+               options.sensors,
+               options.without_response,
                options.one_way_backs},
         options_(options) {
     const Body& ignored = options.ignore;

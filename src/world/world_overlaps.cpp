@@ -98,7 +98,8 @@ std::vector<Collider<D>> BasicWorld<D>::overlap_shape(const Shape<D>& shape, con
   const Pose<D> at = tidy(pose);
   std::vector<Collider<D>> found;
   for (const uint32_t collider : colliders_near(call, world_box(geometry, at, 0))) {
-    if (core::TUMBLE_DIM::overlaps(call.space().geometry(collider), call.space().collider_pose(collider), geometry, at)) {
+    if (core::TUMBLE_DIM::overlaps(call.space().geometry(collider), call.space().collider_pose(collider), geometry,
+                                   at)) {
       found.push_back(data_->collider_handle(collider));
     }
   }
