@@ -73,6 +73,7 @@ class BatchSearch {
 
   void visit_colliders() {
     const std::span<const TreeWalks::Visit> visits = walks_.visits.take();
+    if (visits.empty()) return;
     ColliderProbe probes[capacity];
     uint32_t passed[capacity + 1], count = 0;
     for (const auto [walk, collider] : visits) {
