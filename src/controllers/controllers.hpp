@@ -1,0 +1,45 @@
+// The characters and vehicles of a world, as its step and its snapshots see them.
+#pragma once
+
+#include "controllers/characters.hpp"
+
+#if TUMBLE_DIMENSIONS == 2
+#include "controllers/2d/vehicles.hpp"
+#else
+#include "controllers/3d/vehicles.hpp"
+#endif
+
+namespace tumble::core::TUMBLE_DIM {
+
+struct ControllersState {
+  CharactersState characters;
+  VehiclesState vehicles;
+};
+
+struct Controllers {
+  explicit Controllers(Dynamics& dynamics) : characters(dynamics), vehicles(dynamics) {}
+
+  Characters characters;
+  Vehicles vehicles;
+
+  [[nodiscard]] bool empty() const { return characters.pool.count() == 0 && vehicles.pool.count() == 0; }
+  void step() {
+    characters.step();
+    vehicles.step();
+  }
+  void body_ending(uint32_t body) {
+    characters.body_ending(body);
+    vehicles.body_ending(body);
+  }
+
+  void save(ControllersState& into) const {
+    into.characters = characters;
+    into.vehicles = vehicles;
+  }
+  void restore(const ControllersState& from) {
+    static_cast<CharactersState&>(characters) = from.characters;
+    static_cast<VehiclesState&>(vehicles) = from.vehicles;
+  }
+};
+
+}  // namespace tumble::core::TUMBLE_DIM
