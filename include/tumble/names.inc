@@ -33,6 +33,10 @@ using Separation = nd::Separation<dimensions>;
 using ShapeCast = nd::ShapeCast<dimensions>;
 using ShapeHit = nd::ShapeHit<dimensions>;
 
+using Character = nd::Character<dimensions>;
+using CharacterHit = nd::CharacterHit<dimensions>;
+using CharacterOptions = nd::CharacterOptions<dimensions>;
+
 using BasicWorld = nd::BasicWorld<dimensions>;
 using Snapshot = nd::Snapshot<dimensions>;
 using World = nd::World<dimensions>;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tumble/body.hpp"
+#include "tumble/character.hpp"
 #include "tumble/collider.hpp"
 #include "tumble/joint.hpp"
 #include "tumble/machine.hpp"
@@ -12,4 +13,5 @@
 #include "tumble/shape.hpp"
 #include "tumble/shape_query.hpp"
 #include "tumble/snapshot.hpp"
+#include "tumble/vehicle.hpp"
 #include "tumble/world.hpp"

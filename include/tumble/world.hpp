@@ -8,12 +8,14 @@
 #include <vector>
 
 #include "tumble/body.hpp"
+#include "tumble/character.hpp"
 #include "tumble/joint.hpp"
 #include "tumble/machine.hpp"
 #include "tumble/material.hpp"
 #include "tumble/query.hpp"
 #include "tumble/result.hpp"
 #include "tumble/snapshot.hpp"
+#include "tumble/vehicle.hpp"
 
 namespace tumble {
 
@@ -206,6 +208,34 @@ class World : public BasicWorld<D> {
   /// All joints, in an order that is the same on every machine.
   [[nodiscard]] std::vector<Joint<D>> joints() const;
 
+  /// Adds a character and its body. With bad options it adds nothing and gives a null handle.
+  Character<D> add_character(const CharacterOptions<D>& options = {});
+  /// The character with an id, or a null handle.
+  [[nodiscard]] Character<D> character(Id id) const;
+  /// The character that a body is, or a null handle.
+  [[nodiscard]] Character<D> character_of(const Body<D>& body) const;
+  /// All characters, in the order in which they move.
+  [[nodiscard]] std::vector<Character<D>> characters() const;
+
+  /// Puts a dynamic body on wheels. With bad options it adds nothing and gives a null handle.
+  Vehicle<D> add_vehicle(const VehicleOptions<D>& options)
+    requires(D == 3)
+  {
+    return make_vehicle(options);
+  }
+  /// The vehicle with an id, or a null handle.
+  [[nodiscard]] Vehicle<D> vehicle(Id id) const
+    requires(D == 3)
+  {
+    return find_vehicle(id);
+  }
+  /// All vehicles, in an order that is the same on every machine.
+  [[nodiscard]] std::vector<Vehicle<D>> vehicles() const
+    requires(D == 3)
+  {
+    return list_vehicles();
+  }
+
   /// The options in force, with every default filled in and `simd` the set in use.
   [[nodiscard]] WorldOptions<D> options() const;
   /// Changes the options between steps. With a bad one nothing changes.
@@ -233,6 +263,12 @@ class World : public BasicWorld<D> {
 
   /// Counts and timings of the last step.
   [[nodiscard]] Stats stats() const;
+
+ private:
+  // Compilers give constrained functions different symbols, so the library exports these instead.
+  Vehicle<D> make_vehicle(const VehicleOptions<D>& options);
+  [[nodiscard]] Vehicle<D> find_vehicle(Id id) const;
+  [[nodiscard]] std::vector<Vehicle<D>> list_vehicles() const;
 };
 
 }  // namespace nd

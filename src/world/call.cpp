@@ -27,6 +27,11 @@ Call::Call(const Joint& joint, const char* name, int needs) : world_(world_of(jo
   open(joint, world_ != nullptr && is_alive(joint, dynamics().joints), "the joint", needs);
 }
 
+Call::Call(const Handle& handle, bool alive, const char* kind, const char* name, int needs)
+    : world_(world_of(handle)), name_(name) {
+  open(handle, alive, kind, needs);
+}
+
 void Call::open(const Handle& handle, bool alive, const char* kind, int needs) {
   index_ = uint32_t(handle.id());
   if (alive)

@@ -20,6 +20,8 @@ class Call {
   Call(const Body& body, const char* name, int needs);
   Call(const Collider& collider, const char* name, int needs);
   Call(const Joint& joint, const char* name, int needs);
+  /// A call on any other handle. `kind` is for messages: "the vehicle".
+  Call(const Handle& handle, bool alive, const char* kind, const char* name, int needs);
 
   /// If false, the cause has been reported.
   explicit operator bool() const { return allowed_; }

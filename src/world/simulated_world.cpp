@@ -42,9 +42,11 @@ void SimulatedWorld::step(float seconds, bool leave_trails) {
   stepping = true;
   set_step_length(seconds);
   graph.targets.steer(graph);
+  if (!controllers.empty()) stage("controllers", [&] { controllers.step(); });
   stage("find pairs", [&] { space.find_pairs(workers); });
   stage("collide", [&] { contact_update.run(workers); });
   stage("islands", [&] {
+    controllers.characters.ease_contacts();
     graph.wake_carried();
     solver.plan(workers);
   });
@@ -93,6 +95,7 @@ void SimulatedWorld::set_up_body(uint32_t body, const BodyOptions& options) {
 
 void SimulatedWorld::body_teleported(uint32_t body) {
   graph.drop_target(body);
+  controllers.characters.body_teleported(body);
   graph.wake(body);
   graph.wake_joined(body);
 }

@@ -1,6 +1,7 @@
 // What a World holds behind its API: a space, its dynamics, and the stages of the step.
 #pragma once
 
+#include "controllers/controllers.hpp"
 #include "dynamics/contact_update.hpp"
 #include "dynamics/solver/solver.hpp"
 #include "dynamics/sweep.hpp"
@@ -41,6 +42,7 @@ class SimulatedWorld final : public WorldData {
   Dynamics graph{space};
   ContactUpdate contact_update{graph};
   Solver solver{graph};
+  Controllers controllers{graph};
   Sweeper sweeper{graph};
 
   // How it uses the machine. A restore leaves these alone.
@@ -54,7 +56,10 @@ class SimulatedWorld final : public WorldData {
 
   void set_up_body(uint32_t body, const BodyOptions& options) override;
   void body_added(uint32_t body) override { graph.body_added(body); }
-  void body_ending(uint32_t body) override { graph.body_ending(body); }
+  void body_ending(uint32_t body) override {
+    controllers.body_ending(body);
+    graph.body_ending(body);
+  }
   void body_leaving(uint32_t body) override { graph.body_leaving(body); }
   void body_joined(uint32_t body) override { graph.body_joined(body); }
   void body_teleported(uint32_t body) override;

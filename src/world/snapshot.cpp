@@ -7,6 +7,7 @@ struct tumble::detail::SnapshotData<TUMBLE_DIMENSIONS> {
   core::TUMBLE_DIM::WorldState world;
   core::TUMBLE_DIM::SpaceState space;
   core::TUMBLE_DIM::DynamicsState dynamics;
+  core::TUMBLE_DIM::ControllersState controllers;
   uint64_t last_serial = 0;
 };
 
@@ -31,6 +32,7 @@ void World<D>::snapshot(Snapshot<D>& into) const {
   data.world = world.state;
   data.space = world.space;
   data.dynamics = world.graph;
+  world.controllers.save(data.controllers);
   data.last_serial = world.space.last_serial;
 }
 
@@ -43,6 +45,7 @@ Result<> World<D>::restore(const Snapshot<D>& snapshot) {
   world.state = data.world;
   static_cast<SpaceState&>(world.space) = data.space;
   static_cast<DynamicsState&>(world.graph) = data.dynamics;
+  world.controllers.restore(data.controllers);
   world.space.last_serial = max(world.space.last_serial, data.last_serial);
   world.graph.graph_changed = world.graph.joints_changed = true;
   return {};

@@ -166,6 +166,10 @@ void load_shapes(Loader<D>& loader, const Reader& section);
 template <int D>
 void load_bodies(Loader<D>& loader, const Reader& section);
 template <int D>
+void load_characters(Loader<D>& loader, const Reader& section);
+template <int D>
+void load_vehicles(Loader<D>& loader, const Reader& section);
+template <int D>
 void load_joints(Loader<D>& loader, const Reader& section);
 template <int D>
 void load_actions(Loader<D>& loader, const Reader& section);

@@ -15,6 +15,8 @@ template <int D>
 constexpr Choice<SectionLoader<D>> sections[] = {
     {"shapes", load_shapes<D>},
     {"bodies", load_bodies<D>},
+    {"characters", load_characters<D>},
+    {"vehicles", load_vehicles<D>},
     {"joints", load_joints<D>},
     {"actions", load_actions<D>},
 };
