@@ -106,7 +106,8 @@ class Character : public Handle {
 
   /// Everything that `add_character` needs to make it again as it is now, with every default filled in.
   [[nodiscard]] CharacterOptions<D> options() const;
-  /// Changes its limits, `skin`, `mass` and `max_push_force`. The other options have calls of their own, and are ignored.
+  /// Changes its limits, `skin`, `mass` and `max_push_force`. The other options have calls of their own, and are
+  /// ignored.
   void set_limits(const CharacterOptions<D>& options) const;
 };
 

@@ -21,37 +21,38 @@ namespace nd {
 /// How a wheel is made.
 template <int D>
 struct WheelOptions {
-  Vec<D> position{};              ///< Of its centre in the chassis's frame, with the vehicle at rest on its springs.
-  std::optional<float> radius;    ///< Else 0.35 m.
-  std::optional<float> travel;    ///< Of the suspension, each way from rest. Else 0.6 of the radius.
-  float hertz = 1.5f;             ///< Of its spring, under its share of the chassis.
-  float damping_ratio = 0.6f;     ///< Of its damper; 1 is critical.
-  float friction = 2;             ///< The tyre's grip is the geometric mean of this and the ground's friction.
-  bool steers = false;            ///< It follows the steering.
-  bool driven = true;             ///< It has a share of the engine's torque.
-  bool handbrake = false;         ///< The handbrake acts on it.
+  Vec<D> position{};            ///< Of its centre in the chassis's frame, with the vehicle at rest on its springs.
+  std::optional<float> radius;  ///< Else 0.35 m.
+  std::optional<float> travel;  ///< Of the suspension, each way from rest. Else 0.6 of the radius.
+  float hertz = 1.5f;           ///< Of its spring, under its share of the chassis.
+  float damping_ratio = 0.6f;   ///< Of its damper; 1 is critical.
+  float friction = 2;           ///< The tyre's grip is the geometric mean of this and the ground's friction.
+  bool steers = false;          ///< It follows the steering.
+  bool driven = true;           ///< It has a share of the engine's torque.
+  bool handbrake = false;       ///< The handbrake acts on it.
 };
 
 /// How a vehicle is made. What is left empty is filled in from the chassis's size and mass, and from the world.
 template <int D>
 struct VehicleOptions {
-  std::string name;                            ///< For the game's own use.
-  Body<D> chassis;                             ///< A dynamic body that has its colliders already.
-  std::vector<WheelOptions<D>> wheels;         ///< Else four at its corners: front left, front right, rear left, rear right.
-  std::optional<Vec<D>> local_up;              ///< In the chassis's frame. Else the world's `up`.
-  std::optional<Vec<D>> local_forward;         ///< In the chassis's frame. Else Z, or X if Z is up.
-  std::optional<Vec<D>> local_center_of_mass;  ///< Else the chassis's, lowered until the vehicle slides before it rolls.
-  std::optional<float> engine_torque;          ///< Of all wheels together, at a standstill. Else enough for 5 m/s².
-  std::optional<float> top_speed;              ///< At which the engine's torque has faded away. Else 50 m/s.
-  std::optional<float> brake_torque;           ///< Of all wheels together. Else enough to lock them.
-  std::optional<float> handbrake_torque;       ///< Of all its wheels together. Else enough to lock them.
-  float max_steering_angle = 0.6f;             ///< In radians, of a wheel midway between the front ones.
-  float steering_speed = 3;                    ///< In radians a second.
-  float anti_roll = 0.5f;                      ///< The stiffness of the bar on each axle, as a multiple of a spring's.
-  float rolling_resistance = 0.015f;           ///< The drag of a tyre, as a fraction of its load.
-  bool assists = true;                         ///< Anti-lock brakes, traction control, and less steering at speed.
-  VehicleControls controls;                    ///< What the driver does at first.
-  uint64_t user_data = 0;                      ///< For the game's own use.
+  std::string name;                     ///< For the game's own use.
+  Body<D> chassis;                      ///< A dynamic body that has its colliders already.
+  std::vector<WheelOptions<D>> wheels;  ///< Else four at its corners: front left, front right, rear left, rear right.
+  std::optional<Vec<D>> local_up;       ///< In the chassis's frame. Else the world's `up`.
+  std::optional<Vec<D>> local_forward;  ///< In the chassis's frame. Else Z, or X if Z is up.
+  std::optional<Vec<D>>
+      local_center_of_mass;               ///< Else the chassis's, lowered until the vehicle slides before it rolls.
+  std::optional<float> engine_torque;     ///< Of all wheels together, at a standstill. Else enough for 5 m/s².
+  std::optional<float> top_speed;         ///< At which the engine's torque has faded away. Else 50 m/s.
+  std::optional<float> brake_torque;      ///< Of all wheels together. Else enough to lock them.
+  std::optional<float> handbrake_torque;  ///< Of all its wheels together. Else enough to lock them.
+  float max_steering_angle = 0.6f;        ///< In radians, of a wheel midway between the front ones.
+  float steering_speed = 3;               ///< In radians a second.
+  float anti_roll = 0.5f;                 ///< The stiffness of the bar on each axle, as a multiple of a spring's.
+  float rolling_resistance = 0.015f;      ///< The drag of a tyre, as a fraction of its load.
+  bool assists = true;                    ///< Anti-lock brakes, traction control, and less steering at speed.
+  VehicleControls controls;               ///< What the driver does at first.
+  uint64_t user_data = 0;                 ///< For the game's own use.
 };
 
 /// A wheel after the last step.

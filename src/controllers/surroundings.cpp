@@ -64,7 +64,8 @@ void Surroundings::add_parts(uint32_t collider, const Position& origin, const Aa
     pose = Pose{center + motion.velocity * seconds, turn * motion.at.rotation} * space_.colliders[collider].from_center;
     shift = (motion.velocity + cross(motion.spin, (origin + viewpoint) - center)) * seconds;
   }
-  const Placed at{&space_.geometry(collider), core::cast<double>(pose.position) - core::cast<double>(origin), pose.rotation};
+  const Placed at{&space_.geometry(collider), core::cast<double>(pose.position) - core::cast<double>(origin),
+                  pose.rotation};
   search_parts(at, NearSearch{swept(box, shift)}, 0, [&](const FoundPart& found) {
     if (found.is_open_to(viewpoint + shift)) return 0.0f;
     const Aabb bounds = found.part.core == Core::Plane ? at.bounds() : bounds_of(found.part);

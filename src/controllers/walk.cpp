@@ -21,8 +21,8 @@ Walk::Walk(Characters& characters, uint32_t index, const Dynamics& dynamics, Wal
       origin_(space_.body_pose(character_.body).position) {
   const uint32_t own = space_.bodies[character_.body].first_collider, ground = character_.ground.collider.find(space_);
   const ColliderRecord& collider = space_.colliders[own];
-  shape_ = place_shape(space_.geometry(own), {collider.local_position, collider.from_center.rotation},
-                       character_.rotation);
+  shape_ =
+      place_shape(space_.geometry(own), {collider.local_position, collider.from_center.rotation}, character_.rotation);
   if (ground != none) ground_body_ = space_.colliders[ground].body;
 }
 

@@ -33,8 +33,9 @@ class CharacterCall : public Call {
 };
 
 bool accepts_shape(const Call& call, const Shape<dim>& shape) {
-  return call.shape(shape) && call.require(ShapeData::of(shape)->form == Form::Convex && shape.type() != ShapeType::Plane,
-                                           "shape", "must be one convex part, such as a capsule or a box");
+  return call.shape(shape) &&
+         call.require(ShapeData::of(shape)->form == Form::Convex && shape.type() != ShapeType::Plane, "shape",
+                      "must be one convex part, such as a capsule or a box");
 }
 
 bool accepts_limits(const Call& call, const CharacterOptions<dim>& options) {
@@ -67,14 +68,13 @@ Character<D> World<D>::add_character(const CharacterOptions<D>& options) {
   const Call call = edit(world, "World::add_character");
   const float meter = world.space.units_per_meter;
   const Shape<D> shape = options.shape ? *options.shape : Shape<D>::capsule(0.3f * meter, 1.2f * meter);
-  const bool accepted = call && accepts_shape(call, shape) &&
-                        call.finite("local_shape_position", options.local_shape_position) &&
-                        call.finite("position", options.position) &&
-                        (!options.rotation || call.rotation("rotation", *options.rotation)) &&
-                        (!options.up || call.direction("up", *options.up)) && accepts_limits(call, options) &&
-                        call.not_negative("gravity_scale", options.gravity_scale) &&
-                        call.finite("wanted_velocity", options.wanted_velocity) &&
-                        call.finite("air_velocity", options.air_velocity);
+  const bool accepted =
+      call && accepts_shape(call, shape) && call.finite("local_shape_position", options.local_shape_position) &&
+      call.finite("position", options.position) &&
+      (!options.rotation || call.rotation("rotation", *options.rotation)) &&
+      (!options.up || call.direction("up", *options.up)) && accepts_limits(call, options) &&
+      call.not_negative("gravity_scale", options.gravity_scale) &&
+      call.finite("wanted_velocity", options.wanted_velocity) && call.finite("air_velocity", options.air_velocity);
   if (!accepted) return {};
   const Vec<D> up = unit(options.up.value_or(world.state.up));
   const Body<D> body = this->add_body({.name = options.name,
@@ -225,7 +225,7 @@ void Character<D>::set_up(const Vec<D>& up) const {
   const CharacterCall call(*this, "Character::set_up", Call::Editing);
   if (!call || !call.direction("up", up) || unit(up) == call.record().up) return;
   CharacterRecord& character = call.record();
-  character.rotation = normalized(rotation_between(character.up, up) * character.rotation);
+  character.rotation = tidy(rotation_between(character.up, up) * character.rotation);
   character.up = unit(up);
   if (dot(character.ground.normal, character.up) < character.limits.slope_cosine)
     call.characters().leave_ground(character);

@@ -13,12 +13,8 @@ using SectionLoader = void (*)(Loader<D>&, const Reader&);
 /// Each may refer to those before it, whatever their order in the file.
 template <int D>
 constexpr Choice<SectionLoader<D>> sections[] = {
-    {"shapes", load_shapes<D>},
-    {"bodies", load_bodies<D>},
-    {"characters", load_characters<D>},
-    {"vehicles", load_vehicles<D>},
-    {"joints", load_joints<D>},
-    {"actions", load_actions<D>},
+    {"shapes", load_shapes<D>},     {"bodies", load_bodies<D>}, {"characters", load_characters<D>},
+    {"vehicles", load_vehicles<D>}, {"joints", load_joints<D>}, {"actions", load_actions<D>},
 };
 
 /// Checks the version, and gives the dimensions.

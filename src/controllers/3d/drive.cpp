@@ -40,8 +40,9 @@ class Drive {
   void run() {
     steer();
     for (size_t i = 0; i < wheels_.size(); ++i) find_ground(wheels_[i], tyres_[i]);
-    velocity_ = motion_.velocity + (dynamics_.settings.gravity * response_.gravity_scale +
-                                    response_.force * response_.inverse_mass) * seconds_;
+    velocity_ =
+        motion_.velocity +
+        (dynamics_.settings.gravity * response_.gravity_scale + response_.force * response_.inverse_mass) * seconds_;
     spin_ = root_.scaled_spin(motion_.spin) + root_.scaled_axis(response_.torque) * seconds_;
     for (size_t i = 0; i < wheels_.size(); ++i) {
       if (tyres_[i].ground != none) prepare_contact(wheels_[i], tyres_[i]);
@@ -92,7 +93,8 @@ class Drive {
     for (const uint32_t collider : around_.find_colliders(vehicle_.body, origin, box))
       around_.add_parts(collider, origin, box, ball.origin, 0);
     const std::optional<Touch> touch = around_.cast(ball, motion, 0, 1e-4f * radius, [&](const Touch& met) {
-      const bool passing = met.distance < 0 && met.fraction == 0 && space_.colliders[met.obstacle->collider].is_one_way();
+      const bool passing =
+          met.distance < 0 && met.fraction == 0 && space_.colliders[met.obstacle->collider].is_one_way();
       return dot(met.normal, up_) > steepest_ground && !passing;
     });
     tyre = {.ground = touch ? touch->obstacle->collider : none};
@@ -157,7 +159,8 @@ class Drive {
     const float sprung = mass_ * traits.share, rate = 2 * pi * traits.hertz, stiffness = sprung * square(rate);
     const float twist = traits.partner != none ? wheel.compression - wheels_[traits.partner].compression : 0;
     tyre.spring = (sprung * gravity_ + stiffness * (wheel.compression + traits_.anti_roll * twist)) * seconds_;
-    tyre.damping = (2 * sprung * rate * traits.damping_ratio + stiffness * (0.5f + traits_.anti_roll) * seconds_) * seconds_;
+    tyre.damping =
+        (2 * sprung * rate * traits.damping_ratio + stiffness * (0.5f + traits_.anti_roll) * seconds_) * seconds_;
     const float excess = (wheel.compression - traits.travel) * dot(wheel.normal, up_);
     tyre.bump_speed = excess > 0 ? min(recovery * excess / seconds_, meter_) : excess / seconds_;
   }
@@ -165,7 +168,7 @@ class Drive {
   void prepare_torques(const WheelRecord& wheel, Tyre& tyre) const {
     const WheelTraits& traits = wheel.traits;
     const VehicleControls& controls = vehicle_.controls;
-    const auto count = [&](bool WheelTraits::*flag) {
+    const auto count = [&](bool WheelTraits::* flag) {
       return float(std::ranges::count_if(wheels_, [&](const WheelRecord& other) { return other.traits.*flag; }));
     };
     tyre.inertia = wheel_inertia * mass_ / float(wheels_.size()) * square(traits.radius);
@@ -196,8 +199,8 @@ class Drive {
       return speed(row) - row.impulse * row.inverse_mass + recovery * creep / seconds_;
     };
     const float side_stiffness = wheel.traits.steers ? steered_side_stiffness : fixed_side_stiffness;
-    float side = -free_speed(tyre.side, wheel.side_creep) *
-                 reciprocal_or_zero(tyre.side.inverse_mass + give / side_stiffness);
+    float side =
+        -free_speed(tyre.side, wheel.side_creep) * reciprocal_or_zero(tyre.side.inverse_mass + give / side_stiffness);
 
     float engine = tyre.engine, brake = tyre.brake;
     if (traits_.assists) {
@@ -237,7 +240,8 @@ class Drive {
       wheel.spin = tyre.spin;
       press(wheel, tyre);
     } else {
-      const float spin = wheel.spin + tyre.engine / tyre.inertia, fastest = max(traits_.top_speed / radius, abs(wheel.spin));
+      const float spin = wheel.spin + tyre.engine / tyre.inertia,
+                  fastest = max(traits_.top_speed / radius, abs(wheel.spin));
       // Traction control keeps a wheel in the air from racing.
       const float rolling = dot(motion_.velocity, forward_) / radius;
       const float driven = traits_.assists ? toward(wheel.spin, rolling, abs(spin - wheel.spin)) : spin;

@@ -26,8 +26,8 @@ struct Tyre {
   TyreRow normal, forward, side;
   float grip = 0;
   float inertia = 0;
-  float spring = 0;   ///< The normal impulse if the suspension does not move.
-  float damping = 0;  ///< What it loses for each unit of speed away from the ground.
+  float spring = 0;      ///< The normal impulse if the suspension does not move.
+  float damping = 0;     ///< What it loses for each unit of speed away from the ground.
   float bump_speed = 0;  ///< The least speed away from the ground that the bump stop allows.
   float rolling_speed = 0;
   float engine = 0;

@@ -26,7 +26,8 @@ void find_axles(std::span<WheelRecord> wheels, VehicleTraits& traits) {
   const auto fixed = float(std::ranges::count_if(wheels, is_fixed));
   traits.pivot = {};
   for (const WheelRecord& wheel : wheels) {
-    if (fixed == 0 || is_fixed(wheel)) traits.pivot += wheel.traits.position / (fixed > 0 ? fixed : float(wheels.size()));
+    if (fixed == 0 || is_fixed(wheel))
+      traits.pivot += wheel.traits.position / (fixed > 0 ? fixed : float(wheels.size()));
   }
   traits.wheelbase = 0;
   for (WheelRecord& wheel : wheels) {
@@ -62,7 +63,8 @@ void Vehicles::fit(uint32_t index, const VehicleTraits& traits, std::span<const 
     drop_wheels(vehicle);
     vehicle.first_wheel = uint32_t(wheels.size());
     vehicle.wheel_count = uint32_t(new_wheels.size());
-    const float speed = dot(space_.motions[vehicle.body].velocity, space_.motions[vehicle.body].at.rotation * traits.forward);
+    const float speed =
+        dot(space_.motions[vehicle.body].velocity, space_.motions[vehicle.body].at.rotation * traits.forward);
     for (const WheelTraits& wheel : new_wheels) wheels.push_back({.spin = speed / wheel.radius});
   }
   vehicle.traits = traits;

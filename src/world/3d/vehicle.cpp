@@ -116,7 +116,8 @@ uint32_t apply(const Call& call, const Options& options, uint32_t body, uint32_t
   const float meter = world.space.units_per_meter;
   std::vector<WheelTraits> wheels;
   float radii = 0;
-  for (const WheelOptions<3>& wheel : options.wheels.empty() ? corner_wheels(world.space, body, traits) : options.wheels) {
+  for (const WheelOptions<3>& wheel :
+       options.wheels.empty() ? corner_wheels(world.space, body, traits) : options.wheels) {
     const float radius = wheel.radius.value_or(0.35f * meter);
     wheels.push_back({wheel.position, radius, wheel.travel.value_or(0.6f * radius), wheel.hertz, wheel.damping_ratio,
                       wheel.friction, wheel.steers, wheel.driven, wheel.handbrake});
