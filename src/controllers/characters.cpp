@@ -140,13 +140,15 @@ void Characters::step() {
                                         ground_velocity(character)
                                   : wanted + character.air_velocity;
 
-    const Vec shift = Walk(*this, index, dynamics_, *scratch_).run();
+    Vec shift = Walk(*this, index, dynamics_, *scratch_).run();
 
     const uint32_t ground = character.ground.collider.index;
     if (character.load > 0 && (ground == none || space_.colliders[ground].body != carrier)) {
       if (carrier != none) dynamics_.wake(carrier);
       character.load = 0;
     }
+    // Following the last tremor of a dynamic ground would keep both awake for ever.
+    if (character.load > 0 && wanted == Vec{} && length(shift) < 1e-3f * character.limits.skin) shift = {};
     weigh(character);
     push(character, intent);
 
@@ -172,7 +174,8 @@ void Characters::ease_contacts() {
       dynamics_.for_contacts(pair, [&](uint32_t index) {
         Contact& contact = dynamics_.contacts[index];
         const Vec offset = offset_between(own.at, other), normal = contact_normal(contact, own.at, offset);
-        const float closing = dot(own.velocity, normal) * space_.time_step;
+        // The solver looks up to one more step ahead when it limits the last velocity.
+        const float closing = 2 * dot(own.velocity, normal) * space_.time_step;
         for (Contact::Point& point : std::span(contact.points, dynamics_.contact_entries[index].point_count)) {
           const float separation =
               dot(offset, normal) - contact.plane + dot(other.rotation * point.anchor, normal) - point.offset;

@@ -223,6 +223,9 @@ std::optional<Walk::Footing> Walk::fall(const Vec& motion, float gravity) {
     const bool stopped = rise > 0 ? is_walkable(-cone.normals().back()) : dot(from - at_, up_) < slack_;
     if (stopped) velocity = flat(velocity);
   }
+  // Only now, or a jump would get the rise of the lift that it leaves twice.
+  dodge();
+  recover();
   const Vec airborne_at = at_;
   const std::optional<Footing> footing = landed ? find_footing() : settle(skin_ / 4);
   if (!footing || landed) return footing;
@@ -235,6 +238,8 @@ std::optional<Walk::Footing> Walk::fall(const Vec& motion, float gravity) {
 std::optional<Walk::Footing> Walk::fly() {
   Vec& velocity = character_.air_velocity;
   velocity = slide((character_.wanted_velocity + velocity) * seconds_).clip(velocity);
+  dodge();
+  recover();
   return find_footing();
 }
 
@@ -252,15 +257,13 @@ Vec Walk::run() {
   }
   const Vec drift = (grounded ? ground_velocity : character_.air_velocity) * seconds_;
   look_at(grown(swept(swept(bounds_of(shape_), motion + drift), up_ * -limits_.snap_distance), 3 * skin_));
-  if (grounded) {
-    ride();
-    motion += flat(belt_velocity(space_, character_.ground.collider.index, character_.ground.normal)) * seconds_;
-  }
-  dodge();
-  recover();
 
   std::optional<Footing> footing;
   if (grounded) {
+    ride();
+    motion += flat(belt_velocity(space_, character_.ground.collider.index, character_.ground.normal)) * seconds_;
+    dodge();
+    recover();
     footing = walk(motion);
     if (!footing) character_.air_velocity = ground_velocity;
   } else {
@@ -275,7 +278,7 @@ Vec Walk::run() {
   }
   character_.dropping = still_dropping_ && !footing;
   character_.hit_count = uint32_t(characters_.hits.size()) - character_.first_hit;
-  note_neighbours();
+  note_neighbours(footing);
   return at_;
 }
 

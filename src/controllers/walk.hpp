@@ -53,6 +53,7 @@ class Walk {
     Vec point;
     Vec normal;
     float level;  ///< Along `up`, of the surface that it stands on or has a foot on.
+    bool on_edge = false;
   };
 
   // Looking around: walk_senses.cpp.
@@ -70,7 +71,7 @@ class Walk {
   std::optional<Footing> find_footing();
   void note_hit(const Touch& touch);
   void note_side(const Vec& normal);
-  void note_neighbours();
+  void note_neighbours(const std::optional<Footing>& footing);
 
   // Moving: walk.cpp.
   void ride();

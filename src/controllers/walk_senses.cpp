@@ -95,7 +95,7 @@ std::optional<Walk::Footing> Walk::find_foothold(uint32_t collider, const Vec& p
     if (cast(probe.moved(inward * -skin_), inward * (depth + skin_), 0)) break;
     const std::optional<Touch> top = cast(probe.moved(inward * depth), up_ * -(room + skin_), 0);
     if (!top) break;
-    if (is_walkable(top->normal)) return Footing{collider, point, top->normal, max(dot(top->point, up_), level)};
+    if (is_walkable(top->normal)) return Footing{collider, point, top->normal, max(dot(top->point, up_), level), true};
   }
   return std::nullopt;
 }
@@ -142,17 +142,16 @@ void Walk::note_side(const Vec& normal) {
   if (!is_walkable(normal)) (is_walkable(-normal) ? character_.at_ceiling : character_.on_wall) = true;
 }
 
-void Walk::note_neighbours() {
+void Walk::note_neighbours(const std::optional<Footing>& footing) {
   character_.on_wall = character_.at_ceiling = character_.crushed = false;
   // A jump has left the ceiling again by the end of the step in which it hit.
   for (const CharacterTouch& hit : std::span(characters_.hits).subspan(character_.first_hit)) {
     if (is_walkable(-hit.normal)) note_side(hit.normal);
   }
-  const bool grounded = character_.ground.collider.index != none;
   look_at(grown(bounds_of(shape()), 2 * skin_));
   around_.for_touches(shape(), 2 * skin_, [&](const Touch& touch) {
-    const bool underfoot = grounded && dot(touch.normal, up_) > 0.02f &&
-                           abs(dot(touch.point, up_) - dot(character_.ground.point - origin_, up_)) < skin_ / 2;
+    const bool underfoot = footing && footing->on_edge && dot(touch.normal, up_) > 0.02f &&
+                           abs(dot(touch.point, up_) - dot(footing->point, up_)) < skin_ / 2;
     if (!underfoot) note_side(touch.normal);
     character_.crushed |= touch.distance < -2 * skin_ && !gives_way(touch.obstacle->body);
   });

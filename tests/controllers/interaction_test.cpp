@@ -172,6 +172,16 @@ TEST_P(Riding, StopsAtAnotherCharacterUnlessFilteredOut) {
   }
 }
 
+TEST(Meeting, RaysHitIt) {
+  Playground world;
+  const Character hero = world.stand({}, {.wanted_velocity = vec(6)});
+  world.run(1);
+  const auto hit = world.cast_ray({.origin = at(0, 1), .direction = vec(1)});
+  ASSERT_TRUE(hit);
+  EXPECT_EQ(world.character_of(hit->body), hero);
+  EXPECT_NEAR(hit->point.x, hero.position().x - 0.3, 1e-4);
+}
+
 TEST(CharacterPose, IsInterpolatedBetweenSteps) {
   Playground world;
   const Character hero = world.stand();
