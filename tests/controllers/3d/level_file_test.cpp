@@ -99,8 +99,7 @@ TEST_P(Level, RoamsTheDungeon) {
   const Character hero = world.add_character({.shape = shape()});
   const std::vector<Vec> points = mesh->points();
   const std::vector<Triangle> triangles = mesh->triangles();
-  inner::Random random(
-      uint64_t(GetParam() + 100 * testing::UnitTest::GetInstance()->random_seed() * GTEST_FLAG_GET(shuffle)));
+  inner::Random random(uint64_t(GetParam()) + 1);
   // Over any piece of floor with room around it.
   const auto spawn = [&] {
     for (;;) {
