@@ -37,6 +37,17 @@ using Character = nd::Character<dimensions>;
 using CharacterHit = nd::CharacterHit<dimensions>;
 using CharacterOptions = nd::CharacterOptions<dimensions>;
 
+using Explosion = nd::Explosion<dimensions>;
+using Force = nd::Force<dimensions>;
+using ForceOptions = nd::ForceOptions<dimensions>;
+using Wrench = nd::Wrench<dimensions>;
+
+using AimOptions = nd::AimOptions<dimensions>;
+using Trajectory = nd::Trajectory<dimensions>;
+using ArcOptions = nd::ArcOptions<dimensions>;
+using Launch = nd::Launch<dimensions>;
+using Projectile = nd::Projectile<dimensions>;
+
 using BasicWorld = nd::BasicWorld<dimensions>;
 using Snapshot = nd::Snapshot<dimensions>;
 using World = nd::World<dimensions>;

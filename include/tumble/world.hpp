@@ -9,6 +9,7 @@
 
 #include "tumble/body.hpp"
 #include "tumble/character.hpp"
+#include "tumble/force.hpp"
 #include "tumble/joint.hpp"
 #include "tumble/machine.hpp"
 #include "tumble/material.hpp"
@@ -235,6 +236,15 @@ class World : public BasicWorld<D> {
   {
     return list_vehicles();
   }
+
+  /// Adds a force generator. With bad options it adds nothing and gives a null handle.
+  Force<D> add_force(const ForceOptions<D>& options);
+  /// The force generator with an id, or a null handle.
+  [[nodiscard]] Force<D> force(Id id) const;
+  /// All force generators, in an order that is the same on every machine.
+  [[nodiscard]] std::vector<Force<D>> forces() const;
+  /// Gives the bodies near a point an impulse away from it, at once. Returns those that it pushed.
+  std::vector<Body<D>> explode(const Explosion<D>& explosion);
 
   /// The options in force, with every default filled in and `simd` the set in use.
   [[nodiscard]] WorldOptions<D> options() const;

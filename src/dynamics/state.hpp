@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collision/records.hpp"
+#include "dynamics/forces/generators.hpp"
 #include "dynamics/islands.hpp"
 #include "dynamics/rows.hpp"
 #include "dynamics/targets.hpp"
@@ -75,6 +76,7 @@ struct DynamicsState {
   Table<uint32_t> awake_kinematic;
   Table<uint32_t> forced_bodies;
   Targets targets;
+  Generators generators;
   Islands islands;
 
   IndexPool contact_pool;

@@ -1,4 +1,5 @@
 // The API of a collider.
+#include "dynamics/dynamics.hpp"
 #include "geometry/mass.hpp"
 #include "world/call.hpp"
 
@@ -153,7 +154,9 @@ template <int D>
 void Collider<D>::set_category(uint64_t category) const {
   const Call call = edit(*this, "Collider::set_category");
   if (!call) return;
-  call.collider().filter.category = category;
+  const bool changed = std::exchange(call.collider().filter.category, category) != category;
+  // Force generators choose by layer.
+  if (changed && call.world().dynamics != nullptr) call.dynamics().wake(call.collider().body);
   call.space().refilter(call.index());
 }
 

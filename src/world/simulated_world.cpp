@@ -48,6 +48,8 @@ void SimulatedWorld::step(float seconds, bool leave_trails) {
   stage("islands", [&] {
     controllers.characters.ease_contacts();
     graph.wake_carried();
+    custom_forces.run(*this);
+    solver.forces.gather(state.up);
     solver.plan(workers);
   });
   if (leave_trails) state.trails.start(graph);

@@ -6,6 +6,7 @@
 #include "dynamics/solver/solver.hpp"
 #include "dynamics/sweep.hpp"
 #include "world/clock.hpp"
+#include "world/custom_forces.hpp"
 #include "world/world_base.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -43,6 +44,7 @@ class SimulatedWorld final : public WorldData {
   ContactUpdate contact_update{graph};
   Solver solver{graph};
   Controllers controllers{graph};
+  CustomForces custom_forces;
   Sweeper sweeper{graph};
 
   // How it uses the machine. A restore leaves these alone.

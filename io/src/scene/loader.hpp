@@ -172,6 +172,8 @@ void load_vehicles(Loader<D>& loader, const Reader& section);
 template <int D>
 void load_joints(Loader<D>& loader, const Reader& section);
 template <int D>
+void load_forces(Loader<D>& loader, const Reader& section);
+template <int D>
 void load_actions(Loader<D>& loader, const Reader& section);
 
 }  // namespace tumble::io

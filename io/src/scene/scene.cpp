@@ -14,7 +14,8 @@ using SectionLoader = void (*)(Loader<D>&, const Reader&);
 template <int D>
 constexpr Choice<SectionLoader<D>> sections[] = {
     {"shapes", load_shapes<D>},     {"bodies", load_bodies<D>}, {"characters", load_characters<D>},
-    {"vehicles", load_vehicles<D>}, {"joints", load_joints<D>}, {"actions", load_actions<D>},
+    {"vehicles", load_vehicles<D>}, {"joints", load_joints<D>}, {"forces", load_forces<D>},
+    {"actions", load_actions<D>},
 };
 
 /// Checks the version, and gives the dimensions.

@@ -53,11 +53,6 @@ struct Rows {
   SolverBody* bodies;
 };
 
-/// exp(-x), from a series that never goes negative.
-TUMBLE_INLINE Wide decay(Wide x) {
-  return Wide(1.0f) / (Wide(1.0f) + x * (Wide(1.0f) + x * (Wide(0.5f) + x * (1.0f / 6))));
-}
-
 void prepare(const Pass& pass) {
   const SolverContext& context = pass.context;
   const Wide h = context.settings.substep;

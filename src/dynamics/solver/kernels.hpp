@@ -45,6 +45,12 @@ struct SoftnessOf {
   T impulse_scale{};
 };
 
+/// exp(-x), from a series that never goes negative.
+template <class T>
+TUMBLE_INLINE T decay(T x) {
+  return T(1.0f) / (T(1.0f) + x * (T(1.0f) + x * (T(0.5f) + x * (1.0f / 6))));
+}
+
 /// The figures of one step.
 struct SolverSettings {
   Vec gravity;
@@ -97,7 +103,7 @@ struct SolverContext {
   FrameOf<float>* frames;
   ProgressOf<float>* progress;  ///< Null unless something in the group reads it.
   /// Accelerations that change from one substep to the next, or null.
-  const VelocityOf<float>* accelerations;
+  VelocityOf<float>* accelerations;
   uint8_t* outcomes;
   void* body_blocks;
   void* contact_blocks;

@@ -100,6 +100,7 @@ SolverContext Solver::context_for(const Group& group, const uint32_t* bodies, Wo
   const auto blocks = [&](int kind, size_t count, size_t size) {
     return at_least(workspace.blocks[kind], count * size / sizeof(CacheLine) + 1);
   };
+  const bool forced = forces.acts_on({bodies + group.bodies.begin, group.bodies.size()});
   return {.settings = settings_,
           .motions = dynamics_.space.motions.data(),
           .responses = dynamics_.responses.data(),
@@ -118,7 +119,8 @@ SolverContext Solver::context_for(const Group& group, const uint32_t* bodies, Wo
           .joint_batches = schedule_.joints.batches.data() + group.joints.batches.begin,
           .solver_bodies = at_least(workspace.bodies, slots),
           .frames = at_least(workspace.frames, slots),
-          .progress = group.joints.batches.size() > 0 ? at_least(workspace.progress, slots) : nullptr,
+          .progress = forced || group.joints.batches.size() > 0 ? at_least(workspace.progress, slots) : nullptr,
+          .accelerations = forced ? at_least(workspace.accelerations, slots) : nullptr,
           .outcomes = at_least(workspace.outcomes, slots),
           .body_blocks = blocks(0, body_blocks, body_kernels_->block_size),
           .contact_blocks = blocks(1, group.contacts.batches.size(), contact_kernels_->block_size),
@@ -158,6 +160,11 @@ void Solver::run_group(const Group& group, const SolverContext& context, Runner&
   runner.by_color(joint_colors, pass(joints.prepare));
   const bool bouncy = runner.ask(contact_colors, pass(contacts.prepare));
   for (; substep < dynamics_.settings.substeps; ++substep) {
+    if (context.accelerations != nullptr) {
+      runner.all(body_blocks, [&](uint32_t begin, uint32_t end) {
+        forces.accelerate(context, begin * uint32_t(bodies.lanes), end * uint32_t(bodies.lanes));
+      });
+    }
     if (bouncy) {
       runner.all(body_blocks, pass(bodies.first_half_kick));
       for (int count = 0; count < max_bounce_passes && runner.ask(contact_colors, pass(contacts.bounce));) ++count;

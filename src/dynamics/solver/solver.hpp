@@ -2,6 +2,7 @@
 // the same passes with all threads, colour by colour.
 #pragma once
 
+#include "dynamics/forces/force_field.hpp"
 #include "dynamics/solver/schedule.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -14,7 +15,7 @@ struct Stray {
 
 class Solver {
  public:
-  explicit Solver(Dynamics& dynamics) : dynamics_(dynamics) {}
+  explicit Solver(Dynamics& dynamics) : forces(dynamics), dynamics_(dynamics) {}
 
   void use(Simd simd);
   /// Sorts the awake bodies and constraints for `solve`.
@@ -22,6 +23,7 @@ class Solver {
   /// Advances every awake body by the space's time step, and renews the reaches.
   void solve(Workers& workers);
 
+  ForceField forces;
   /// Of the last solve, in the order of their indices.
   std::vector<Stray> strays;
   /// Their state was no longer finite, so they were left where they began.
@@ -36,6 +38,7 @@ class Solver {
     std::vector<SolverBody> bodies;
     std::vector<FrameOf<float>> frames;
     std::vector<ProgressOf<float>> progress;
+    std::vector<VelocityOf<float>> accelerations;
     std::vector<uint8_t> outcomes;
     std::vector<CacheLine> blocks[3];
   };
