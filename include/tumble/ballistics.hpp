@@ -58,9 +58,9 @@ Result<Launch<D>> aim(const World<D>& world, const AimOptions<D>& options);
 /// A body that has not been made yet.
 template <int D>
 struct Projectile {
-  BodyOptions<D> body{};                  ///< With its position and velocity at launch.
-  Shape<D> shape = Shape<D>::particle();  ///< Of its collider.
-  ColliderOptions<D> collider{};          ///< Its filter decides what it hits.
+  BodyOptions<D> body{};          ///< With its position and velocity at launch.
+  std::optional<Shape<D>> shape;  ///< Of its collider. Else a particle.
+  ColliderOptions<D> collider{};  ///< Its filter decides what it hits.
 };
 
 /// How an arc is foreseen.

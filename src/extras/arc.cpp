@@ -116,7 +116,8 @@ Result<Trajectory<D>> predict_arc(const World<D>& world, const Projectile<D>& pr
                                   const ArcOptions<D>& options) {
   const Body<D> none;
   Rehearsal<D> rehearsal(world, none, projectile.body, options);
-  rehearsal.add_collider(projectile.shape, projectile.collider);
+  rehearsal.add_collider(projectile.shape.value_or(Shape<D>::particle(0.002f * world.options().units_per_meter)),
+                         projectile.collider);
   return rehearsal.fly();
 }
 
