@@ -51,7 +51,7 @@ T without_locked(const T& value, const T& factor) {
 }  // namespace
 
 void Dynamics::body_added(uint32_t body) {
-  put(traits, body);
+  put(traits, body).born = space.step_count;
   put(responses, body);
   put(links, body);
   put(idle_times, body);
@@ -85,7 +85,9 @@ void Dynamics::update_mass(uint32_t body) {
   if (space.bodies[body].type == BodyType::Static) return;
   const MassProperties found = mass_of(body);
   traits[body].mass = found;
+  const Vec velocity = space.motions[body].velocity;
   space.set_local_center(body, found.local_center);
+  if (traits[body].born == space.step_count) space.motions[body].velocity = velocity;
   for_joints(body, [&](uint32_t joint, int side) { update_anchor(joint, side); });
   update_response(body);
 }
@@ -126,6 +128,8 @@ void Dynamics::update_response(uint32_t body) {
     response = {.lever = space.units_per_meter};
   }
   if (!given.allow_sleep) response.sleep_factor = -1;
+  const bool starts_asleep = given.born == space.step_count && given.allow_sleep && !space.bodies[body].awake;
+  if (starts_asleep && space.bodies[body].enabled) return;
   set_velocity(body, space.motions[body].velocity, space.motions[body].spin);
 }
 
@@ -139,7 +143,7 @@ void Dynamics::set_velocity(uint32_t body, const Vec& velocity, const Angular& s
 }
 
 void Dynamics::apply_impulse(uint32_t body, const Vec& impulse, const Angular& torque) {
-  if (!space.is_dynamic(body)) return;
+  if (!space.is_dynamic(body) || (impulse == Vec{} && torque == Angular{})) return;
   const Motion& motion = space.motions[body];
   const auto root = InertiaRootOf<float>::of(responses[body].spin, motion.at.rotation);
   set_velocity(body, motion.velocity + responses[body].inverse_mass * impulse,

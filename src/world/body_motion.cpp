@@ -13,6 +13,12 @@ bool can_move(const Call& call) {
   return call.require(call.body().type != BodyType::Static, "a static body has no velocity");
 }
 
+void set_motion(const Call& call, const Vec<dim>& velocity, const Angular<dim>& spin) {
+  const bool stays_asleep =
+      !call.body().awake && call.body().enabled && velocity == Vec<dim>{} && spin == Angular<dim>{};
+  if (!stays_asleep) call.dynamics().set_velocity(call.index(), velocity, spin);
+}
+
 }  // namespace
 
 template <int D>
@@ -20,7 +26,7 @@ void Body<D>::set_velocity(const Vec<D>& velocity) const {
   const Call call = edit_dynamics(*this, "Body::set_velocity");
   if (!call || !call.finite("velocity", velocity) || !can_move(call)) return;
   call.dynamics().drop_target(call.index());
-  call.dynamics().set_velocity(call.index(), velocity, call.space().motions[call.index()].spin);
+  set_motion(call, velocity, call.space().motions[call.index()].spin);
 }
 
 template <int D>
@@ -28,7 +34,7 @@ void Body<D>::set_angular_velocity(const Angular<D>& angular_velocity) const {
   const Call call = edit_dynamics(*this, "Body::set_angular_velocity");
   if (!call || !call.finite("angular_velocity", angular_velocity) || !can_move(call)) return;
   call.dynamics().drop_target(call.index());
-  call.dynamics().set_velocity(call.index(), call.space().motions[call.index()].velocity, angular_velocity);
+  set_motion(call, call.space().motions[call.index()].velocity, angular_velocity);
 }
 
 template <int D>

@@ -1,4 +1,4 @@
-// The submerged parts of shapes, against counting the points of a grid.
+// The submerged parts of shapes, against counting the points of an even scatter.
 #include "geometry/immersion.hpp"
 
 #include <gtest/gtest.h>
@@ -26,7 +26,9 @@ std::vector<nd::Shape<D>> solids(Random& random) {
 
 /// Points spread evenly through a shape that lies within 1.1 of its origin.
 std::vector<Vec> fill(const Geometry& geometry) {
-  constexpr double strides[] = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
+  // The additive sequence of the generalised golden ratio, which covers a square or a cube most evenly.
+  constexpr double first = dim == 2 ? 0.7548776662466927 : 0.8191725133961645;
+  constexpr double strides[] = {first, first * first, first * first * first};
   std::vector<Vec> inside;
   for (int i = 0; i < 60000; ++i) {
     Vec point;

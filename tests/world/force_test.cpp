@@ -224,7 +224,7 @@ void add_harbour(TestWorld& world) {
 }
 
 TEST(Forces, KeepTheirBitsAcrossThreadsInstructionSetsAndARollback) {
-  TestWorld world, other({.threads = 3, .simd = Simd::Scalar});
+  TestWorld world, other({.threads = 3, .simd = is_supported(Simd::Scalar) ? Simd::Scalar : Simd::Best});
   add_harbour(world);
   add_harbour(other);
   other.run(0.1f);

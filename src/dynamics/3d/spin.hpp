@@ -39,10 +39,17 @@ struct InertiaRootOf {
 
   /// Gram-Schmidt on the rows of the inverse inertia's other root, which loses half as many digits as Cholesky.
   TUMBLE_INLINE static InertiaRootOf of(const SpinResponseOf<T>& response, const RotationOf<T>& rotation) {
-    const Matrix<3, T> rows = to_matrix(inverse(rotation * response.axes));
-    const VecOf<T> x = rows.column[0] * response.root_inverse_moments * response.root_factor.x;
-    const VecOf<T> y = rows.column[1] * response.root_inverse_moments * response.root_factor.y;
-    const VecOf<T> z = rows.column[2] * response.root_inverse_moments * response.root_factor.z;
+    const Matrix<3, T> turned = to_matrix(inverse(rotation * response.axes));
+    const VecOf<T>& moments = response.root_inverse_moments;
+    VecOf<T> x = turned.column[0] * moments, y = turned.column[1] * moments, z = turned.column[2] * moments;
+    if (any_zero(min_coordinate(response.root_factor))) {
+      lock(response.root_factor.x, x, y, z);
+      lock(response.root_factor.y, y, z, x);
+      lock(response.root_factor.z, z, x, y);
+    }
+    x *= response.root_factor.x;
+    y *= response.root_factor.y;
+    z *= response.root_factor.z;
     InertiaRootOf root;
     root.xx = length(x);
     const VecOf<T> first = x * reciprocal_or_zero(root.xx);
@@ -65,6 +72,20 @@ struct InertiaRootOf {
   }
   [[nodiscard]] TUMBLE_INLINE VecOf<T> scaled_axis(const VecOf<T>& axis) const {
     return {xx * axis.x + yx * axis.y + zx * axis.z, yy * axis.y + zy * axis.z, zz * axis.z};
+  }
+
+  TUMBLE_INLINE static bool any_zero(T factor) {
+    if constexpr (Scalar<T>)
+      return factor <= 0;
+    else
+      return bits(factor <= T(0.0f)) != 0;
+  }
+  /// A lock pushes back, so the other axes lose what they share with its row. Only dropping the row would leave a
+  /// tilted body too easy to turn.
+  TUMBLE_INLINE static void lock(T factor, const VecOf<T>& row, VecOf<T>& second, VecOf<T>& third) {
+    const VecOf<T> unit = row * reciprocal_or_zero(length(row));
+    second = select(factor <= T(0.0f), second - unit * dot(second, unit), second);
+    third = select(factor <= T(0.0f), third - unit * dot(third, unit), third);
   }
 };
 

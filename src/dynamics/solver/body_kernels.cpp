@@ -75,7 +75,7 @@ void prepare(const Pass& pass) {
     block.gyroscope = GyroscopeOf<Wide>::of(response.spin);
     block.start = {motion.velocity, block.root.scaled_spin(motion.spin)};
     block.lever = response.lever;
-    block.idle_speed = response.sleep_factor * context.settings.sleep_speed;
+    block.idle_speed = response.sleep_factor * context.settings.sleep_speed + min(response.sleep_factor, Wide(0.0f));
     block.sweep_distance = response.sweep_distance;
 
     rows.write<&SolverBody::velocity>(block.start);
