@@ -63,7 +63,11 @@ class Dynamics : public DynamicsState {
   }
 
   // Joints: joints.cpp.
-  uint32_t add_joint(const JointRecord& record);
+  uint32_t add_joint(const JointRecord& record, const JointSettings& given, float angle);
+  /// Takes from `record` all that the user may change.
+  void change_joint(uint32_t joint, const JointRecord& record, const JointSettings& given);
+  /// After the solve: running motors keep their bodies awake, and overloaded joints are listed, in order.
+  void review_joints(std::vector<uint32_t>& overloaded);
   void remove_joint(uint32_t joint);
   /// Whether a joint forbids the two bodies to collide.
   [[nodiscard]] bool keeps_apart(uint32_t body, uint32_t other) const;
@@ -80,6 +84,9 @@ class Dynamics : public DynamicsState {
   void put_to_sleep(std::span<const uint32_t> island);
   void link_joint(uint32_t joint);
   void unlink_joint(uint32_t joint);
+  void set_up_joint(uint32_t joint, const JointSettings& given, float angle);
+  void forget_impulses(uint32_t joint);
+  void set_watched(uint32_t joint, bool watched);
   void update_anchor(uint32_t joint, int side);
   void refilter_joined(const JointRecord& record);
 

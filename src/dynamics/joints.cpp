@@ -1,11 +1,20 @@
 // Joints entering and leaving the constraint graph.
+#include <algorithm>
+
 #include "dynamics/dynamics.hpp"
+#include "dynamics/joints/readings.hpp"
+#include "dynamics/joints/setup.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
 void Dynamics::update_anchor(uint32_t joint, int side) {
   const JointRecord& record = joints[joint];
   joint_anchors[joint].anchor[side] = record.frame[side].position - space.bodies[record.body[side]].local_center;
+}
+
+void Dynamics::forget_impulses(uint32_t joint) {
+  pivot_memories[joint] = {.rough_angle = pivot_memories[joint].rough_angle};
+  if (joints[joint].kind != JointKind::Pivot) joint_memories[joint] = {.track = joint_memories[joint].track};
 }
 
 void Dynamics::link_joint(uint32_t joint) {
@@ -19,8 +28,7 @@ void Dynamics::link_joint(uint32_t joint) {
   const uint8_t color =
       take_color(moves_a ? &links[a].joint_colors : nullptr, moves_b ? &links[b].joint_colors : nullptr);
   joint_entries.add(
-      {.id = joint, .body = {a, b}, .color = color, .kind = uint8_t(record.type), .anchored = {!moves_a, !moves_b}});
-  joint_impulses[joint] = {};
+      {.id = joint, .body = {a, b}, .color = color, .kind = record.kind, .anchored = {!moves_a, !moves_b}});
   record.linked = graph_changed = joints_changed = true;
 }
 
@@ -32,38 +40,116 @@ void Dynamics::unlink_joint(uint32_t joint) {
     release_color(links[body].joint_colors, joint_entries[joint].color);
   }
   joint_entries.remove(joint);
-  joint_impulses[joint] = {};
+  forget_impulses(joint);
   record.linked = false;
   islands.may_have_split = graph_changed = joints_changed = true;
 }
 
 void Dynamics::refilter_joined(const JointRecord& record) {
-  if (record.collide || space.bodies[record.body[0]].hidden) return;
+  if (space.bodies[record.body[0]].hidden) return;
   // Either body would do, and a static one may be a whole level.
   space.for_colliders(record.body[space.is_dynamic(record.body[1]) ? 1 : 0],
                       [&](uint32_t collider) { space.refilter(collider); });
 }
 
-uint32_t Dynamics::add_joint(const JointRecord& record) {
+void Dynamics::set_watched(uint32_t joint, bool watched) {
+  uint32_t& place = joints[joint].watch_place;
+  if (watched == (place != none)) return;
+  if (watched) {
+    place = uint32_t(watched_joints.size());
+    watched_joints.push_back(joint);
+    return;
+  }
+  const uint32_t last = watched_joints[place] = watched_joints.back();
+  watched_joints.pop_back();
+  joints[last].watch_place = place;
+  place = none;
+}
+
+/// Derives what the solver reads from what the user has said. The joint's kind has been chosen.
+void Dynamics::set_up_joint(uint32_t joint, const JointSettings& given, float angle) {
+  const JointRecord& record = joints[joint];
+  for (int side = 0; side < 2; ++side) update_anchor(joint, side);
+  set_watched(joint, record.break_force < infinity || record.break_torque < infinity || has_motor(given));
+  if (record.kind == JointKind::Pivot) {
+    pivot_memories[joint].rough_angle = angle - frames_angle(record);
+    return;
+  }
+  if (joint >= joint_settings.size()) {
+    joint_settings.resize(joint + 1);
+    joint_setups.resize(joint + 1);
+    joint_memories.resize(joint + 1);
+    joint_drives.resize(size_t(joint + 1) * max_drives);
+  }
+  joint_settings[joint] = given;
+  joint_setups[joint] = setup_of(record, given);
+  find_drives(record, given, &joint_drives[size_t(joint) * max_drives]);
+  Track& track = joint_memories[joint].track;
+  track.angle = angle;
+  for (int side = 0; side < 2; ++side)
+    track.last[side] = space.motions[record.body[side]].at.rotation * record.frame[side].rotation;
+}
+
+uint32_t Dynamics::add_joint(const JointRecord& record, const JointSettings& given, float angle) {
   const uint32_t joint = joint_pool.take();
   const uint32_t generation = joint < joints.size() ? joints[joint].identity.generation : 0;
   space.open(put(joints, joint, record).identity, generation);
   put(joint_anchors, joint);
-  put(joint_impulses, joint);
-  for (int side = 0; side < 2; ++side) {
-    link_edge(joints, joint, side, links[record.body[side]].first_joint);
-    update_anchor(joint, side);
-  }
+  put(pivot_memories, joint);
+  if (joint < joint_memories.size()) joint_memories[joint] = {};
+  joints[joint].kind = kind_of(record.type, given);
+  set_up_joint(joint, given, angle);
+  for (int side = 0; side < 2; ++side) link_edge(joints, joint, side, links[record.body[side]].first_joint);
   link_joint(joint);
-  refilter_joined(record);
+  if (!record.collide) refilter_joined(record);
   return joint;
+}
+
+void Dynamics::change_joint(uint32_t joint, const JointRecord& record, const JointSettings& given) {
+  JointRecord& own = joints[joint];
+  const float angle = read_angle(*this, joint).position;
+  const JointKind kind = kind_of(own.type, given);
+  const bool new_kind = kind != own.kind;
+  const bool new_teeth = kind == JointKind::Ratchet &&
+                         (given.step != joint_settings[joint].step || given.phase != joint_settings[joint].phase);
+  const bool new_filter = std::exchange(own.collide, record.collide) != record.collide;
+  std::ranges::copy(record.frame, own.frame);
+  own.break_force = record.break_force;
+  own.break_torque = record.break_torque;
+  own.kind = kind;
+  set_up_joint(joint, given, angle);
+  if (new_kind) forget_impulses(joint);
+  if (new_teeth) joint_memories[joint].track.tooth = -unbounded;
+  if (new_filter) refilter_joined(own);
+  if (!own.linked) return;
+  for (const uint32_t body : own.body) wake(body);
+  joint_entries[joint].kind = kind;
+  joints_changed |= new_kind;
+}
+
+void Dynamics::review_joints(std::vector<uint32_t>& overloaded) {
+  overloaded.clear();
+  for (const uint32_t joint : watched_joints) {
+    const JointRecord& record = joints[joint];
+    if (!record.linked || !joint_entries.is_active(joint)) continue;
+    // A slow motor would otherwise be stopped for good by sleep.
+    if (record.kind != JointKind::Pivot && joint_memories[joint].running > 0) {
+      for (const uint32_t body : record.body) idle_times[body] = 0;
+    }
+    const Load load = read_load(*this, joint);
+    const float torque_limit =
+        turns_only(record.type) ? min(record.break_force, record.break_torque) : record.break_torque;
+    if (length(load.force) > record.break_force || length(load.torque) > torque_limit) overloaded.push_back(joint);
+  }
+  std::ranges::sort(overloaded);
 }
 
 void Dynamics::remove_joint(uint32_t joint) {
   unlink_joint(joint);
+  set_watched(joint, false);
   JointRecord& record = joints[joint];
   for (int side = 0; side < 2; ++side) unlink_edge(joints, joint, side, links[record.body[side]].first_joint);
-  refilter_joined(record);
+  if (!record.collide) refilter_joined(record);
   space.close(record.identity);
   joint_pool.release(joint);
   if (space.bodies[record.body[0]].hidden) space.remove_body(record.body[0]);

@@ -79,22 +79,10 @@ struct TUMBLE_ROW(T) ContactImpulsesOf {
   VecOf<T> total_friction;
 };
 
-template <class T>
-struct TUMBLE_ROW(T) JointAnchorsOf {
-  VecOf<T> anchor[2];  ///< In each body's frame, from its centre of mass.
-};
-
-template <class T>
-struct TUMBLE_ROW(T) JointImpulsesOf {
-  VecOf<T> point;  ///< Of the last substep, on b, in the world's frame.
-};
-
 using Response = ResponseOf<float>;
 using Contact = ContactOf<float>;
 using ContactExtras = ContactExtrasOf<float>;
 using ContactImpulses = ContactImpulsesOf<float>;
-using JointAnchors = JointAnchorsOf<float>;
-using JointImpulses = JointImpulsesOf<float>;
 
 /// What the schedule needs of a contact. Body 1 is dynamic.
 struct ContactEntry {
@@ -104,15 +92,6 @@ struct ContactEntry {
   uint8_t point_count;
   uint8_t has_extras;
   uint8_t disabled;  ///< It is left out of the solve.
-};
-
-/// What the schedule needs of a joint.
-struct JointEntry {
-  uint32_t id;
-  uint32_t body[2];
-  uint8_t color;
-  uint8_t kind;
-  uint8_t anchored[2];  ///< That body is not dynamic.
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

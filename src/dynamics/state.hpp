@@ -4,9 +4,9 @@
 #include "collision/records.hpp"
 #include "dynamics/forces/generators.hpp"
 #include "dynamics/islands.hpp"
+#include "dynamics/joints/state.hpp"
 #include "dynamics/rows.hpp"
 #include "dynamics/targets.hpp"
-#include "tumble/joint.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -55,17 +55,7 @@ struct ContactRecord {
   uint32_t part[2] = {};
 };
 
-struct JointRecord {
-  uint32_t body[2] = {none, none};
-  EdgeLinks links;
-  LocalPose frame[2];  ///< From each body's origin.
-  JointType type = JointType::Hinge;
-  bool collide = false;
-  bool linked = false;  ///< It has an entry: both bodies are enabled and one is dynamic.
-  Identity identity;
-};
-
-struct DynamicsState {
+struct DynamicsState : JointState {
   DynamicsSettings settings;
   /// The length of substep that the stored impulses belong to.
   float last_substep = 0;
@@ -89,12 +79,6 @@ struct DynamicsState {
   Table<ContactExtras> contact_extras{1};
   /// Active while awake.
   Partition<ContactEntry> contact_entries;
-
-  IndexPool joint_pool;
-  Table<JointRecord> joints;
-  Table<JointAnchors> joint_anchors;
-  Table<JointImpulses> joint_impulses;
-  Partition<JointEntry> joint_entries;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

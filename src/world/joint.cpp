@@ -1,6 +1,6 @@
 // The API of joints.
-#include "dynamics/dynamics.hpp"
-#include "world/call.hpp"
+#include "dynamics/joints/readings.hpp"
+#include "world/joint_options.hpp"
 
 namespace tumble::nd {
 
@@ -13,6 +13,46 @@ JointRecord& record(const Call& call) { return call.dynamics().joints[call.index
 
 Joint<dim> joint_handle(const WorldBase& world, uint32_t joint) {
   return world.handle<Joint<dim>>(joint, world.dynamics->joints[joint].identity);
+}
+
+void change(const Call& call, JointOptions<dim> options) {
+  const JointOptions<dim> present = options_of_joint(call.world(), call.index());
+  if (!call.require(options.type == present.type, "the type of a joint cannot be changed") ||
+      !call.require(options.a == present.a && options.b == present.b, "the bodies of a joint cannot be changed"))
+    return;
+  if (!has_placement(options)) {
+    options.anchor_a = present.anchor_a;
+    options.frame_a = present.frame_a;
+    options.frame_b = present.frame_b;
+    if (options.suspension_axis && present.suspension_axis) {
+      const Pose<dim> frame = call.space().body_pose(record(call).body[0]) * *present.frame_a;
+      options.suspension_axis = frame.local_vector(*options.suspension_axis);
+    }
+    if (!options.suspension_axis) options.suspension_axis = present.suspension_axis;
+    if (options.type == JointType::Groove && !options.limits) options.limits = present.limits;
+  }
+  if (present.start_angle) options.start_angle = present.start_angle;
+  const std::optional<JointPlan> plan = plan_joint(call, options);
+  if (!plan) return;
+  call.dynamics().change_joint(call.index(), plan->record, plan->settings);
+  if (present.anchor_a && *present.anchor_a != plan->world_anchor)
+    call.space().teleport(record(call).body[0], {plan->world_anchor});
+  if (options.name != present.name) call.space().names.set(record(call).identity.name, options.name);
+  record(call).identity.user_data = options.user_data;
+}
+
+/// A rod that is given limits, a motor or a spring is a rod no more, and a pulley's limits replace its length.
+template <class Field>
+void change_drive(const Call& call, Field JointOptions<dim>::* field, const Field& value) {
+  if (!call) return;
+  JointOptions<dim> options = options_of_joint(call.world(), call.index());
+  options.*field = value;
+  if (options.limits || (value && options.type == JointType::Distance)) options.length.reset();
+  change(call, options);
+}
+
+Pose<dim> frame_pose(const Call& call, int side) {
+  return call ? call.space().body_pose(record(call).body[side]) * record(call).frame[side] : Pose<dim>();
 }
 
 }  // namespace
@@ -75,10 +115,87 @@ void Joint<D>::set_user_data(uint64_t value) const {
 }
 
 template <int D>
+JointOptions<D> Joint<D>::options() const {
+  const Call call = read(*this, "Joint::options");
+  return call ? options_of_joint(call.world(), call.index()) : JointOptions<D>();
+}
+
+template <int D>
+void Joint<D>::set_options(const JointOptions<D>& options) const {
+  if (const Call call = edit(*this, "Joint::set_options")) change(call, options);
+}
+
+template <int D>
+void Joint<D>::set_limits(const std::optional<JointLimits>& limits) const {
+  change_drive(edit(*this, "Joint::set_limits"), &JointOptions<D>::limits, limits);
+}
+
+template <int D>
+void Joint<D>::set_motor(const std::optional<JointMotor>& motor) const {
+  change_drive(edit(*this, "Joint::set_motor"), &JointOptions<D>::motor, motor);
+}
+
+template <int D>
+void Joint<D>::set_spring(const std::optional<JointSpring>& spring) const {
+  change_drive(edit(*this, "Joint::set_spring"), &JointOptions<D>::spring, spring);
+}
+
+template <int D>
+void Joint<D>::set_target(const Position<D>& target) const {
+  const Call call = edit(*this, "Joint::set_target");
+  if (!call || !call.finite("target", target)) return;
+  JointOptions<D> options = options_of_joint(call.world(), call.index());
+  if (options.anchor_a)
+    options.anchor_a = target;
+  else
+    options.frame_a->position = call.space().body_pose(record(call).body[0]).local_point(target);
+  change(call, options);
+}
+
+template <int D>
+Pose<D> Joint<D>::pose_a() const {
+  return frame_pose(read(*this, "Joint::pose_a"), 0);
+}
+
+template <int D>
+Pose<D> Joint<D>::pose_b() const {
+  return frame_pose(read(*this, "Joint::pose_b"), 1);
+}
+
+template <int D>
+float Joint<D>::angle() const {
+  const Call call = read(*this, "Joint::angle");
+  return call ? read_angle(call.dynamics(), call.index()).position : 0;
+}
+
+template <int D>
+float Joint<D>::angular_speed() const {
+  const Call call = read(*this, "Joint::angular_speed");
+  return call ? read_angle(call.dynamics(), call.index()).speed : 0;
+}
+
+template <int D>
+float Joint<D>::offset() const {
+  const Call call = read(*this, "Joint::offset");
+  return call ? read_offset(call.dynamics(), call.index()).position : 0;
+}
+
+template <int D>
+float Joint<D>::speed() const {
+  const Call call = read(*this, "Joint::speed");
+  return call ? read_offset(call.dynamics(), call.index()).speed : 0;
+}
+
+template <int D>
 Vec<D> Joint<D>::force() const {
   const Call call = read(*this, "Joint::force");
-  return call ? call.dynamics().joint_impulses[call.index()].point * reciprocal_or_zero(call.dynamics().last_substep)
-              : Vec<D>();
+  return call ? read_load(call.dynamics(), call.index()).force : Vec<D>();
+}
+
+template <int D>
+Angular<D> Joint<D>::torque() const {
+  const Call call = read(*this, "Joint::torque");
+  return call ? read_load(call.dynamics(), call.index()).torque : Angular<D>();
 }
 
 template <int D>
@@ -95,27 +212,16 @@ std::vector<Joint<D>> Body<D>::joints() const {
 template <int D>
 Joint<D> World<D>::add_joint(const JointOptions<D>& options) {
   const Call call = edit(WorldData::of(*this), "World::add_joint");
-  JointRecord joint{.type = options.type, .collide = options.collide};
-  auto& [a, b] = joint.body;
-  const bool to_world = options.a.id() == 0;
-  const bool accepted = call &&
-                        call.require(options.type == (D == 2 ? JointType::Hinge : JointType::Ball), "type",
-                                     "is not a joint of this dimension") &&
-                        (to_world || call.own_body("body a", options.a, a)) && call.own_body("body b", options.b, b) &&
-                        call.require(a != b, "a body cannot be joined to itself") &&
-                        (!options.anchor || call.finite("anchor", *options.anchor));
-  if (!accepted) return {};
+  std::optional<JointPlan> plan = call ? plan_joint(call, options) : std::nullopt;
+  if (!plan) return {};
 
   Space& space = call.space();
-  const Position<D> anchor = options.anchor.value_or(space.body_pose(b).position);
-  if (to_world) {
+  if (uint32_t& a = plan->record.body[0]; a == none) {
     // A body of its own keeps the anchor exact however far from the origin it is.
-    a = space.add_body(BodyType::Static, {anchor}, true);
+    a = space.add_body(BodyType::Static, {plan->world_anchor}, true);
     space.bodies[a].hidden = true;
   }
-  for (int side = 0; side < 2; ++side)
-    joint.frame[side].position = space.body_pose(joint.body[side]).local_point(anchor);
-  const uint32_t index = call.dynamics().add_joint(joint);
+  const uint32_t index = call.dynamics().add_joint(plan->record, plan->settings, plan->angle);
   space.label(call.dynamics().joints[index].identity, options.name, options.user_data);
   return joint_handle(call.world(), index);
 }

@@ -58,6 +58,7 @@ void SimulatedWorld::step(float seconds, bool leave_trails) {
   if (leave_trails) state.trails.finish(graph);
   graph.clear_forces();
   ++space.step_count;
+  break_joints();
   stage("sleep", [&] { graph.sleep_idle_islands(); });
   stepping = false;
   set_aside_overflows();

@@ -74,6 +74,9 @@ class SimulatedWorld final : public WorldData {
   void step(float seconds, bool leave_trails);
   void set_step_length(float seconds);
   void set_aside_overflows();
+  void break_joints();
+
+  std::vector<uint32_t> overloaded_joints_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -1,13 +1,11 @@
 // One joint's rigid rows as plain numbers, for a solver that takes many joints at once.
 #pragma once
 
-#include "collision/rows.hpp"
+#include "dynamics/joints/tables.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
 struct DynamicsState;
-
-inline constexpr int max_joint_rows = dim == 2 ? 3 : 7;
 
 /// Its speed is the sum over both bodies of dot(linear, velocity) + dot(angular, spin), in the world's frame and about
 /// the centres of mass. An impulse p gives each body p * linear and p * angular.

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+#include "dynamics/joints/tables.hpp"
 #include "dynamics/rows.hpp"
 #include "tumble/machine.hpp"
 
@@ -87,7 +88,10 @@ struct SolverContext {
   const ContactExtras* contact_extras;
   ContactImpulses* contact_impulses;
   const JointAnchors* joint_anchors;
-  JointImpulses* joint_impulses;
+  PivotMemory* pivot_memories;
+  const JointSetup* joint_setups;
+  const Drive* joint_drives;
+  JointMemory* joint_memories;
 
   // The schedule.
   const uint32_t* slot_of_body;
@@ -97,6 +101,8 @@ struct SolverContext {
   const Batch* contact_batches;
   const JointEntry* joint_entries;
   const Batch* joint_batches;
+  /// For each batch of joints, how many before it are not of pivots, counted from anywhere.
+  const uint32_t* joint_row_batches;
 
   // Working memory. The arrays by slot are padded to whole blocks.
   SolverBody* solver_bodies;
@@ -142,7 +148,8 @@ struct ContactKernels {
 };
 
 struct JointKernels {
-  size_t block_size;
+  size_t pivot_block_size;
+  size_t row_block_size;
   void (*prepare)(const Pass&);
   void (*solve)(const Pass&);
   void (*relax)(const Pass&);

@@ -10,7 +10,7 @@ constexpr uint32_t least_shared_bodies = dim == 2 ? 1000 : 400;
 constexpr uint32_t least_group_bodies = 96;
 
 uint32_t batch_key(const JointEntry& joint) {
-  return uint32_t(joint.color << 16 | joint.kind << 8 | joint.anchored[0] << 1 | joint.anchored[1]);
+  return uint32_t(joint.color << 16 | uint8_t(joint.kind) << 8 | joint.anchored[0] << 1 | joint.anchored[1]);
 }
 
 }  // namespace
@@ -139,6 +139,9 @@ void Schedule::order_joints(Dynamics& dynamics) {
       add_batches(joints, groups[group].joints, run);
     }
   }
+  uint32_t* before = at_least(joint_row_batches, joints.batches.size() + 1);
+  for (size_t batch = 0; batch < joints.batches.size(); ++batch)
+    before[batch + 1] = before[batch] + (sorted[joints.batches[batch].first].kind != JointKind::Pivot ? 1 : 0);
 }
 
 void Schedule::update(Dynamics& dynamics, Workers& workers, int lanes) {

@@ -55,6 +55,8 @@ class Schedule {
   std::vector<uint32_t> slot_of_body;
   ConstraintOrder<ContactEntry> contacts;
   ConstraintOrder<JointEntry> joints;
+  /// How many batches of joints before each, and before their end, are not of pivots.
+  std::vector<uint32_t> joint_row_batches;
 
  private:
   void group_bodies(Dynamics& dynamics);

@@ -101,6 +101,11 @@ SolverContext Solver::context_for(const Group& group, const uint32_t* bodies, Wo
     return at_least(workspace.blocks[kind], count * size / sizeof(CacheLine) + 1);
   };
   const bool forced = forces.acts_on({bodies + group.bodies.begin, group.bodies.size()});
+  const uint32_t* row_batches = schedule_.joint_row_batches.data() + group.joints.batches.begin;
+  const uint32_t joint_blocks = group.joints.batches.size();
+  const uint32_t row_blocks = joint_blocks > 0 ? row_batches[joint_blocks] - row_batches[0] : 0;
+  const size_t joint_bytes =
+      row_blocks * joint_kernels_->row_block_size + (joint_blocks - row_blocks) * joint_kernels_->pivot_block_size;
   return {.settings = settings_,
           .motions = dynamics_.space.motions.data(),
           .responses = dynamics_.responses.data(),
@@ -109,7 +114,10 @@ SolverContext Solver::context_for(const Group& group, const uint32_t* bodies, Wo
           .contact_extras = dynamics_.contact_extras.data(),
           .contact_impulses = dynamics_.contact_impulses.data(),
           .joint_anchors = dynamics_.joint_anchors.data(),
-          .joint_impulses = dynamics_.joint_impulses.data(),
+          .pivot_memories = dynamics_.pivot_memories.data(),
+          .joint_setups = dynamics_.joint_setups.data(),
+          .joint_drives = dynamics_.joint_drives.data(),
+          .joint_memories = dynamics_.joint_memories.data(),
           .slot_of_body = schedule_.slot_of_body.data(),
           .bodies = bodies + group.bodies.begin,
           .body_count = group.bodies.size(),
@@ -117,6 +125,7 @@ SolverContext Solver::context_for(const Group& group, const uint32_t* bodies, Wo
           .contact_batches = schedule_.contacts.batches.data() + group.contacts.batches.begin,
           .joint_entries = schedule_.joints.entries.data(),
           .joint_batches = schedule_.joints.batches.data() + group.joints.batches.begin,
+          .joint_row_batches = row_batches,
           .solver_bodies = at_least(workspace.bodies, slots),
           .frames = at_least(workspace.frames, slots),
           .progress = forced || group.joints.batches.size() > 0 ? at_least(workspace.progress, slots) : nullptr,
@@ -124,7 +133,7 @@ SolverContext Solver::context_for(const Group& group, const uint32_t* bodies, Wo
           .outcomes = at_least(workspace.outcomes, slots),
           .body_blocks = blocks(0, body_blocks, body_kernels_->block_size),
           .contact_blocks = blocks(1, group.contacts.batches.size(), contact_kernels_->block_size),
-          .joint_blocks = blocks(2, group.joints.batches.size(), joint_kernels_->block_size)};
+          .joint_blocks = blocks(2, 1, joint_bytes)};
 }
 
 void Solver::finish_bodies(const Pass& pass, Scratch& scratch) {

@@ -1,0 +1,57 @@
+// Angles from rotations, in arithmetic that gives the same bits for a float and for each lane of a wide one.
+#pragma once
+
+#include "math/algebra.hpp"
+
+namespace tumble::core {
+
+/// For values below 2^22: the sum has no bits left for a fraction.
+template <class T>
+TUMBLE_INLINE T rounded(T value) {
+  return (value + T(12582912.0f)) - T(12582912.0f);
+}
+
+template <class T>
+TUMBLE_INLINE T rounded_down(T value) {
+  const T nearest = rounded(value);
+  return select(nearest > value, nearest - T(1.0f), nearest);
+}
+
+/// `size`, negated where `sign` is negative.
+template <class T>
+TUMBLE_INLINE T signed_as(T size, T sign) {
+  return select(sign < T(0.0f), -size, size);
+}
+
+/// The angle of the point (x, y), from -pi to pi.
+template <class T>
+T arc_tangent(T y, T x) {
+  const T small = min(abs(x), abs(y)), large = max(abs(x), abs(y));
+  // Measured from the nearest multiple of an eighth turn, eight terms of the series reach single precision.
+  const auto diagonal = small > large * T(0.41421356f);
+  const T tangent = select(diagonal, small - large, small) * reciprocal_or_zero(select(diagonal, small + large, large));
+  T sum(1.0f / 15);
+  TUMBLE_UNROLL
+  for (int n = 13; n >= 1; n -= 2) sum = T(1.0f / float(n)) - sum * (tangent * tangent);
+  T angle = tangent * sum + select(diagonal, T(pi / 4), T(0.0f));
+  angle = select(abs(y) > abs(x), T(pi / 2) - angle, angle);
+  return signed_as(select(x < T(0.0f), T(pi) - angle, angle), y);
+}
+
+/// `angle`, plus the whole turns that bring it nearest to `hint`.
+template <class T>
+TUMBLE_INLINE T unwrapped(T angle, T hint) {
+  return angle + rounded((hint - angle) * T(0.5f / pi)) * T(2 * pi);
+}
+
+/// How far `to` is turned from `from` about their X axes, give or take whole turns.
+template <int D, class T>
+T twist_between(const nd::Rotation<D, T>& from, const nd::Rotation<D, T>& to) {
+  const nd::Rotation<D, T> turn = inverse(from) * to;
+  if constexpr (D == 2)
+    return arc_tangent(turn.sin, turn.cos);
+  else
+    return T(2.0f) * arc_tangent(signed_as(turn.x, turn.w), abs(turn.w));
+}
+
+}  // namespace tumble::core

@@ -1,0 +1,87 @@
+// How a joint's two frames lie, and the rows that the kinds of joint are built from.
+//
+// A kind is a function that gives its rows to a sink: first `sink.lock(row)` for each that is held at position zero,
+// then `sink.drive(row)` for each that is left to the next of the joint's drives.
+#pragma once
+
+#include "dynamics/joints/angles.hpp"
+#include "dynamics/joints/tables.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+/// Everything is along the world's axes.
+template <class T>
+struct StanceOf {
+  RotationOf<T> frame[2];
+  Matrix<dim, T> axes;      ///< Of a's frame.
+  VecOf<T> arm[2];          ///< From each centre of mass to its anchor.
+  VecOf<T> gap;             ///< From a's anchor to b's.
+  VecOf<T> from_pulley[2];  ///< To each centre of mass.
+  T angle{};                ///< With whole turns.
+};
+
+/// A position that grows at the sum over both bodies of dot(linear, velocity) + dot(angular, spin).
+template <class T>
+struct RowOf {
+  VecOf<T> linear[2];
+  AngularOf<T> angular[2]{};
+  T position{};
+  bool turning = false;  ///< The position is an angle.
+};
+
+template <class T>
+TUMBLE_INLINE VecOf<T> offset_from_pulley(const JointSetupOf<T>& setup, int side, const PlacementOf<T>& at) {
+  return (at.high - setup.pulley_high[side]) + (at.low - setup.pulley_low[side]);
+}
+
+template <class T>
+TUMBLE_INLINE VecOf<T> unit_vector(int axis) {
+  VecOf<T> unit;
+  unit[axis] = T(1.0f);
+  return unit;
+}
+
+/// The gap along a direction that does not turn with either body.
+template <class T>
+RowOf<T> gap_row(const StanceOf<T>& stance, const VecOf<T>& direction) {
+  return {{-direction, direction},
+          {cross(direction, stance.arm[0]), cross(stance.arm[1], direction)},
+          dot(stance.gap, direction)};
+}
+
+/// The gap along a direction that turns with a.
+template <class T>
+RowOf<T> slide_row(const StanceOf<T>& stance, const VecOf<T>& direction) {
+  RowOf<T> row = gap_row(stance, direction);
+  row.angular[0] = cross(direction, stance.arm[0] + stance.gap);
+  return row;
+}
+
+template <class T>
+TUMBLE_INLINE VecOf<T> direction_of(const VecOf<T>& v, const VecOf<T>& fallback) {
+  const T size = length(v);
+  return select(size > T(1e-12f), v * reciprocal_or_zero(size), fallback);
+}
+
+template <class T>
+RowOf<T> length_row(const StanceOf<T>& stance) {
+  return gap_row(stance, direction_of<T>(stance.gap, stance.axes.column[0]));
+}
+
+template <class T>
+TUMBLE_INLINE RowOf<T> turn_row(const AngularOf<T>& axis, T angle) {
+  return {{}, {-axis, axis}, angle, true};
+}
+
+template <class T, class Sink>
+void lock_point(const StanceOf<T>& stance, Sink& sink) {
+  for (int axis = 0; axis < dim; ++axis) sink.lock(gap_row(stance, unit_vector<T>(axis)));
+}
+
+}  // namespace tumble::core::TUMBLE_DIM
+
+#if TUMBLE_DIMENSIONS == 2
+#include "dynamics/joints/2d/turning.hpp"
+#else
+#include "dynamics/joints/3d/turning.hpp"
+#endif
