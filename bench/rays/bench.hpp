@@ -43,7 +43,7 @@ struct Scene {
 
 std::vector<Scene> make_scenes();
 
-/// An engine that holds a scene and has run one step of it, with no gravity.
+/// An engine that holds a scene at rest.
 class Engine {
  public:
   virtual ~Engine() = default;
@@ -53,6 +53,8 @@ class Engine {
 
 /// With a batch size of 0 it casts single rays.
 std::unique_ptr<Engine> make_tumble(const Scene& scene, size_t batch_size, Simd simd);
-std::unique_ptr<Engine> make_peer(const Scene& scene);
+std::unique_ptr<Engine> make_box2d(const Scene& scene);
+std::unique_ptr<Engine> make_box3d(const Scene& scene);
+std::unique_ptr<Engine> make_jolt(const Scene& scene);
 
 }  // namespace tumble::bench

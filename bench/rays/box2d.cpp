@@ -74,6 +74,6 @@ class Box2d final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_peer(const Scene& scene) { return std::make_unique<Box2d>(scene); }
+std::unique_ptr<Engine> make_box2d(const Scene& scene) { return std::make_unique<Box2d>(scene); }
 
 }  // namespace tumble::bench

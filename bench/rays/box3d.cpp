@@ -86,6 +86,6 @@ class Box3d final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_peer(const Scene& scene) { return std::make_unique<Box3d>(scene); }
+std::unique_ptr<Engine> make_box3d(const Scene& scene) { return std::make_unique<Box3d>(scene); }
 
 }  // namespace tumble::bench

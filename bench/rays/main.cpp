@@ -1,4 +1,4 @@
-// Times the same rays on the same scenes: singly, in batches and in a peer. Prints a Markdown table.
+// Times the same rays on the same scenes: singly, in batches and in the peers. Prints a Markdown table.
 //
 //   bench_rays_3d [SCENE|all [INSTRUCTION_SET [ROUNDS]]]
 #include <algorithm>
@@ -13,6 +13,23 @@ namespace tumble::bench {
 namespace {
 
 constexpr size_t batch_size = 1024;
+
+struct Peer {
+  const char* name;
+  std::unique_ptr<Engine> (*make)(const Scene&);
+};
+
+const std::vector<Peer> peers = {
+#if defined(TUMBLE_BENCH_BOX2D) && TUMBLE_DIMENSIONS == 2
+    {"Box2D", make_box2d},
+#endif
+#if defined(TUMBLE_BENCH_BOX3D) && TUMBLE_DIMENSIONS == 3
+    {"Box3D", make_box3d},
+#endif
+#if defined(TUMBLE_BENCH_JOLT) && TUMBLE_DIMENSIONS == 3
+    {"Jolt", make_jolt},
+#endif
+};
 
 struct Runner {
   std::unique_ptr<Engine> engine;
@@ -40,24 +57,27 @@ bool race(const Scene& scene, Simd simd, int rounds) {
   std::vector<Runner> runners;
   runners.push_back({make_tumble(scene, 0, simd)});
   runners.push_back({make_tumble(scene, batch_size, simd)});
-#if defined(TUMBLE_BENCH_PEER)
-  runners.push_back({make_peer(scene)});
-#endif
+  for (const Peer& peer : peers) runners.push_back({peer.make(scene)});
   const size_t count = scene.rays.size();
   // They take turns, so that a busy moment of the machine favours none.
   for (int round = 0; round < rounds; ++round) {
     for (Runner& runner : runners) runner.run(count);
   }
-  const Runner &single = runners[0], &batch = runners[1], &peer = runners.back();
+  const Runner &single = runners[0], &batch = runners[1];
   std::printf("| %dD %s | %.0f%% | %.0f | %.0f |", dim, scene.name,
               percent_of(count, [&](size_t i) { return single.fractions[i] < 1; }), single.nanoseconds,
               batch.nanoseconds);
-  if (&peer != &batch) {
+  double fastest = infinity, agreement = 100;
+  for (const Runner& peer : std::span(runners).subspan(2)) {
     const auto agrees = [&](size_t i) {
       return std::abs(single.fractions[i] - peer.fractions[i]) * length(scene.rays[i].translation) < 0.01f;
     };
-    std::printf(" %.0f | %.2f× | %.2f× | %.2f%% |", peer.nanoseconds, peer.nanoseconds / single.nanoseconds,
-                peer.nanoseconds / batch.nanoseconds, percent_of(count, agrees));
+    std::printf(" %.0f |", peer.nanoseconds);
+    fastest = std::min(fastest, peer.nanoseconds);
+    agreement = std::min(agreement, percent_of(count, agrees));
+  }
+  if (!peers.empty()) {
+    std::printf(" %.2f× | %.2f× | %.1f%% |", fastest / single.nanoseconds, fastest / batch.nanoseconds, agreement);
   }
   std::puts("");
   return single.fractions == batch.fractions;
@@ -75,12 +95,11 @@ int run(std::string_view only, std::string_view set, int rounds) {
                stderr);
     return 2;
   }
-#if defined(TUMBLE_BENCH_PEER)
-  std::puts("| Scene | Hits | Single, ns | Batch, ns | " TUMBLE_BENCH_PEER ", ns | Single | Batch | Agree |");
-  std::puts("|---|---|---|---|---|---|---|---|");
-#else
-  std::puts("| Scene | Hits | Single, ns | Batch, ns |\n|---|---|---|---|");
-#endif
+  std::printf("| Scene | Hits | Single, ns | Batch, ns |");
+  for (const Peer& peer : peers) std::printf(" %s, ns |", peer.name);
+  std::puts(peers.empty() ? "" : " Single | Batch | Agree |");
+  for (size_t column = 0; column < (peers.empty() ? 4 : 7 + peers.size()); ++column) std::printf("|---");
+  std::puts("|");
   for (const Scene& scene : scenes) {
     if (race(scene, chosen->second, rounds)) continue;
     std::fputs("the batch and the single rays differ\n", stderr);

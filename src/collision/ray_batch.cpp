@@ -3,22 +3,104 @@
 #include "collision/ray_batch.hpp"
 
 #include "collision/tree_walks.hpp"
+#include "geometry/facet_mesh.hpp"
+#include "geometry/facet_ray.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
+constexpr uint32_t capacity = TreeWalks::capacity;
+
+/// A ray under way.
+struct Flight {
+  RayLineOf<float> line;
+  RayInput ray;
+  std::optional<Found<RayResult>> best;
+  size_t index;
+  int next_tree;
+
+  /// The ray, as far as a hit can still matter.
+  [[nodiscard]] RayInput shortened() const {
+    RayInput rest = ray;
+    rest.limit = line.limit;
+    return rest;
+  }
+  void consider(const std::optional<RayResult>& hit, uint32_t collider) {
+    if (keep_nearer(best, hit, collider, &RayResult::distance)) line.limit = min(line.limit, just_past(best->distance));
+  }
+};
+
+/// The rays that have turned aside into the tree of a large chain or mesh. Each keeps the number of its walk.
+class MeshWalks {
+ public:
+  MeshWalks(const RayKernels& kernels, uint32_t count) : walks_(kernels, count) {}
+
+  /// Null for any other geometry.
+  static const FacetMesh* large_mesh(const Geometry& geometry) {
+    if (geometry.type != ShapeType::Mesh && geometry.type != ShapeType::Chain) return nullptr;
+    const auto* mesh = static_cast<const FacetMesh*>(geometry.surface.get());
+    return mesh->live_facets().size() > tree_arity * tree_arity ? mesh : nullptr;
+  }
+
+  void enter(uint32_t walk, uint32_t collider, const FacetMesh& mesh, const Pose& pose, const RayInput& ray) {
+    const Detour& detour = detours_[walk] = {&mesh, collider, pose.rotation, ray, line_in(pose, ray)};
+    walks_.aim(walk, cast<float>(detour.line.origin), cast<float>(detour.line.direction));
+    walks_.enter(walk, mesh.tree(), detour.reach());
+  }
+
+  [[nodiscard]] bool idle() const { return walks_.idle(); }
+
+  /// Calls `finish(walk, collider, hit)` for each ray that is through.
+  template <class Finish>
+  void step(const Finish& finish) {
+    walks_.step();
+    const std::span<const TreeWalks::Visit> visits = walks_.visits.take();
+    // A loop of their own lets the reads overlap.
+    for (const auto [walk, item] : visits) {
+      Detour& detour = detours_[walk];
+      detour.facet = detour.mesh->facet_of(item);
+      detour.corners = detour.mesh->corners(detour.facet);
+    }
+    for (const auto [walk, item] : visits) {
+      detours_[walk].test_facet();
+      walks_.resume(walk, detours_[walk].reach());
+    }
+    for (const uint32_t walk : walks_.ended.take()) finish(walk, detours_[walk].collider, detours_[walk].best);
+  }
+
+ private:
+  struct Detour {
+    const FacetMesh* mesh;
+    uint32_t collider;
+    Rotation rotation;
+    RayInput ray;
+    Line line;
+    std::optional<RayResult> best;
+    uint32_t facet;
+    std::array<Vec, dim> corners;
+
+    [[nodiscard]] float reach() const { return just_past(ray.limit); }
+    void test_facet() {
+      const auto hit = cast_ray_at_facet(*mesh, rotation, ray, line, facet, corners.data());
+      if (!hit || (best && hit->distance == best->distance && facet > best->facet)) return;
+      best = hit;
+      ray.limit = hit->distance;
+    }
+  };
+
+  TreeWalks walks_;
+  Detour detours_[capacity];
+};
+
 class BatchSearch {
  public:
   BatchSearch(const Space& space, RayBatch& batch, size_t count, const ColliderFilter& filter)
-      : space_(space),
-        batch_(batch),
-        filter_(filter),
-        count_(count),
-        walks_(*space.kernels->rays, uint32_t(min<size_t>(count, capacity))) {}
+      : space_(space), batch_(batch), filter_(filter), count_(count), walks_(*space.kernels->rays, walk_count()) {}
 
   void run() {
     for (uint32_t walk = 0; walk < capacity; ++walk) start_next_ray(walk);
-    while (!walks_.idle()) {
+    while (!walks_.idle() || (meshes_ && !meshes_->idle())) {
+      if (meshes_) step_meshes();
       walks_.step();
       // Stops are gathered for a while, to fill the lanes.
       if (walks_.visits.size >= capacity / 4 || walks_.idle()) visit_colliders();
@@ -30,16 +112,6 @@ class BatchSearch {
   }
 
  private:
-  static constexpr uint32_t capacity = TreeWalks::capacity;
-
-  struct Flight {
-    RayLineOf<float> line;
-    RayInput ray;
-    std::optional<Found<RayResult>> best;
-    size_t index;
-    int next_tree;
-  };
-
   void start_next_ray(uint32_t walk) {
     Flight& flight = flights_[walk];
     while (next_ < count_) {
@@ -80,24 +152,39 @@ class BatchSearch {
       probes[count++] = {&flights_[walk].line, &space_.motions[space_.colliders[collider].body],
                          &space_.extents[collider]};
     }
+    bool turned_aside[capacity] = {};
     for (const uint32_t index : std::span(passed, space_.kernels->rays->screen_colliders(probes, count, passed))) {
       const auto [walk, collider] = visits[index];
       if (!filter_.takes(space_, collider)) continue;
       Flight& flight = flights_[walk];
-      RayInput ray = flight.ray;
-      ray.limit = flight.line.limit;
-      if (keep_nearer(flight.best, ray_against(space_, collider, ray, filter_), collider, &RayResult::distance)) {
-        flight.line.limit = min(ray.limit, just_past(flight.best->distance));
+      if (const FacetMesh* mesh = MeshWalks::large_mesh(space_.geometry(collider))) {
+        if (!meshes_) meshes_ = std::make_unique<MeshWalks>(*space_.kernels->rays, walk_count());
+        meshes_->enter(walk, collider, *mesh, space_.collider_pose(collider), flight.shortened());
+        turned_aside[walk] = true;
+      } else {
+        flight.consider(ray_against(space_, collider, flight.shortened(), filter_), collider);
       }
     }
-    for (const auto [walk, collider] : visits) walks_.resume(walk, flights_[walk].line.limit);
+    for (const auto [walk, collider] : visits) {
+      if (!turned_aside[walk]) walks_.resume(walk, flights_[walk].line.limit);
+    }
   }
+
+  void step_meshes() {
+    meshes_->step([&](uint32_t walk, uint32_t collider, const std::optional<RayResult>& hit) {
+      if (hit && filter_.takes_side(space_, collider, hit->normal, false)) flights_[walk].consider(hit, collider);
+      walks_.resume(walk, flights_[walk].line.limit);
+    });
+  }
+
+  [[nodiscard]] uint32_t walk_count() const { return uint32_t(min<size_t>(count_, capacity)); }
 
   const Space& space_;
   RayBatch& batch_;
   const ColliderFilter& filter_;
   size_t count_, next_ = 0;
   TreeWalks walks_;
+  std::unique_ptr<MeshWalks> meshes_;
   Flight flights_[capacity];
 };
 

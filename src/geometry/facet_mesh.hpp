@@ -27,6 +27,10 @@ class FacetMesh final : public Surface {
   [[nodiscard]] const Indices& indices(uint32_t facet) const { return records_[facet].corner; }
   /// The facets that are neither degenerate nor copies, in rising order.
   [[nodiscard]] const std::vector<uint32_t>& live_facets() const { return live_; }
+  /// Its items are indices into `live_facets`.
+  [[nodiscard]] const Tree& tree() const { return tree_; }
+  [[nodiscard]] uint32_t facet_of(uint32_t item) const { return live_.size() == records_.size() ? item : live_[item]; }
+  [[nodiscard]] std::array<Vec, dim> corners(uint32_t facet) const;
 
  private:
   struct Record {
@@ -34,8 +38,6 @@ class FacetMesh final : public Surface {
     Indices wing;
   };
 
-  [[nodiscard]] std::array<Vec, dim> corners(uint32_t facet) const;
-  [[nodiscard]] uint32_t facet_of(uint32_t item) const { return live_.size() == records_.size() ? item : live_[item]; }
   void find_live_facets();
   void join_shared_borders();
   void join_touching_borders();

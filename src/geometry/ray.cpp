@@ -1,18 +1,13 @@
 // A ray against any geometry, in the geometry's frame and in double, since a ray may start far from a small shape.
 #include "geometry/ray.hpp"
 
+#include "geometry/facet_ray.hpp"
 #include "geometry/gap.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
 using Precise = VecOf<double>;
-
-struct Line {
-  Precise origin, direction;
-
-  [[nodiscard]] Precise at(double distance) const { return origin + direction * distance; }
-};
 
 /// The stretch of a line within a convex solid, which is cut down by one bound after another.
 struct Stretch {
@@ -181,6 +176,8 @@ class FacetTest {
  public:
   explicit FacetTest(const Line& line) : line_(line), across_(perpendicular(line.direction)) {}
 
+  [[nodiscard]] const Precise& direction() const { return line_.direction; }
+
   /// The distance along the line, or a negative one; and the facet's front, of any length.
   TUMBLE_INLINE double distance(const Vec* corners, Precise& front) const {
     const Precise a = cast<double>(corners[0]) - line_.origin, b = cast<double>(corners[1]) - line_.origin;
@@ -224,17 +221,22 @@ class Search {
     const Surface& surface = *geometry.surface;
     const Vec origin = cast<float>(line.origin);
     if (geometry.buries(origin)) return hit_inside(0);
+    const FacetTest test(line);
+    return surface.cast(origin, cast<float>(line.direction), {}, limit(), [&](uint32_t facet, const Vec* corners) {
+      return visit_facet(surface, test, rotation, child, facet, corners);
+    });
+  }
+
+  TUMBLE_INLINE float visit_facet(const Surface& surface, const FacetTest& test, const Rotation& rotation,
+                                  uint32_t child, uint32_t facet, const Vec* corners) {
+    Precise front;
+    const double distance = test.distance(corners, front);
+    if (distance < 0) return limit();
     const bool two_sided = !surface.one_sided && !surface.solid_behind;
     const bool backs = ray_.back_faces == BackFaces::Always || (ray_.back_faces == BackFaces::IfTwoSided && two_sided);
-    const FacetTest test(line);
-    const auto visit_facet = [&](uint32_t index, const Vec* corners) {
-      Precise front;
-      const double distance = test.distance(corners, front);
-      const bool from_behind = dot(front, line.direction) > 0;
-      if (distance < 0 || (from_behind && !backs)) return limit();
-      return hit(distance, from_behind ? -front : front, rotation, child == none ? index : child, index);
-    };
-    return surface.cast(origin, cast<float>(line.direction), {}, limit(), visit_facet);
+    const bool from_behind = dot(front, test.direction()) > 0;
+    if (from_behind && !backs) return limit();
+    return hit(distance, from_behind ? -front : front, rotation, child == none ? facet : child, facet);
   }
 
   /// A search for the nearest goes a little past it, so that rounding never hides the first of equal hits.
@@ -280,10 +282,20 @@ TUMBLE_INLINE Line seen_from(const Precise& position, const Rotation& rotation, 
 
 }  // namespace
 
+Line line_in(const Pose& pose, const RayInput& ray) {
+  return seen_from(cast<double>(pose.position), pose.rotation, {cast<double>(ray.origin), cast<double>(ray.direction)});
+}
+
+std::optional<RayResult> cast_ray_at_facet(const Surface& surface, const Rotation& rotation, const RayInput& ray,
+                                           const Line& line, uint32_t facet, const Vec* corners) {
+  Search search(ray);
+  search.visit_facet(surface, FacetTest(line), {}, none, facet, corners);
+  return search.result(rotation);
+}
+
 std::optional<RayResult> cast_ray(const Geometry& geometry, const Pose& pose, const RayInput& ray) {
   if (!(ray.limit > 0) || !(length_squared(ray.direction) > 0)) return std::nullopt;
-  const Line line =
-      seen_from(cast<double>(pose.position), pose.rotation, {cast<double>(ray.origin), cast<double>(ray.direction)});
+  const Line line = line_in(pose, ray);
   Search search(ray);
   if (geometry.form == Form::Compound) {
     const TreeRay tree_ray(cast<float>(line.origin), cast<float>(line.direction));

@@ -167,7 +167,9 @@ void Tree::insert(uint32_t item, const Aabb& box) {
     index = node.child[slot];
   }
   add_child(index, {box, item, 0});
-  ++changes_;
+  // A split node overlaps its neighbours for good, so a tree that was filled item by item is worth rebuilding.
+  constexpr uint32_t changes_per_insertion = 16;
+  changes_ += changes_per_insertion;
   if (nodes_[root_].height >= max_height - 1) rebuild(true);
 }
 

@@ -40,7 +40,11 @@ class RandomWorld : public testing::TestWithParam<int> {
 
   RandomWorld() {
     world.add(Shape::plane(), {.type = BodyType::Static, .position = middle + vec(0, -room - 1)});
-    world.add(specimens::ground(12, specimens::hills, true), {.type = BodyType::Static, .position = somewhere()});
+    for (const bool one_sided : {true, false}) {
+      world.add(
+          specimens::ground(dimensions == 2 ? 80 : 12, specimens::hills, one_sided),
+          {.type = BodyType::Static, .position = somewhere(), .rotation = one_sided ? Rotation{} : random.rotation()});
+    }
     world.add(specimens::flat_field(3),
               {.type = BodyType::Kinematic, .position = somewhere(), .rotation = random.rotation()});
     for (int i = 0; i < 90; ++i) add_body();
@@ -64,7 +68,7 @@ class RandomWorld : public testing::TestWithParam<int> {
   void stir() {
     world.run(0.1f);
     const std::vector<Body> bodies = world.bodies();
-    for (size_t i = 3; i + 2 < bodies.size(); i += 9) {
+    for (size_t i = 4; i + 2 < bodies.size(); i += 9) {
       bodies[i].remove();
       bodies[i + 1].set_pose({somewhere(), random.rotation()});
       bodies[i + 2].colliders()[0].set_shape(any_shape(random));
@@ -223,7 +227,7 @@ TEST_P(RandomWorld, Penetrations) {
 TEST_P(RandomWorld, PairsOfBodies) {
   const std::vector<Body> bodies = world.bodies();
   for (int i = 0; i < 300; ++i) {
-    const Body a = bodies[random.below(uint32_t(bodies.size()))], b = bodies[3 + random.below(50)];
+    const Body a = bodies[random.below(uint32_t(bodies.size()))], b = bodies[4 + random.below(50)];
     float least = infinity;
     for (const Collider& first : a.colliders()) {
       for (const Collider& second : b.colliders()) {
