@@ -2,6 +2,7 @@
 // is left gets the very test that a single ray makes, which is why the bits are the same.
 #include "collision/ray_batch.hpp"
 
+#include "base/read_ahead.hpp"
 #include "collision/tree_walks.hpp"
 #include "geometry/facet_mesh.hpp"
 #include "geometry/facet_ray.hpp"
@@ -153,7 +154,14 @@ class BatchSearch {
                          &space_.extents[collider]};
     }
     bool turned_aside[capacity] = {};
-    for (const uint32_t index : std::span(passed, space_.kernels->rays->screen_colliders(probes, count, passed))) {
+    const std::span<const uint32_t> reached(passed, space_.kernels->rays->screen_colliders(probes, count, passed));
+    for (const uint32_t index : reached) {
+      const ColliderRecord& record = space_.colliders[visits[index].item];
+      read_ahead(record);
+      read_ahead(space_.bodies[record.body]);
+      read_ahead(space_.shapes.geometry(record.shape).convex);
+    }
+    for (const uint32_t index : reached) {
       const auto [walk, collider] = visits[index];
       if (!filter_.takes(space_, collider)) continue;
       Flight& flight = flights_[walk];

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/read_ahead.hpp"
+
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
@@ -74,6 +76,7 @@ void TreeWalks::step() {
 }
 
 void TreeWalks::push_children(const NodeProbe* probes, const uint32_t* walks, uint32_t count) {
+  for (const NodeProbe& probe : std::span(probes, count)) read_ahead(*reinterpret_cast<const TreeNode*>(probe.boxes));
   alignas(64) float entries[capacity * tree_arity];
   uint8_t met[capacity + 8];
   kernels_.meet_nodes(probes, count, met, entries);

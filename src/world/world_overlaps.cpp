@@ -31,7 +31,7 @@ bool box_overlaps(const Space& space, uint32_t collider, const Precise& low, con
   if (min_coordinate(min(cast<double>(reach.min) - low, high - cast<double>(reach.max))) >= 0) return true;
   // Only the part near the collider is kept, since a far corner would cost the near ones their precision.
   const Precise middle = cast<double>(pose.world_point(geometry.core_bounds.center()));
-  const Precise around = Precise::all(1.5 * geometry.outer_radius);
+  const Precise around = Precise::all(min(64 * geometry.outer_radius, max_shape_size / 2));
   const Precise from = max(low, middle - around), to = min(high, middle + around);
   if (min_coordinate(to - from) < 0) return false;
   const Vec<dim> least = Vec<dim>::all(max(min_shape_size, 1e-6f * geometry.outer_radius));

@@ -1,0 +1,21 @@
+// Starts reading memory that will soon be needed, so that the waits for several records overlap.
+#pragma once
+
+#include <cstddef>
+
+#include "math/algebra.hpp"
+
+namespace tumble::core {
+
+template <class Record>
+TUMBLE_INLINE void read_ahead([[maybe_unused]] const Record& record) {
+#if defined(__GNUC__)
+  constexpr size_t line = 64;
+  const auto* bytes = reinterpret_cast<const char*>(&record);
+  TUMBLE_UNROLL
+  for (size_t offset = 0; offset < sizeof record; offset += line) __builtin_prefetch(bytes + offset);
+  __builtin_prefetch(bytes + sizeof record - 1);
+#endif
+}
+
+}  // namespace tumble::core
