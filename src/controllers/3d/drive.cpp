@@ -15,9 +15,9 @@ constexpr float recovery = 0.2f;
 
 float toward(float value, float target, float most) { return value + clamp(target - value, -most, most); }
 
-class Drive {
+class VehicleStep {
  public:
-  Drive(Dynamics& dynamics, VehicleRecord& vehicle, std::span<WheelRecord> wheels, DriveScratch& scratch)
+  VehicleStep(Dynamics& dynamics, VehicleRecord& vehicle, std::span<WheelRecord> wheels, DriveScratch& scratch)
       : dynamics_(dynamics),
         space_(dynamics.space),
         vehicle_(vehicle),
@@ -295,7 +295,7 @@ class Drive {
 }  // namespace
 
 void drive(Dynamics& dynamics, VehicleRecord& vehicle, std::span<WheelRecord> wheels, DriveScratch& scratch) {
-  Drive(dynamics, vehicle, wheels, scratch).run();
+  VehicleStep(dynamics, vehicle, wheels, scratch).run();
 }
 
 }  // namespace tumble::core::in3d
