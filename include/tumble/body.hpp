@@ -26,6 +26,9 @@ enum class SleepState : uint8_t {
 
 namespace nd {
 
+template <int D>
+struct ContactEvent;
+
 /// A factor of 1 on every angular axis.
 template <int D>
 constexpr Angular<D> unit_angular_factor() {
@@ -85,6 +88,11 @@ class Body : public Handle {
   [[nodiscard]] std::vector<Collider<D>> colliders() const;
   /// Its joints.
   [[nodiscard]] std::vector<Joint<D>> joints() const;
+  /// The patches of contact that bear on it after the last step, with or without `events`. It is side a of each, so the
+  /// normal of the ground points down.
+  [[nodiscard]] std::vector<ContactEvent<D>> contacts() const;
+  /// Lets it fall through the one-way colliders that it touches. They block it again once it has left them.
+  void drop_through() const;
 
   /// Its name.
   [[nodiscard]] std::string name() const;

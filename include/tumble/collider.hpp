@@ -152,6 +152,9 @@ class Collider : public Handle {
   /// Turns the hooks on or off for it. Its pairs are made anew.
   void set_hooks(bool hooks) const;
 
+  /// After the last step, by rising id: of a sensor, all that is in it; of another collider, the sensors that it is in.
+  [[nodiscard]] std::vector<Collider<D>> overlaps() const;
+
   /// Everything but the shape that `add_collider` needs to make it again as it is now.
   [[nodiscard]] ColliderOptions<D> options() const;
 };

@@ -48,7 +48,20 @@ using ArcOptions = nd::ArcOptions<dimensions>;
 using Launch = nd::Launch<dimensions>;
 using Projectile = nd::Projectile<dimensions>;
 
+using ContactEvent = nd::ContactEvent<dimensions>;
+using ContactPoint = nd::ContactPoint<dimensions>;
+using ContactSettings = nd::ContactSettings<dimensions>;
+using Events = nd::Events<dimensions>;
+using Hooks = nd::Hooks<dimensions>;
+using JointBreakEvent = nd::JointBreakEvent<dimensions>;
+using Listener = nd::Listener<dimensions>;
+using ListenOptions = nd::ListenOptions<dimensions>;
+using PairEvent = nd::PairEvent<dimensions>;
+using SensorEvent = nd::SensorEvent<dimensions>;
+using SleepEvent = nd::SleepEvent<dimensions>;
+
 using BasicWorld = nd::BasicWorld<dimensions>;
+using CollisionWorld = nd::CollisionWorld<dimensions>;
 using Snapshot = nd::Snapshot<dimensions>;
 using World = nd::World<dimensions>;
 using WorldOptions = nd::WorldOptions<dimensions>;

@@ -14,6 +14,8 @@ namespace nd {
 
 template <int D>
 class World;
+template <int D>
+class CollisionWorld;
 
 /// Everything that decides a world's future. Geometry is shared, not copied. It is not a storage format.
 template <int D>
@@ -24,6 +26,7 @@ class Snapshot {
 
  private:
   friend class World<D>;
+  friend class CollisionWorld<D>;
 
   std::shared_ptr<detail::SnapshotData<D>> data_;
 };

@@ -6,6 +6,9 @@
 #include "tumble/character.hpp"
 #include "tumble/collider.hpp"
 #include "tumble/force.hpp"
+
+#include "tumble/collision_world.hpp"
+#include "tumble/events.hpp"
 #include "tumble/joint.hpp"
 #include "tumble/machine.hpp"
 #include "tumble/material.hpp"

@@ -10,6 +10,8 @@
 #include "tumble/body.hpp"
 #include "tumble/character.hpp"
 #include "tumble/force.hpp"
+
+#include "tumble/events.hpp"
 #include "tumble/joint.hpp"
 #include "tumble/machine.hpp"
 #include "tumble/material.hpp"
@@ -68,6 +70,7 @@ struct WorldOptions {
   double time_scale = 1;                  ///< Simulated seconds for each second given to `advance`.
   int max_catch_up_steps = 8;             ///< The most that one `advance` runs. The time beyond them is dropped.
   bool paused = false;                    ///< While set, `advance` runs no step.
+  bool sleep_events = false;              ///< Sleep events are gathered even with no listener for them.
   int threads = 1;                        ///< With the caller's, from 1 to 256. One thread starts none.
   JobSystem* jobs = nullptr;  ///< Runs the `threads` tasks in place of a built-in pool. It must outlive the world.
   Simd simd = Simd::Best;     ///< The instruction set to use.
@@ -155,11 +158,30 @@ class BasicWorld {
   [[nodiscard]] std::optional<Separation<D>> separation(const Body<D>& a, const Body<D>& b,
                                                         float max_distance = infinity) const;
 
+  /// The events of the last call of `step` or `advance`. Edits leave them alone; the next such call replaces them.
+  [[nodiscard]] const Events<D>& events() const;
+  /// Calls a function after each step in which something enters a sensor. Any edit inside a listener is safe.
+  Listener<D> on_sensor_enter(SensorListener<D> listener, const ListenOptions<D>& options = {});
+  /// After each later step that it stays there, asleep too.
+  Listener<D> on_sensor_stay(SensorListener<D> listener, const ListenOptions<D>& options = {});
+  /// After it has left, or either side has been removed, disabled or filtered out.
+  Listener<D> on_sensor_exit(SensorListener<D> listener, const ListenOptions<D>& options = {});
+  /// Calls a function before each step, or only before the next.
+  Listener<D> before_step(std::function<void()> listener, bool once = false);
+  /// Calls a function after each step and the listeners to its events, or only after the next.
+  Listener<D> after_step(std::function<void()> listener, bool once = false);
+  /// Whether the listeners to events are left uncalled.
+  [[nodiscard]] bool muted() const;
+  /// Mutes them, as for steps that are run again. The arrays, hooks, `before_step` and `after_step` carry on.
+  void set_muted(bool muted);
+
   /// How many steps have run.
   [[nodiscard]] uint64_t step_count() const;
   /// A hash of the bits of every body's pose and velocity, for spotting a desync.
   [[nodiscard]] uint64_t hash() const;
 
+  /// The error handler; empty if misuse is printed.
+  [[nodiscard]] ErrorHandler error_handler() const;
   /// Replaces the error handler; an empty one prints.
   void set_error_handler(ErrorHandler handler);
 
@@ -245,6 +267,26 @@ class World : public BasicWorld<D> {
   [[nodiscard]] std::vector<Force<D>> forces() const;
   /// Gives the bodies near a point an impulse away from it, at once. Returns those that it pushed.
   std::vector<Body<D>> explode(const Explosion<D>& explosion);
+
+  /// Calls a function after each step in which two colliders begin to touch. It turns their events on.
+  Listener<D> on_contact_begin(ContactListener<D> listener, const ListenOptions<D>& options = {});
+  /// After each later step that they touch while awake.
+  Listener<D> on_contact_stay(ContactListener<D> listener, const ListenOptions<D>& options = {});
+  /// After they have parted, or either has been removed, disabled or filtered out.
+  Listener<D> on_contact_end(ContactListener<D> listener, const ListenOptions<D>& options = {});
+  /// After a body has become slower than the sleep speed.
+  Listener<D> on_sleepy(SleepListener<D> listener, const ListenOptions<D>& options = {});
+  /// After a body has fallen asleep.
+  Listener<D> on_sleep(SleepListener<D> listener, const ListenOptions<D>& options = {});
+  /// After a body has woken.
+  Listener<D> on_wake(SleepListener<D> listener, const ListenOptions<D>& options = {});
+  /// After a joint has broken.
+  Listener<D> on_joint_break(JointBreakListener<D> listener, const ListenOptions<D>& options = {});
+  /// The bodies that the last call of `step` or `advance` may have moved: all that are awake or have just fallen
+  /// asleep.
+  [[nodiscard]] std::vector<Body<D>> moved_bodies() const;
+  /// Replaces all the hooks. A change to `filter_pair` makes the pairs of the colliders with `hooks` anew.
+  void set_hooks(Hooks<D> hooks);
 
   /// The options in force, with every default filled in and `simd` the set in use.
   [[nodiscard]] WorldOptions<D> options() const;

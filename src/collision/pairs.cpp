@@ -29,11 +29,22 @@ bool Space::may_pair(uint32_t collider, uint32_t other) const {
          observer->allows_pair(collider, other);
 }
 
-bool Space::has_pair(uint32_t collider, uint32_t other) const {
+bool Space::has_rules(const ColliderRecord& a, const ColliderRecord& b) const {
+  const auto special = [&](const ColliderRecord& record) {
+    const MaterialRecord& material = materials.records[record.material];
+    return record.hooks || record.is_one_way() || record.surface_velocity != Vec{} || record.rolling_resistance > 0 ||
+           record.facet_materials.count > 0 || material.friction_combine != Combine::Default ||
+           material.restitution_combine != Combine::Default;
+  };
+  return special(a) || special(b) ||
+         (!materials.pairs.empty() && materials.find_pair(a.material, b.material) != nullptr);
+}
+
+uint32_t Space::find_pair(uint32_t collider, uint32_t other) const {
   // The smaller collider has the shorter list.
   if (extents[other].radius < extents[collider].radius) std::swap(collider, other);
-  bool found = false;
-  for_pairs(collider, [&](uint32_t pair, int side) { found |= pairs[pair].collider[1 - side] == other; });
+  uint32_t found = none;
+  for_pairs(collider, [&](uint32_t pair, int side) { found = pairs[pair].collider[1 - side] == other ? pair : found; });
   return found;
 }
 
@@ -97,10 +108,11 @@ void Space::find_pairs(Workers& workers) {
 
   broad_phase.search(search_, workers, collision_only || sensor_count > 1);
   for (const auto [first, second] : search_.candidates) {
-    const bool may_exist = broad_phase.was_forgotten(first) || broad_phase.was_forgotten(second);
-    if (!(may_exist && has_pair(first, second)) && may_pair(first, second)) add_pair(first, second);
+    const bool may_exist = unscreened || broad_phase.was_forgotten(first) || broad_phase.was_forgotten(second);
+    if (!(may_exist && find_pair(first, second) != none) && may_pair(first, second)) add_pair(first, second);
   }
   broad_phase.end_search();
+  unscreened = true;
 
   for (const uint32_t collider : visitors) {
     for_pairs(collider, [&](uint32_t pair, int /*side*/) { pair_entries.activate(pair); });
@@ -115,6 +127,7 @@ void Space::dismiss_visitors() {
     });
   }
   visitors.clear();
+  unscreened = false;
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -211,6 +211,14 @@ void Space::update_reaches(std::span<const uint32_t> moved_bodies, std::vector<u
   if (count > 0) flush();
 }
 
+void Space::stretch_reaches(uint32_t body, const Vec& shift) {
+  for_colliders(body, [&](uint32_t collider) {
+    const Aabb box = swept({reaches[collider].min, reaches[collider].max}, shift);
+    reaches[collider] = {box.min, box.max};
+    broad_phase.move(collider, box);
+  });
+}
+
 void Space::commit_reaches(std::vector<uint32_t>& renewed) {
   for (const uint32_t collider : renewed) broad_phase.move(collider, {reaches[collider].min, reaches[collider].max});
   renewed.clear();

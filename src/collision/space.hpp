@@ -29,6 +29,11 @@ class SpaceObserver {
   /// What the collider touches may no longer be as it was.
   virtual void collider_disturbed(uint32_t /*collider*/) {}
   virtual bool allows_pair(uint32_t /*collider*/, uint32_t /*other*/) { return true; }
+  /// Asked on the caller's thread before a sweep stops a collider, if either has hooks. `normal` leaves the obstacle.
+  virtual bool allows_impact(uint32_t /*obstacle*/, uint32_t /*collider*/, const Vec& /*normal*/,
+                             const Position& /*point*/) {
+    return true;
+  }
   virtual void pair_added(uint32_t /*pair*/) {}
   virtual void pair_ending(uint32_t /*pair*/) {}
 };
@@ -65,6 +70,8 @@ struct SpaceState {
   Layers layers;
   Materials materials;
   int32_t sensor_count = 0;
+  /// No look at the pairs has followed the last search, so some may exist whose reaches had parted.
+  bool unscreened = false;
 };
 
 class Space : public SpaceState {
@@ -108,6 +115,10 @@ class Space : public SpaceState {
   [[nodiscard]] bool filters_allow(uint32_t collider, uint32_t other) const;
   /// False if the collider is one-way and lets through what meets it with this outward normal, in the world's frame.
   [[nodiscard]] bool blocks_from(uint32_t collider, const Vec& normal) const;
+  /// Whether their contacts need more than the geometric mean of their frictions and the greater restitution.
+  [[nodiscard]] bool has_rules(const ColliderRecord& a, const ColliderRecord& b) const;
+  /// Their pair, or none.
+  [[nodiscard]] uint32_t find_pair(uint32_t collider, uint32_t other) const;
   [[nodiscard]] SpaceRows rows() { return {motions.data(), extents.data(), reaches.data(), time_step}; }
 
   /// `visit(collider)` may remove that collider.
@@ -134,6 +145,9 @@ class Space : public SpaceState {
   void update_reaches(std::span<const uint32_t> moved_bodies, std::vector<uint32_t>& renewed);
   void commit_reaches(std::vector<uint32_t>& renewed);
 
+  /// Widens the reaches of a body to take in where it would be after `shift`, until they are next renewed.
+  void stretch_reaches(uint32_t body, const Vec& shift);
+
   /// Makes the pairs that have come near, and activates the visitors' pairs.
   void find_pairs(Workers& workers);
   /// After the look at the active pairs: retires those of the visitors that have no awake body.
@@ -147,7 +161,6 @@ class Space : public SpaceState {
   void remove_proxy(uint32_t collider);
   [[nodiscard]] bool types_allow(const ColliderRecord& a, const ColliderRecord& b) const;
   [[nodiscard]] bool may_pair(uint32_t collider, uint32_t other) const;
-  [[nodiscard]] bool has_pair(uint32_t collider, uint32_t other) const;
   void add_pair(uint32_t a, uint32_t b);
 
   BroadPhase::Search search_;

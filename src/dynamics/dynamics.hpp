@@ -17,6 +17,8 @@ class Dynamics : public DynamicsState {
   /// Since the solver's schedule was made.
   bool graph_changed = true;
   bool joints_changed = true;
+  /// The bodies put to sleep since the world last cleared this.
+  std::vector<uint32_t> fallen_asleep;
 
   // Bodies: bodies.cpp. The first few follow the space's observer calls.
   void body_added(uint32_t body);

@@ -72,6 +72,7 @@ void Dynamics::wake_carried() {
 }
 
 void Dynamics::put_to_sleep(std::span<const uint32_t> island) {
+  fallen_asleep.insert(fallen_asleep.end(), island.begin(), island.end());
   uint32_t previous = island.back();
   for (const uint32_t body : island) {
     unlist_awake(body);

@@ -22,7 +22,16 @@ Pose Sweeper::start_of(uint32_t body) const {
 bool Sweeper::may_block(uint32_t obstacle, uint32_t collider) const {
   const uint32_t body = space_.colliders[collider].body, other = space_.colliders[obstacle].body;
   if (other == body || (space_.is_dynamic(other) && !dynamics_.traits[body].bullet)) return false;
-  return space_.filters_allow(collider, obstacle) && !dynamics_.keeps_apart(body, other);
+  const ColliderRecord &a = space_.colliders[obstacle], &b = space_.colliders[collider];
+  if (!a.is_solid() || !b.is_solid() || !space_.filters_allow(collider, obstacle) || dynamics_.keeps_apart(body, other))
+    return false;
+  if (!a.hooks && !b.hooks && !a.is_one_way() && !b.is_one_way()) return true;
+  if (std::ranges::find(vetoed_, std::pair(obstacle, collider)) != vetoed_.end()) return false;
+  const uint32_t pair = space_.find_pair(obstacle, collider);
+  if (pair == none) return true;
+  bool blocks = space_.pairs[pair].first_contact == none && !space_.pairs[pair].ghost;
+  dynamics_.for_contacts(pair, [&](uint32_t contact) { blocks |= dynamics_.contact_entries[contact].disabled == 0; });
+  return blocks;
 }
 
 void Sweeper::sweep_against(uint32_t obstacle, uint32_t collider, const Pose& start, Stop& stop) const {
@@ -40,7 +49,8 @@ void Sweeper::sweep_against(uint32_t obstacle, uint32_t collider, const Pose& st
   const std::optional<Impact> impact =
       time_of_impact(space_.geometry(obstacle), {space_.collider_pose(obstacle)}, space_.geometry(collider), path);
   if (!impact || std::pair(impact->when, obstacle) >= std::pair(stop.fraction, stop.obstacle)) return;
-  stop = {impact->when, obstacle, interpolate(from, end, impact->when)};
+  if (!space_.blocks_from(obstacle, impact->normal) || !space_.blocks_from(collider, -impact->normal)) return;
+  stop = {impact->when, obstacle, interpolate(from, end, impact->when), collider, impact->normal, impact->point};
 }
 
 Sweeper::Stop Sweeper::sweep(const Stray& stray) const {
@@ -62,6 +72,15 @@ Sweeper::Stop Sweeper::sweep(const Stray& stray) const {
   return stop;
 }
 
+void Sweeper::ask_hooks(const Stray& stray, Stop& stop) {
+  while (stop.obstacle != none && (space_.colliders[stop.obstacle].hooks || space_.colliders[stop.collider].hooks) &&
+         !space_.observer->allows_impact(stop.obstacle, stop.collider, stop.normal, stop.point)) {
+    vetoed_.emplace_back(stop.obstacle, stop.collider);
+    stop = sweep(stray);
+  }
+  vetoed_.clear();
+}
+
 void Sweeper::run(std::span<const Stray> strays, Workers& workers) {
   if (strays.empty()) return;
   strays_ = strays;
@@ -69,6 +88,7 @@ void Sweeper::run(std::span<const Stray> strays, Workers& workers) {
   workers.for_pieces(uint32_t(strays.size()), 16, [&](uint32_t begin, uint32_t end, int /*worker*/) {
     for (uint32_t i = begin; i < end; ++i) stops[i] = sweep(strays[i]);
   });
+  for (size_t i = 0; i < strays.size(); ++i) ask_hooks(strays[i], stops[i]);
   stopped_.clear();
   for (size_t i = 0; i < strays.size(); ++i) {
     if (stops[i].obstacle == none) continue;

@@ -21,17 +21,23 @@ class Sweeper {
     float fraction = 1;
     uint32_t obstacle = none;
     Pose center;
+    uint32_t collider = none;
+    Vec normal;
+    Position point;
   };
 
   [[nodiscard]] Pose start_of(uint32_t body) const;
   [[nodiscard]] bool may_block(uint32_t obstacle, uint32_t collider) const;
   void sweep_against(uint32_t obstacle, uint32_t collider, const Pose& start, Stop& stop) const;
   [[nodiscard]] Stop sweep(const Stray& stray) const;
+  void ask_hooks(const Stray& stray, Stop& stop);
 
   Dynamics& dynamics_;
   Space& space_;
   std::span<const Stray> strays_;
   std::vector<Stop> stops_;
+  /// Obstacles and colliders of the stray being swept again, which a hook has let pass.
+  std::vector<std::pair<uint32_t, uint32_t>> vetoed_;
   std::vector<uint32_t> stopped_;
   std::vector<uint32_t> renewed_;
 };

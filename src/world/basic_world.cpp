@@ -36,9 +36,14 @@ BasicWorld<D>::BasicWorld(std::unique_ptr<detail::WorldData<D>> data) : data_(st
 template <int D>
 BasicWorld<D>::BasicWorld(BasicWorld&&) noexcept = default;
 template <int D>
-BasicWorld<D>& BasicWorld<D>::operator=(BasicWorld&&) noexcept = default;
+BasicWorld<D>& BasicWorld<D>::operator=(BasicWorld&& other) noexcept {
+  if (this != &other) WorldBase::abandon(std::exchange(data_, std::move(other.data_)));
+  return *this;
+}
 template <int D>
-BasicWorld<D>::~BasicWorld() = default;
+BasicWorld<D>::~BasicWorld() {
+  WorldBase::abandon(std::move(data_));
+}
 
 template <int D>
 Body<D> BasicWorld<D>::add_body(const BodyOptions<D>& options) {
@@ -97,6 +102,11 @@ uint64_t BasicWorld<D>::hash() const {
     for (const uint32_t word : bits) hash = std::rotl(hash ^ word, 27) * 0x9e3779b97f4a7c15;
   }
   return hash ^ hash >> 32;
+}
+
+template <int D>
+ErrorHandler BasicWorld<D>::error_handler() const {
+  return data_->on_error;
 }
 
 template <int D>

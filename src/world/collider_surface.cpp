@@ -103,7 +103,7 @@ void Collider<D>::set_events(bool events) const {
   const Call call = edit(*this, "Collider::set_events");
   if (!call) return;
   call.collider().events = events;
-  call.world().interest_changed(call.index());
+  call.world().watches.consider_collider(call.index());
 }
 
 template <int D>
@@ -117,7 +117,7 @@ void Collider<D>::set_event_mask(uint64_t event_mask) const {
   const Call call = edit(*this, "Collider::set_event_mask");
   if (!call) return;
   call.collider().event_mask = event_mask;
-  call.world().interest_changed(call.index());
+  call.world().watches.consider_collider(call.index());
 }
 
 template <int D>

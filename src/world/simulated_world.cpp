@@ -26,15 +26,17 @@ class StageTimer {
 }  // namespace
 
 void SimulatedWorld::run(int steps, float seconds, bool interpolated) {
+  graph.fallen_asleep.clear();
   if (steps != 1) state.held_forces.take(graph);
   if (steps != 0) graph.targets.spread_over(steps);
-  for (int left = steps; left > 0; --left) {
+  for (int left = steps; left > 0 && !abandoned(); --left) {
     if (steps != 1) state.held_forces.apply(graph);
     before_step();
     step(seconds, interpolated && left == 1);
     after_step();
   }
   state.held_forces.note_leftovers(graph);
+  end_steps();
 }
 
 void SimulatedWorld::step(float seconds, bool leave_trails) {
@@ -45,9 +47,12 @@ void SimulatedWorld::step(float seconds, bool leave_trails) {
   if (!controllers.empty()) stage("controllers", [&] { controllers.step(); });
   stage("find pairs", [&] { space.find_pairs(workers); });
   stage("collide", [&] { contact_update.run(workers); });
+  stage("rules", [&] {
+    graph.wake_carried();
+    contact_watch.before_solve();
+  });
   stage("islands", [&] {
     controllers.characters.ease_contacts();
-    graph.wake_carried();
     custom_forces.run(*this);
     solver.forces.gather(state.up);
     solver.plan(workers);
@@ -58,8 +63,15 @@ void SimulatedWorld::step(float seconds, bool leave_trails) {
   if (leave_trails) state.trails.finish(graph);
   graph.clear_forces();
   ++space.step_count;
+  stage("touches", [&] {
+    if (space.sensor_count > 0) contact_watch.find_late_pairs(solver.strays);
+    watches.report();
+  });
   break_joints();
-  stage("sleep", [&] { graph.sleep_idle_islands(); });
+  stage("sleep", [&] {
+    graph.sleep_idle_islands();
+    state.sleep_watch.report(*this);
+  });
   stepping = false;
   set_aside_overflows();
 }
@@ -94,6 +106,7 @@ void SimulatedWorld::set_up_body(uint32_t body, const BodyOptions& options) {
   graph.update_mass(body);
   graph.set_velocity(body, options.velocity, options.angular_velocity);
   if (!options.awake) graph.sleep_now(body);
+  state.sleep_watch.note(graph, body);
 }
 
 void SimulatedWorld::body_teleported(uint32_t body) {
@@ -101,6 +114,16 @@ void SimulatedWorld::body_teleported(uint32_t body) {
   controllers.characters.body_teleported(body);
   graph.wake(body);
   graph.wake_joined(body);
+}
+
+void SimulatedWorld::collider_disturbed(uint32_t collider) {
+  graph.wake_touching(collider);
+  watches.consider_collider(collider);
+}
+
+void SimulatedWorld::pair_ending(uint32_t pair) {
+  watches.pair_ending(pair);
+  graph.remove_contacts(pair);
 }
 
 bool SimulatedWorld::allows_pair(uint32_t collider, uint32_t other) {

@@ -7,6 +7,9 @@
 #include "dynamics/sweep.hpp"
 #include "world/clock.hpp"
 #include "world/custom_forces.hpp"
+
+#include "world/contact_watch.hpp"
+#include "world/sleep_watch.hpp"
 #include "world/world_base.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -18,6 +21,7 @@ struct WorldState {
   FrameClock clock;
   Trails trails;
   HeldForces held_forces;
+  SleepWatch sleep_watch;
 };
 
 /// Copies the fields that BodyOptions and BodyTraits share.
@@ -46,6 +50,7 @@ class SimulatedWorld final : public WorldData {
   Controllers controllers{graph};
   CustomForces custom_forces;
   Sweeper sweeper{graph};
+  ContactWatch contact_watch{*this, graph};
 
   // How it uses the machine. A restore leaves these alone.
   int threads = 1;
@@ -54,6 +59,7 @@ class SimulatedWorld final : public WorldData {
   std::vector<Stats::Stage> stages;
 
   /// One call of `step` or `advance`: any number of steps, which share the forces and the targets set before it.
+  /// It follows `begin_steps`, and ends with `end_steps`.
   void run(int steps, float seconds, bool interpolated);
 
   void set_up_body(uint32_t body, const BodyOptions& options) override;
@@ -66,9 +72,15 @@ class SimulatedWorld final : public WorldData {
   void body_joined(uint32_t body) override { graph.body_joined(body); }
   void body_teleported(uint32_t body) override;
   void mass_changed(uint32_t body) override { graph.update_mass(body); }
-  void collider_disturbed(uint32_t collider) override { graph.wake_touching(collider); }
+  void collider_disturbed(uint32_t collider) override;
   bool allows_pair(uint32_t collider, uint32_t other) override;
-  void pair_ending(uint32_t pair) override { graph.remove_contacts(pair); }
+  bool allows_impact(uint32_t obstacle, uint32_t collider, const Vec& normal, const Position& point) override {
+    return contact_watch.accepts_impact(obstacle, collider, normal, point);
+  }
+  void pair_added(uint32_t pair) override { contact_watch.pair_added(pair); }
+  void pair_ending(uint32_t pair) override;
+  void judge_contact(Watch& watch) override { contact_watch.judge(watch); }
+  void describe_contact(uint32_t pair, ContactEvent& event) override { contact_watch.describe_pair(pair, event); }
 
  private:
   void step(float seconds, bool leave_trails);

@@ -60,6 +60,8 @@ void apply(SimulatedWorld& world, const WorldOptions<dim>& options) {
                                            .sleep_time = options.sleep_time,
                                            .bounce_threshold = options.bounce_threshold.value_or(meter)});
   if (before.gravity != world.graph.settings.gravity || (before.sleep && !options.sleep)) world.graph.wake_all();
+  world.state.sleep_watch.asked = options.sleep_events;
+  world.state.sleep_watch.update(world);
 
   world.on_error = options.on_error;
   world.threads = options.threads;
@@ -102,6 +104,7 @@ WorldOptions<D> World<D>::options() const {
           .time_scale = world.state.clock.time_scale,
           .max_catch_up_steps = world.state.clock.max_catch_up_steps,
           .paused = world.state.clock.paused,
+          .sleep_events = world.state.sleep_watch.asked,
           .threads = world.threads,
           .jobs = world.jobs,
           .simd = world.simd,

@@ -22,10 +22,75 @@ void WorldBase::report(std::string_view call, std::string_view cause) const {
   handler({call, cause});
 }
 
-bool WorldBase::begin_steps(const char* /*call*/) { return true; }
-void WorldBase::before_step() {}
-void WorldBase::after_step() {}
-void WorldBase::interest_changed(uint32_t /*collider*/) {}
+bool WorldBase::begin_steps(const char* call) {
+  if (std::exchange(in_steps_, true)) {
+    report(call, "the world cannot be stepped from inside a listener");
+    return false;
+  }
+  events.clear();
+  return true;
+}
+
+void WorldBase::before_step() {
+  events.before_step();
+  if (!abandoned()) events.resume();
+}
+
+void WorldBase::after_step() {
+  events.after_step();
+  if (!events.listeners.crowded()) return;
+  // The listeners of what has just been removed are yet to hear its ends.
+  std::vector<uint64_t> awaited;
+  for (const Ending& ending : watches.endings) {
+    for (const Party& party : ending.parties) awaited.insert(awaited.end(), {party.collider.serial, party.body.serial});
+  }
+  std::sort(awaited.begin(), awaited.end());
+  events.listeners.drop_orphans([&](const Listeners::Entry& entry) {
+    const auto waits = [&](const Mark& mark) {
+      return mark.serial != 0 && std::ranges::binary_search(awaited, mark.serial);
+    };
+    const auto party_waits = [&](const Party& party) { return waits(party.collider) || waits(party.body); };
+    return exist(entry.wanted) || std::ranges::any_of(entry.wanted, party_waits);
+  });
+}
+
+void WorldBase::end_steps() {
+  in_steps_ = false;
+  const std::unique_ptr<WorldBase> last = std::move(own_);
+}
+
+void WorldBase::abandon(std::unique_ptr<WorldBase> world) {
+  if (world == nullptr || !world->in_steps_) return;
+  WorldBase& running = *world;
+  running.link_->world = nullptr;
+  running.events.interrupt();
+  running.own_ = std::move(world);
+}
+
+Mark WorldBase::body_mark(uint32_t body) const {
+  return body == none || space.bodies[body].hidden ? Mark{} : mark_of(body, space.bodies[body].identity);
+}
+
+Party WorldBase::body_party(uint32_t body) const {
+  Party party{.body = body_mark(body)};
+  if (party.body.serial == 0) return party;
+  space.for_colliders(body, [&](uint32_t collider) {
+    const Filter& filter = space.colliders[collider].filter;
+    party.category |= filter.category;
+    if (party.group == 0) party.group = filter.group;
+  });
+  return party;
+}
+
+bool WorldBase::exist(const Parties& parties) const {
+  const auto alive = [](const auto& records, const Mark& mark) {
+    const uint32_t index = index_of(records, mark.id);
+    return mark.serial == 0 || (index != none && records[index].identity.serial == mark.serial);
+  };
+  return std::ranges::all_of(parties, [&](const Party& party) {
+    return alive(space.colliders, party.collider) && alive(space.bodies, party.body);
+  });
+}
 
 Body WorldBase::body_handle(uint32_t body) const {
   return body == none || space.bodies[body].hidden ? Body() : handle<Body>(body, space.bodies[body].identity);

@@ -4,6 +4,7 @@
 #include "base/world_link.hpp"
 #include "collision/space.hpp"
 #include "tumble/world.hpp"
+#include "world/watches.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -15,6 +16,8 @@ using Joint = nd::Joint<dim>;
 using BodyOptions = nd::BodyOptions<dim>;
 
 inline Id make_id(uint32_t index, const Identity& identity) { return Id(identity.generation) << 32 | index; }
+
+inline Mark mark_of(uint32_t index, const Identity& identity) { return {make_id(index, identity), identity.serial}; }
 
 /// The index of the live record with that id, or none.
 template <class Record>
@@ -37,6 +40,8 @@ class WorldBase : public SpaceObserver {
 
   Space space;
   Workers workers;
+  EventHub events;
+  Watches watches{*this};
   ErrorHandler on_error;
   /// Null in a world with none.
   Dynamics* dynamics = nullptr;
@@ -55,6 +60,18 @@ class WorldBase : public SpaceObserver {
   void assign(Kind& handle, uint32_t index, const Identity& identity) const {
     detail::HandleAccess::assign(handle, link_, make_id(index, identity), identity.serial);
   }
+
+  /// Null for an empty mark, and stale if its object is gone.
+  template <class Kind>
+  [[nodiscard]] Kind handle(const Mark& mark) const {
+    return mark.serial != 0 ? detail::HandleAccess::make<Kind>(link_, mark.id, mark.serial) : Kind();
+  }
+  /// Empty for a hidden body.
+  [[nodiscard]] Mark body_mark(uint32_t body) const;
+  /// A body as one side of an event, with the categories of all its colliders.
+  [[nodiscard]] Party body_party(uint32_t body) const;
+  /// Whether all that they name is alive.
+  [[nodiscard]] bool exist(const Parties& parties) const;
   /// Null for none, and for a hidden body.
   [[nodiscard]] Body body_handle(uint32_t body) const;
   [[nodiscard]] Collider collider_handle(uint32_t collider) const;
@@ -64,14 +81,23 @@ class WorldBase : public SpaceObserver {
   /// Around each step, while the world may be edited: they call the listeners.
   void before_step();
   void after_step();
-  /// After a change to which of the collider's pairs are reported.
-  void interest_changed(uint32_t collider);
+  /// Ends the call. It destroys a world that was abandoned, so nothing may touch the world after it.
+  void end_steps();
+  /// Lets go of a world. One that a listener or a hook drops lives on, unseen, until its call ends.
+  static void abandon(std::unique_ptr<WorldBase> world);
+  [[nodiscard]] bool abandoned() const { return link_->world == nullptr; }
+
+  /// For a watched pair with contacts: whether it touches after the solve, and what its event holds.
+  virtual void judge_contact(Watch& /*watch*/) {}
+  virtual void describe_contact(uint32_t /*pair*/, ContactEvent& /*event*/) {}
 
   /// Gives a new body those of its options that are not the space's. They have been checked.
   virtual void set_up_body(uint32_t /*body*/, const BodyOptions& /*options*/) {}
 
  private:
   detail::WorldLink* link_;
+  bool in_steps_ = false;
+  std::unique_ptr<WorldBase> own_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -1,0 +1,108 @@
+// A world without dynamics: no body is ever awake, so a step looks only at the pairs of what was edited.
+#include "tumble/collision_world.hpp"
+
+#include "simd/dispatch.hpp"
+#include "world/call.hpp"
+#include "world/snapshot.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+class OverlapWorld final : public WorldData {
+ public:
+  Simd simd = Simd::Best;
+
+  void step() {
+    stepping = true;
+    space.find_pairs(workers);
+    parted_.clear();
+    for (const PairEntry& entry : space.pair_entries.active()) {
+      const Reach &a = space.reaches[entry.collider[0]], &b = space.reaches[entry.collider[1]];
+      if (!overlap(Aabb{a.min, a.max}, Aabb{b.min, b.max})) parted_.push_back(entry.id);
+    }
+    for (const uint32_t pair : parted_) space.remove_pair(pair);
+    space.dismiss_visitors();
+    ++space.step_count;
+    watches.report();
+    stepping = false;
+  }
+
+  void collider_disturbed(uint32_t collider) override { watches.consider_collider(collider); }
+  void pair_added(uint32_t pair) override { watches.consider(pair); }
+  void pair_ending(uint32_t pair) override { watches.pair_ending(pair); }
+
+ private:
+  std::vector<uint32_t> parted_;
+};
+
+OverlapWorld& data_of(const nd::CollisionWorld<dim>& world) { return static_cast<OverlapWorld&>(WorldData::of(world)); }
+
+}  // namespace
+}  // namespace tumble::core::TUMBLE_DIM
+
+namespace tumble::nd {
+
+using namespace core;
+using namespace core::TUMBLE_DIM;
+
+template <int D>
+CollisionWorld<D>::CollisionWorld() : CollisionWorld(CollisionWorldOptions{}) {}
+
+template <int D>
+CollisionWorld<D>::CollisionWorld(const CollisionWorldOptions& options)
+    : BasicWorld<D>(std::make_unique<OverlapWorld>()) {
+  OverlapWorld& world = data_of(*this);
+  world.on_error = options.on_error;
+  const Call call = edit(world, "CollisionWorld::CollisionWorld");
+  const float meter = options.units_per_meter;
+  if (call.require(meter >= 1e-6f && meter <= 1e6f, "units_per_meter", "must lie between 1e-6 and 1e6"))
+    world.space.units_per_meter = meter;
+  const bool usable = call.require(is_supported(options.simd), "simd", "is an instruction set that this CPU or build lacks");
+  world.simd = resolve(usable ? options.simd : Simd::Best);
+  world.space.kernels = &collision_kernels_for(world.simd);
+  world.space.collision_only = true;
+  world.workers.configure(1, nullptr);
+}
+
+template <int D>
+void CollisionWorld<D>::step() {
+  OverlapWorld& world = data_of(*this);
+  const Call call = edit(world, "CollisionWorld::step");
+  if (!call || !world.begin_steps("CollisionWorld::step")) return;
+  world.before_step();
+  world.step();
+  world.after_step();
+  world.end_steps();
+}
+
+template <int D>
+CollisionWorldOptions CollisionWorld<D>::options() const {
+  const OverlapWorld& world = data_of(*this);
+  return {world.space.units_per_meter, world.simd, world.on_error};
+}
+
+template <int D>
+Snapshot<D> CollisionWorld<D>::snapshot() const {
+  Snapshot<D> taken;
+  snapshot(taken);
+  return taken;
+}
+
+template <int D>
+void CollisionWorld<D>::snapshot(Snapshot<D>& into) const {
+  if (into.data_.use_count() != 1 || !into.data_->collision_only)
+    into.data_ = std::make_shared<detail::SnapshotData<D>>();
+  into.data_->take(data_of(*this));
+}
+
+template <int D>
+Result<> CollisionWorld<D>::restore(const Snapshot<D>& snapshot) {
+  if (snapshot.empty()) return Error{"the snapshot is empty"};
+  if (!snapshot.data_->collision_only) return Error{"the snapshot is of a world with dynamics"};
+  snapshot.data_->restore(data_of(*this));
+  return {};
+}
+
+template class CollisionWorld<dim>;
+
+}  // namespace tumble::nd

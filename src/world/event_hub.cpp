@@ -1,0 +1,80 @@
+#include "world/event_hub.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+template <class Offset>
+Topic topic_after(Topic first, Offset offset) {
+  return Topic(int(first) + int(offset));
+}
+
+void exchange_sides(nd::PairEvent<dim>& event) {
+  std::swap(event.a, event.b);
+  std::swap(event.body_a, event.body_b);
+}
+
+}  // namespace
+
+SensorEvent flipped(SensorEvent event) {
+  exchange_sides(event);
+  return event;
+}
+
+ContactEvent flipped(ContactEvent event) {
+  exchange_sides(event);
+  std::swap(event.part_a, event.part_b);
+  for (Vec* vector : {&event.normal, &event.tangent, &event.friction_impulse}) *vector = Vec{} - *vector;
+  return event;
+}
+
+void EventHub::clear() {
+  arrays.contacts.clear();
+  arrays.sensors.clear();
+  arrays.sleeps.clear();
+  arrays.joint_breaks.clear();
+}
+
+template <class Event>
+void EventHub::post(std::vector<Event>& array, Event& event, Topic topic, const Parties& parties) {
+  notices_.push_back({topic, uint32_t(array.size()), parties});
+  array.push_back(std::move(event));
+}
+
+void EventHub::add(ContactEvent&& event, const Parties& parties) {
+  post(arrays.contacts, event, topic_after(Topic::ContactBegin, event.phase), parties);
+}
+
+void EventHub::add(SensorEvent&& event, const Parties& parties) {
+  post(arrays.sensors, event, topic_after(Topic::SensorEnter, event.phase), parties);
+}
+
+void EventHub::add(SleepEvent&& event, const Party& party) {
+  post(arrays.sleeps, event, topic_after(Topic::Wake, event.state), {party, Party{}});
+}
+
+void EventHub::add(JointBreakEvent&& event, const Parties& parties) {
+  post(arrays.joint_breaks, event, Topic::JointBreak, parties);
+}
+
+const void* EventHub::event_of(const Notice& notice) const {
+  if (notice.topic <= Topic::ContactEnd) return &arrays.contacts[notice.index];
+  if (notice.topic <= Topic::SensorExit) return &arrays.sensors[notice.index];
+  if (notice.topic <= Topic::Sleep) return &arrays.sleeps[notice.index];
+  return &arrays.joint_breaks[notice.index];
+}
+
+void EventHub::before_step() {
+  interrupted_ = false;
+  listeners.call(Topic::BeforeStep, {}, nullptr, interrupted_);
+}
+
+// Only a step adds events, and a listener cannot step, so the arrays hold still.
+void EventHub::after_step() {
+  for (const Notice& notice : notices_) {
+    if (!muted) listeners.call(notice.topic, notice.parties, event_of(notice), interrupted_);
+  }
+  notices_.clear();
+  listeners.call(Topic::AfterStep, {}, nullptr, interrupted_);
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

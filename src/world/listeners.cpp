@@ -1,0 +1,121 @@
+#include "world/listeners.hpp"
+
+#include <algorithm>
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+bool fits(const Party& wanted, const Party& party) {
+  return (wanted.collider.serial == 0 || wanted.collider == party.collider) &&
+         (wanted.body.serial == 0 || wanted.body == party.body) &&
+         (wanted.category == all_categories || (wanted.category & party.category) != 0) &&
+         (wanted.group == 0 || wanted.group == party.group);
+}
+
+bool fits(const Listeners::Entry& entry, const Parties& parties, bool flipped) {
+  return fits(entry.wanted[0], parties[flipped ? 1 : 0]) && fits(entry.wanted[1], parties[flipped ? 0 : 1]);
+}
+
+bool hears(const Listeners::Entry& entry, const Parties& parties) {
+  return fits(entry, parties, false) || fits(entry, parties, true);
+}
+
+std::array<uint64_t, 4> serials(const Parties& parties) {
+  return {parties[0].collider.serial, parties[0].body.serial, parties[1].collider.serial, parties[1].body.serial};
+}
+
+/// The serial of the newest object that it names, or 0.
+uint64_t subject(const Listeners::Entry& entry) { return std::ranges::max(serials(entry.wanted)); }
+
+}  // namespace
+
+uint64_t Listeners::add(Entry entry) {
+  entry.id = ++last_id_;
+  ++counts_[size_t(entry.topic)];
+  topics_ |= bits(entry.topic, entry.topic);
+  const auto added = std::make_shared<Entry>(std::move(entry));
+  by_id_[added->id] = by_subject_[{subject(*added), added->id}] = added;
+  return added->id;
+}
+
+void Listeners::remove(uint64_t id) {
+  const auto found = by_id_.find(id);
+  if (found == by_id_.end()) return;
+  // What the function captured is destroyed last, since its destructors may come back here.
+  const std::shared_ptr<Entry> entry = found->second;
+  entry->removed = true;
+  if (--counts_[size_t(entry->topic)] == 0) topics_ &= ~bits(entry->topic, entry->topic);
+  by_subject_.erase({subject(*entry), id});
+  by_id_.erase(found);
+}
+
+const Listeners::Entry* Listeners::find(uint64_t id) const {
+  const auto found = by_id_.find(id);
+  return found != by_id_.end() ? found->second.get() : nullptr;
+}
+
+template <class Visit>
+void Listeners::for_candidates(const Parties& parties, const Visit& visit) const {
+  const auto of = [&](uint64_t serial) {
+    for (auto at = by_subject_.lower_bound({serial, 0}); at != by_subject_.end() && at->first.first == serial; ++at)
+      visit(at->second);
+  };
+  of(0);
+  for (const uint64_t serial : serials(parties)) {
+    if (serial != 0) of(serial);
+  }
+}
+
+bool Listeners::hear(Topic first, Topic last, const Parties& parties) const {
+  bool heard = false;
+  for_candidates(parties, [&](const std::shared_ptr<Entry>& entry) {
+    heard |= entry->topic >= first && entry->topic <= last && hears(*entry, parties);
+  });
+  return heard;
+}
+
+void Listeners::call(Topic topic, const Parties& parties, const void* event, const bool& stop) {
+  if (!any(topic, topic)) return;
+  for_candidates(parties, [&](const std::shared_ptr<Entry>& entry) {
+    if (entry->topic == topic && hears(*entry, parties)) due_.push_back(entry);
+  });
+  std::sort(due_.begin(), due_.end(), [](const auto& a, const auto& b) { return a->id < b->id; });
+  for (const std::shared_ptr<Entry>& entry : due_) {
+    if (entry->removed || stop) continue;
+    if (entry->once) remove(entry->id);
+    entry->function(event, !fits(*entry, parties, false));
+  }
+  due_.clear();
+}
+
+void Listeners::renew(std::shared_ptr<Keepsake>& keepsake, uint64_t last_serial) {
+  const auto same = [&](const std::weak_ptr<Keepsake>& kept) { return kept.lock() == keepsake; };
+  if (keepsake == nullptr || std::ranges::none_of(keepsakes_, same)) {
+    std::erase_if(keepsakes_, [](const std::weak_ptr<Keepsake>& kept) { return kept.expired(); });
+    keepsake = std::make_shared<Keepsake>();
+    keepsakes_.push_back(keepsake);
+  }
+  *keepsake = {last_serial, ++snapshots_};
+}
+
+void Listeners::drop_orphans(const IsAlive& is_alive) {
+  std::vector<uint64_t> dropped;
+  for (const auto& item : by_id_) {
+    Entry& entry = *item.second;
+    if (is_alive(entry)) {
+      entry.orphaned.reset();
+      continue;
+    }
+    if (!entry.orphaned || stale_orphans_) entry.orphaned = snapshots_;
+    const auto could_revive = [&](const std::weak_ptr<Keepsake>& kept) {
+      const std::shared_ptr<Keepsake> keepsake = kept.lock();
+      return keepsake != nullptr && keepsake->last_serial >= subject(entry) && keepsake->number <= *entry.orphaned;
+    };
+    if (std::ranges::none_of(keepsakes_, could_revive)) dropped.push_back(entry.id);
+  }
+  stale_orphans_ = false;
+  for (const uint64_t id : dropped) remove(id);
+  next_drop_ = by_id_.size() * 2 + 64;
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

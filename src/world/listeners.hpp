@@ -1,0 +1,103 @@
+// A world's subscriptions. They are no part of its state: a restore leaves them alone, and they never steer a step.
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+
+#include "collision/records.hpp"
+#include "tumble/events.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+/// What a listener can subscribe to. The three of a kind are in the order of Phase and of SleepState.
+enum class Topic : uint8_t {
+  ContactBegin, ContactStay, ContactEnd,
+  SensorEnter, SensorStay, SensorExit,
+  Wake, Sleepy, Sleep,
+  JointBreak, BeforeStep, AfterStep,
+  Count,
+};
+
+/// Names a body or a collider for good: nothing made later, even after a restore, has the same serial.
+struct Mark {
+  Id id = 0;
+  uint64_t serial = 0;
+
+  bool operator==(const Mark&) const = default;
+};
+
+/// One side of an event.
+struct Party {
+  Mark collider;
+  Mark body;
+  uint64_t category = 0;
+  int32_t group = 0;
+};
+using Parties = std::array<Party, 2>;
+
+/// What a live snapshot could bring back.
+struct Keepsake {
+  uint64_t last_serial = 0;
+  uint64_t number = 0;  ///< Rises with each snapshot.
+};
+
+class Listeners {
+ public:
+  /// `event` is of the topic's type. With `flipped` its sides must be exchanged.
+  using Function = std::function<void(const void* event, bool flipped)>;
+
+  struct Entry {
+    Topic topic = Topic::Count;
+    /// What each side must be. An empty mark, all categories and group 0 ask for nothing.
+    Parties wanted;
+    bool once = false;
+    Function function;
+
+    uint64_t id = 0;
+    bool removed = false;
+    /// The number of the last snapshot taken before its objects were found to be gone.
+    std::optional<uint64_t> orphaned;
+  };
+  using IsAlive = std::function<bool(const Entry&)>;
+
+  uint64_t add(Entry entry);
+  void remove(uint64_t id);
+  /// Null once it is removed.
+  [[nodiscard]] const Entry* find(uint64_t id) const;
+
+  [[nodiscard]] bool any(Topic first, Topic last) const { return (topics_ & bits(first, last)) != 0; }
+  /// Whether a listener to one of these topics would hear an event between the two.
+  [[nodiscard]] bool hear(Topic first, Topic last, const Parties& parties) const;
+  /// Calls those that hear it, in the order of their subscription, until one of them sets `stop`.
+  void call(Topic topic, const Parties& parties, const void* event, const bool& stop);
+
+  /// A snapshot holds one, so that the listeners of removed objects are kept while it could revive them.
+  void renew(std::shared_ptr<Keepsake>& keepsake, uint64_t last_serial);
+  /// Whether there are so many more than at the last `drop_orphans` that another is worth its while.
+  [[nodiscard]] bool crowded() const { return by_id_.size() >= next_drop_; }
+  /// Frees those whose objects are gone for good. No event may be waiting for them.
+  void drop_orphans(const IsAlive& is_alive);
+  /// After a restore, which may have revived objects.
+  void forget_orphans() { stale_orphans_ = true; }
+
+ private:
+  static constexpr uint32_t bits(Topic first, Topic last) { return (2U << uint32_t(last)) - (1U << uint32_t(first)); }
+  template <class Visit>
+  void for_candidates(const Parties& parties, const Visit& visit) const;
+
+  std::map<uint64_t, std::shared_ptr<Entry>> by_id_;
+  /// By the serial of an object that it names, or 0, and then by id.
+  std::map<std::pair<uint64_t, uint64_t>, std::shared_ptr<Entry>> by_subject_;
+  uint32_t counts_[size_t(Topic::Count)] = {};
+  uint32_t topics_ = 0;
+  uint64_t last_id_ = 0;
+  std::vector<std::shared_ptr<Entry>> due_;
+
+  std::vector<std::weak_ptr<Keepsake>> keepsakes_;
+  uint64_t snapshots_ = 0;
+  size_t next_drop_ = 64;
+  bool stale_orphans_ = false;
+};
+
+}  // namespace tumble::core::TUMBLE_DIM

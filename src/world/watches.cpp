@@ -1,0 +1,238 @@
+#include "world/watches.hpp"
+
+#include "geometry/cast.hpp"
+#include "geometry/distance.hpp"
+#include "world/world_base.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+Watches::Watches(WorldBase& world) : world_(world), space_(world.space) {}
+
+Watch& Watches::watch(uint32_t pair) {
+  PairRecord& record = space_.pairs[pair];
+  if (record.watch == none) {
+    record.watch = uint32_t(watches.size());
+    const bool sensor = space_.colliders[record.collider[0]].sensor || space_.colliders[record.collider[1]].sensor;
+    watches.push_back({.pair = pair, .sensor = sensor || space_.collision_only});
+  }
+  return watches[record.watch];
+}
+
+void Watches::consider(uint32_t pair) {
+  const PairRecord& record = space_.pairs[pair];
+  const ColliderRecord &a = space_.colliders[record.collider[0]], &b = space_.colliders[record.collider[1]];
+  const bool ruled = !record.ghost && space_.has_rules(a, b);
+  const Listeners& listeners = world_.events.listeners;
+  if (!ruled && record.watch == none && !a.events && !b.events && !a.sensor && !b.sensor && !space_.collision_only &&
+      !(listeners.any(Topic::ContactBegin, Topic::ContactEnd) &&
+        listeners.hear(Topic::ContactBegin, Topic::ContactEnd, parties(record.collider[0], record.collider[1]))))
+    return;
+  Watch& watched = watch(pair);
+  watched.ruled |= ruled;
+  watched.fresh = true;
+}
+
+void Watches::consider_collider(uint32_t collider) {
+  space_.for_pairs(collider, [&](uint32_t pair, int /*side*/) { consider(pair); });
+}
+
+void Watches::consider_all() {
+  for (const PairEntry& entry : space_.pair_entries.all()) consider(entry.id);
+}
+
+void Watches::pair_ending(uint32_t pair) {
+  const uint32_t index = space_.pairs[pair].watch;
+  if (index == none) return;
+  if (watches[index].reported) endings.push_back({reported_parties(watches[index]), watches[index].sensor});
+  watches[index] = watches.back();
+  space_.pairs[watches[index].pair].watch = index;
+  watches.pop_back();
+  space_.pairs[pair].watch = none;
+}
+
+Parties Watches::parties(uint32_t collider, uint32_t other) const {
+  const auto party = [&](uint32_t index) {
+    const ColliderRecord& record = space_.colliders[index];
+    return Party{mark_of(index, record.identity), world_.body_mark(record.body), record.filter.category,
+                 record.filter.group};
+  };
+  return {party(collider), party(other)};
+}
+
+Parties Watches::reported_parties(const Watch& watch) const {
+  const uint32_t* collider = space_.pairs[watch.pair].collider;
+  Parties found = parties(collider[0], collider[1]);
+  for (size_t side = 0; side < 2; ++side) {
+    found[side].category = watch.category[side];
+    found[side].group = watch.group[side];
+  }
+  if (watch.sensor_is_second) std::swap(found[0], found[1]);
+  return found;
+}
+
+void Watches::name_sides(const Parties& parties, Phase phase, nd::PairEvent<dim>& event) const {
+  event.step = space_.step_count;
+  event.phase = phase;
+  event.a = world_.handle<Collider>(parties[0].collider);
+  event.b = world_.handle<Collider>(parties[1].collider);
+  event.body_a = world_.handle<Body>(parties[0].body);
+  event.body_b = world_.handle<Body>(parties[1].body);
+}
+
+bool Watches::is_wanted(const Watch& watch, Topic first, Topic last) const {
+  const uint32_t* collider = space_.pairs[watch.pair].collider;
+  const ColliderRecord &a = space_.colliders[collider[0]], &b = space_.colliders[collider[1]];
+  const auto lets = [](uint64_t mask, uint64_t category) { return mask == all_categories || (mask & category) != 0; };
+  if (!lets(a.event_mask, b.filter.category) || !lets(b.event_mask, a.filter.category)) return false;
+  const Listeners& listeners = world_.events.listeners;
+  return watch.sensor || a.events || b.events ||
+         (listeners.any(first, last) && listeners.hear(first, last, parties(collider[0], collider[1])));
+}
+
+std::span<const uint32_t> Watches::find_due() {
+  due_.clear();
+  for (const Watch& watch : watches) {
+    const PairEntry& entry = space_.pair_entries[watch.pair];
+    const bool due = watch.fresh || (watch.sensor && watch.reported) || is_stirring(entry);
+    if (due && !watch.vetoed) due_.push_back(watch.pair);
+  }
+  std::sort(due_.begin(), due_.end());
+  return due_;
+}
+
+// A solid pair's contacts sleep with its dynamic body, whatever a kinematic one beside it does.
+bool Watches::is_stirring(const PairEntry& entry) const {
+  return space_.bodies[entry.body[1]].awake || (space_.bodies[entry.body[0]].awake && space_.pairs[entry.id].ghost);
+}
+
+void Watches::note_starts(std::span<const uint32_t> pairs) {
+  for (const uint32_t pair : pairs) note_start(pair, motion_of(space_, pair));
+}
+
+void Watches::note_start(uint32_t pair, const PairMotion& motion) {
+  at_least(starts_, pair + 1)[pair] = motion;
+  watch(pair).started = true;
+}
+
+PairMotion Watches::start(uint32_t pair) const {
+  return watches[space_.pairs[pair].watch].started ? starts_[pair] : motion_of(space_, pair);
+}
+
+void Watches::judge_ghost(Watch& watch) const {
+  const uint32_t* collider = space_.pairs[watch.pair].collider;
+  const Geometry &a = space_.geometry(collider[0]), &b = space_.geometry(collider[1]);
+  const Pose end[2] = {space_.collider_pose(collider[0]), space_.collider_pose(collider[1])};
+  // A little slack keeps a resting body at a sensor's edge from flickering.
+  const float margin = margin_of(space_, watch.pair);
+  const float slack = watch.touching && !space_.collision_only ? margin / 16 : 0;
+  const bool was_touching = std::exchange(watch.touching, overlaps(a, end[0], b, end[1], slack));
+  watch.touched = watch.touching;
+  if (watch.touched || was_touching || !watch.started) return;
+
+  Sweep path[2];
+  float turning = 0;
+  for (size_t side = 0; side < 2; ++side) {
+    const LocalPose& from_center = space_.colliders[collider[side]].from_center;
+    path[side] =
+        Sweep::between(center_pose(starts_[watch.pair][side]) * from_center, end[side], inverse(from_center).position);
+    turning += length(path[side].turn) * space_.extents[collider[side]].lever;
+  }
+  const bool fast = length(path[1].translation - path[0].translation) + turning > 2 * margin;
+  watch.touched = (watch.fresh && overlaps(a, path[0].start, b, path[1].start)) ||
+                  (fast && time_of_impact(a, path[0], b, path[1], {.graze = margin / 4}));
+}
+
+void Watches::describe_ghost(uint32_t pair, ContactEvent& event) {
+  const uint32_t* collider = space_.pairs[pair].collider;
+  const ColliderRecord &a = space_.colliders[collider[0]], &b = space_.colliders[collider[1]];
+  const PairMotion now = motion_of(space_, pair), before = start(pair);
+  // What has passed right through is described as it was on its way in.
+  const PairMotion& motion = watch(pair).touching ? now : before;
+  const Pose pose_a = center_pose(motion[0]) * a.from_center, pose_b = center_pose(motion[1]) * b.from_center;
+  const float margin = margin_of(space_, pair);
+  const Vec travel = offset_between(now[0].at, now[1].at) - offset_between(motion[0].at, motion[1].at);
+  const Geometry &shape_a = space_.geometry(collider[0]), &shape_b = space_.geometry(collider[1]);
+  collide({.a = &shape_a,
+           .b = &shape_b,
+           .b_in_a = relative_pose(pose_a, pose_b),
+           .motion = inverse(pose_a.rotation) * travel,
+           .margin = margin},
+          scratch_);
+
+  const Position center = center_pose(motion[1]).position;
+  ContactPatch deepest;
+  for (const Manifold& manifold : scratch_.manifolds) {
+    ContactPatch patch{.normal = pose_a.rotation * manifold.normal,
+                       .count = manifold.count,
+                       .part = {manifold.part_a, manifold.part_b}};
+    for (int i = 0; i < manifold.count; ++i) {
+      patch.arms[i] =
+          (pose_b.position - center) + pose_a.rotation * manifold.points[i].anchor - patch.normal * manifold.radius;
+      patch.separations[i] = manifold.points[i].separation;
+    }
+    if (deepest.count == 0 || patch.separation() < deepest.separation()) deepest = patch;
+  }
+  if (deepest.count == 0) {
+    const std::optional<Closest> closest = find_closest(shape_a, pose_a, shape_b, pose_b);
+    if (!closest) return;
+    deepest = {
+        closest->normal, 1, {closest->point_b - center}, {closest->distance}, {closest->part_a, closest->part_b}};
+  }
+  describe(deepest, motion, margin / 4, space_.time_step, event);
+}
+
+void Watches::add_event(const Parties& parties, bool sensor, Phase phase, uint32_t pair) {
+  if (sensor) {
+    SensorEvent event;
+    name_sides(parties, phase, event);
+    return world_.events.add(std::move(event), parties);
+  }
+  ContactEvent event;
+  name_sides(parties, phase, event);
+  event.first = phase == Phase::Begin;
+  if (phase != Phase::End)
+    space_.pairs[pair].ghost ? describe_ghost(pair, event) : world_.describe_contact(pair, event);
+  world_.events.add(std::move(event), parties);
+}
+
+void Watches::report_touch(Watch& watch) {
+  if (watch.reported) {
+    const bool stays = watch.sensor || is_stirring(space_.pair_entries[watch.pair]);
+    if (stays && is_wanted(watch, Topic::ContactStay, Topic::ContactStay))
+      add_event(reported_parties(watch), watch.sensor, Phase::Stay, watch.pair);
+    return;
+  }
+  if (!is_wanted(watch, Topic::ContactBegin, Topic::ContactEnd)) return;
+  const uint32_t* collider = space_.pairs[watch.pair].collider;
+  for (int side = 0; side < 2; ++side) {
+    watch.category[side] = space_.colliders[collider[side]].filter.category;
+    watch.group[side] = space_.colliders[collider[side]].filter.group;
+  }
+  watch.sensor_is_second = !space_.colliders[collider[0]].sensor && space_.colliders[collider[1]].sensor;
+  watch.reported = watch.touching;
+  add_event(reported_parties(watch), watch.sensor, Phase::Begin, watch.pair);
+  if (!watch.touching) add_event(reported_parties(watch), watch.sensor, Phase::End, none);
+}
+
+// Ends come first, so that what steps from one zone to the next leaves before it enters.
+void Watches::report() {
+  for (const uint32_t pair : find_due()) {
+    Watch& watched = watch(pair);
+    if (!space_.pairs[pair].ghost)
+      world_.judge_contact(watched);
+    else if (watched.fresh || is_stirring(space_.pair_entries[pair]))
+      judge_ghost(watched);
+    if (!watched.reported || watched.touching) continue;
+    endings.push_back({reported_parties(watched), watched.sensor});
+    watched.reported = watched.touched = false;
+  }
+  for (const Ending& ending : endings) add_event(ending.parties, ending.sensor, Phase::End, none);
+  endings.clear();
+  for (const uint32_t pair : due_) {
+    Watch& watched = watch(pair);
+    if (watched.touched) report_touch(watched);
+    watched.fresh = watched.started = false;
+  }
+}
+
+}  // namespace tumble::core::TUMBLE_DIM
