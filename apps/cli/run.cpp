@@ -25,10 +25,11 @@ Result<Simd> find_simd(const std::string& name) {
       "; choose from " + usable};
 }
 
-template <int D>
+/// `Loaded` holds a World or a CollisionWorld.
+template <int D, class Loaded>
 class Run {
  public:
-  Run(io::LoadedWorld<D> loaded, const RunFlags& flags)
+  Run(Loaded loaded, const RunFlags& flags)
       : loaded_(std::move(loaded)), flags_(flags), progress_(uint64_t(flags.steps), flags.trace == "-") {
     loaded_.world.set_error_handler([this](const Misuse& misuse) { warn(misuse); });
   }
@@ -38,10 +39,12 @@ class Run {
       if (const Result<> opened = trace_.open(flags_.trace, flags_.scene); !opened) {
         return stop(Status::BadInput, opened);
       }
+      trace_.learn_names(loaded_.world);
     }
     for (int64_t done = 0;; ++done) {
       if (trace_.is_open() && (done % flags_.every == 0 || done == flags_.steps)) {
-        if (const Result<> written = trace_.write(loaded_); !written) return stop(Status::OutputFailed, written);
+        if (const Result<> written = trace_.write(loaded_.world, loaded_.scene, simulated); !written)
+          return stop(Status::OutputFailed, written);
       }
       if (done == flags_.steps) break;
       if (const Result<> stepped = advance(done); !stepped) return stop(Status::BadInput, stepped);
@@ -54,6 +57,8 @@ class Run {
   }
 
  private:
+  static constexpr bool simulated = std::is_same_v<Loaded, io::LoadedWorld<D>>;
+
   /// Runs the step after `done`. If that ends a stretch of `--rollback`, undoes the stretch and runs it again.
   Result<> advance(int64_t done) {
     const int64_t stretch = flags_.rollback;
@@ -75,18 +80,29 @@ class Run {
     loaded_.world.step();
     report_.step_ms += std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
     ++report_.step_calls;
-    if (flags_.profile) report_.add_to_profile(loaded_.world.stats());
+    if (trace_.is_open() && !replaying_) trace_.gather(loaded_.world.events());
+    if constexpr (simulated) {
+      if (flags_.profile) report_.add_to_profile(loaded_.world.stats());
+    }
     return {};
   }
 
   void print_report() {
-    const nd::WorldOptions<D> options = loaded_.world.options();
+    const auto options = loaded_.world.options();
     report_.dimensions = D;
     report_.steps = uint64_t(flags_.steps);
-    report_.time_step = options.time_step;
     report_.simd = options.simd;
     report_.hash = loaded_.world.hash();
-    report_.last = loaded_.world.stats();
+    if constexpr (simulated) {
+      report_.time_step = options.time_step;
+      report_.last = loaded_.world.stats();
+    } else {
+      report_.time_step = nd::WorldOptions<D>().time_step;
+      for (const nd::Body<D>& body : loaded_.world.bodies()) {
+        ++report_.last.bodies;
+        report_.last.colliders += uint32_t(body.colliders().size());
+      }
+    }
     report_.print(flags_);
   }
 
@@ -103,7 +119,7 @@ class Run {
     return fail(status, failure.error());
   }
 
-  io::LoadedWorld<D> loaded_;
+  Loaded loaded_;
   const RunFlags& flags_;
   Progress progress_;
   Trace trace_;
@@ -112,15 +128,17 @@ class Run {
   bool replaying_ = false;
 };
 
-template <int D>
-Status load_and_run(Result<io::SceneFile>& file, Simd simd, const RunFlags& flags) {
-  nd::WorldOptions<D> options;
-  options.threads = flags.threads;
-  options.simd = simd;
-  Result<io::LoadedWorld<D>> loaded = io::load_world<D>(*file, options);
+template <int D, class Loaded>
+Status run_loaded(Result<io::SceneFile>& file, Result<Loaded> loaded, const RunFlags& flags) {
   if (!loaded) return fail(Status::BadInput, loaded.error());
   file = Error{};  // A parsed file can be as large as its world.
-  return Run<D>(*std::move(loaded), flags).to_the_end();
+  return Run<D, Loaded>(*std::move(loaded), flags).to_the_end();
+}
+
+template <int D>
+Status load_and_run(Result<io::SceneFile>& file, Simd simd, const RunFlags& flags) {
+  if (file->collision_only()) return run_loaded<D>(file, io::load_collision_world<D>(*file, {.simd = simd}), flags);
+  return run_loaded<D>(file, io::load_world<D>(*file, {.threads = flags.threads, .simd = simd}), flags);
 }
 
 }  // namespace

@@ -24,19 +24,56 @@ Result<> Trace::open(const std::string& path, const std::string& scene_path) {
 }
 
 template <int D>
-Result<> Trace::write(const io::LoadedWorld<D>& loaded) {
+void Trace::learn_names(const nd::BasicWorld<D>& world) {
+  for (const nd::Body<D>& body : world.bodies()) names_[body.id()] = body.name();
+}
+
+template <int D>
+void Trace::gather(const nd::Events<D>& events) {
+  const auto add = [&](const nd::PairEvent<D>& event, const char* begin, const char* end) {
+    if (event.phase == Phase::Stay) return;
+    events_.push_back({event.step, event.phase == Phase::Begin ? begin : end, event.body_a.id(), event.body_b.id()});
+  };
+  for (const auto& event : events.contacts) add(event, "contact_begin", "contact_end");
+  for (const auto& event : events.sensors) add(event, "sensor_enter", "sensor_exit");
+  for (const auto& event : events.joint_breaks)
+    events_.push_back({event.step, "joint_break", event.body_a.id(), event.body_b.id()});
+  for (const auto& event : events.sleeps) {
+    const char* type = event.state == SleepState::Awake    ? "wake"
+                       : event.state == SleepState::Sleepy ? "sleepy"
+                                                           : "sleep";
+    events_.push_back({event.step, type, event.body.id(), 0});
+  }
+}
+
+void Trace::write_events() {
+  line_.key("events").begin_list();
+  for (const Event& event : events_) {
+    line_.begin_object().member("step", event.step).member("type", event.type);
+    if (event.a != 0) line_.member("a", names_[event.a]);
+    if (event.b != 0) line_.member("b", names_[event.b]);
+    line_.end_object();
+  }
+  line_.end_list();
+  events_.clear();
+}
+
+template <int D>
+Result<> Trace::write(const nd::BasicWorld<D>& world, const io::Scene<D>& scene, bool has_dynamics) {
   line_.clear();
-  line_.begin_object().member("step", loaded.world.step_count()).key("bodies").begin_list();
-  for (const Id id : loaded.scene.bodies()) {
-    const nd::Body<D> body = loaded.world.body(id);
+  line_.begin_object().member("step", world.step_count()).key("bodies").begin_list();
+  for (const Id id : scene.bodies()) {
+    const nd::Body<D> body = world.body(id);
     if (!body || body.type() == BodyType::Static) continue;
     const nd::Pose<D> pose = body.pose();
     line_.begin_object().member("name", body.name());
     line_.member("position", pose.position).member("rotation", pose.rotation);
     line_.member("velocity", body.velocity()).member("angular_velocity", body.angular_velocity());
-    line_.member("awake", body.awake()).end_object();
+    line_.member("awake", has_dynamics && body.awake()).end_object();
   }
-  line_.end_list().key("events").begin_list().end_list().end_object();
+  line_.end_list();
+  write_events();
+  line_.end_object();
   *stream_ << line_.text() << '\n';
   return state();
 }
@@ -52,7 +89,11 @@ Result<> Trace::state() const {
   return Error{name_ + ": cannot write the trace: " + std::generic_category().message(errno)};
 }
 
-template Result<> Trace::write(const io::LoadedWorld<2>&);
-template Result<> Trace::write(const io::LoadedWorld<3>&);
+template void Trace::learn_names(const nd::BasicWorld<2>&);
+template void Trace::gather(const nd::Events<2>&);
+template Result<> Trace::write(const nd::BasicWorld<2>&, const io::Scene<2>&, bool);
+template void Trace::learn_names(const nd::BasicWorld<3>&);
+template void Trace::gather(const nd::Events<3>&);
+template Result<> Trace::write(const nd::BasicWorld<3>&, const io::Scene<3>&, bool);
 
 }  // namespace tumble::cli

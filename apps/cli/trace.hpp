@@ -3,6 +3,8 @@
 
 #include <fstream>
 #include <string>
+#include <unordered_map>
+#include <vector>
 
 #include "json/writer.hpp"
 #include "tumble/io/scene.hpp"
@@ -15,19 +17,35 @@ class Trace {
   Result<> open(const std::string& path, const std::string& scene_path);
   [[nodiscard]] bool is_open() const { return stream_ != nullptr; }
 
+  /// Notes the bodies' names, which the events of a removed body still need.
+  template <int D>
+  void learn_names(const nd::BasicWorld<D>& world);
+  /// Keeps the last step's events for the next line.
+  template <int D>
+  void gather(const nd::Events<D>& events);
   /// Writes the present state.
   template <int D>
-  Result<> write(const io::LoadedWorld<D>& loaded);
+  Result<> write(const nd::BasicWorld<D>& world, const io::Scene<D>& scene, bool has_dynamics);
   /// Writes out what is buffered.
   Result<> flush();
 
  private:
+  struct Event {
+    uint64_t step;
+    const char* type;
+    Id a;
+    Id b;
+  };
+
+  void write_events();
   [[nodiscard]] Result<> state() const;
 
   std::string name_;
   std::ofstream file_;
   std::ostream* stream_ = nullptr;
   io::json::Writer line_;
+  std::unordered_map<Id, std::string> names_;
+  std::vector<Event> events_;
 };
 
 }  // namespace tumble::cli

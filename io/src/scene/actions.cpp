@@ -65,7 +65,7 @@ void refuse_actions_on_removed_bodies(const std::vector<Action<D>>& actions, con
 }  // namespace
 
 template <int D>
-void load_actions(Loader<D>& loader, const Reader& section) {
+void load_actions(BasicLoader<D>& loader, const Reader& section) {
   std::vector<Action<D>>& actions = loader.scene.actions;
   std::vector<Reader> sources;
   for (const Reader value : section.items()) {
@@ -83,7 +83,7 @@ void load_actions(Loader<D>& loader, const Reader& section) {
 }
 
 template <int D>
-Result<> Scene<D>::apply_actions(nd::World<D>& world) const {
+Result<> Scene<D>::apply_actions(nd::BasicWorld<D>& world) const {
   const uint64_t step = world.step_count();
   const std::vector<Action<D>>& actions = data_->actions;
   auto due = std::partition_point(actions.begin(), actions.end(), [&](const Action<D>& a) { return a.step < step; });
@@ -100,9 +100,9 @@ Result<> Scene<D>::apply_actions(nd::World<D>& world) const {
   });
 }
 
-template void load_actions(Loader<2>&, const Reader&);
-template void load_actions(Loader<3>&, const Reader&);
-template Result<> Scene<2>::apply_actions(nd::World<2>&) const;
-template Result<> Scene<3>::apply_actions(nd::World<3>&) const;
+template void load_actions(BasicLoader<2>&, const Reader&);
+template void load_actions(BasicLoader<3>&, const Reader&);
+template Result<> Scene<2>::apply_actions(nd::BasicWorld<2>&) const;
+template Result<> Scene<3>::apply_actions(nd::BasicWorld<3>&) const;
 
 }  // namespace tumble::io

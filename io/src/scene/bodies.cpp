@@ -30,7 +30,7 @@ void read_body_options(Object& object, nd::BodyOptions<D>& options) {
 }
 
 template <int D>
-void load_body(Loader<D>& loader, const Reader& value) {
+void load_body(BasicLoader<D>& loader, const Reader& value) {
   Object object(value);
   nd::BodyOptions<D> options;
   options.name = '#' + std::to_string(loader.scene.bodies.size());
@@ -55,11 +55,11 @@ void load_body(Loader<D>& loader, const Reader& value) {
 }  // namespace
 
 template <int D>
-void load_bodies(Loader<D>& loader, const Reader& section) {
+void load_bodies(BasicLoader<D>& loader, const Reader& section) {
   for (const Reader body : section.items()) load_body(loader, body);
 }
 
-template void load_bodies(Loader<2>&, const Reader&);
-template void load_bodies(Loader<3>&, const Reader&);
+template void load_bodies(BasicLoader<2>&, const Reader&);
+template void load_bodies(BasicLoader<3>&, const Reader&);
 
 }  // namespace tumble::io

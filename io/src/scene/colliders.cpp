@@ -5,15 +5,26 @@ namespace tumble::io {
 namespace {
 
 template <int D>
-void read_collider_options(Object& object, nd::ColliderOptions<D>& options) {
+void read_collider_options(BasicLoader<D>& loader, Object& object, nd::ColliderOptions<D>& options) {
   object.read("name", options.name);
   object.read("position", options.position);
   object.read("rotation", options.rotation);
   object.read("density", options.density);
   object.read("friction", options.friction);
   object.read("restitution", options.restitution);
-  object.read("category", options.category);
-  object.read("mask", options.mask);
+  object.read("rolling_resistance", options.rolling_resistance);
+  if (const auto name = object.find("material")) options.material = read_material(loader, *name);
+  for (const Reader name : object.items("facet_materials"))
+    options.facet_materials.push_back(read_material(loader, name));
+  if (const auto layers = object.find("category")) options.category = read_layers(loader, *layers);
+  if (const auto layers = object.find("mask")) options.mask = read_layers(loader, *layers);
+  if (const auto layers = object.find("event_mask")) options.event_mask = read_layers(loader, *layers);
+  object.read("surface_velocity", options.surface_velocity);
+  object.read("sensor", options.sensor);
+  object.read("response", options.response);
+  object.read("one_way", options.one_way);
+  object.read("events", options.events);
+  object.read("hooks", options.hooks);
   object.read("group", options.group);
   object.read("user_data", options.user_data);
 }
@@ -21,10 +32,10 @@ void read_collider_options(Object& object, nd::ColliderOptions<D>& options) {
 }  // namespace
 
 template <int D>
-nd::Shape<D> load_collider(Loader<D>& loader, const nd::Body<D>& body, const Reader& value) {
+nd::Shape<D> load_collider(BasicLoader<D>& loader, const nd::Body<D>& body, const Reader& value) {
   Object object(value);
   nd::ColliderOptions<D> options;
-  read_collider_options(object, options);
+  read_collider_options(loader, object, options);
   const Reader source = object.at("shape");
   object.finish();
 
@@ -35,7 +46,7 @@ nd::Shape<D> load_collider(Loader<D>& loader, const nd::Body<D>& body, const Rea
   return shape;
 }
 
-template nd::Shape<2> load_collider(Loader<2>&, const nd::Body<2>&, const Reader&);
-template nd::Shape<3> load_collider(Loader<3>&, const nd::Body<3>&, const Reader&);
+template nd::Shape<2> load_collider(BasicLoader<2>&, const nd::Body<2>&, const Reader&);
+template nd::Shape<3> load_collider(BasicLoader<3>&, const nd::Body<3>&, const Reader&);
 
 }  // namespace tumble::io

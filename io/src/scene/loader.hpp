@@ -38,6 +38,7 @@ struct detail::SceneFileData {
   std::string path;
   json::Document document;
   int dimensions = 0;
+  bool collision_only = false;
 
   static const SceneFileData& of(const SceneFile& file) { return *file.data_; }
 };
@@ -97,7 +98,7 @@ class Names {
 template <int D>
 class ErrorTrap {
  public:
-  explicit ErrorTrap(nd::World<D>& world) : world_(world), previous_(world.options().on_error) {
+  explicit ErrorTrap(nd::BasicWorld<D>& world) : world_(world), previous_(world.error_handler()) {
     world.set_error_handler([this](const Misuse& misuse) {
       if (!cause_) cause_ = misuse.cause;
     });
@@ -110,7 +111,7 @@ class ErrorTrap {
   [[nodiscard]] const std::optional<std::string>& cause() const { return cause_; }
 
  private:
-  nd::World<D>& world_;
+  nd::BasicWorld<D>& world_;
   ErrorHandler previous_;
   std::optional<std::string> cause_;
 };
@@ -123,20 +124,27 @@ struct NamedShape {
   bool building = false;
 };
 
+/// For the sections that every kind of world has.
 template <int D>
-struct Loader {
-  Loader(nd::World<D>& into, const std::string& path) : world(into), errors(into) { scene.path = path; }
+struct BasicLoader {
+  template <class World>
+  BasicLoader(World& into, const std::string& path)
+      : world(into), errors(into), units_per_meter(into.options().units_per_meter) {
+    scene.path = path;
+  }
 
   /// Call it after each call to the world: it fails within `source` if the world refused.
   void check(const Object& source, std::string_view fallback_key = {}) const {
     if (errors.cause()) source.blame(*errors.cause(), fallback_key);
   }
 
-  nd::World<D>& world;
+  nd::BasicWorld<D>& world;
   ErrorTrap<D> errors;
-  const float units_per_meter = world.options().units_per_meter;
+  const float units_per_meter;
   detail::SceneData<D> scene;
 
+  Names<uint64_t> layers{"layer"};
+  Names<std::string> materials{"material"};
   Names<Id> bodies{"body"};
   Names<Id> joints{"joint"};
   Names<NamedShape<D>> shapes{"shape"};
@@ -146,25 +154,50 @@ struct Loader {
   std::unordered_map<nd::Shape<D>, nd::Shape<D>> dynamic_meshes;  ///< What each mesh becomes on a dynamic body.
 };
 
+/// For the sections that need dynamics.
+template <int D>
+struct Loader : BasicLoader<D> {
+  Loader(nd::World<D>& into, const std::string& path) : BasicLoader<D>(into, path), world(into) {}
+
+  nd::World<D>& world;
+};
+
+/// Whether the section `world` asks for a CollisionWorld.
+bool is_collision_only(Object& root);
 /// An empty world with `options` and, over them, the keys of the section `world`.
 template <int D>
 nd::World<D> make_world(Object& root, nd::WorldOptions<D> options);
 
 /// A shape from its object or its name.
 template <int D>
-nd::Shape<D> read_shape(Loader<D>& loader, const Reader& value);
+nd::Shape<D> read_shape(BasicLoader<D>& loader, const Reader& value);
 /// The same, but a mesh is decomposed into convex parts.
 template <int D>
-nd::Shape<D> read_dynamic_shape(Loader<D>& loader, const Reader& value);
+nd::Shape<D> read_dynamic_shape(BasicLoader<D>& loader, const Reader& value);
+
+/// Category bits from a number, a layer's name, or a list of those.
+template <int D>
+uint64_t read_layers(BasicLoader<D>& loader, const Reader& value);
+/// The name of a material that exists.
+template <int D>
+std::string read_material(BasicLoader<D>& loader, const Reader& name);
 
 /// Adds a collider, and gives its shape.
 template <int D>
-nd::Shape<D> load_collider(Loader<D>& loader, const nd::Body<D>& body, const Reader& value);
+nd::Shape<D> load_collider(BasicLoader<D>& loader, const nd::Body<D>& body, const Reader& value);
 
 template <int D>
-void load_shapes(Loader<D>& loader, const Reader& section);
+void load_layers(BasicLoader<D>& loader, const Reader& section);
 template <int D>
-void load_bodies(Loader<D>& loader, const Reader& section);
+void load_layer_pairs(BasicLoader<D>& loader, const Reader& section);
+template <int D>
+void load_materials(BasicLoader<D>& loader, const Reader& section);
+template <int D>
+void load_material_pairs(BasicLoader<D>& loader, const Reader& section);
+template <int D>
+void load_shapes(BasicLoader<D>& loader, const Reader& section);
+template <int D>
+void load_bodies(BasicLoader<D>& loader, const Reader& section);
 template <int D>
 void load_characters(Loader<D>& loader, const Reader& section);
 template <int D>
@@ -174,6 +207,6 @@ void load_joints(Loader<D>& loader, const Reader& section);
 template <int D>
 void load_forces(Loader<D>& loader, const Reader& section);
 template <int D>
-void load_actions(Loader<D>& loader, const Reader& section);
+void load_actions(BasicLoader<D>& loader, const Reader& section);
 
 }  // namespace tumble::io

@@ -10,12 +10,24 @@ constexpr int format_version = 1;
 template <int D>
 using SectionLoader = void (*)(Loader<D>&, const Reader&);
 
+template <int D>
+using BasicSectionLoader = void (*)(BasicLoader<D>&, const Reader&);
+
 /// Each may refer to those before it, whatever their order in the file.
 template <int D>
+constexpr Choice<BasicSectionLoader<D>> basic_sections[] = {
+    {"layers", load_layers<D>},       {"layer_pairs", load_layer_pairs<D>},
+    {"materials", load_materials<D>}, {"material_pairs", load_material_pairs<D>},
+    {"shapes", load_shapes<D>},       {"bodies", load_bodies<D>},
+};
+
+/// Those that need dynamics come next, and `actions` last.
+template <int D>
 constexpr Choice<SectionLoader<D>> sections[] = {
-    {"shapes", load_shapes<D>},     {"bodies", load_bodies<D>}, {"characters", load_characters<D>},
-    {"vehicles", load_vehicles<D>}, {"joints", load_joints<D>}, {"forces", load_forces<D>},
-    {"actions", load_actions<D>},
+    {"characters", load_characters<D>},
+    {"vehicles", load_vehicles<D>},
+    {"joints", load_joints<D>},
+    {"forces", load_forces<D>},
 };
 
 /// Checks the version, and gives the dimensions.
@@ -32,16 +44,26 @@ int read_header(Object& root) {
   return count;
 }
 
-template <int D>
-Scene<D> load_sections(nd::World<D>& world, Object& root, const std::string& path) {
+template <int D, class AnyLoader>
+Scene<D> load_sections(AnyLoader&& loader, Object& root) {
   // A mistyped section is the cause of whatever is then missed, so it is refused before any is loaded.
+  for (const auto& section : basic_sections<D>) root.find(section.name);
   for (const auto& section : sections<D>) root.find(section.name);
+  const std::optional<Reader> actions = root.find("actions");
   root.finish();
 
-  Loader<D> loader(world, path);
-  for (const auto& [name, load] : sections<D>) {
+  for (const auto& [name, load] : basic_sections<D>) {
     if (const std::optional<Reader> section = root.find(name)) load(loader, *section);
   }
+  for (const auto& entry : sections<D>) {
+    const std::optional<Reader> section = root.find(entry.name);
+    if (!section) continue;
+    if constexpr (std::is_same_v<AnyLoader, Loader<D>>)
+      entry.value(loader, *section);
+    else if (section->items().size() > 0)
+      section->fail(R"(this needs dynamics, and the world is "collision_only")");
+  }
+  if (actions) load_actions<D>(loader, *actions);
   return detail::SceneData<D>::share(std::move(loader.scene));
 }
 
@@ -58,11 +80,14 @@ Result<SceneFile> SceneFile::parse(std::string_view text, std::string_view path)
     data->document = json::parse(text);
     Object root{Reader(data->document)};
     data->dimensions = read_header(root);
+    data->collision_only = is_collision_only(root);
     return SceneFile(std::move(data));
   });
 }
 
 int SceneFile::dimensions() const { return data_->dimensions; }
+
+bool SceneFile::collision_only() const { return data_->collision_only; }
 
 template <int D>
 const std::vector<Id>& Scene<D>::bodies() const {
@@ -80,9 +105,26 @@ Result<LoadedWorld<D>> load_world(const SceneFile& file, const nd::WorldOptions<
   return guarded<LoadedWorld<D>>(data.path, [&] {
     Object root{Reader(data.document)};
     if (read_header(root) != D) root.at("dimensions").fail_expecting(std::to_string(D) + " for this world");
+    if (data.collision_only)
+      Object(root.at("world")).at("collision_only").fail("this scene is for load_collision_world");
     nd::World<D> world = make_world(root, options);
-    Scene<D> scene = load_sections(world, root, data.path);
+    Scene<D> scene = load_sections<D>(Loader<D>(world, data.path), root);
     return LoadedWorld<D>{std::move(world), std::move(scene)};
+  });
+}
+
+template <int D>
+Result<LoadedCollisionWorld<D>> load_collision_world(const SceneFile& file, const CollisionWorldOptions& options) {
+  const detail::SceneFileData& data = detail::SceneFileData::of(file);
+  return guarded<LoadedCollisionWorld<D>>(data.path, [&] {
+    Object root{Reader(data.document)};
+    if (read_header(root) != D) root.at("dimensions").fail_expecting(std::to_string(D) + " for this world");
+    // The keys that only dynamics use are checked all the same.
+    const nd::WorldOptions<D> checked =
+        make_world<D>(root, {.units_per_meter = options.units_per_meter, .simd = options.simd}).options();
+    nd::CollisionWorld<D> world({checked.units_per_meter, checked.simd, options.on_error});
+    Scene<D> scene = load_sections<D>(BasicLoader<D>(world, data.path), root);
+    return LoadedCollisionWorld<D>{std::move(world), std::move(scene)};
   });
 }
 
@@ -90,5 +132,7 @@ template class Scene<2>;
 template class Scene<3>;
 template Result<LoadedWorld<2>> load_world(const SceneFile&, const nd::WorldOptions<2>&);
 template Result<LoadedWorld<3>> load_world(const SceneFile&, const nd::WorldOptions<3>&);
+template Result<LoadedCollisionWorld<2>> load_collision_world(const SceneFile&, const CollisionWorldOptions&);
+template Result<LoadedCollisionWorld<3>> load_collision_world(const SceneFile&, const CollisionWorldOptions&);
 
 }  // namespace tumble::io

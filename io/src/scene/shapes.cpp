@@ -25,14 +25,14 @@ Shape<D> accept(const Object& object, const Result<Shape<D>>& shape, std::string
 }
 
 template <int D>
-Shape<D> read_ball(Loader<D>& /*loader*/, Object& object) {
+Shape<D> read_ball(BasicLoader<D>& /*loader*/, Object& object) {
   const auto radius = object.get<float>("radius");
   object.finish();
   return accept(object, Shape<D>::ball(radius), "radius");
 }
 
 template <int D>
-Shape<D> read_box(Loader<D>& /*loader*/, Object& object) {
+Shape<D> read_box(BasicLoader<D>& /*loader*/, Object& object) {
   const auto size = object.get<Vec<D>>("size");
   float rounding = 0;
   object.read("rounding", rounding);
@@ -41,14 +41,14 @@ Shape<D> read_box(Loader<D>& /*loader*/, Object& object) {
 }
 
 template <int D>
-Shape<D> read_hollow_box(Loader<D>& /*loader*/, Object& object) {
+Shape<D> read_hollow_box(BasicLoader<D>& /*loader*/, Object& object) {
   const auto size = object.get<Vec<D>>("size");
   object.finish();
   return accept(object, Shape<D>::hollow_box(size), "size");
 }
 
 template <int D>
-Shape<D> read_capsule(Loader<D>& /*loader*/, Object& object) {
+Shape<D> read_capsule(BasicLoader<D>& /*loader*/, Object& object) {
   const auto radius = object.get<float>("radius");
   const auto length = object.get<float>("length");
   object.finish();
@@ -56,7 +56,7 @@ Shape<D> read_capsule(Loader<D>& /*loader*/, Object& object) {
 }
 
 template <Shape<3> (*Make)(float, float)>
-Shape<3> read_round(Loader<3>& /*loader*/, Object& object) {
+Shape<3> read_round(BasicLoader<3>& /*loader*/, Object& object) {
   const auto radius = object.get<float>("radius");
   const auto height = object.get<float>("height");
   object.finish();
@@ -64,13 +64,13 @@ Shape<3> read_round(Loader<3>& /*loader*/, Object& object) {
 }
 
 template <int D>
-Shape<D> read_plane(Loader<D>& /*loader*/, Object& object) {
+Shape<D> read_plane(BasicLoader<D>& /*loader*/, Object& object) {
   object.finish();
   return Shape<D>::plane();
 }
 
 template <int D>
-Shape<D> read_particle(Loader<D>& loader, Object& object) {
+Shape<D> read_particle(BasicLoader<D>& loader, Object& object) {
   float radius = thin_radius_in_meters * loader.units_per_meter;
   object.read("radius", radius);
   object.finish();
@@ -78,7 +78,7 @@ Shape<D> read_particle(Loader<D>& loader, Object& object) {
 }
 
 template <int D>
-Shape<D> read_segment(Loader<D>& loader, Object& object) {
+Shape<D> read_segment(BasicLoader<D>& loader, Object& object) {
   const auto a = object.get<Vec<D>>("a");
   const auto b = object.get<Vec<D>>("b");
   float radius = thin_radius_in_meters * loader.units_per_meter;
@@ -88,7 +88,7 @@ Shape<D> read_segment(Loader<D>& loader, Object& object) {
 }
 
 template <int D>
-Shape<D> read_convex(Loader<D>& /*loader*/, Object& object) {
+Shape<D> read_convex(BasicLoader<D>& /*loader*/, Object& object) {
   const auto points = object.get<std::vector<Vec<D>>>("points");
   ConvexOptions options;
   object.read("max_vertices", options.max_vertices);
@@ -97,7 +97,7 @@ Shape<D> read_convex(Loader<D>& /*loader*/, Object& object) {
   return accept(object, Shape<D>::convex(points, options), "points");
 }
 
-Shape<2> read_polygon(Loader<2>& /*loader*/, Object& object) {
+Shape<2> read_polygon(BasicLoader<2>& /*loader*/, Object& object) {
   const auto points = object.get<std::vector<Vec<2>>>("points");
   std::vector<std::vector<Vec<2>>> holes;
   PolygonOptions options;
@@ -108,17 +108,18 @@ Shape<2> read_polygon(Loader<2>& /*loader*/, Object& object) {
   return accept(object, Shape<2>::polygon(points, holes, options), holes.empty() ? "points" : "");
 }
 
-Shape<2> read_chain(Loader<2>& /*loader*/, Object& object) {
+Shape<2> read_chain(BasicLoader<2>& /*loader*/, Object& object) {
   const auto points = object.get<std::vector<Vec<2>>>("points");
   ChainOptions options;
   object.read("loop", options.loop);
+  object.read("materials", options.materials);
   object.read("one_sided", options.one_sided);
   object.finish();
   return accept(object, Shape<2>::chain(points, options), "points");
 }
 
 template <int D>
-Shape<D> read_heightfield(Loader<D>& /*loader*/, Object& object) {
+Shape<D> read_heightfield(BasicLoader<D>& /*loader*/, Object& object) {
   std::vector<float> heights;
   HeightfieldOptions options;
   if constexpr (D == 2) {
@@ -132,15 +133,18 @@ Shape<D> read_heightfield(Loader<D>& /*loader*/, Object& object) {
     object.read("row_spacing", options.row_spacing);
   }
   options.spacing = object.get<float>("spacing");
+  object.read("materials", options.materials);
   object.finish();
   return accept(object, Shape<D>::heightfield(heights, options), "heights");
 }
 
-Shape<3> read_mesh_file(Loader<3>& loader, const Reader& file, const MeshOptions& options) {
+Shape<3> read_mesh_file(BasicLoader<3>& loader, const Reader& file, const MeshOptions& options) {
   const std::string_view name = file.string();
   const Result<Shape<3>> shape = guarded<Shape<3>>(excerpt(name), [&] {
     const std::string path = find_beside(loader.scene.path, name);
-    const auto [entry, added] = loader.mesh_files.try_emplace((options.one_sided ? '1' : '2') + path);
+    std::string key = (options.one_sided ? '1' : '2') + path + '\0';
+    key.append(options.materials.begin(), options.materials.end());
+    const auto [entry, added] = loader.mesh_files.try_emplace(key);
     if (added) {
       const Mesh mesh = parse_obj(read_file(path));
       const Result<Shape<3>> built = Shape<3>::mesh(mesh.vertices, mesh.triangles, options);
@@ -153,8 +157,9 @@ Shape<3> read_mesh_file(Loader<3>& loader, const Reader& file, const MeshOptions
   return *shape;
 }
 
-Shape<3> read_mesh(Loader<3>& loader, Object& object) {
+Shape<3> read_mesh(BasicLoader<3>& loader, Object& object) {
   MeshOptions options;
+  object.read("materials", options.materials);
   object.read("one_sided", options.one_sided);
   const std::optional<Reader> file = object.find("file");
   const bool has_vertices = object.find("vertices").has_value();
@@ -169,7 +174,7 @@ Shape<3> read_mesh(Loader<3>& loader, Object& object) {
   return accept(object, Shape<3>::mesh(vertices, triangles, options), "triangles");
 }
 
-Shape<3> read_decomposed(Loader<3>& loader, Object& object) {
+Shape<3> read_decomposed(BasicLoader<3>& loader, Object& object) {
   const Reader mesh = object.at("mesh");
   DecomposeOptions options;
   object.read("tolerance", options.tolerance);
@@ -179,7 +184,7 @@ Shape<3> read_decomposed(Loader<3>& loader, Object& object) {
 }
 
 template <int D>
-Shape<D> read_compound(Loader<D>& loader, Object& object) {
+Shape<D> read_compound(BasicLoader<D>& loader, Object& object) {
   const Reader::Range sources = object.at("parts").items();
   object.finish();
   std::vector<nd::ShapePart<D>> parts;
@@ -196,7 +201,7 @@ Shape<D> read_compound(Loader<D>& loader, Object& object) {
 }
 
 template <int D>
-using ShapeReader = Shape<D> (*)(Loader<D>&, Object&);
+using ShapeReader = Shape<D> (*)(BasicLoader<D>&, Object&);
 
 constexpr Choice<ShapeReader<2>> shape_types_2d[] = {
     {"ball", read_ball<2>},
@@ -231,7 +236,7 @@ constexpr Choice<ShapeReader<3>> shape_types_3d[] = {
 };
 
 template <int D>
-Shape<D> build_shape(Loader<D>& loader, const Reader& value) {
+Shape<D> build_shape(BasicLoader<D>& loader, const Reader& value) {
   Object object(value);
   Vec<D> factors = Vec<D>::all(1);
   if (const std::optional<Reader> scale = object.find("scale")) {
@@ -252,7 +257,7 @@ Shape<D> build_shape(Loader<D>& loader, const Reader& value) {
 
 /// Shapes that are written alike share their geometry, which saves memory, cache misses and decompositions.
 template <int D>
-Shape<D> build_shared_shape(Loader<D>& loader, const Reader& value) {
+Shape<D> build_shared_shape(BasicLoader<D>& loader, const Reader& value) {
   constexpr size_t most_values_worth_comparing = 100'000;
   std::optional<std::string> signature = value.signature(most_values_worth_comparing);
   if (!signature) return build_shape(loader, value);
@@ -264,7 +269,7 @@ Shape<D> build_shared_shape(Loader<D>& loader, const Reader& value) {
 }
 
 template <int D>
-Shape<D> build_named_shape(Loader<D>& loader, NamedShape<D>& named) {
+Shape<D> build_named_shape(BasicLoader<D>& loader, NamedShape<D>& named) {
   if (named.shape) return *named.shape;
   if (named.building) named.source.fail("the shape is part of itself");
   named.building = true;
@@ -274,7 +279,7 @@ Shape<D> build_named_shape(Loader<D>& loader, NamedShape<D>& named) {
 }  // namespace
 
 template <int D>
-Shape<D> read_shape(Loader<D>& loader, const Reader& value) {
+Shape<D> read_shape(BasicLoader<D>& loader, const Reader& value) {
   if (++loader.shape_depth > json::max_depth) value.fail("shapes lie too deep within each other");
   Shape<D> shape =
       value.is_string() ? build_named_shape(loader, loader.shapes.find(value)) : build_shared_shape(loader, value);
@@ -283,7 +288,7 @@ Shape<D> read_shape(Loader<D>& loader, const Reader& value) {
 }
 
 template <int D>
-Shape<D> read_dynamic_shape(Loader<D>& loader, const Reader& value) {
+Shape<D> read_dynamic_shape(BasicLoader<D>& loader, const Reader& value) {
   Shape<D> shape = read_shape(loader, value);
   if constexpr (D == 3) {
     if (shape.type() != ShapeType::Mesh) return shape;
@@ -300,17 +305,17 @@ Shape<D> read_dynamic_shape(Loader<D>& loader, const Reader& value) {
 }
 
 template <int D>
-void load_shapes(Loader<D>& loader, const Reader& section) {
+void load_shapes(BasicLoader<D>& loader, const Reader& section) {
   for (const Reader entry : section.members()) loader.shapes.add(std::string(entry.key()), {entry}, entry);
   // Those that nothing uses are checked too.
   for (const Reader entry : section.members()) build_named_shape(loader, *loader.shapes.find(std::string(entry.key())));
 }
 
-template Shape<2> read_shape(Loader<2>&, const Reader&);
-template Shape<3> read_shape(Loader<3>&, const Reader&);
-template Shape<2> read_dynamic_shape(Loader<2>&, const Reader&);
-template Shape<3> read_dynamic_shape(Loader<3>&, const Reader&);
-template void load_shapes(Loader<2>&, const Reader&);
-template void load_shapes(Loader<3>&, const Reader&);
+template Shape<2> read_shape(BasicLoader<2>&, const Reader&);
+template Shape<3> read_shape(BasicLoader<3>&, const Reader&);
+template Shape<2> read_dynamic_shape(BasicLoader<2>&, const Reader&);
+template Shape<3> read_dynamic_shape(BasicLoader<3>&, const Reader&);
+template void load_shapes(BasicLoader<2>&, const Reader&);
+template void load_shapes(BasicLoader<3>&, const Reader&);
 
 }  // namespace tumble::io

@@ -19,10 +19,18 @@ void read_world_options(Object& object, nd::WorldOptions<D>& options) {
   object.read("time_scale", options.time_scale);
   object.read("max_catch_up_steps", options.max_catch_up_steps);
   object.read("paused", options.paused);
+  object.read("sleep_events", options.sleep_events);
+  object.find("collision_only");
   object.finish();
 }
 
 }  // namespace
+
+bool is_collision_only(Object& root) {
+  bool collision_only = false;
+  if (const std::optional<Reader> section = root.find("world")) Object(*section).read("collision_only", collision_only);
+  return collision_only;
+}
 
 template <int D>
 nd::World<D> make_world(Object& root, nd::WorldOptions<D> options) {

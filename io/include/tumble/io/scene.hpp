@@ -28,6 +28,8 @@ class SceneFile {
 
   /// 2 or 3.
   [[nodiscard]] int dimensions() const;
+  /// Whether it describes a CollisionWorld, and so is for `load_collision_world`.
+  [[nodiscard]] bool collision_only() const;
 
  private:
   friend struct detail::SceneFileData;
@@ -47,7 +49,7 @@ class Scene {
 
   /// Applies the actions that are due at the world's `step_count()`. Call it once before each step, also before one
   /// that is run again after a restore. It stops at an action that the world refuses.
-  Result<> apply_actions(nd::World<D>& world) const;
+  Result<> apply_actions(nd::BasicWorld<D>& world) const;
 
  private:
   friend struct detail::SceneData<D>;
@@ -75,5 +77,16 @@ Result<LoadedWorld<D>> load_world(std::string_view path, const nd::WorldOptions<
   if (!file) return Error{file.error()};
   return load_world<D>(*file, options);
 }
+
+/// A collision world made from a scene file.
+template <int D>
+struct LoadedCollisionWorld {
+  nd::CollisionWorld<D> world;  ///< Ready to step.
+  Scene<D> scene;               ///< What the file put into it.
+};
+
+/// Puts a file's bodies into a world without dynamics. A section that needs dynamics is an error.
+template <int D>
+Result<LoadedCollisionWorld<D>> load_collision_world(const SceneFile& file, const CollisionWorldOptions& options = {});
 
 }  // namespace tumble::io

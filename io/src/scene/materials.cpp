@@ -1,0 +1,68 @@
+// The sections `materials` and `material_pairs`.
+#include "scene/loader.hpp"
+
+namespace tumble::io {
+namespace {
+
+constexpr Choice<Combine> combine_rules[] = {
+    {"default", Combine::Default},   {"geometric_mean", Combine::GeometricMean},
+    {"average", Combine::Average},   {"min", Combine::Min},
+    {"multiply", Combine::Multiply}, {"max", Combine::Max}};
+
+}  // namespace
+
+template <int D>
+std::string read_material(BasicLoader<D>& loader, const Reader& name) {
+  return name.string() == "default" ? "default" : loader.materials.find(name);
+}
+
+template <int D>
+void load_materials(BasicLoader<D>& loader, const Reader& section) {
+  for (const Reader value : section.members()) {
+    Object object(value);
+    Material material{.name = std::string(value.key())};
+    if (material.name.empty()) value.fail("a material needs a name");
+    object.read("density", material.density);
+    object.read("friction", material.friction);
+    object.read("restitution", material.restitution);
+    object.read("rolling_resistance", material.rolling_resistance);
+    if (const auto rule = object.find("friction_combine")) material.friction_combine = rule->choose(combine_rules);
+    if (const auto rule = object.find("restitution_combine"))
+      material.restitution_combine = rule->choose(combine_rules);
+    object.finish();
+    loader.world.set_material(material);
+    loader.check(object);
+    loader.materials.add(material.name, material.name, value);
+  }
+}
+
+template <int D>
+void load_material_pairs(BasicLoader<D>& loader, const Reader& section) {
+  Names<bool> given("pair");
+  for (const Reader value : section.items()) {
+    Object object(value);
+    nd::MaterialPair<D> pair{.a = read_material(loader, object.at("a")), .b = read_material(loader, object.at("b"))};
+    object.read("friction", pair.friction);
+    object.read("restitution", pair.restitution);
+    object.read("rolling_resistance", pair.rolling_resistance);
+    object.read("stiffness", pair.stiffness);
+    object.read("damping", pair.damping);
+    object.read("surface_velocity", pair.surface_velocity);
+    object.finish();
+    const std::string both = in_quotes(std::min(pair.a, pair.b)) + " and " + in_quotes(std::max(pair.a, pair.b));
+    const std::string key = std::min(pair.a, pair.b) + '\0' + std::max(pair.a, pair.b);
+    if (given.find(key) != nullptr) value.fail(both + " have an earlier entry");
+    given.add(key, true, value);
+    loader.world.set_material_pair(pair);
+    loader.check(object);
+  }
+}
+
+template std::string read_material(BasicLoader<2>&, const Reader&);
+template std::string read_material(BasicLoader<3>&, const Reader&);
+template void load_materials(BasicLoader<2>&, const Reader&);
+template void load_materials(BasicLoader<3>&, const Reader&);
+template void load_material_pairs(BasicLoader<2>&, const Reader&);
+template void load_material_pairs(BasicLoader<3>&, const Reader&);
+
+}  // namespace tumble::io
