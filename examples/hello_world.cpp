@@ -10,14 +10,22 @@ int main() {
   world.add_body({.type = BodyType::Static}).add_collider(Shape::plane());
 
   Body ball = world.add_body({.position = {0, 4}});
-  ball.add_collider(Shape::ball(0.5f), {.restitution = 0.6f});
+  ball.add_collider(Shape::ball(0.5), {.restitution = 0.6f, .events = true});
 
-  for (int step = 0; step < 600 && ball.awake(); ++step) {
-    if (step % 20 == 0) std::printf("%4.1f s: %.2f m\n", step / 60.0, ball.position().y);
-    world.step();
+  world.on_contact_begin([](const ContactEvent& hit) {
+    std::printf("Thud at x = %.1f, with an impulse of %.2f.\n", hit.point.x, double(hit.impulse));
+  });
+
+  const double frame_seconds = 1.0 / 144;
+  for (int frame = 0; frame < 1440 && ball && ball.awake(); ++frame) {
+    world.advance(frame_seconds);  // As many fixed steps as are due; world.step() runs exactly one.
+    if (frame % 48 == 0) std::printf("%4.1f s: %.2f m\n", frame * frame_seconds, ball.interpolated_pose().position.y);
+    if (ball.position().y < -10) ball.remove();
   }
 
-  const bool rests = !ball.awake() && std::abs(ball.position().y - 0.5) < 0.01;
+  const bool rests = ball && !ball.awake() && std::abs(ball.position().y - 0.5) < 0.01;
   std::puts(rests ? "The ball rests on the ground." : "The ball has not come to rest.");
-  return rests ? 0 : 1;
+
+  if (auto hit = world.cast_ray({.origin = {-5, 0.5}, .direction = {1, 0}, .max_distance = 50})) hit->body.wake();
+  return rests && ball.awake() ? 0 : 1;
 }
