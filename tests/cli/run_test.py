@@ -59,6 +59,19 @@ class Run(unittest.TestCase):
         for mention in mentions:
             self.assertIn(str(mention), done.stderr)
 
+    def test_events_are_traced_once_whatever_the_stride_and_the_rollback(self):
+        for collision_only in (False, True):
+            scene = self.write({
+                "tumble": 1, "dimensions": 2, "world": {"collision_only": collision_only},
+                "bodies": [{"name": "ground", "type": "static", "colliders": [{"shape": {"type": "plane"}}]},
+                           {"name": "ball", "position": [0, 0.499], "colliders": [{**BALL, "events": True}]}],
+                "actions": [{"step": 7, "do": "remove", "body": "ball"}]})
+            types = ("sensor_enter", "sensor_exit") if collision_only else ("contact_begin", "contact_end")
+            for flags in ((), ("--every", 10), ("--rollback", 5)):
+                lines = self.lines(scene, "--steps", 20, "--trace", "-", *flags)[:-1]
+                events = [(e["step"], e["type"], {e["a"], e["b"]}) for line in lines for e in line["events"]]
+                self.assertEqual(events, [(1, types[0], {"ground", "ball"}), (8, types[1], {"ground", "ball"})])
+
     def test_the_trace_has_the_first_every_kth_and_the_last_step(self):
         for dim in (2, 3):
             *trace, summary = self.lines(self.write(scripted(dim)), "--steps", 25, "--every", 10, "--trace", "-")

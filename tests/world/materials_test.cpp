@@ -67,7 +67,7 @@ TEST(Materials, EachFacetHasItsOwn) {
   world.set_material({.name = "mud"});
   world.set_material_pair({.a = "mud", .friction = 0.9f});
   const std::vector<float> heights(dimensions == 2 ? 4 : 8, 0);
-  const Shape terrain = Shape::heightfield(heights, {.spacing = 10, .columns = 4, .materials = {0, 1, 2}});
+  const Shape terrain = *Shape::heightfield(heights, {.spacing = 10, .columns = 4, .materials = {0, 1, 2}});
   world.add(terrain, {.type = BodyType::Static}, {.facet_materials = {"ice", "mud"}});
   EXPECT_NEAR(sliding_friction(world, {}, 5), 0.1, 0.01);
   EXPECT_NEAR(sliding_friction(world, {}, 15), 0.9, 0.01);

@@ -79,8 +79,8 @@ void check_invariants(const BasicWorld& world) {
     const inner::PairRecord& pair = space.pairs[entry.id];
     EXPECT_TRUE(paired.insert(std::minmax(pair.collider[0], pair.collider[1])).second) << "a pair exists twice";
     EXPECT_TRUE(space.filters_allow(pair.collider[0], pair.collider[1]));
-    EXPECT_TRUE(!pair.ghost || pair.first_contact == core::none);
-    if (pair.watch == core::none) continue;
+    EXPECT_TRUE(!pair.ghost || pair.first_contact == inner::none);
+    if (pair.watch == inner::none) continue;
     ++watched;
     EXPECT_EQ(data.watches.watches.at(pair.watch).pair, entry.id);
   }
@@ -193,10 +193,11 @@ struct Session {
 };
 
 TEST(RandomEdits, KeepInvariantsAndPairEventsWithTheSameBitsThroughRollbackAndThreads) {
+  const Simd narrow = is_supported(Simd::Scalar) ? Simd::Scalar : Simd::Best;
   for (uint64_t seed = 0; seed < 8; ++seed) {
     SCOPED_TRACE(seed);
     const uint64_t plain = Session(seed, World()).play(false);
-    EXPECT_EQ(Session(seed, World({.threads = 2, .simd = Simd::Scalar})).play(true), plain);
+    EXPECT_EQ(Session(seed, World({.threads = 2, .simd = narrow})).play(true), plain);
   }
 }
 
