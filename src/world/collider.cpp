@@ -158,6 +158,7 @@ void Collider<D>::set_category(uint64_t category) const {
   // Force generators choose by layer.
   if (changed && call.world().dynamics != nullptr) call.dynamics().wake(call.collider().body);
   call.space().refilter(call.index());
+  call.world().watches.consider_collider(call.index());
 }
 
 template <int D>
@@ -186,6 +187,7 @@ void Collider<D>::set_group(int32_t group) const {
   if (!call) return;
   call.collider().filter.group = group;
   call.space().refilter(call.index());
+  call.world().watches.consider_collider(call.index());
 }
 
 template class Collider<dim>;

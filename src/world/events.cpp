@@ -13,13 +13,12 @@ bool accept(const Call& call, const char* what, const Kind& handle, Mark& mark) 
 }
 
 void watch_pairs_of(WorldBase& world, const Parties& wanted) {
+  const auto offer = [&](uint32_t pair, int /*side*/) { world.watches.offer(pair); };
   for (const Party& party : wanted) {
-    if (party.collider.id != 0) return world.watches.consider_collider(uint32_t(party.collider.id));
-    if (party.body.id != 0)
-      return world.space.for_body_pairs(uint32_t(party.body.id),
-                                        [&](uint32_t pair, int /*side*/) { world.watches.consider(pair); });
+    if (party.collider.id != 0) return world.space.for_pairs(uint32_t(party.collider.id), offer);
+    if (party.body.id != 0) return world.space.for_body_pairs(uint32_t(party.body.id), offer);
   }
-  world.watches.consider_all();
+  world.watches.offer_all();
 }
 
 Listener subscribe_to_step(WorldBase& world, const char* name, Topic topic, std::function<void()> function, bool once) {

@@ -30,6 +30,6 @@ struct tumble::detail::SnapshotData<TUMBLE_DIMENSIONS> {
     world.events.interrupt();
     world.events.listeners.forget_orphans();
     // Some of the listeners may be newer than the snapshot.
-    if (world.events.listeners.any(Topic::ContactBegin, Topic::ContactEnd)) world.watches.consider_all();
+    if (world.events.listeners.any(Topic::ContactBegin, Topic::ContactEnd)) world.watches.offer_all();
   }
 };

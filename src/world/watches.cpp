@@ -36,8 +36,14 @@ void Watches::consider_collider(uint32_t collider) {
   space_.for_pairs(collider, [&](uint32_t pair, int /*side*/) { consider(pair); });
 }
 
-void Watches::consider_all() {
-  for (const PairEntry& entry : space_.pair_entries.all()) consider(entry.id);
+void Watches::offer(uint32_t pair) {
+  if (space_.pairs[pair].watch == none) return consider(pair);
+  Watch& watched = watch(pair);
+  watched.fresh |= watched.touching && !watched.reported && is_wanted(watched, Topic::ContactBegin, Topic::ContactEnd);
+}
+
+void Watches::offer_all() {
+  for (const PairEntry& entry : space_.pair_entries.all()) offer(entry.id);
 }
 
 void Watches::pair_ending(uint32_t pair) {

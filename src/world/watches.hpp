@@ -45,7 +45,9 @@ class Watches : public WatchState {
   /// Starts to watch the pair if it needs it, and has it judged again.
   void consider(uint32_t pair);
   void consider_collider(uint32_t collider);
-  void consider_all();
+  /// The same for listeners that may be new. It leaves alone a pair that has nothing more to tell them.
+  void offer(uint32_t pair);
+  void offer_all();
   void pair_ending(uint32_t pair);
   /// The pair's watch, which is made if need be.
   Watch& watch(uint32_t pair);

@@ -44,6 +44,18 @@ TEST(Listeners, OfALayerHearTheEndOfWhatHasLeftIt) {
   EXPECT_EQ(ends, 1);
 }
 
+TEST(Listeners, HearTheBeginOfASleeperThatComesToFitThem) {
+  TestWorld world;
+  world.add_ground();
+  const Body box = world.add(cube(1), {.position = at(0, 0.5)});
+  world.on_contact_begin([](const ContactEvent&) {}, {.layers = 2});
+  EventLog log;
+  EXPECT_EQ(log.run(world, 120), "");
+  box.colliders()[0].set_category(2);
+  EXPECT_EQ(log.run(world), "+c");
+  EXPECT_FALSE(box.awake());
+}
+
 TEST(Listeners, MayEditAnythingWithMoreEventsQueued) {
   TestWorld world;
   world.add_ground();
