@@ -61,7 +61,8 @@ void apply_rules(Dynamics& dynamics, uint32_t contact, const ContactRules& rules
   dynamics.contacts[contact].friction = rules.friction;
   dynamics.contacts[contact].restitution = rules.restitution;
   const ContactExtras& extras = rules.extras;
-  if (entry.has_extras != 0 || extras.surface_velocity != Vec{} || extras.rolling_resistance > 0 || extras.stiffness > 0)
+  if (entry.has_extras != 0 || extras.surface_velocity != Vec{} || extras.rolling_resistance > 0 ||
+      extras.stiffness > 0)
     dynamics.set_extras(contact, extras);
 }
 

@@ -57,7 +57,8 @@ CollisionWorld<D>::CollisionWorld(const CollisionWorldOptions& options)
   const float meter = options.units_per_meter;
   if (call.require(meter >= 1e-6f && meter <= 1e6f, "units_per_meter", "must lie between 1e-6 and 1e6"))
     world.space.units_per_meter = meter;
-  const bool usable = call.require(is_supported(options.simd), "simd", "is an instruction set that this CPU or build lacks");
+  const bool usable =
+      call.require(is_supported(options.simd), "simd", "is an instruction set that this CPU or build lacks");
   world.simd = resolve(usable ? options.simd : Simd::Best);
   world.space.kernels = &collision_kernels_for(world.simd);
   world.space.collision_only = true;

@@ -12,10 +12,18 @@ namespace tumble::core::TUMBLE_DIM {
 
 /// What a listener can subscribe to. The three of a kind are in the order of Phase and of SleepState.
 enum class Topic : uint8_t {
-  ContactBegin, ContactStay, ContactEnd,
-  SensorEnter, SensorStay, SensorExit,
-  Wake, Sleepy, Sleep,
-  JointBreak, BeforeStep, AfterStep,
+  ContactBegin,
+  ContactStay,
+  ContactEnd,
+  SensorEnter,
+  SensorStay,
+  SensorExit,
+  Wake,
+  Sleepy,
+  Sleep,
+  JointBreak,
+  BeforeStep,
+  AfterStep,
   Count,
 };
 

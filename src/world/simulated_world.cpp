@@ -47,16 +47,14 @@ void SimulatedWorld::step(float seconds, bool leave_trails) {
   if (!controllers.empty()) stage("controllers", [&] { controllers.step(); });
   stage("find pairs", [&] { space.find_pairs(workers); });
   stage("collide", [&] { contact_update.run(workers); });
-  stage("rules", [&] {
-    graph.wake_carried();
-    contact_watch.before_solve();
-  });
-  stage("islands", [&] {
+  stage("forces", [&] {
     controllers.characters.ease_contacts();
+    graph.wake_carried();
     custom_forces.run(*this);
     solver.forces.gather(state.up);
-    solver.plan(workers);
   });
+  stage("rules", [&] { contact_watch.before_solve(); });
+  stage("islands", [&] { solver.plan(workers); });
   if (leave_trails) state.trails.start(graph);
   stage("solve", [&] { solver.solve(workers); });
   stage("sweep", [&] { sweeper.run(solver.strays, workers); });
