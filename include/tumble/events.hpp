@@ -69,7 +69,7 @@ struct SleepEvent {
 template <int D>
 struct JointBreakEvent {
   uint64_t step = 0;  ///< The world's `step_count()` after the step.
-  Joint<D> joint;     ///< The joint, which may be stale by now.
+  Joint<D> joint;     ///< Stale by now, but equal to its copies.
   Body<D> body_a;     ///< Null for the world.
   Body<D> body_b;     ///< The other body.
 };

@@ -182,6 +182,19 @@ TEST(Listeners, AnEndThatIsPendingIsInTheSnapshot) {
   EXPECT_EQ(world.events().contacts[0].body_b, box);
 }
 
+TEST(Listeners, HearAJointBreak) {
+  TestWorld world;
+  const Body load = world.add(cube(1), {.mass = 2});
+  const Joint joint = world.add_joint({.type = pivot, .b = load, .break_force = g});
+  std::vector<JointBreakEvent> heard;
+  world.on_joint_break([&](const JointBreakEvent& event) { heard.push_back(event); }, {.body = load});
+  world.run(1);
+  ASSERT_EQ(heard.size(), 1U);
+  EXPECT_EQ(heard[0].joint, joint);
+  EXPECT_EQ(heard[0].body_a, Body());
+  EXPECT_EQ(heard[0].body_b, load);
+}
+
 TEST(Listeners, HearABodyTurnSleepySleepAndWake) {
   TestWorld world;
   world.add_ground();

@@ -24,8 +24,8 @@ void load_character(Loader<D>& loader, const Reader& value) {
   object.read("max_push_force", options.max_push_force);
   object.read("wanted_velocity", options.wanted_velocity);
   object.read("air_velocity", options.air_velocity);
-  object.read("category", options.category);
-  object.read("mask", options.mask);
+  if (const auto layers = object.find("category")) options.category = read_layers(loader, *layers);
+  if (const auto layers = object.find("mask")) options.mask = read_layers(loader, *layers);
   object.read("group", options.group);
   object.read("user_data", options.user_data);
   object.finish();

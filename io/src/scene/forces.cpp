@@ -15,7 +15,7 @@ void read_whom(Loader<D>& loader, Object& object, nd::ForceOptions<D>& options) 
     options.bodies.emplace();
     for (const Reader name : names->items()) options.bodies->push_back(loader.world.body(loader.bodies.find(name)));
   }
-  object.read("mask", options.mask);
+  if (const auto layers = object.find("mask")) options.mask = read_layers(loader, *layers);
   if (const std::optional<Reader> region = object.find("region")) {
     Object corners(*region);
     options.region.emplace();
