@@ -48,10 +48,10 @@ TEST(Listeners, HearTheBeginOfASleeperThatComesToFitThem) {
   TestWorld world;
   world.add_ground();
   const Body box = world.add(cube(1), {.position = at(0, 0.5)});
-  world.on_contact_begin([](const ContactEvent&) {}, {.layers = 2});
+  world.on_contact_begin([](const ContactEvent&) {}, {.group = 2});
   EventLog log;
   EXPECT_EQ(log.run(world, 120), "");
-  box.colliders()[0].set_category(2);
+  box.colliders()[0].set_group(2);
   EXPECT_EQ(log.run(world), "+c");
   EXPECT_FALSE(box.awake());
 }
