@@ -17,3 +17,8 @@ foreach(source IN LISTS sources)
   # The default error handler prints a misuse and goes on.
   set_tests_properties(example_${name} PROPERTIES FAIL_REGULAR_EXPRESSION "tumble: ")
 endforeach()
+
+if(CMAKE_NM AND NOT BUILD_SHARED_LIBS)
+  add_test(NAME collision_world_links_no_dynamics COMMAND ${CMAKE_NM} -C $<TARGET_FILE:example_collision_world>)
+  set_tests_properties(collision_world_links_no_dynamics PROPERTIES FAIL_REGULAR_EXPRESSION "Dynamics::|Solver::|in3d")
+endif()

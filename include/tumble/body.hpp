@@ -184,7 +184,7 @@ class Body : public Handle {
   void apply_local_angular_impulse(const Angular<D>& local_impulse) const;
 
   /// The mass that it has whenever it is dynamic. With no mass given and none from its colliders, it is 1.
-  [[nodiscard]] float mass() const { return mass_properties().mass; }
+  [[nodiscard]] float mass() const;
   /// Scales its colliders' mass and inertia to a total, or with none goes back to their densities.
   void set_mass(std::optional<float> mass) const;
   /// Its centre of mass in the world.
@@ -192,7 +192,7 @@ class Body : public Handle {
   /// Puts the centre of mass by hand, or with none lets it follow the colliders.
   void set_local_center_of_mass(std::optional<Vec<D>> local_center) const;
   /// About its centre of mass, along its own axes.
-  [[nodiscard]] Inertia<D> inertia() const { return mass_properties().inertia; }
+  [[nodiscard]] Inertia<D> inertia() const;
   /// Sets the inertia by hand, or with none lets it follow the colliders.
   void set_inertia(std::optional<Inertia<D>> inertia) const;
   /// Mass, centre and inertia together.
@@ -232,7 +232,7 @@ class Body : public Handle {
   void set_swept(bool swept) const;
 
   /// Whether it is being simulated: awake or sleepy.
-  [[nodiscard]] bool awake() const { return sleep_state() != SleepState::Asleep; }
+  [[nodiscard]] bool awake() const;
   /// Awake, sleepy or asleep.
   [[nodiscard]] SleepState sleep_state() const;
   /// For how many seconds it has been slower than the sleep speed.

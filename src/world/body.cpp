@@ -1,4 +1,5 @@
-// The API of a body as a frame that carries colliders.
+// The API of a body as a frame that carries colliders. A CollisionWorld links this, and with it every inline member of
+// Body, so none of those may call into the dynamics.
 #include "world/call.hpp"
 
 namespace tumble::nd {

@@ -163,6 +163,11 @@ void Body<D>::sleep() const {
   call.dynamics().sleep_now(call.index());
 }
 
+template <int D>
+bool Body<D>::awake() const {
+  return sleep_state() != SleepState::Asleep;
+}
+
 template class Body<dim>;
 
 }  // namespace tumble::nd

@@ -200,6 +200,16 @@ BodyOptions<D> Body<D>::options() const {
   return options;
 }
 
+template <int D>
+float Body<D>::mass() const {
+  return mass_properties().mass;
+}
+
+template <int D>
+Inertia<D> Body<D>::inertia() const {
+  return mass_properties().inertia;
+}
+
 template class Body<dim>;
 
 }  // namespace tumble::nd

@@ -1,5 +1,4 @@
 // The API of a collider.
-#include "dynamics/dynamics.hpp"
 #include "geometry/mass.hpp"
 #include "world/call.hpp"
 
@@ -155,8 +154,7 @@ void Collider<D>::set_category(uint64_t category) const {
   const Call call = edit(*this, "Collider::set_category");
   if (!call) return;
   const bool changed = std::exchange(call.collider().filter.category, category) != category;
-  // Force generators choose by layer.
-  if (changed && call.world().dynamics != nullptr) call.dynamics().wake(call.collider().body);
+  if (changed) call.world().layers_changed(call.collider().body);
   call.space().refilter(call.index());
   call.world().watches.consider_collider(call.index());
 }

@@ -63,6 +63,8 @@ class SimulatedWorld final : public WorldData {
   void run(int steps, float seconds, bool interpolated);
 
   void set_up_body(uint32_t body, const BodyOptions& options) override;
+  /// Force generators choose by layer.
+  void layers_changed(uint32_t body) override { graph.wake(body); }
   void body_added(uint32_t body) override { graph.body_added(body); }
   void body_ending(uint32_t body) override {
     controllers.body_ending(body);

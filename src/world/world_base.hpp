@@ -93,6 +93,8 @@ class WorldBase : public SpaceObserver {
 
   /// Gives a new body those of its options that are not the space's. They have been checked.
   virtual void set_up_body(uint32_t /*body*/, const BodyOptions& /*options*/) {}
+  /// One of its colliders has another category.
+  virtual void layers_changed(uint32_t /*body*/) {}
 
  private:
   detail::WorldLink* link_;
