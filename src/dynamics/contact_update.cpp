@@ -55,18 +55,29 @@ struct ContactUpdate::Look {
       contact.points[i] = {anchor, dot(anchor, normal_in_b) - manifold.points[i].separation};
     }
     const float approach = -dot(input.motion, manifold.normal);
-    if (manifold.predicted && gap > 0 && approach > 0) {
+    if (manifold.predicted && radial) {
+      contact.lead = normal * contact.plane - offset;
+    } else if (manifold.predicted && gap > 0 && approach > 0) {
       contact.lead = motion_a.at.rotation * (a.from_center.rotation * input.motion) * min(gap / approach, 1.0f);
     }
     return result;
   }
 
   /// How far the bodies may move before these manifolds, or the lack of any, could be wrong.
-  [[nodiscard]] Sighting sighting(std::span<const Manifold> manifolds, float distance) const {
-    float allowance = manifolds.empty() ? max(distance, margin) - margin / 4 : margin;
+  [[nodiscard]] Sighting sighting(std::span<const Manifold> manifolds, float distance, bool loaded) const {
+    float allowance = manifolds.empty() ? distance - margin / 4 : margin;
     for (const Manifold& manifold : manifolds) {
       if (!manifold.on_face && !radial) allowance = min(allowance, margin / 2);
       if (manifold.predicted) allowance = -1;
+      if (loaded || radial) continue;
+      // The narrow phase tells a graze from a hit only in the step that closes the gap, and only a small patch can
+      // graze.
+      float gap = infinity, spread = 0;
+      for (const Manifold::Point& point : std::span(manifold.points, size_t(manifold.count))) {
+        gap = min(gap, point.separation);
+        spread = max(spread, length_squared(point.anchor - manifold.points[0].anchor));
+      }
+      if (spread < square(margin)) allowance = min(allowance, max(gap, manifold.on_face ? 0 : margin / 8));
     }
     const Rotation into_a = inverse(motion_a.at.rotation);
     return {into_a * offset, into_a * motion_b.at.rotation, allowance, lever, radial ? 1.0f : 0.0f};
@@ -106,7 +117,7 @@ void ContactUpdate::rewrite(uint32_t contact, const Addition& fresh, Scratch& sc
   std::ranges::copy(fresh.part, dynamics_.contact_records[contact].part);
 }
 
-void ContactUpdate::refresh(uint32_t order, PairEntry& entry, int worker) {
+void ContactUpdate::refresh(uint64_t order, PairEntry& entry, int worker) {
   if (space_.pairs[entry.id].ghost) {
     entry.sighting.allowance = infinity;
     return;
@@ -124,7 +135,7 @@ void ContactUpdate::refresh(uint32_t order, PairEntry& entry, int worker) {
     input.last_normal = inverse(look.a.from_center.rotation) * dynamics_.contacts[unmatched[0]].normal;
 
   const float distance = collide(input, scratch.collide);
-  entry.sighting = look.sighting(scratch.collide.manifolds, distance);
+  entry.sighting = look.sighting(scratch.collide.manifolds, distance, input.loaded);
 
   size_t manifolds_left = scratch.collide.manifolds.size();
   for (const Manifold& manifold : scratch.collide.manifolds) {
@@ -156,7 +167,7 @@ void ContactUpdate::apply_changes() {
   const auto earlier = [](const Change& a, const Change& b) {
     return std::tie(a.order, a.kind, a.item) < std::tie(b.order, b.kind, b.item);
   };
-  if (!std::ranges::is_sorted(changes_, earlier)) std::ranges::sort(changes_, earlier);
+  std::ranges::sort(changes_, earlier);
 
   for (const Change& change : changes_) {
     if (change.kind == Change::Part) {
@@ -181,11 +192,12 @@ void ContactUpdate::run(Workers& workers) {
     PairAlert alerts[grain];
     const uint32_t count = space_.kernels->screen_pairs(space_.rows(), &active[begin], end - begin, alerts);
     for (const PairAlert& alert : std::span(alerts, count)) {
-      const uint32_t order = begin + alert.index;
+      PairEntry& entry = active[begin + alert.index];
+      const uint64_t order = uint64_t(entry.collider[1]) << 32 | entry.collider[0];
       if (alert.parted)
-        scratch_[worker].changes.push_back({order, active[order].id, 0, Change::Part, 0});
+        scratch_[worker].changes.push_back({order, entry.id, 0, Change::Part, 0});
       else
-        refresh(order, active[order], worker);
+        refresh(order, entry, worker);
     }
   });
   apply_changes();

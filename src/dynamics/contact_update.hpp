@@ -19,7 +19,7 @@ class ContactUpdate {
   struct Change {
     enum Kind : uint8_t { Remove, Add, Part };
 
-    uint32_t order;  ///< The pair's place among the active ones.
+    uint64_t order;  ///< From the pair's colliders, so that no distant pair has a say in it.
     uint32_t pair;
     uint32_t item;  ///< The contact to remove, or the worker's addition to add.
     Kind kind;
@@ -39,7 +39,7 @@ class ContactUpdate {
   };
   struct Look;
 
-  void refresh(uint32_t order, PairEntry& entry, int worker);
+  void refresh(uint64_t order, PairEntry& entry, int worker);
   void rewrite(uint32_t contact, const Addition& fresh, Scratch& scratch);
   void apply_changes();
 

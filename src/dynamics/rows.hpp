@@ -58,6 +58,12 @@ TUMBLE_INLINE VecOf<T> contact_normal(const ContactOf<T>& contact, const Placeme
   return select(contact.radial * distance > T(1e-9f), offset * (T(1.0f) / distance), a.rotation * contact.normal);
 }
 
+/// Friction acts at the middle of the points that touch. This is how much a point counts that lies `above` the nearest.
+template <class T>
+TUMBLE_INLINE T touch_weight(T above, float slop) {
+  return max(T(1.0f) - above * T(1 / slop), T(0.0f));
+}
+
 /// What few contacts have.
 template <class T>
 struct TUMBLE_ROW(T) ContactExtrasOf {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collision/records.hpp"
+#include "dynamics/direct/stiff_bodies.hpp"
 #include "dynamics/forces/generators.hpp"
 #include "dynamics/islands.hpp"
 #include "dynamics/joints/state.hpp"
@@ -70,6 +71,7 @@ struct DynamicsState : JointState {
   Targets targets;
   Generators generators;
   Islands islands;
+  StiffBodies stiff;
 
   IndexPool contact_pool;
   Table<ContactRecord> contact_records;

@@ -104,6 +104,15 @@ float* stored_joint_impulses(DynamicsState& state, uint32_t joint) {
   return reinterpret_cast<float*>(&state.pivot_memories[joint].impulse);
 }
 
+void add_joint_load(DynamicsState& state, uint32_t joint, const Vec& force, const Angular& torque) {
+  if (state.joints[joint].kind == JointKind::Pivot) {
+    state.pivot_memories[joint].force += force;
+  } else {
+    state.joint_memories[joint].force += force;
+    state.joint_memories[joint].torque += torque;
+  }
+}
+
 Reading read_angle(const Dynamics& dynamics, uint32_t joint) {
   const Posed posed(dynamics, joint);
   const bool gear = posed.record.kind == JointKind::Gear;

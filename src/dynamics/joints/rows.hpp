@@ -26,4 +26,7 @@ int list_rigid_rows(const DynamicsState& state, uint32_t joint, const Placement&
 /// The impulses of the last substep, which warm-start the next step.
 float* stored_joint_impulses(DynamicsState& state, uint32_t joint);
 
+/// Adds to what the joint reports for the last step: on b, and about its anchor.
+void add_joint_load(DynamicsState& state, uint32_t joint, const Vec& force, const Angular& torque);
+
 }  // namespace tumble::core::TUMBLE_DIM

@@ -100,15 +100,16 @@ void kick(const Pass& pass) {
         const auto extra = gather<Velocity>([&](int lane) { return context.accelerations + rows.first + lane; });
         applied = applied + extra * context.settings.substep;
       }
-      half_kick = (applied + warm) * 0.5f;
+      half_kick = applied * 0.5f;
       velocity = Velocity{velocity.linear * block.linear_decay, velocity.spin * block.angular_decay} + half_kick;
     } else {
       warm = block.warm;
       half_kick = block.half_kick;
     }
     if constexpr (SecondHalf) {
-      velocity = velocity + half_kick;
-      block.unconstrained = velocity - warm;
+      // Only now, since a bounce would take the repeat of an impact's impulse for a real speed.
+      block.unconstrained = velocity + half_kick;
+      velocity = block.unconstrained + warm;
     } else {
       block.warm = warm;
       block.half_kick = half_kick;

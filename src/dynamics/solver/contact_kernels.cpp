@@ -90,10 +90,14 @@ TUMBLE_INLINE Wide solve_normals(const SolverSettings& settings, ContactBlock& b
       kept = select(springy, Relax ? point.impulse : point.impulse * share, kept);
     }
     Wide total = max(kept - mass * (speed + bias), Wide(0.0f));
+    // A gap that bears nothing is the next substep's concern, and the last relax must not reach into the next step.
+    const Mask unloaded = point.impulse <= 0.0f;
+    if constexpr (Relax) total = select(open & unloaded, Wide(0.0f), total);
     if (block.bouncy) {
-      // An impact is left to the next bounce pass, unless it has gone too deep already.
-      const Mask impact = (block.restitution > 0.0f) & (speed < -settings.bounce_threshold);
-      total = select(impact & (point.impulse <= 0.0f) & (point.separation > -2 * settings.slop), Wide(0.0f), total);
+      // An impact is left to the next bounce pass unless it has gone too deep, and a rebound needs no push.
+      const Mask impact = (speed < -settings.bounce_threshold) & (point.separation > -2 * settings.slop);
+      const Mask rebound = speed > max(settings.bounce_threshold, 4 * settings.slop);
+      total = select(unloaded & (block.restitution > 0.0f) & (impact | rebound), Wide(0.0f), total);
     }
     const Wide change = total - point.impulse;
     point.impulse = total;

@@ -84,15 +84,13 @@ class ContactBuilder {
     warm_.push(block_, normal * load);
   }
 
-  /// Friction acts at the middle of the points that touch.
   TUMBLE_INLINE void add_friction() {
     Wide nearest = block_.points[0].separation;
     for (int i = 1; i < block_.point_count; ++i) nearest = min(nearest, block_.points[i].separation);
     WideVec from_first;
     Wide weights = 0.0f;
-    const Wide fade = 1 / context_.settings.slop;
     for (int i = 0; i < block_.point_count; ++i) {
-      const Wide weight = max(Wide(1.0f) - (block_.points[i].separation - nearest) * fade, Wide(0.0f));
+      const Wide weight = touch_weight(block_.points[i].separation - nearest, context_.settings.slop);
       from_first += (arms_[i] - arms_[0]) * weight;
       weights = weights + weight;
     }

@@ -18,18 +18,20 @@ uint32_t batch_key(const JointEntry& joint) {
 void Schedule::group_bodies(Dynamics& dynamics) {
   const std::span<const uint32_t> awake = dynamics.awake_dynamic;
   const auto count = uint32_t(awake.size()), workers = uint32_t(worker_count_);
-  for (auto* by_body : {&group_of_body_, &slot_of_body, &island_sizes_}) at_least(*by_body, dynamics.links.size());
+  for (auto* by_body : {&group_of_body_, &slot_of_body, &tallies_, &sizes_of_islands_})
+    at_least(*by_body, dynamics.links.size());
   at_least(roots_, count);
   at_least(bodies, count);
-  for (uint32_t i = 0; i < count; ++i) ++island_sizes_[roots_[i] = dynamics.islands.root(awake[i])];
+  for (uint32_t i = 0; i < count; ++i) ++tallies_[roots_[i] = dynamics.islands.root(awake[i])];
 
   const uint32_t fair_share = count / (workers * 2);
   const uint32_t capacity = workers == 1 ? bodies_in_cache : clamp(fair_share, least_group_bodies, bodies_in_cache);
   groups.clear();
   uint32_t open = none;
   for (uint32_t i = 0; i < count; ++i) {
-    const uint32_t size = std::exchange(island_sizes_[roots_[i]], 0);
+    const uint32_t size = std::exchange(tallies_[roots_[i]], 0);
     if (size == 0) continue;
+    sizes_of_islands_[roots_[i]] = size;
     uint32_t group = open;
     if (size >= capacity || open == none || groups[open].bodies.end >= capacity) {
       group = uint32_t(groups.size());
@@ -83,8 +85,7 @@ void Schedule::order_contacts(const Dynamics& dynamics, Workers& workers) {
       const uint32_t* group_of_body = group_of_body_.data();
       for (const ContactEntry& entry : active.subspan(begin, end - begin)) {
         if (entry.disabled) continue;
-        // The order within an overflow colour matters, so it must not depend on the stretches.
-        const uint32_t fullness = is_overflow(entry.color) ? 0 : entry.point_count - 1U;
+        const uint32_t fullness = entry.point_count - 1U;
         visit(entry, counts[(group_of_body[entry.body[1]] * color_count + entry.color) * contact_points + fullness]);
       }
     });
@@ -107,6 +108,14 @@ void Schedule::order_contacts(const Dynamics& dynamics, Workers& workers) {
   contacts.batches.clear();
   contacts.colors.clear();
   for (const Range& entries : color_entries_) {
+    if (is_overflow(sorted[entries.begin].color)) {
+      // These are solved one by one, so their order matters, and must be one that no distant contact has a say in.
+      std::ranges::sort(sorted + entries.begin, sorted + entries.end, {}, [&](const ContactEntry& entry) {
+        const ContactRecord& record = dynamics.contact_records[entry.id];
+        const auto [a, b] = dynamics.space.pairs[record.pair].collider;
+        return std::tuple(a, b, record.part[0], record.part[1], entry.id);
+      });
+    }
     add_batches(contacts, groups[group_of_body_[sorted[entries.begin].body[1]]].contacts, entries);
   }
 }

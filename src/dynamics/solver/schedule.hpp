@@ -41,6 +41,8 @@ struct Group {
   Range bodies;
   GroupConstraints contacts;
   GroupConstraints joints;
+  /// Its stiff clusters, which the solver fills in for each step.
+  Range clusters;
   /// It is one island too large for one thread, so all work on it together.
   bool shared = false;
 };
@@ -49,6 +51,9 @@ class Schedule {
  public:
   /// Does nothing if the graph and the arguments are as they were.
   void update(Dynamics& dynamics, Workers& workers, int lanes);
+
+  [[nodiscard]] uint32_t group_of(uint32_t body) const { return group_of_body_[body]; }
+  [[nodiscard]] uint32_t island_size(uint32_t root) const { return sizes_of_islands_[root]; }
 
   std::vector<Group> groups;
   std::vector<uint32_t> bodies;
@@ -68,7 +73,8 @@ class Schedule {
   int lanes_ = 0;
   int worker_count_ = 0;
   std::vector<uint32_t> group_of_body_;
-  std::vector<uint32_t> island_sizes_;  ///< By root; all zero between calls.
+  std::vector<uint32_t> sizes_of_islands_;
+  std::vector<uint32_t> tallies_;  ///< By root; all zero between calls.
   std::vector<uint32_t> roots_;
   std::vector<uint32_t> counts_;
   std::vector<Range> color_entries_;

@@ -20,6 +20,10 @@ class Alone {
     if (count > 0) work(0, count);
   }
   template <class Work>
+  void each(uint32_t count, const Work& work) {
+    for (uint32_t index = 0; index < count; ++index) work(index);
+  }
+  template <class Work>
   void by_color(std::span<const ColorRun> colors, const Work& work) {
     if (!colors.empty()) work(0, colors.back().batches.end);
   }
@@ -39,6 +43,12 @@ class Together {
   template <class Work>
   void all(uint32_t count, const Work& work) {
     stages_.run(0, count, grain_, work);
+  }
+  template <class Work>
+  void each(uint32_t count, const Work& work) {
+    stages_.run(0, count, 1, [&](uint32_t begin, uint32_t end) {
+      for (uint32_t index = begin; index < end; ++index) work(index);
+    });
   }
   template <class Work>
   void by_color(std::span<const ColorRun> colors, const Work& work) {
@@ -165,7 +175,18 @@ void Solver::run_group(const Group& group, const SolverContext& context, Runner&
     return [&, kernel](uint32_t begin, uint32_t end) { return kernel({context, begin, end, substep}); };
   };
 
+  const auto direct = [&](const auto& work) {
+    runner.each(group.clusters.size(),
+                [&](uint32_t index) { work(cluster_solvers_[group.clusters.begin + index], index); });
+  };
+  const auto solve_directly = [&] {
+    direct([&](ClusterSolver& solver, uint32_t /*index*/) { solver.solve(context); });
+  };
+
   runner.all(body_blocks, pass(bodies.prepare));
+  direct([&](ClusterSolver& solver, uint32_t index) {
+    solver.prepare(dynamics_, context, clusters_, clusters_.clusters[group.clusters.begin + index]);
+  });
   runner.by_color(joint_colors, pass(joints.prepare));
   const bool bouncy = runner.ask(contact_colors, pass(contacts.prepare));
   for (; substep < dynamics_.settings.substeps; ++substep) {
@@ -181,14 +202,19 @@ void Solver::run_group(const Group& group, const SolverContext& context, Runner&
     } else {
       runner.all(body_blocks, pass(bodies.kick));
     }
+    // This stands in for the clusters' warm start, so that their neighbours do not feel them fall.
+    if (substep == 0) solve_directly();
     runner.by_color(joint_colors, pass(joints.solve));
     runner.by_color(contact_colors, pass(contacts.solve));
+    solve_directly();
     runner.all(body_blocks, pass(bodies.drift));
     runner.by_color(joint_colors, pass(joints.relax));
     runner.by_color(contact_colors, pass(contacts.relax));
+    direct([&](ClusterSolver& solver, uint32_t /*index*/) { solver.relax(context, substep); });
   }
   runner.all(group.joints.batches.size(), pass(joints.finish));
   runner.all(group.contacts.batches.size(), pass(contacts.finish));
+  direct([&](ClusterSolver& solver, uint32_t /*index*/) { solver.finish(context); });
   runner.all(body_blocks, [&](uint32_t begin, uint32_t end) { finish_bodies({context, begin, end, 0}, scratch); });
 }
 
@@ -197,10 +223,18 @@ void Solver::solve_alone(const Group& group, const uint32_t* bodies, Scratch& sc
   run_group(group, context_for(group, bodies, scratch.workspace), runner, scratch);
 }
 
-void Solver::plan(Workers& workers) { schedule_.update(dynamics_, workers, body_kernels_->lanes); }
+void Solver::plan(Workers& workers) {
+  settings_ = settings();
+  survey_.list_mismatches();
+  schedule_.update(dynamics_, workers, body_kernels_->lanes);
+  survey_.run(schedule_, settings_);
+  clusters_.update(dynamics_, schedule_);
+  if (cluster_solvers_.size() < clusters_.clusters.size()) cluster_solvers_.resize(clusters_.clusters.size());
+  for (uint32_t group = 0; group < schedule_.groups.size(); ++group)
+    schedule_.groups[group].clusters = clusters_.of_group(group);
+}
 
 void Solver::solve(Workers& workers) {
-  settings_ = settings();
   scratch_.fit(workers);
   const std::span<const Group> groups = schedule_.groups;
   for (const Group& group : groups) {

@@ -2,6 +2,8 @@
 // the same passes with all threads, colour by colour.
 #pragma once
 
+#include "dynamics/direct/cluster_solver.hpp"
+#include "dynamics/direct/survey.hpp"
 #include "dynamics/forces/force_field.hpp"
 #include "dynamics/solver/schedule.hpp"
 
@@ -61,6 +63,9 @@ class Solver {
   const ContactKernels* contact_kernels_ = nullptr;
   const JointKernels* joint_kernels_ = nullptr;
   Schedule schedule_;
+  Survey survey_{dynamics_};
+  Clusters clusters_;
+  std::vector<ClusterSolver> cluster_solvers_;
   SolverSettings settings_{};
   PerWorker<Scratch> scratch_;
   /// What the workers of a shared group found out at each question, so that one who comes late takes the same turns.

@@ -1,0 +1,104 @@
+// Very stiff rows between a few bodies, solved all at once.
+//
+// The unknowns are the changes of the bodies' velocities, scaled so that the mass matrix is the identity. Each row's
+// impulse is a clamped linear function of its speed, so the answer minimises a convex function. Whole Newton steps from
+// the last answer's set of active rows mostly find it at once; if they do not, a line search takes over. Rows may
+// repeat each other. Every step is the effect of some impulses, and an unfinished solve is scaled back until it adds no
+// energy, so it always keeps momentum and cannot blow up.
+#pragma once
+
+#include <array>
+
+#include "math/dimension.hpp"
+#include "math/skyline.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+/// A body's degrees of freedom: the linear ones first.
+inline constexpr int freedoms = dim == 2 ? 3 : 6;
+using Freedoms = std::array<double, freedoms>;
+
+/// A 2D angular quantity is its own only component.
+template <class T>
+auto& component(T& angular, [[maybe_unused]] int axis) {
+  if constexpr (Scalar<T>)
+    return angular;
+  else
+    return angular[axis];
+}
+
+struct StiffRow {
+  enum Shape : uint8_t {
+    Interval,   ///< Its impulse lies between `low` and `high`.
+    DiscFirst,  ///< Its impulse and the next row's lie in a disc of radius `high`.
+    DiscSecond,
+  };
+
+  /// `none` for a body that cannot be moved.
+  uint32_t body[2] = {none, none};
+  Freedoms jacobian[2] = {};
+  Shape shape = Interval;
+  /// Before clamping, the impulse is `offset` - `weight` * (the change of the row's speed).
+  double weight = 0;
+  double offset = 0;
+  double low = 0;
+  double high = 0;
+  /// The guess going in, and the answer coming out.
+  double impulse = 0;
+};
+
+double row_speed(const StiffRow& row, const std::vector<Freedoms>& velocities);
+
+class RowSystem {
+ public:
+  std::vector<StiffRow> rows;
+  /// By body: the answer.
+  std::vector<Freedoms> changes;
+
+  /// `first_neighbours` has for each body the lowest that shares a row with it, or itself.
+  void reset(std::span<const uint32_t> first_neighbours);
+  /// After a change to the rows' Jacobians, weights or number.
+  void rows_changed() { factored_ = false; }
+
+  /// Starts from the rows' impulses.
+  void begin();
+  /// One step of Newton's method. Returns whether it reached the answer. The bounds may change between steps.
+  bool improve();
+  /// Makes an unfinished solve safe.
+  void end();
+
+ private:
+  /// What a row does near the present guess.
+  struct Local {
+    double speed = 0;  ///< Its change so far.
+    double rate = 0;   ///< The change of that along the step.
+    double impulse = 0;
+    double gain = 0;  ///< How fast the impulse falls as the speed rises; in a disc's rim, along the rim.
+    double rim = 0;   ///< This row's part of the rim's direction; 0 for both rows inside the disc.
+  };
+  struct Slope {
+    double value;
+    double curvature;
+    bool same_piece;  ///< No row has reached or left a bound.
+  };
+
+  void linearize(std::vector<Local>& into, double along) const;
+  void guess_from_impulses();
+  void hold_reversals();
+  [[nodiscard]] double wanted(size_t index, double along) const;
+  void factor();
+  void add_outer(const StiffRow& row, const Freedoms* jacobian, double gain);
+  [[nodiscard]] double predicted_impulse(size_t index) const;
+  Slope slope_at(double along);
+  double search(double start_slope);
+
+  SkylineSystem matrix_;
+  bool factored_ = false;
+  int steps_ = 0;
+  bool exact_ = false;
+  std::vector<Local> now_, trial_, assembled_;
+  std::vector<Freedoms> step_;
+  std::vector<double> flat_;
+};
+
+}  // namespace tumble::core::TUMBLE_DIM

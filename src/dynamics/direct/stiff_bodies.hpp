@@ -1,0 +1,28 @@
+// Which bodies the direct solver looks after. It is state, since a body stays for a while after its last need.
+#pragma once
+
+#include "base/table.hpp"
+
+namespace tumble::core {
+
+struct StiffBodies {
+  struct Entry {
+    float mass = 0;
+    uint8_t steps_left = 0;  ///< They do not run while it sleeps.
+    uint8_t listed = 0;
+    uint8_t has_faces = 0;  ///< It is no plain ball, so it could stand in a column.
+  };
+
+  Table<Entry> by_body;
+  /// At least the awake ones with steps left.
+  Table<uint32_t> list;
+
+  void relist(uint32_t body) {
+    Entry& entry = by_body[body];
+    if (entry.steps_left == 0 || entry.listed) return;
+    entry.listed = 1;
+    list.push_back(body);
+  }
+};
+
+}  // namespace tumble::core

@@ -1,0 +1,246 @@
+#include "dynamics/direct/survey.hpp"
+
+#include "dynamics/direct/neighbours.hpp"
+#include "dynamics/joints/readings.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+/// Each body is looked at once in so many steps, and stays stiff for a few such periods.
+constexpr uint32_t survey_period = 16;
+constexpr uint8_t stay_steps = 48;
+/// From this ratio of masses, or of a load to a body's weight, a soft contact gives by millimetres.
+constexpr float mismatch_ratio = 12;
+/// The widest front with which a search may spread and still be in something slender.
+constexpr size_t column_width = 4;
+constexpr size_t chain_width = 10;
+/// How many bodies a heavy load is followed into where its path fans out.
+constexpr size_t fan_bodies = 14;
+/// How many such loads an island may follow in a step, besides one for every 256 of its bodies.
+constexpr uint32_t least_searches = 8;
+
+int shared_constraints(uint64_t colors) { return std::popcount(colors << (color_count - first_anchored_color)); }
+
+}  // namespace
+
+float Survey::load(uint32_t contact, uint32_t body) const {
+  float impulse = 0;
+  for (const float point : dynamics_.contact_impulses[contact].normal) impulse += point;
+  return impulse / (mass(body) * gravity_ * substep_);
+}
+
+Vec Survey::normal_from(const ContactEntry& entry, int side) const {
+  const Placement &a = dynamics_.space.motions[entry.body[0]].at, &b = dynamics_.space.motions[entry.body[1]].at;
+  const Vec normal = contact_normal(dynamics_.contacts[entry.id], a, offset_between(a, b));
+  return side == 0 ? normal : -normal;
+}
+
+void Survey::add(uint32_t body, const Vec& push) {
+  if (!std::exchange(marks_[body], uint8_t{1})) found_.push_back({body, push});
+}
+
+/// Calls `expand(found)` breadth first from the last body added, while it returns true. Returns the number of levels,
+/// or 0 if it was stopped or a level grew too wide.
+template <class Expand>
+int Survey::spread(size_t max_width, const Expand& expand) {
+  int levels = 0;
+  for (size_t begin = found_.size() - 1; begin < found_.size(); ++levels) {
+    for (const size_t end = found_.size(); begin < end; ++begin) {
+      if (!expand(Found(found_[begin])) || found_.size() - end > max_width) return 0;
+    }
+  }
+  return levels;
+}
+
+void Survey::end_search(bool accept) {
+  for (const Found& found : found_) {
+    marks_[found.body] = 0;
+    if (!accept) continue;
+    dynamics_.stiff.by_body[found.body].steps_left = stay_steps;
+    dynamics_.stiff.relist(found.body);
+  }
+  found_.clear();
+}
+
+bool Survey::found_mass_mismatch() const {
+  const auto [lightest, heaviest] =
+      std::ranges::minmax(found_, {}, [&](const Found& found) { return mass(found.body); });
+  return mass(heaviest.body) >= mismatch_ratio * mass(lightest.body);
+}
+
+void Survey::list_mismatches() {
+  if (!dynamics_.graph_changed) return;
+  listed_anew_ = true;
+  mismatches_.clear();
+  float lightest = infinity, heaviest = 0;
+  for (const uint32_t body : dynamics_.awake_dynamic) {
+    lightest = min(lightest, mass(body));
+    heaviest = max(heaviest, mass(body));
+  }
+  if (heaviest < mismatch_ratio * lightest) return;
+  const auto consider = [&](const auto& entry, uint32_t contact) {
+    if (is_anchored(entry)) return;
+    const auto [a, b] = entry.body;
+    if (max(mass(a), mass(b)) < mismatch_ratio * min(mass(a), mass(b))) return;
+    mismatches_.push_back({none, mass(a) < mass(b) ? a : b, mass(a) < mass(b) ? b : a, contact});
+  };
+  for (const ContactEntry& entry : dynamics_.contact_entries.active()) consider(entry, entry.id);
+  for (const JointEntry& entry : dynamics_.joint_entries.active()) consider(entry, none);
+  // Once a budget could run out, it must be that of a true island, or distant bodies would have a say.
+  if (mismatches_.size() > least_searches && dynamics_.islands.may_have_split) dynamics_.rebuild_islands();
+}
+
+/// A light body is in danger only between the heavy one and something else.
+bool Survey::threatens(const Mismatch& mismatch, Vec& push) const {
+  const BodyLinks& links = dynamics_.links[mismatch.light];
+  if (std::popcount(links.contact_colors) + std::popcount(links.joint_colors) < 2) return false;
+  if (mismatch.contact == none) return true;
+  const ContactEntry& entry = dynamics_.contact_entries[mismatch.contact];
+  if (entry.disabled) return false;
+  push = normal_from(entry, entry.body[0] == mismatch.heavy ? 0 : 1);
+  if (load(mismatch.contact, mismatch.light) >= mismatch_ratio) return true;
+  // Before the load has built up: the heavy body comes faster than a step of such a load could stop it.
+  const Motion& heavy = dynamics_.space.motions[mismatch.heavy];
+  const float speed = dot(heavy.velocity - dynamics_.space.motions[mismatch.light].velocity, push) +
+                      length(heavy.spin) * dynamics_.responses[mismatch.heavy].lever;
+  if (speed * mass(mismatch.heavy) < mismatch_ratio * mass(mismatch.light) * gravity_ * dynamics_.space.time_step)
+    return false;
+  bool backed = links.joint_colors != 0;
+  for_body_contacts(dynamics_, mismatch.light,
+                    [&](const ContactEntry& other, int side) { backed |= dot(normal_from(other, side), push) > 0.3f; });
+  return backed;
+}
+
+void Survey::follow_load(const Mismatch& mismatch, const Vec& push) {
+  add(mismatch.heavy);
+  add(mismatch.light, push);
+  size_t fanned = 0;
+  spread(chain_width, [&](const Found& at) {
+    for_body_joints(dynamics_, at.body, [&](const JointEntry& entry, int side) {
+      if (!is_anchored(entry)) add(entry.body[1 - side]);
+    });
+    const size_t before = found_.size();
+    for_body_contacts(dynamics_, at.body, [&](const ContactEntry& entry, int side) {
+      if (is_anchored(entry) || fanned + (found_.size() - before) >= fan_bodies) return;
+      const Vec onward = normal_from(entry, side);
+      const bool bears = load(entry.id, mismatch.heavy) > 0.25f;
+      if (bears || dot(onward, at.push) > 0.5f) add(entry.body[1 - side], onward);
+    });
+    // A column costs nothing from the budget: only a body beside another in the queue does.
+    if (found_.size() > before && found_[found_.size() - 2].body != at.body) fanned += found_.size() - before;
+    return true;
+  });
+  end_search(true);
+}
+
+void Survey::examine_mismatches(const Schedule& schedule) {
+  if (std::exchange(listed_anew_, false)) {
+    for (Mismatch& mismatch : mismatches_) mismatch.island = dynamics_.islands.root(mismatch.light);
+    // Where masses are mixed all through an island, no part of it is the one to mend.
+    counts_.resize(dynamics_.links.size());
+    for (const Mismatch& mismatch : mismatches_) counts_[mismatch.island] += mismatch.contact != none;
+    std::erase_if(mismatches_, [&](const Mismatch& mismatch) {
+      return mismatch.contact != none && counts_[mismatch.island] > 32 + schedule.island_size(mismatch.island) / 16;
+    });
+    for (const uint32_t body : dynamics_.awake_dynamic) counts_[body] = 0;
+    std::sort(mismatches_.begin(), mismatches_.end());
+  }
+  uint32_t island = none, searches_left = 0;
+  for (const Mismatch& mismatch : mismatches_) {
+    if (std::exchange(island, mismatch.island) != island)
+      searches_left = least_searches + schedule.island_size(island) / 256;
+    const auto renewed = [&](uint32_t body) { return dynamics_.stiff.by_body[body].steps_left == stay_steps; };
+    if (searches_left == 0 || (renewed(mismatch.light) && renewed(mismatch.heavy))) continue;
+    if (Vec push; threatens(mismatch, push)) {
+      follow_load(mismatch, push);
+      searches_left -= mismatch.contact != none;
+    }
+  }
+}
+
+void Survey::examine_column(uint32_t body) {
+  // A column of soft contacts buckles under its own weight once its height in bodies, cubed, passes this.
+  const float size = dynamics_.responses[body].lever, frequency = 2 * pi / (8 * substep_);
+  const float buckling = 0.45f * size * square(frequency) / gravity_;
+  float greatest = 0;
+  for_body_contacts(dynamics_, body, [&](const ContactEntry& entry, int /*side*/) {
+    if (entry.point_count > 1) greatest = max(greatest, load(entry.id, body));
+  });
+  // Small bodies at a long step would buckle before their load had built up, so any that rest on each other count.
+  const bool frail = buckling < 64;
+  if (!frail && greatest * greatest * greatest < buckling) return;
+  const Vec down = normalized(dynamics_.settings.gravity);
+  const auto bears = [&](const ContactEntry& entry) {
+    return load(entry.id, body) > greatest / 16 || (frail && abs(dot(normal_from(entry, 0), down)) > 0.9f);
+  };
+
+  int point_contacts = 0;
+  add(body);
+  const int levels = spread(column_width, [&](const Found& at) {
+    for_body_contacts(dynamics_, at.body, [&](const ContactEntry& entry, int side) {
+      if (is_anchored(entry) || !bears(entry)) return;
+      if (entry.point_count > 1)
+        add(entry.body[1 - side]);
+      else
+        ++point_contacts;
+    });
+    return point_contacts <= 2;
+  });
+  // An impact loads a short column as much, and is over in a moment.
+  const float height = float(min(found_.size(), size_t(levels) * 2)) + 1;
+  end_search(levels > 1 && (height * height * height >= buckling || found_mass_mismatch()));
+}
+
+void Survey::examine_chain(uint32_t body) {
+  float force = 0;
+  for_body_joints(dynamics_, body, [&](const JointEntry& entry, int /*side*/) {
+    force = max(force, length(read_load(dynamics_, entry.id).force));
+  });
+  const float stretch = 2 * force / (mass(body) * square(2 * pi / (4 * substep_)));
+  if (stretch < 0.003f * 2 * dynamics_.responses[body].lever) return;
+
+  add(body);
+  const int levels = spread(chain_width, [&](const Found& at) {
+    for_body_joints(dynamics_, at.body, [&](const JointEntry& entry, int side) {
+      if (!is_anchored(entry)) add(entry.body[1 - side]);
+    });
+    return true;
+  });
+  // Nothing as short as a ragdoll stretches enough to see, unless it holds something heavy.
+  end_search((levels >= 7 && found_.size() >= 14) || (levels > 1 && found_mass_mismatch()));
+}
+
+void Survey::run(const Schedule& schedule, const SolverSettings& settings) {
+  StiffBodies& stiff = dynamics_.stiff;
+  const Space& space = dynamics_.space;
+  substep_ = settings.substep;
+  gravity_ = max(length(settings.gravity), space.units_per_meter);
+  at_least(marks_, dynamics_.links.size());
+  std::erase_if(stiff.list, [&](uint32_t body) {
+    StiffBodies::Entry& entry = stiff.by_body[body];
+    const bool solved = space.bodies[body].awake && space.is_dynamic(body);
+    entry.listed = solved && entry.steps_left > 0 && --entry.steps_left > 0;
+    return !entry.listed;
+  });
+
+  examine_mismatches(schedule);
+
+  // Only a body with few neighbours can be part of something slender.
+  seeds_.clear();
+  for (const uint32_t body : dynamics_.awake_dynamic) {
+    if ((body + space.step_count) % survey_period != 0) continue;
+    const BodyLinks& links = dynamics_.links[body];
+    const int contacts = shared_constraints(links.contact_colors), joints = shared_constraints(links.joint_colors);
+    if ((contacts > 0 && contacts <= 4 && stiff.by_body[body].has_faces) || (joints > 0 && joints <= 2))
+      seeds_.push_back(body);
+  }
+  std::ranges::sort(seeds_);
+  for (const uint32_t body : seeds_) {
+    if (stiff.by_body[body].steps_left > stay_steps - survey_period) continue;
+    if (dynamics_.links[body].joint_colors != 0) examine_chain(body);
+    if (stiff.by_body[body].has_faces) examine_column(body);
+  }
+  std::ranges::sort(stiff.list);
+}
+
+}  // namespace tumble::core::TUMBLE_DIM
