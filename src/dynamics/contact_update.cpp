@@ -4,6 +4,29 @@ namespace tumble::core::TUMBLE_DIM {
 
 static_assert(contact_points == max_points);
 
+namespace {
+
+float least_separation(const Manifold& manifold) {
+  float least = infinity;
+  for (int i = 0; i < manifold.count; ++i) least = min(least, manifold.points[i].separation);
+  return least;
+}
+
+/// Whether the points span less than `width` in some direction across the normal.
+bool is_narrow(const Manifold& manifold, float width) {
+  if (manifold.count < dim) return true;
+  const auto spoke = [&](int i) { return manifold.points[i].anchor - manifold.points[0].anchor; };
+  if (dim == 2) return length_squared(spoke(1)) < square(width);
+  float longest = 0, area = 0;
+  for (int i = 1; i < manifold.count; ++i) {
+    longest = max(longest, length_squared(spoke(i)));
+    area = max(area, length_squared(cross(spoke(i), spoke(i % (manifold.count - 1) + 1))));
+  }
+  return area <= square(width) * longest;
+}
+
+}  // namespace
+
 /// One pair, as it lies now.
 struct ContactUpdate::Look {
   Look(const Space& space, const PairEntry& entry)
@@ -48,13 +71,11 @@ struct ContactUpdate::Look {
     contact.plane = dot(offset, normal);
     const Rotation into_b = b.from_center.rotation * inverse(input.b_in_a.rotation);
     const Vec normal_in_b = inverse(motion_b.at.rotation) * normal;
-    float gap = infinity;
     for (int i = 0; i < manifold.count; ++i) {
-      gap = min(gap, manifold.points[i].separation);
       const Vec anchor = b.from_center.position + into_b * manifold.points[i].anchor;
       contact.points[i] = {anchor, dot(anchor, normal_in_b) - manifold.points[i].separation};
     }
-    const float approach = -dot(input.motion, manifold.normal);
+    const float gap = least_separation(manifold), approach = -dot(input.motion, manifold.normal);
     if (manifold.predicted && radial) {
       contact.lead = normal * contact.plane - offset;
     } else if (manifold.predicted && gap > 0 && approach > 0) {
@@ -70,14 +91,10 @@ struct ContactUpdate::Look {
       if (!manifold.on_face && !radial) allowance = min(allowance, margin / 2);
       if (manifold.predicted) allowance = -1;
       if (loaded || radial) continue;
-      // The narrow phase tells a graze from a hit only in the step that closes the gap, and only a small patch can
+      // The narrow phase tells a graze from a hit only in the step that closes the gap, and only a narrow patch can
       // graze.
-      float gap = infinity, spread = 0;
-      for (const Manifold::Point& point : std::span(manifold.points, size_t(manifold.count))) {
-        gap = min(gap, point.separation);
-        spread = max(spread, length_squared(point.anchor - manifold.points[0].anchor));
-      }
-      if (spread < square(margin)) allowance = min(allowance, max(gap, manifold.on_face ? 0 : margin / 8));
+      if (!is_narrow(manifold, margin)) continue;
+      allowance = min(allowance, max(least_separation(manifold), manifold.on_face ? 0 : margin / 8));
     }
     const Rotation into_a = inverse(motion_a.at.rotation);
     return {into_a * offset, into_a * motion_b.at.rotation, allowance, lever, radial ? 1.0f : 0.0f};

@@ -168,17 +168,7 @@ TEST_P(Accuracy, BodySlidesOverSeparateTiles) {
   const float speed = spread(0.5f, 8) * std::sqrt(size);
   const Body slider = world.add(random.below(3) == 0 ? Shape::ball(size / 2) : block(),
                                 {.position = at(0.5 * size, size / 2), .velocity = vec(speed)});
-  for (int i = 0; i < std::min(10 * size / speed, 20.0f) * hertz; ++i) {
-    auto p = slider.position();
-    auto v = slider.velocity();
-    world.step();
-    if (length(slider.velocity() - v) > 0.02 * speed + 0.2 * (i < 2)) {
-      printf("DBG type %d step %d v %g x %g y %g -> x %g v %g %g half %g\n", int(slider.colliders()[0].shape().type()),
-             i, speed / hertz / size, p.x / size, p.y / size, slider.position().x / size, slider.velocity().x / speed,
-             slider.velocity().y / speed, (slider.bounds().max.x - slider.position().x) / size);
-      break;
-    }
-  }  // DBG
+  world.run(std::min(10 * size / speed, 20.0f));
   EXPECT_NEAR(slider.velocity().x / speed, 1, 0.01);
 }
 
@@ -189,7 +179,6 @@ TEST_P(Accuracy, NearMissIsAMiss) {
   const float speed = spread(2, 100) * size;
   const Body passer = world.add(random.below(2) == 0 ? Shape::ball(size / 2) : cube(size),
                                 {.position = at(0, 0.55 * size), .velocity = vec(speed)});
-  printf("DBG2 %d\n", int(passer.colliders()[0].shape().type()));  // DBG
   world.run(8 * size / speed);
   EXPECT_LT(length(passer.velocity() - vec(speed)), 1e-3f * speed);
 }
@@ -232,7 +221,24 @@ TEST_P(Accuracy, PassivePileNeverGainsEnergyAndComesToRest) {
   EXPECT_LT(steps, 200 * hertz);
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, Accuracy, testing::Range(0, 12));
+TEST_P(Accuracy, SmashGainsNoEnergy) {
+  TestWorld world(options());
+  world.add(Shape::plane(), {.type = BodyType::Static});
+  for (int row = 0; row < 7; ++row) {
+    for (int i = 0; i < 7 - row; ++i) {
+      world.add(cube(size), {.position = at((i + row / 2.0) * size, (row + 0.5) * size), .mass = 1}, {.restitution = i % 3 == 0 ? 0.5f : 0});
+    }
+  }
+  const Vec velocity = vec(3, -1) * spread(1, 8) * std::sqrt(size);
+  world.add(Shape::ball(1.5f * size), {.position = at(-2 * size, 3 * size), .velocity = velocity, .mass = spread(20, 1000)});
+  const double start = energy(world);
+  for (int step = 0; step < int(6 * beat() * float(hertz)) + 10; ++step) {
+    world.step();
+    ASSERT_LT(energy(world), 1.002 * start) << "step " << step;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, Accuracy, testing::Range(0, getenv("N") ? atoi(getenv("N")) : 12));
 
 TEST(Conditioning, HeavyOnLightStandsWhileTouchingALargePile) {
   TestWorld world({.sleep = false});

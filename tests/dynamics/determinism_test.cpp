@@ -137,7 +137,9 @@ TEST(SameBits, WhateverHappensFarAway) {
   fill(alone, 8);
   fill(crowded, 8);
   const std::vector<Body> own = alone.bodies(), twins = crowded.bodies();
-  for (int i = 0; i < 100; ++i) crowded.add(cube(1), {.position = at(150 + i % 3 * 0.4, 1 + 1.2 * i)});
+  for (int i = 0; i < 100; ++i)
+    crowded.add(cube(1), {.position = at(1e4 + i % 3 * 0.4, 1 + 1.2 * i), .mass = i % 9 == 0 ? 50.0f : 1.0f});
+  crowded.add(cube(100), {.type = BodyType::Static, .position = at(1e4, -50)});
   alone.run(2);
   crowded.run(2);
   for (size_t i = 0; i < own.size(); ++i) ASSERT_EQ(own[i].pose(), twins[i].pose()) << i;

@@ -160,6 +160,9 @@ float collide_at(const Part& a, const Part& b, const Gap& gap, const PairInput& 
     return gap.distance;
   }
   fill(a, b, gap, admitted, limits, input, borders, manifold);
+  // The patch may have traded a separating axis that the motion respects for a nearer one that it does not.
+  const bool traded = !closes && !gap.has_point && gap.distance > 0 && dot(manifold.normal, gap.normal) < same_normal;
+  if (traded && -dot(manifold.normal, input.motion) > gap.distance) manifold.count = 0;
   if (input.flipped) hand_over({}, a.radius, true, manifold);
   return gap.distance;
 }

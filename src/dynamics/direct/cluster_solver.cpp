@@ -4,10 +4,13 @@ namespace tumble::core::TUMBLE_DIM {
 namespace {
 
 /// The budget of one solve. What is left over waits for the next.
-constexpr int max_newton_steps = 12;
+constexpr int max_newton_steps = 16;
 
 /// Every row is a spring on a mass this many times the whole cluster's, whatever bodies it joins.
 constexpr double stiffness_margin = 20;
+
+/// The share of a joint's error that a substep takes away.
+constexpr float joint_recovery = 0.6f;
 
 VelocityOf<float> to_velocity(const Freedoms& change, const Vec& root_inverse_mass) {
   VelocityOf<float> result;
@@ -54,6 +57,8 @@ void ClusterSolver::prepare(Dynamics& dynamics, const SolverContext& context, co
   contact_rows_ = roles_.size();
   for (const Tie& tie : cluster.joints.of(all.joints)) links_.push_back({tie});
   pose_joints(context, 0);
+  // The first settling stands in for the warm start.
+  violent_ = true;
 }
 
 /// At `velocities_`.
@@ -62,7 +67,7 @@ double ClusterSolver::speed_of(size_t row) const {
 }
 
 // The rules are those of the wide solver. A row that keeps its last impulse is an augmented Lagrangian, and rigid.
-void ClusterSolver::aim_rows(const SolverContext& context, bool relaxing) {
+void ClusterSolver::aim_rows(const SolverContext& context, Aim aim) {
   const SolverSettings& settings = context.settings;
   for (size_t i = 0; i < roles_.size(); ++i) {
     StiffRow& row = system_.rows[i];
@@ -74,39 +79,43 @@ void ClusterSolver::aim_rows(const SolverContext& context, bool relaxing) {
       kept = 0;
     } else if (open) {
       bias = role.error / settings.substep;
-    } else if (role.kind != Role::Friction && !relaxing) {
+    } else if (role.kind != Role::Friction && aim == Aim::Push) {
       kept = 0;
-      bias = role.kind == Role::Lock ? role.error * settings.joint_softness.bias_rate
+      bias = role.kind == Role::Lock ? role.error * joint_recovery / settings.substep
                                      : max(role.error * settings.anchored_softness.bias_rate, -settings.max_push_speed);
     }
     row.offset = kept - row.weight * (speed + bias);
     if (role.kind != Role::Normal) continue;
     const bool impact = role.restitution > 0 && speed < -settings.bounce_threshold && role.error > -2 * settings.slop;
-    row.high = row.impulse <= 0 && (impact || (open && relaxing)) ? 0 : std::numeric_limits<double>::infinity();
+    row.high =
+        row.impulse <= 0 && (impact || (open && aim == Aim::Relax)) ? 0 : std::numeric_limits<double>::infinity();
   }
 }
 
-void ClusterSolver::run(const SolverContext& context, bool relaxing) {
+void ClusterSolver::run(const SolverContext& context, Aim aim) {
   for (size_t i = 0; i < members_.size(); ++i) {
     VelocityOf<float>& velocity = context.solver_bodies[members_[i].slot].velocity;
     velocity = {velocity.linear - members_[i].applied.linear, velocity.spin - members_[i].applied.spin};
     velocities_[i] = from_velocity(velocity, members_[i].root_inverse_mass);
   }
-  aim_rows(context, relaxing);
+  aim_rows(context, aim);
   limit_friction();
   system_.begin();
   for (int step = 0; step < max_newton_steps; ++step) {
-    const bool exact = system_.improve(), slipped = limit_friction();
-    if (!exact || slipped) continue;
+    const bool done = system_.improve(), free = step < RowSystem::free_steps;
+    if ((free && limit_friction()) || !done) continue;
     if (!steady_joints(context.settings.substep)) break;
     for (size_t i = contact_rows_; i < roles_.size(); ++i) {
       if (roles_[i].kind == Role::Steadying) system_.rows[i].offset = -system_.rows[i].weight * speed_of(i);
     }
   }
   system_.end();
+  const float calm_speed = 2 * length(context.settings.gravity) * context.settings.substep + context.settings.slop;
+  violent_ = false;
   for (size_t i = 0; i < members_.size(); ++i) {
     Member& member = members_[i];
     member.applied = to_velocity(system_.changes[i], member.root_inverse_mass);
+    violent_ |= length(member.applied.linear) > calm_speed;
     VelocityOf<float>& velocity = context.solver_bodies[member.slot].velocity;
     velocity = {velocity.linear + member.applied.linear, velocity.spin + member.applied.spin};
   }
@@ -117,9 +126,13 @@ void ClusterSolver::run(const SolverContext& context, bool relaxing) {
   }
 }
 
-void ClusterSolver::solve(const SolverContext& context) { run(context, false); }
+void ClusterSolver::solve(const SolverContext& context) { run(context, Aim::Push); }
 
-void ClusterSolver::relax(const SolverContext& context, int substep) {
+void ClusterSolver::settle(const SolverContext& context) {
+  if (violent_) run(context, Aim::Settle);
+}
+
+void ClusterSolver::advance(const SolverContext& context, int substep) {
   const float h = context.settings.substep;
   for (size_t i = 0; i < members_.size(); ++i) {
     velocities_[i] = from_velocity(context.solver_bodies[members_[i].slot].drift, members_[i].root_inverse_mass);
@@ -128,8 +141,10 @@ void ClusterSolver::relax(const SolverContext& context, int substep) {
     if (roles_[i].kind == Role::Normal) roles_[i].error += float(speed_of(i)) * h;
   }
   pose_joints(context, h * float(substep + 1));
-  run(context, true);
+}
 
+void ClusterSolver::relax(const SolverContext& context) {
+  run(context, Aim::Relax);
   for (Patch& patch : patches_) {
     for (int i = 0; i < patch.point_count; ++i) patch.total_normal += stored(system_.rows[patch.first_row + i].impulse);
     patch.total_friction += friction_impulse(patch);

@@ -15,11 +15,17 @@ class ClusterSolver {
   /// After the bodies are prepared and before the constraints are.
   void prepare(Dynamics& dynamics, const SolverContext& context, const Clusters& all, const Cluster& cluster);
   void solve(const SolverContext& context);
-  void relax(const SolverContext& context, int substep);
+  /// Follows the bodies after the drift of that substep.
+  void advance(const SolverContext& context, int substep);
+  void relax(const SolverContext& context);
+  /// Before a pass of the wide solver. After a kick the velocities hold the last impulses again, and after a drift what
+  /// pushed out overlaps. In a violent moment these are large, and the neighbours must not take them for real.
+  void settle(const SolverContext& context);
   /// After the wide solver has stored its own impulses.
   void finish(const SolverContext& context);
 
  private:
+  enum class Aim : uint8_t { Push, Settle, Relax };
   struct Member {
     uint32_t slot;
     Vec root_inverse_mass;
@@ -67,14 +73,15 @@ class ClusterSolver {
   bool steady_joints(float substep);
   bool limit_friction();
 
-  void run(const SolverContext& context, bool relaxing);
-  void aim_rows(const SolverContext& context, bool relaxing);
+  void run(const SolverContext& context, Aim aim);
+  void aim_rows(const SolverContext& context, Aim aim);
   [[nodiscard]] Vec friction_impulse(const Patch& patch) const;
   [[nodiscard]] double speed_of(size_t row) const;
 
   Dynamics* dynamics_ = nullptr;
   double weight_ = 0;  ///< Of a linear row.
   double lever_ = 0;
+  bool violent_ = false;
   std::vector<Member> members_;
   std::vector<Patch> patches_;
   std::vector<Link> links_;

@@ -6,8 +6,6 @@
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
-constexpr int whole_steps = 6;
-
 double inner(const Freedoms& a, const Freedoms& b) {
   double sum = 0;
   TUMBLE_UNROLL
@@ -28,6 +26,14 @@ void apply(const StiffRow& row, double impulse, std::vector<Freedoms>& velocitie
 
 size_t twin_of(const std::vector<StiffRow>& rows, size_t index) {
   return rows[index].shape == StiffRow::DiscFirst ? index + 1 : index - 1;
+}
+
+/// The nearest that a row's impulse is allowed to be.
+double bounded(const std::vector<StiffRow>& rows, size_t index) {
+  const StiffRow& row = rows[index];
+  if (row.shape == StiffRow::Interval) return clamp(row.impulse, row.low, row.high);
+  const double size = sqrt(square(row.impulse) + square(rows[twin_of(rows, index)].impulse));
+  return size > row.high ? row.impulse * (row.high / size) : row.impulse;
 }
 
 }  // namespace
@@ -54,13 +60,11 @@ void RowSystem::begin() {
   std::ranges::fill(changes, Freedoms{});
   for (const StiffRow& row : rows) apply(row, row.impulse, changes);
   now_.resize(rows.size());
-  trial_.resize(rows.size());
+  after_.resize(rows.size());
   for (size_t i = 0; i < rows.size(); ++i) now_[i] = {.speed = row_speed(rows[i], changes)};
 }
 
-double RowSystem::wanted(size_t index, double along) const {
-  return rows[index].offset - rows[index].weight * (now_[index].speed + along * now_[index].rate);
-}
+double RowSystem::wanted(size_t index) const { return rows[index].offset - rows[index].weight * now_[index].speed; }
 
 // The rows are so stiff that the speeds of a guess say little about which of them are active. Its impulses do.
 void RowSystem::guess_from_impulses() {
@@ -70,7 +74,7 @@ void RowSystem::guess_from_impulses() {
     if (row.shape != StiffRow::Interval) {
       active = square(row.impulse) + square(rows[twin_of(rows, i)].impulse) < square(0.98 * row.high);
     }
-    now_[i].impulse = active ? wanted(i, 0) : clamp(row.impulse, row.low, row.high);
+    now_[i].impulse = active ? wanted(i) : clamp(row.impulse, row.low, row.high);
     now_[i].gain = active ? row.weight : 0;
   }
 }
@@ -81,21 +85,30 @@ void RowSystem::hold_reversals() {
     const size_t last = rows[i].shape == StiffRow::DiscFirst ? i + 1 : i;
     double alignment = 0;
     for (size_t k = i; k <= last; ++k) alignment += now_[k].impulse * rows[k].impulse;
-    for (size_t k = i; k <= last && alignment < 0; ++k) now_[k] = {now_[k].speed, 0, wanted(k, 0), rows[k].weight};
+    for (size_t k = i; k <= last && alignment < 0; ++k) now_[k] = {now_[k].speed, 0, wanted(k), rows[k].weight};
     i = last;
   }
 }
 
-void RowSystem::linearize(std::vector<Local>& into, double along) const {
+// Rows only ever leave the active set from here on, so this ends, with impulses that are at least allowed.
+void RowSystem::release_overshoots() {
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const double allowed = bounded(rows, i);
+    const bool active = now_[i].gain == rows[i].weight && allowed == rows[i].impulse && rows[i].low < rows[i].high;
+    now_[i] = {now_[i].speed, 0, active ? wanted(i) : allowed, active ? rows[i].weight : 0};
+  }
+}
+
+void RowSystem::linearize(std::vector<Local>& into) const {
   for (size_t i = 0; i < rows.size(); ++i) {
     const StiffRow& row = rows[i];
-    const double first = wanted(i, along);
+    const double first = wanted(i);
     if (row.shape == StiffRow::Interval) {
       into[i].impulse = clamp(first, row.low, row.high);
       into[i].gain = first > row.low && first < row.high ? row.weight : 0;
       continue;
     }
-    const double second = wanted(i + 1, along), size = sqrt(first * first + second * second);
+    const double second = wanted(i + 1), size = sqrt(first * first + second * second);
     const bool inside = size < row.high;
     const double to_unit = inside || size == 0 ? 0 : 1 / size, scale = inside ? 1 : row.high * to_unit;
     into[i].impulse = first * scale;
@@ -155,45 +168,16 @@ double RowSystem::predicted_impulse(size_t index) const {
   return own.impulse - own.gain * own.rate;
 }
 
-RowSystem::Slope RowSystem::slope_at(double along) {
-  Slope slope{0, 0, true};
-  for (size_t body = 0; body < changes.size(); ++body) {
-    const double square = inner(step_[body], step_[body]);
-    slope.value += inner(step_[body], changes[body]) + along * square;
-    slope.curvature += square;
-  }
-  linearize(trial_, along);
-  for (size_t i = 0; i < rows.size(); ++i) {
-    slope.value -= now_[i].rate * trial_[i].impulse;
-    slope.curvature += trial_[i].gain * square(now_[i].rate);
-    slope.same_piece &= (trial_[i].gain == rows[i].weight) == (now_[i].gain == rows[i].weight) &&
-                        abs(trial_[i].impulse - predicted_impulse(i)) <= 1e-3 * (rows[i].high - rows[i].low);
-  }
-  return slope;
-}
-
-/// The fraction of the step at which the function stops falling.
-double RowSystem::search(double start_slope) {
-  Slope slope = slope_at(1);
-  exact_ = slope.same_piece;
-  if (++steps_ <= whole_steps || exact_ || slope.value <= 0) return 1;
-  double low = 0, high = 1, along = 1;
-  for (int attempt = 0; attempt < 40; ++attempt) {
-    along -= slope.value / slope.curvature;
-    if (!(along > low && along < high)) along = (low + high) / 2;
-    slope = slope_at(along);
-    if (abs(slope.value) <= -0.01 * start_slope) return along;
-    (slope.value < 0 ? low : high) = along;
-  }
-  return low;
-}
-
 bool RowSystem::improve() {
-  if (steps_ == 0)
+  const bool retreating = steps_ >= free_steps;
+  if (steps_++ == 0) {
     guess_from_impulses();
-  else
-    linearize(now_, 0);
-  if (steps_ > 0 && steps_ < whole_steps) hold_reversals();
+  } else if (retreating) {
+    release_overshoots();
+  } else {
+    linearize(now_);
+    hold_reversals();
+  }
   factor();
   for (size_t body = 0; body < changes.size(); ++body) {
     step_[body] = {};
@@ -202,37 +186,45 @@ bool RowSystem::improve() {
   for (size_t i = 0; i < rows.size(); ++i) apply(rows[i], now_[i].impulse, step_);
   for (size_t i = 0; i < flat_.size(); ++i) flat_[i] = step_[i / freedoms][i % freedoms];
   matrix_.solve(flat_);
-  double start_slope = 0;
-  for (size_t i = 0; i < flat_.size(); ++i)
-    start_slope -= flat_[i] * std::exchange(step_[i / freedoms][i % freedoms], flat_[i]);
-  for (size_t i = 0; i < rows.size(); ++i) now_[i].rate = row_speed(rows[i], step_);
+  for (size_t i = 0; i < flat_.size(); ++i) step_[i / freedoms][i % freedoms] = flat_[i];
 
-  const double along = search(start_slope);
-  for (size_t body = 0; body < changes.size(); ++body) add_scaled(changes[body].data(), step_[body], along);
+  for (size_t body = 0; body < changes.size(); ++body) add_scaled(changes[body].data(), step_[body], 1);
+  for (size_t i = 0; i < rows.size(); ++i) now_[i].rate = row_speed(rows[i], step_);
   for (size_t i = 0; i < rows.size(); ++i) {
-    rows[i].impulse += along * (predicted_impulse(i) - rows[i].impulse);
-    now_[i].speed += along * now_[i].rate;
+    rows[i].impulse = predicted_impulse(i);
+    now_[i].speed += now_[i].rate;
   }
-  return exact_;
+
+  linearize(after_);
+  exact_ = true;
+  bool within_bounds = true;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const StiffRow& row = rows[i];
+    exact_ &= (after_[i].gain == row.weight) == (now_[i].gain == row.weight) &&
+              abs(after_[i].impulse - row.impulse) <= 1e-3 * (row.high - row.low);
+    within_bounds &= !retreating || abs(bounded(rows, i) - row.impulse) <= 1e-6 * abs(row.impulse);
+  }
+  return exact_ || (retreating && within_bounds);
 }
 
 void RowSystem::end() {
-  double scale = 1;
-  if (!exact_) {
-    // The share of these impulses that takes the most energy out, by the dual function. It is 1 at the answer.
-    double gained = 0, spent = 0;
-    for (const Freedoms& change : changes) spent += inner(change, change);
-    for (const StiffRow& row : rows) {
-      if (row.weight == 0) continue;
-      gained += row.impulse * row.offset / row.weight;
-      spent += square(row.impulse) / row.weight;
-    }
-    scale = clamp(gained * reciprocal_or_zero(spent), 0, 1);
-    for (Freedoms& change : changes) {
-      for (double& entry : change) entry *= scale;
-    }
+  for (size_t i = 0; i < rows.size(); ++i) after_[i].impulse = bounded(rows, i);
+  for (size_t i = 0; i < rows.size(); ++i) rows[i].impulse = after_[i].impulse;
+  if (exact_) return;
+  // The share of these impulses that takes the most energy out, by the dual function. It is 1 at the answer.
+  begin();
+  double gained = 0, spent = 0;
+  for (const Freedoms& change : changes) spent += inner(change, change);
+  for (const StiffRow& row : rows) {
+    if (row.weight == 0) continue;
+    gained += row.impulse * row.offset / row.weight;
+    spent += square(row.impulse) / row.weight;
   }
-  for (StiffRow& row : rows) row.impulse = clamp(row.impulse * scale, row.low, row.high);
+  const double share = clamp(gained * reciprocal_or_zero(spent), 0, 1);
+  for (StiffRow& row : rows) row.impulse *= share;
+  for (Freedoms& change : changes) {
+    for (double& entry : change) entry *= share;
+  }
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -1,10 +1,9 @@
 // Very stiff rows between a few bodies, solved all at once.
 //
 // The unknowns are the changes of the bodies' velocities, scaled so that the mass matrix is the identity. Each row's
-// impulse is a clamped linear function of its speed, so the answer minimises a convex function. Whole Newton steps from
-// the last answer's set of active rows mostly find it at once; if they do not, a line search takes over. Rows may
-// repeat each other. Every step is the effect of some impulses, and an unfinished solve is scaled back until it adds no
-// energy, so it always keeps momentum and cannot blow up.
+// impulse is a clamped linear function of its speed. Newton's method, started from the last answer's set of active
+// rows, mostly finds the answer in one step. If it does not within a few, rows are only released until the impulses are
+// allowed, and these are scaled back until they add no energy. Rows may repeat each other.
 #pragma once
 
 #include <array>
@@ -51,6 +50,9 @@ double row_speed(const StiffRow& row, const std::vector<Freedoms>& velocities);
 
 class RowSystem {
  public:
+  /// In so many steps rows may join the active set as well as leave it.
+  static constexpr int free_steps = 8;
+
   std::vector<StiffRow> rows;
   /// By body: the answer.
   std::vector<Freedoms> changes;
@@ -62,7 +64,7 @@ class RowSystem {
 
   /// Starts from the rows' impulses.
   void begin();
-  /// One step of Newton's method. Returns whether it reached the answer. The bounds may change between steps.
+  /// One step of Newton's method. Returns whether it is done. The bounds may change between steps.
   bool improve();
   /// Makes an unfinished solve safe.
   void end();
@@ -76,27 +78,21 @@ class RowSystem {
     double gain = 0;  ///< How fast the impulse falls as the speed rises; in a disc's rim, along the rim.
     double rim = 0;   ///< This row's part of the rim's direction; 0 for both rows inside the disc.
   };
-  struct Slope {
-    double value;
-    double curvature;
-    bool same_piece;  ///< No row has reached or left a bound.
-  };
 
-  void linearize(std::vector<Local>& into, double along) const;
+  void linearize(std::vector<Local>& into) const;
   void guess_from_impulses();
   void hold_reversals();
-  [[nodiscard]] double wanted(size_t index, double along) const;
+  void release_overshoots();
+  [[nodiscard]] double wanted(size_t index) const;
   void factor();
   void add_outer(const StiffRow& row, const Freedoms* jacobian, double gain);
   [[nodiscard]] double predicted_impulse(size_t index) const;
-  Slope slope_at(double along);
-  double search(double start_slope);
 
   SkylineSystem matrix_;
   bool factored_ = false;
   int steps_ = 0;
   bool exact_ = false;
-  std::vector<Local> now_, trial_, assembled_;
+  std::vector<Local> now_, after_, assembled_;
   std::vector<Freedoms> step_;
   std::vector<double> flat_;
 };

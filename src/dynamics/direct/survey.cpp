@@ -9,6 +9,8 @@ namespace {
 /// Each body is looked at once in so many steps, and stays stiff for a few such periods.
 constexpr uint32_t survey_period = 16;
 constexpr uint8_t stay_steps = 48;
+/// A heavy load is looked at in every step, and may move on quickly.
+constexpr uint8_t load_stay_steps = 6;
 /// From this ratio of masses, or of a load to a body's weight, a soft contact gives by millimetres.
 constexpr float mismatch_ratio = 12;
 /// The widest front with which a search may spread and still be in something slender.
@@ -16,8 +18,9 @@ constexpr size_t column_width = 4;
 constexpr size_t chain_width = 10;
 /// How many bodies a heavy load is followed into where its path fans out.
 constexpr size_t fan_bodies = 14;
-/// How many such loads an island may follow in a step, besides one for every 256 of its bodies.
-constexpr uint32_t least_searches = 8;
+constexpr size_t pinned_bodies = 2;
+/// How many bodies an island may give to such loads in a step, besides one for every 64 that it has.
+constexpr uint32_t least_budget = 32;
 
 int shared_constraints(uint64_t colors) { return std::popcount(colors << (color_count - first_anchored_color)); }
 
@@ -52,11 +55,11 @@ int Survey::spread(size_t max_width, const Expand& expand) {
   return levels;
 }
 
-void Survey::end_search(bool accept) {
+void Survey::end_search(uint8_t steps) {
   for (const Found& found : found_) {
     marks_[found.body] = 0;
-    if (!accept) continue;
-    dynamics_.stiff.by_body[found.body].steps_left = stay_steps;
+    uint8_t& steps_left = dynamics_.stiff.by_body[found.body].steps_left;
+    steps_left = max(steps_left, steps);
     dynamics_.stiff.relist(found.body);
   }
   found_.clear();
@@ -87,7 +90,8 @@ void Survey::list_mismatches() {
   for (const ContactEntry& entry : dynamics_.contact_entries.active()) consider(entry, entry.id);
   for (const JointEntry& entry : dynamics_.joint_entries.active()) consider(entry, none);
   // Once a budget could run out, it must be that of a true island, or distant bodies would have a say.
-  if (mismatches_.size() > least_searches && dynamics_.islands.may_have_split) dynamics_.rebuild_islands();
+  if (mismatches_.size() > least_budget / (fan_bodies + 2) && dynamics_.islands.may_have_split)
+    dynamics_.rebuild_islands();
 }
 
 /// A light body is in danger only between the heavy one and something else.
@@ -100,8 +104,9 @@ bool Survey::threatens(const Mismatch& mismatch, Vec& push) const {
   push = normal_from(entry, entry.body[0] == mismatch.heavy ? 0 : 1);
   if (load(mismatch.contact, mismatch.light) >= mismatch_ratio) return true;
   // Before the load has built up: the heavy body comes faster than a step of such a load could stop it.
+  const Vec fall = dynamics_.settings.gravity * dynamics_.space.time_step;
   const Motion& heavy = dynamics_.space.motions[mismatch.heavy];
-  const float speed = dot(heavy.velocity - dynamics_.space.motions[mismatch.light].velocity, push) +
+  const float speed = dot(heavy.velocity + fall - dynamics_.space.motions[mismatch.light].velocity, push) +
                       length(heavy.spin) * dynamics_.responses[mismatch.heavy].lever;
   if (speed * mass(mismatch.heavy) < mismatch_ratio * mass(mismatch.light) * gravity_ * dynamics_.space.time_step)
     return false;
@@ -111,26 +116,40 @@ bool Survey::threatens(const Mismatch& mismatch, Vec& push) const {
   return backed;
 }
 
-void Survey::follow_load(const Mismatch& mismatch, const Vec& push) {
+/// Returns how many bodies it took from the island's budget.
+uint32_t Survey::follow_load(const Mismatch& mismatch, const Vec& push) {
+  // A heavy body that ploughs through light ones scatters them well enough, unless it pins a few against something.
+  const float travel = length(dynamics_.space.motions[mismatch.heavy].velocity) * dynamics_.space.time_step;
+  const float fall = 4 * gravity_ * square(dynamics_.space.time_step);
+  const bool ploughs =
+      mismatch.contact != none && travel > max(0.05f * dynamics_.responses[mismatch.light].lever, fall);
+  const size_t most = ploughs ? pinned_bodies : fan_bodies;
+  bool pinned = false;
+  size_t fanned = 0;
   add(mismatch.heavy);
   add(mismatch.light, push);
-  size_t fanned = 0;
   spread(chain_width, [&](const Found& at) {
     for_body_joints(dynamics_, at.body, [&](const JointEntry& entry, int side) {
+      pinned = true;
       if (!is_anchored(entry)) add(entry.body[1 - side]);
     });
     const size_t before = found_.size();
     for_body_contacts(dynamics_, at.body, [&](const ContactEntry& entry, int side) {
-      if (is_anchored(entry) || fanned + (found_.size() - before) >= fan_bodies) return;
       const Vec onward = normal_from(entry, side);
-      const bool bears = load(entry.id, mismatch.heavy) > 0.25f;
-      if (bears || dot(onward, at.push) > 0.5f) add(entry.body[1 - side], onward);
+      const bool ahead = dot(onward, at.push) > 0.5f;
+      if (is_anchored(entry)) {
+        pinned |= ahead;
+      } else if (fanned + (found_.size() - before) < most && (ahead || load(entry.id, mismatch.heavy) > 0.25f)) {
+        add(entry.body[1 - side], onward);
+      }
     });
     // A column costs nothing from the budget: only a body beside another in the queue does.
     if (found_.size() > before && found_[found_.size() - 2].body != at.body) fanned += found_.size() - before;
     return true;
   });
-  end_search(true);
+  const bool accept = !ploughs || (pinned && fanned < most);
+  end_search(accept ? load_stay_steps : 0);
+  return accept ? uint32_t(fanned) + 2 : 1;
 }
 
 void Survey::examine_mismatches(const Schedule& schedule) {
@@ -145,15 +164,14 @@ void Survey::examine_mismatches(const Schedule& schedule) {
     for (const uint32_t body : dynamics_.awake_dynamic) counts_[body] = 0;
     std::sort(mismatches_.begin(), mismatches_.end());
   }
-  uint32_t island = none, searches_left = 0;
+  uint32_t island = none, budget = 0;
   for (const Mismatch& mismatch : mismatches_) {
-    if (std::exchange(island, mismatch.island) != island)
-      searches_left = least_searches + schedule.island_size(island) / 256;
-    const auto renewed = [&](uint32_t body) { return dynamics_.stiff.by_body[body].steps_left == stay_steps; };
-    if (searches_left == 0 || (renewed(mismatch.light) && renewed(mismatch.heavy))) continue;
+    if (std::exchange(island, mismatch.island) != island) budget = least_budget + schedule.island_size(island) / 64;
+    const auto renewed = [&](uint32_t body) { return dynamics_.stiff.by_body[body].steps_left >= load_stay_steps; };
+    if ((budget == 0 && mismatch.contact != none) || (renewed(mismatch.light) && renewed(mismatch.heavy))) continue;
     if (Vec push; threatens(mismatch, push)) {
-      follow_load(mismatch, push);
-      searches_left -= mismatch.contact != none;
+      const uint32_t taken = follow_load(mismatch, push);
+      if (mismatch.contact != none) budget -= min(budget, taken);
     }
   }
 }
@@ -188,7 +206,8 @@ void Survey::examine_column(uint32_t body) {
   });
   // An impact loads a short column as much, and is over in a moment.
   const float height = float(min(found_.size(), size_t(levels) * 2)) + 1;
-  end_search(levels > 1 && (height * height * height >= buckling || found_mass_mismatch()));
+  const bool tall = levels > 1 && (height * height * height >= buckling || found_mass_mismatch());
+  end_search(tall ? stay_steps : 0);
 }
 
 void Survey::examine_chain(uint32_t body) {
@@ -207,7 +226,8 @@ void Survey::examine_chain(uint32_t body) {
     return true;
   });
   // Nothing as short as a ragdoll stretches enough to see, unless it holds something heavy.
-  end_search((levels >= 7 && found_.size() >= 14) || (levels > 1 && found_mass_mismatch()));
+  const bool stretches = (levels >= 7 && found_.size() >= 14) || (levels > 1 && found_mass_mismatch());
+  end_search(stretches ? stay_steps : 0);
 }
 
 void Survey::run(const Schedule& schedule, const SolverSettings& settings) {

@@ -34,14 +34,15 @@ class Survey {
 
   void examine_mismatches(const Schedule& schedule);
   [[nodiscard]] bool threatens(const Mismatch& mismatch, Vec& push) const;
-  void follow_load(const Mismatch& mismatch, const Vec& push);
+  uint32_t follow_load(const Mismatch& mismatch, const Vec& push);
   void examine_column(uint32_t body);
   void examine_chain(uint32_t body);
 
   template <class Expand>
   int spread(size_t max_width, const Expand& expand);
   void add(uint32_t body, const Vec& push = {});
-  void end_search(bool accept);
+  /// What was found stays stiff for at least so many steps.
+  void end_search(uint8_t steps);
   [[nodiscard]] bool found_mass_mismatch() const;
   [[nodiscard]] float mass(uint32_t body) const { return dynamics_.stiff.by_body[body].mass; }
   /// A contact's force, in weights of a body.

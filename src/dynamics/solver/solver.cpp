@@ -179,9 +179,6 @@ void Solver::run_group(const Group& group, const SolverContext& context, Runner&
     runner.each(group.clusters.size(),
                 [&](uint32_t index) { work(cluster_solvers_[group.clusters.begin + index], index); });
   };
-  const auto solve_directly = [&] {
-    direct([&](ClusterSolver& solver, uint32_t /*index*/) { solver.solve(context); });
-  };
 
   runner.all(body_blocks, pass(bodies.prepare));
   direct([&](ClusterSolver& solver, uint32_t index) {
@@ -202,15 +199,18 @@ void Solver::run_group(const Group& group, const SolverContext& context, Runner&
     } else {
       runner.all(body_blocks, pass(bodies.kick));
     }
-    // This stands in for the clusters' warm start, so that their neighbours do not feel them fall.
-    if (substep == 0) solve_directly();
+    direct([&](ClusterSolver& solver, uint32_t /*index*/) { solver.settle(context); });
     runner.by_color(joint_colors, pass(joints.solve));
     runner.by_color(contact_colors, pass(contacts.solve));
-    solve_directly();
+    direct([&](ClusterSolver& solver, uint32_t /*index*/) { solver.solve(context); });
     runner.all(body_blocks, pass(bodies.drift));
+    direct([&](ClusterSolver& solver, uint32_t /*index*/) {
+      solver.advance(context, substep);
+      solver.settle(context);
+    });
     runner.by_color(joint_colors, pass(joints.relax));
     runner.by_color(contact_colors, pass(contacts.relax));
-    direct([&](ClusterSolver& solver, uint32_t /*index*/) { solver.relax(context, substep); });
+    direct([&](ClusterSolver& solver, uint32_t /*index*/) { solver.relax(context); });
   }
   runner.all(group.joints.batches.size(), pass(joints.finish));
   runner.all(group.contacts.batches.size(), pass(contacts.finish));
