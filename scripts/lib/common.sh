@@ -8,7 +8,7 @@ build_packages=(g++ cmake ninja-build nlohmann-json3-dev libcli11-dev libtinyobj
 test_packages=("${build_packages[@]}" libgtest-dev python3)
 
 # The groups of closed-form cases that must hold.
-acceptance_groups=(core)
+acceptance_groups=(core shapes gameplay joints hard)
 
 # Ninja's own default runs more compilers than there are cores, and they need the memory.
 export CMAKE_BUILD_PARALLEL_LEVEL="${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}"

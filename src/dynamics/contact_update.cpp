@@ -96,6 +96,8 @@ struct ContactUpdate::Look {
       if (!is_narrow(manifold, margin)) continue;
       allowance = min(allowance, max(least_separation(manifold), manifold.on_face ? 0 : margin / 8));
     }
+    // Far out on a vast collider, a move may hide in the rounding of the offset.
+    allowance -= max_coordinate(abs(offset)) * 0x1p-22f;
     const Rotation into_a = inverse(motion_a.at.rotation);
     return {into_a * offset, into_a * motion_b.at.rotation, allowance, lever, radial ? 1.0f : 0.0f};
   }
