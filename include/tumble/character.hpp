@@ -27,6 +27,8 @@ struct CharacterOptions {
   uint64_t mask = all_categories;       ///< Of its collider.
   int32_t group = 0;                    ///< Of its collider.
   uint64_t user_data = 0;               ///< Of its body.
+  /// A body to walk with, whose first collider is the shape. The options of a body and a collider are then unused.
+  Body<D> body{};
 };
 
 /// Something that a character stands on or has run into.

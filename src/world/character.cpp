@@ -60,6 +60,26 @@ CharacterLimits limits_of(const CharacterOptions<dim>& options, float natural_ma
 
 Vec<dim> unit(const Vec<dim>& v) { return abs(length_squared(v) - 1) < 1e-6f ? v : normalized(v); }
 
+bool accepts_body(const Call& call, const Body<dim>& body) {
+  uint32_t index = none;
+  return call.own_body("body", body, index) &&
+         call.require(characters_of(call.world()).find(index) == none, "body", "is a character already");
+}
+
+Body<dim> make_body(World<dim>& world, const CharacterOptions<dim>& options, const Shape<dim>& shape, const Vec<dim>& up) {
+  const Body<dim> body = world.add_body({.name = options.name,
+                                       .type = BodyType::Kinematic,
+                                       .position = options.position,
+                                       .rotation = options.rotation.value_or(rotation_between(Vec<dim>{0, 1}, up)),
+                                       .local_center_of_mass = Vec<dim>{},
+                                       .user_data = options.user_data});
+  body.add_collider(shape, {.position = options.local_shape_position,
+                            .category = options.category,
+                            .mask = options.mask,
+                            .group = options.group});
+  return body;
+}
+
 }  // namespace
 
 template <int D>
@@ -74,24 +94,16 @@ Character<D> World<D>::add_character(const CharacterOptions<D>& options) {
       (!options.rotation || call.rotation("rotation", *options.rotation)) &&
       (!options.up || call.direction("up", *options.up)) && accepts_limits(call, options) &&
       call.not_negative("gravity_scale", options.gravity_scale) &&
-      call.finite("wanted_velocity", options.wanted_velocity) && call.finite("air_velocity", options.air_velocity);
+      call.finite("wanted_velocity", options.wanted_velocity) && call.finite("air_velocity", options.air_velocity) &&
+      (options.body.id() == 0 || accepts_body(call, options.body));
   if (!accepted) return {};
   const Vec<D> up = unit(options.up.value_or(world.state.up));
-  const Body<D> body = this->add_body({.name = options.name,
-                                       .type = BodyType::Kinematic,
-                                       .position = options.position,
-                                       .rotation = options.rotation.value_or(rotation_between(Vec<D>{0, 1}, up)),
-                                       .local_center_of_mass = Vec<D>{},
-                                       .user_data = options.user_data});
-  body.add_collider(shape, {.position = options.local_shape_position,
-                            .category = options.category,
-                            .mask = options.mask,
-                            .group = options.group});
+  const Body<D> body = options.body ? options.body : make_body(*this, options, shape, up);
   return handle_of(world, world.controllers.characters.add({.body = uint32_t(body.id()),
                                                             .limits = limits_of(options, body.mass(), meter),
                                                             .up = up,
                                                             .gravity_scale = options.gravity_scale,
-                                                            .rotation = body.rotation(),
+                                                            .rotation = tidy(options.rotation.value_or(body.rotation())),
                                                             .wanted_velocity = options.wanted_velocity,
                                                             .air_velocity = options.air_velocity}));
 }
