@@ -21,6 +21,7 @@ struct RunFlags {
   int threads = 1;
   std::string simd;
   std::string trace;
+  std::string save_scene;
   int64_t every = 1;
   int64_t rollback = 0;
   bool json = false;

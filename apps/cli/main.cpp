@@ -1,6 +1,7 @@
 // The flags of the tumble command. No other file includes CLI11, which is slow to compile.
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <csignal>
 
 #include "commands.hpp"
 #include "tumble/machine.hpp"
@@ -51,6 +52,8 @@ CLI::App* add_run(CLI::App& app, RunFlags& flags) {
   add_number("--every", "K", flags.every, whole_number(1), "Trace step 0, every K-th and the last (default 1)");
   command->add_flag("--json", flags.json, "End with one line of JSON in place of the summary");
   add_number("--rollback", "K", flags.rollback, whole_number(1), "Every K steps, go back K and run them again");
+  command->add_option("--save-scene", flags.save_scene, "Write the world after the last step as a scene file")
+      ->type_name("PATH");
   command->add_flag("--profile", flags.profile, "Show the time that each stage of the step took");
   return command;
 }
@@ -78,6 +81,10 @@ Status dispatch(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace tumble::cli;
+#ifdef SIGXFSZ
+  // A limit on the size of files then fails a write, which is reported and cleaned up.
+  std::signal(SIGXFSZ, SIG_IGN);
+#endif
   try {
     return int(dispatch(argc, argv));
   } catch (const std::exception& error) {

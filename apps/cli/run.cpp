@@ -1,11 +1,12 @@
 // `tumble run`: loads a scene and steps it.
 #include <chrono>
+#include <filesystem>
 
 #include "commands.hpp"
 #include "progress.hpp"
 #include "report.hpp"
 #include "trace.hpp"
-#include "tumble/io/scene.hpp"
+#include "tumble/io/save.hpp"
 
 namespace tumble::cli {
 namespace {
@@ -25,6 +26,21 @@ Result<Simd> find_simd(const std::string& name) {
       "; choose from " + usable};
 }
 
+/// Finds what can be known to be wrong before a long run.
+Result<> check_save_path(const RunFlags& flags) {
+  namespace fs = std::filesystem;
+  if (flags.save_scene.empty()) return {};
+  if (flags.save_scene == "-") return Error{"--save-scene: it needs the path of a file"};
+  std::error_code ignored;
+  const auto full = [&](const std::string& path) { return fs::weakly_canonical(fs::absolute(path, ignored), ignored); };
+  const fs::path path = fs::absolute(flags.save_scene, ignored);
+  if (fs::is_directory(path, ignored)) return Error{flags.save_scene + ": this is a folder, not a file"};
+  if (!fs::is_directory(path.parent_path(), ignored)) return Error{flags.save_scene + ": its folder does not exist"};
+  if (!flags.trace.empty() && !fs::is_other(path, ignored) && full(flags.trace) == full(flags.save_scene))
+    return Error{flags.save_scene + ": the saved scene would replace the trace"};
+  return {};
+}
+
 /// `Loaded` holds a World or a CollisionWorld.
 template <int D, class Loaded>
 class Run {
@@ -39,7 +55,7 @@ class Run {
       if (const Result<> opened = trace_.open(flags_.trace, flags_.scene); !opened) {
         return stop(Status::BadInput, opened);
       }
-      trace_.learn_names(loaded_.world);
+      trace_.start(loaded_.world);
     }
     for (int64_t done = 0;; ++done) {
       if (trace_.is_open() && (done % flags_.every == 0 || done == flags_.steps)) {
@@ -51,6 +67,10 @@ class Run {
       progress_.update(uint64_t(done) + 1);
     }
     if (const Result<> flushed = trace_.flush(); !flushed) return stop(Status::OutputFailed, flushed);
+    if (!flags_.save_scene.empty()) {
+      if (const Result<> saved = io::save_scene(loaded_.world, flags_.save_scene, {loaded_.scene}); !saved)
+        return stop(Status::OutputFailed, saved);
+    }
     progress_.erase();
     print_report();
     return std::fflush(stdout) == 0 ? Status::Done : fail(Status::OutputFailed, "cannot write to standard output");
@@ -146,6 +166,7 @@ Status load_and_run(Result<io::SceneFile>& file, Simd simd, const RunFlags& flag
 Status run(const RunFlags& flags) {
   const Result<Simd> simd = find_simd(flags.simd);
   if (!simd) return fail(Status::BadInput, simd.error());
+  if (const Result<> usable = check_save_path(flags); !usable) return fail(Status::BadInput, usable.error());
   Result<io::SceneFile> file = io::SceneFile::read(flags.scene);
   if (!file) return fail(Status::BadInput, file.error());
   return file->dimensions() == 2 ? load_and_run<2>(file, *simd, flags) : load_and_run<3>(file, *simd, flags);

@@ -24,7 +24,8 @@ Result<> Trace::open(const std::string& path, const std::string& scene_path) {
 }
 
 template <int D>
-void Trace::learn_names(const nd::BasicWorld<D>& world) {
+void Trace::start(const nd::BasicWorld<D>& world) {
+  first_step_ = world.step_count();
   for (const nd::Body<D>& body : world.bodies()) names_[body.id()] = body.name();
 }
 
@@ -49,7 +50,7 @@ void Trace::gather(const nd::Events<D>& events) {
 void Trace::write_events() {
   line_.key("events").begin_list();
   for (const Event& event : events_) {
-    line_.begin_object().member("step", event.step).member("type", event.type);
+    line_.begin_object().member("step", event.step - first_step_).member("type", event.type);
     if (event.a != 0) line_.member("a", names_[event.a]);
     if (event.b != 0) line_.member("b", names_[event.b]);
     line_.end_object();
@@ -61,7 +62,7 @@ void Trace::write_events() {
 template <int D>
 Result<> Trace::write(const nd::BasicWorld<D>& world, const io::Scene<D>& scene, bool has_dynamics) {
   line_.clear();
-  line_.begin_object().member("step", world.step_count()).key("bodies").begin_list();
+  line_.begin_object().member("step", world.step_count() - first_step_).key("bodies").begin_list();
   for (const Id id : scene.bodies()) {
     const nd::Body<D> body = world.body(id);
     if (!body || body.type() == BodyType::Static) continue;
@@ -89,10 +90,10 @@ Result<> Trace::state() const {
   return Error{name_ + ": cannot write the trace: " + std::generic_category().message(errno)};
 }
 
-template void Trace::learn_names(const nd::BasicWorld<2>&);
+template void Trace::start(const nd::BasicWorld<2>&);
 template void Trace::gather(const nd::Events<2>&);
 template Result<> Trace::write(const nd::BasicWorld<2>&, const io::Scene<2>&, bool);
-template void Trace::learn_names(const nd::BasicWorld<3>&);
+template void Trace::start(const nd::BasicWorld<3>&);
 template void Trace::gather(const nd::Events<3>&);
 template Result<> Trace::write(const nd::BasicWorld<3>&, const io::Scene<3>&, bool);
 

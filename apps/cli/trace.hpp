@@ -17,9 +17,9 @@ class Trace {
   Result<> open(const std::string& path, const std::string& scene_path);
   [[nodiscard]] bool is_open() const { return stream_ != nullptr; }
 
-  /// Notes the bodies' names, which the events of a removed body still need.
+  /// Notes the step to count from, and the bodies' names, which the events of a removed body still need.
   template <int D>
-  void learn_names(const nd::BasicWorld<D>& world);
+  void start(const nd::BasicWorld<D>& world);
   /// Keeps the last step's events for the next line.
   template <int D>
   void gather(const nd::Events<D>& events);
@@ -40,6 +40,7 @@ class Trace {
   void write_events();
   [[nodiscard]] Result<> state() const;
 
+  uint64_t first_step_ = 0;
   std::string name_;
   std::ofstream file_;
   std::ostream* stream_ = nullptr;

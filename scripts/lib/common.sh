@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
 
 build_packages=(g++ cmake ninja-build nlohmann-json3-dev libcli11-dev libtinyobjloader-dev)
 # shellcheck disable=SC2034 # The scripts use it.
-test_packages=("${build_packages[@]}" libgtest-dev python3)
+test_packages=("${build_packages[@]}" libgtest-dev python3 python3-jsonschema)
 
 # The groups of closed-form cases that must hold.
 acceptance_groups=(core shapes gameplay joints hard)

@@ -66,13 +66,14 @@ bool accepts_body(const Call& call, const Body<dim>& body) {
          call.require(characters_of(call.world()).find(index) == none, "body", "is a character already");
 }
 
-Body<dim> make_body(World<dim>& world, const CharacterOptions<dim>& options, const Shape<dim>& shape, const Vec<dim>& up) {
+Body<dim> make_body(World<dim>& world, const CharacterOptions<dim>& options, const Shape<dim>& shape,
+                    const Vec<dim>& up) {
   const Body<dim> body = world.add_body({.name = options.name,
-                                       .type = BodyType::Kinematic,
-                                       .position = options.position,
-                                       .rotation = options.rotation.value_or(rotation_between(Vec<dim>{0, 1}, up)),
-                                       .local_center_of_mass = Vec<dim>{},
-                                       .user_data = options.user_data});
+                                         .type = BodyType::Kinematic,
+                                         .position = options.position,
+                                         .rotation = options.rotation.value_or(rotation_between(Vec<dim>{0, 1}, up)),
+                                         .local_center_of_mass = Vec<dim>{},
+                                         .user_data = options.user_data});
   body.add_collider(shape, {.position = options.local_shape_position,
                             .category = options.category,
                             .mask = options.mask,
@@ -99,13 +100,14 @@ Character<D> World<D>::add_character(const CharacterOptions<D>& options) {
   if (!accepted) return {};
   const Vec<D> up = unit(options.up.value_or(world.state.up));
   const Body<D> body = options.body ? options.body : make_body(*this, options, shape, up);
-  return handle_of(world, world.controllers.characters.add({.body = uint32_t(body.id()),
-                                                            .limits = limits_of(options, body.mass(), meter),
-                                                            .up = up,
-                                                            .gravity_scale = options.gravity_scale,
-                                                            .rotation = tidy(options.rotation.value_or(body.rotation())),
-                                                            .wanted_velocity = options.wanted_velocity,
-                                                            .air_velocity = options.air_velocity}));
+  return handle_of(world,
+                   world.controllers.characters.add({.body = uint32_t(body.id()),
+                                                     .limits = limits_of(options, body.mass(), meter),
+                                                     .up = up,
+                                                     .gravity_scale = options.gravity_scale,
+                                                     .rotation = tidy(options.rotation.value_or(body.rotation())),
+                                                     .wanted_velocity = options.wanted_velocity,
+                                                     .air_velocity = options.air_velocity}));
 }
 
 template <int D>

@@ -31,7 +31,9 @@ std::string complete(std::vector<Id>& ids, const char* kind) {
   for (const Id id : ids) {
     if (id == 0) continue;
     const auto slot = uint32_t(id);
-    const auto fault = [&](const char* what) { return std::string("the ") + kind + " id " + std::to_string(id) + what; };
+    const auto fault = [&](const char* what) {
+      return std::string("the ") + kind + " id " + std::to_string(id) + what;
+    };
     if (id == slot || slot >= ids.size() + most_skipped_slots) return fault(" is not one that a world gives");
     if (slot >= taken.size()) taken.resize(size_t{slot} + 1);
     if (taken[slot]) return fault(" clashes with an earlier one");

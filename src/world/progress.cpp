@@ -36,7 +36,8 @@ void read_joints(Dynamics& dynamics, Progress& progress) {
     nd::JointProgress own{.id = make_id(joint, record.identity)};
     for_impulses(dynamics, joint, [&](float impulse) { own.impulses.push_back(impulse); });
     const auto usable = [](float impulse) { return abs(impulse) <= largest_value; };
-    if (std::ranges::count(own.impulses, 0.0f) == std::ssize(own.impulses) || !std::ranges::all_of(own.impulses, usable))
+    if (std::ranges::count(own.impulses, 0.0f) == std::ssize(own.impulses) ||
+        !std::ranges::all_of(own.impulses, usable))
       own.impulses.clear();
     if (record.kind == JointKind::Ratchet && dynamics.joint_memories[joint].track.tooth > -unbounded)
       own.tooth = dynamics.joint_memories[joint].track.tooth;
@@ -78,9 +79,9 @@ void read_touches(const WorldBase& world, std::vector<Touch>& touches) {
     for (size_t side = 0; side < 2; ++side) {
       const Party& party = parties[side];
       const uint32_t collider = index_of(space.colliders, party.collider.id);
-      (side == 0 ? touch.a : touch.b) = collider != none
-                                            ? Touch::Side{party.collider.id}
-                                            : Touch::Side{party.collider.id, party.body.id, party.category, party.group};
+      (side == 0 ? touch.a : touch.b) =
+          collider != none ? Touch::Side{party.collider.id}
+                           : Touch::Side{party.collider.id, party.body.id, party.category, party.group};
       alive += collider != none ? 1 : 0;
       senses[side] = collider != none && space.colliders[collider].sensor;
     }
@@ -97,9 +98,8 @@ void read_touches(const WorldBase& world, std::vector<Touch>& touches) {
     add(world.watches.parties(pair.collider[0], pair.collider[1]),
         {.sensor = watch.sensor, .reported = watch.reported, .passing = passing});
   }
-  std::ranges::sort(touches, {}, [](const Touch& touch) {
-    return std::tuple(touch.a.collider, touch.b.collider, touch.reported);
-  });
+  std::ranges::sort(touches, {},
+                    [](const Touch& touch) { return std::tuple(touch.a.collider, touch.b.collider, touch.reported); });
 }
 
 }  // namespace

@@ -20,7 +20,8 @@ class Checker {
     });
     if (world_.dynamics != nullptr) {
       check_dynamics(static_cast<SimulatedWorld&>(world_), progress);
-    } else if (progress.bodies.size() + progress.joints.size() + progress.characters.size() + progress.vehicles.size() > 0) {
+    } else if (progress.bodies.size() + progress.joints.size() + progress.characters.size() + progress.vehicles.size() >
+               0) {
       return "a world without dynamics has only touches";
     }
     return fault_;

@@ -279,7 +279,7 @@ void decode(const Reader& from, nd::Rotation<3>& value) {
   double size = std::sqrt(double(x) * x + double(y) * y + double(z) * z + double(w) * w);
   if (size == 0) from.fail("a quaternion cannot be zero");
   // One that is as near to length 1 as floats come keeps its bits, so that a saved scene reads back the same.
-  if (std::abs(size - 1) < 2e-7) size = 1;
+  if (std::abs(size - 1) < 1e-6) size = 1;
   value = {float(x / size), float(y / size), float(z / size), float(w / size)};
 }
 

@@ -54,6 +54,9 @@ class Writer {
     return content == usual ? *this : member(name, content);
   }
 
+  /// A value that is JSON already.
+  void literal(std::string_view spelling);
+
   [[nodiscard]] const std::string& text() const { return text_; }
   /// Starts another text in the same memory.
   void clear();
@@ -63,7 +66,6 @@ class Writer {
   Writer& close(char bracket);
   void start_item();
   void new_line();
-  void literal(std::string_view spelling);
   void real(float number);
   void real(double number);
   void string(std::string_view content);

@@ -8,41 +8,25 @@ namespace tumble::io {
 namespace {
 
 template <int D>
-using Edit = typename Action<D>::Edit;
-
-template <int D>
-Edit<D> read_remove(Object& /*object*/) {
-  return [](const nd::Body<D>& body) { body.remove(); };
+void read_edit(Object& object, Action<D>& action) {
+  action.verb = object.at("do").choose(verbs);
+  if (action.verb == Verb::SetVelocity || action.verb == Verb::Impulse) action.vector = object.get<nd::Vec<D>>("value");
+  if (action.verb == Verb::Impulse) object.read("point", action.point);
+  if (action.verb == Verb::Teleport) action.point = object.get<nd::Position<D>>("value");
+  if (action.verb == Verb::SetType) action.type = object.at("value").choose(body_types);
 }
 
 template <int D>
-Edit<D> read_set_velocity(Object& object) {
-  return [velocity = object.get<nd::Vec<D>>("value")](const nd::Body<D>& body) { body.set_velocity(velocity); };
+void apply(const Action<D>& action, const nd::Body<D>& body) {
+  switch (action.verb) {
+    case Verb::Remove: return body.remove();
+    case Verb::SetVelocity: return body.set_velocity(action.vector);
+    case Verb::Impulse:
+      return action.point ? body.apply_impulse(action.vector, *action.point) : body.apply_impulse(action.vector);
+    case Verb::Teleport: return body.set_position(action.point.value());
+    case Verb::SetType: return body.set_type(action.type);
+  }
 }
-
-template <int D>
-Edit<D> read_impulse(Object& object) {
-  const auto impulse = object.get<nd::Vec<D>>("value");
-  std::optional<nd::Position<D>> point;
-  object.read("point", point);
-  return [=](const nd::Body<D>& body) { point ? body.apply_impulse(impulse, *point) : body.apply_impulse(impulse); };
-}
-
-template <int D>
-Edit<D> read_teleport(Object& object) {
-  return [position = object.get<nd::Position<D>>("value")](const nd::Body<D>& body) { body.set_position(position); };
-}
-
-template <int D>
-Edit<D> read_set_type(Object& object) {
-  return [type = object.at("value").choose(body_types)](const nd::Body<D>& body) { body.set_type(type); };
-}
-
-template <int D>
-constexpr Choice<Edit<D> (*)(Object&)> verbs[] = {
-    {"remove", read_remove<D>},     {"set_velocity", read_set_velocity<D>}, {"impulse", read_impulse<D>},
-    {"teleport", read_teleport<D>}, {"set_type", read_set_type<D>},
-};
 
 template <int D>
 bool earlier(const Action<D>& a, const Action<D>& b) {
@@ -56,9 +40,10 @@ void refuse_actions_on_removed_bodies(const std::vector<Action<D>>& actions, con
     Object source(sources[action.index]);
     if (const auto removal = removals.find(action.body); removal != removals.end()) {
       const Reader name = source.at("body");
-      name.fail(in_quotes(name.string()) + " has by then been removed by " + sources[removal->second].path());
+      name.fail((name.is_string() ? in_quotes(name.string()) : "the body") + " has by then been removed by " +
+                sources[removal->second].path());
     }
-    if (source.at("do").string() == "remove") removals[action.body] = action.index;
+    if (action.verb == Verb::Remove) removals[action.body] = action.index;
   }
 }
 
@@ -72,9 +57,9 @@ void load_actions(BasicLoader<D>& loader, const Reader& section) {
     Object object(value);
     Action<D>& action = actions.emplace_back();
     action.index = sources.size();
-    action.step = object.get<uint64_t>("step");
-    action.body = loader.bodies.find(object.at("body"));
-    action.edit = object.at("do").choose(verbs<D>)(object);
+    action.step = step_after(loader.world.step_count(), object.get<uint64_t>("step"));
+    action.body = loader.find_body(object.at("body")).id();
+    read_edit(object, action);
     object.finish();
     sources.push_back(value);
   }
@@ -93,7 +78,7 @@ Result<> Scene<D>::apply_actions(nd::BasicWorld<D>& world) const {
     const ErrorTrap<D> errors(world);
     for (; due != actions.end() && due->step == step; ++due) {
       // The game may have removed the body itself.
-      if (const nd::Body<D> body = world.body(due->body)) due->edit(body);
+      if (const nd::Body<D> body = world.body(due->body)) apply(*due, body);
       if (errors.cause()) throw Failure("actions[" + std::to_string(due->index) + "]: " + *errors.cause());
     }
     return Result<>();

@@ -35,19 +35,23 @@ void load_body(BasicLoader<D>& loader, const Reader& value) {
   nd::BodyOptions<D> options;
   options.name = '#' + std::to_string(loader.scene.bodies.size());
   read_body_options(object, options);
+  const bool saved = has_id(object);
   const Reader::Range colliders = object.items("colliders");
   object.finish();
 
   const nd::Body<D> body = loader.world.add_body(options);
   loader.check(object);
-  loader.bodies.add(options.name, body.id(), value);
+  loader.bodies.add(options.name, body.id(), value, saved);
   loader.scene.bodies.push_back(body.id());
 
   bool massless = colliders.size() > 0;
   for (const Reader collider : colliders) {
     if (load_collider(loader, body, collider).volume() > 0) massless = false;
   }
-  if (massless && options.type == BodyType::Dynamic && !options.mass) {
+  if (!options.awake && options.enabled && options.type != BodyType::Static) loader.sleepers.push_back(body.id());
+  // Each collider has moved the centre of mass, and perhaps rounded the origin.
+  if (saved && body.position() != options.position) body.set_position(options.position);
+  if (massless && !saved && options.type == BodyType::Dynamic && !options.mass) {
     value.fail(R"(a dynamic body whose shapes are all massless needs "mass")");
   }
 }

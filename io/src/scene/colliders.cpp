@@ -36,6 +36,7 @@ nd::Shape<D> load_collider(BasicLoader<D>& loader, const nd::Body<D>& body, cons
   Object object(value);
   nd::ColliderOptions<D> options;
   read_collider_options(loader, object, options);
+  has_id(object);
   const Reader source = object.at("shape");
   object.finish();
 

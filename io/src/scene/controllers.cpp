@@ -4,15 +4,29 @@
 namespace tumble::io {
 namespace {
 
+/// The keys that describe the body to be made.
 template <int D>
-void load_character(Loader<D>& loader, const Reader& value) {
-  Object object(value);
-  nd::CharacterOptions<D> options;
+void read_character_body(Loader<D>& loader, Object& object, nd::CharacterOptions<D>& options) {
   options.name = '#' + std::to_string(loader.scene.bodies.size());
   object.read("name", options.name);
   if (const std::optional<Reader> shape = object.find("shape")) options.shape = read_shape(loader, *shape);
   object.read("local_shape_position", options.local_shape_position);
   object.read("position", options.position);
+  if (const auto layers = object.find("category")) options.category = read_layers(loader, *layers);
+  if (const auto layers = object.find("mask")) options.mask = read_layers(loader, *layers);
+  object.read("group", options.group);
+  object.read("user_data", options.user_data);
+}
+
+template <int D>
+void load_character(Loader<D>& loader, const Reader& value) {
+  Object object(value);
+  nd::CharacterOptions<D> options;
+  has_id(object);
+  if (const std::optional<Reader> body = object.find("body"))
+    options.body = loader.find_body(*body);
+  else
+    read_character_body(loader, object, options);
   object.read("rotation", options.rotation);
   object.read("up", options.up);
   object.read("max_slope", options.max_slope);
@@ -21,17 +35,14 @@ void load_character(Loader<D>& loader, const Reader& value) {
   object.read("skin", options.skin);
   object.read("gravity_scale", options.gravity_scale);
   object.read("mass", options.mass);
-  object.read("max_push_force", options.max_push_force);
+  read_limit(object, "max_push_force", options.max_push_force);
   object.read("wanted_velocity", options.wanted_velocity);
   object.read("air_velocity", options.air_velocity);
-  if (const auto layers = object.find("category")) options.category = read_layers(loader, *layers);
-  if (const auto layers = object.find("mask")) options.mask = read_layers(loader, *layers);
-  object.read("group", options.group);
-  object.read("user_data", options.user_data);
   object.finish();
 
   const nd::Character<D> character = loader.world.add_character(options);
   loader.check(object);
+  if (options.body) return;
   loader.bodies.add(options.name, character.body().id(), value);
   loader.scene.bodies.push_back(character.body().id());
 }
@@ -60,7 +71,7 @@ void load_vehicle(Loader<3>& loader, const Reader& value) {
   Object object(value);
   nd::VehicleOptions<3> options;
   object.read("name", options.name);
-  options.chassis = loader.world.body(loader.bodies.find(object.at("chassis")));
+  options.chassis = loader.find_body(object.at("chassis"));
   for (const Reader wheel : object.items("wheels")) options.wheels.push_back(read_wheel(wheel));
   object.read("local_up", options.local_up);
   object.read("local_forward", options.local_forward);
@@ -70,7 +81,7 @@ void load_vehicle(Loader<3>& loader, const Reader& value) {
   object.read("brake_torque", options.brake_torque);
   object.read("handbrake_torque", options.handbrake_torque);
   object.read("max_steering_angle", options.max_steering_angle);
-  object.read("steering_speed", options.steering_speed);
+  read_limit(object, "steering_speed", options.steering_speed);
   object.read("anti_roll", options.anti_roll);
   object.read("rolling_resistance", options.rolling_resistance);
   object.read("assists", options.assists);
@@ -79,9 +90,13 @@ void load_vehicle(Loader<3>& loader, const Reader& value) {
   object.read("brake", options.controls.brake);
   object.read("handbrake", options.controls.handbrake);
   object.read("user_data", options.user_data);
+  const bool saved = has_id(object);
   object.finish();
 
-  loader.world.add_vehicle(options);
+  if (saved)
+    add_saved_vehicle(loader.world, options);
+  else
+    loader.world.add_vehicle(options);
   loader.check(object);
 }
 

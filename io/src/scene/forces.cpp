@@ -4,23 +4,28 @@
 namespace tumble::io {
 namespace {
 
-constexpr Choice<ForceType> force_types[] = {{"constant", ForceType::Constant},
-                                             {"drag", ForceType::Drag},
-                                             {"buoyancy", ForceType::Buoyancy},
-                                             {"attractor", ForceType::Attractor}};
+/// A coordinate that is null is `open`.
+template <int D>
+nd::Position<D> read_corner(const Reader& value, double open) {
+  nd::Position<D> corner;
+  int axis = 0;
+  for (const Reader item : value.numbers(D))
+    corner[axis++] = item.node().kind == json::Kind::Null ? open : item.as<double>();
+  return corner;
+}
 
 template <int D>
 void read_whom(Loader<D>& loader, Object& object, nd::ForceOptions<D>& options) {
   if (const std::optional<Reader> names = object.find("bodies")) {
     options.bodies.emplace();
-    for (const Reader name : names->items()) options.bodies->push_back(loader.world.body(loader.bodies.find(name)));
+    for (const Reader name : names->items()) options.bodies->push_back(loader.find_body(name));
   }
   if (const auto layers = object.find("mask")) options.mask = read_layers(loader, *layers);
   if (const std::optional<Reader> region = object.find("region")) {
     Object corners(*region);
     options.region.emplace();
-    options.region->min = corners.get<nd::Position<D>>("min");
-    options.region->max = corners.get<nd::Position<D>>("max");
+    options.region->min = read_corner<D>(corners.at("min"), -infinity);
+    options.region->max = read_corner<D>(corners.at("max"), infinity);
     corners.finish();
   }
 }
@@ -64,8 +69,9 @@ void load_forces(Loader<D>& loader, const Reader& section) {
     read_keys_of_type(object, options);
     object.read("enabled", options.enabled);
     object.read("user_data", options.user_data);
+    has_id(object);
     object.finish();
-    loader.world.add_force(options);
+    loader.scene.forces.push_back(loader.world.add_force(options).id());
     loader.check(object);
   }
   for (const nd::Body<D>& body : sleepers) body.sleep();

@@ -4,23 +4,6 @@
 namespace tumble::io {
 namespace {
 
-constexpr Choice<JointType> joint_types[] = {{"fixed", JointType::Fixed},
-                                             {"hinge", JointType::Hinge},
-                                             {"ball", JointType::Ball},
-                                             {"slider", JointType::Slider},
-                                             {"groove", JointType::Groove},
-                                             {"distance", JointType::Distance},
-                                             {"spring", JointType::Spring},
-                                             {"rotary_spring", JointType::RotarySpring},
-                                             {"rotary_limit", JointType::RotaryLimit},
-                                             {"ratchet", JointType::Ratchet},
-                                             {"gear", JointType::Gear},
-                                             {"motor", JointType::Motor},
-                                             {"wheel", JointType::Wheel},
-                                             {"target", JointType::Target},
-                                             {"pulley", JointType::Pulley},
-                                             {"six_axis", JointType::SixAxis}};
-
 constexpr Choice<JointAxis> axis_words[] = {{"free", {}}, {"locked", locked_axis}};
 
 /// A side that is null is open.
@@ -117,13 +100,10 @@ void read_placement(Object& object, nd::JointOptions<D>& options) {
 
 template <int D>
 void read_behaviour(Object& object, nd::JointOptions<D>& options) {
-  using enum JointType;
-  const JointType type = options.type;
   options.limits = read_limits(object, "limits");
   options.twist = read_limits(object, "twist");
   options.motor = read_motor(object);
-  options.spring = read_spring(
-      object, type == Hinge || type == Ball || type == RotarySpring || type == RotaryLimit || type == Motor);
+  options.spring = read_spring(object, spring_turns(options.type));
   read_axes(object, "linear", false, options.linear);
   read_axes(object, "angular", true, options.angular);
   object.read("cone", options.cone);
@@ -145,16 +125,17 @@ void load_joint(Loader<D>& loader, const Reader& value) {
   nd::JointOptions<D> options;
   object.read("name", options.name);
   options.type = object.at("type").choose(joint_types);
-  if (const std::optional<Reader> a = object.find("a")) options.a = loader.world.body(loader.bodies.find(*a));
-  options.b = loader.world.body(loader.bodies.find(object.at("b")));
+  if (const std::optional<Reader> a = object.find("a")) options.a = loader.find_body(*a);
+  options.b = loader.find_body(object.at("b"));
   read_placement(object, options);
   read_behaviour(object, options);
   object.read("user_data", options.user_data);
+  const bool saved = has_id(object);
   object.finish();
 
   const Id id = loader.world.add_joint(options).id();
   loader.check(object);
-  if (!options.name.empty()) loader.joints.add(options.name, id, value);
+  if (!options.name.empty()) loader.joints.add(options.name, id, value, saved);
   loader.scene.joints.push_back(id);
 }
 

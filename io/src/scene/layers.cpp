@@ -2,14 +2,6 @@
 #include "scene/loader.hpp"
 
 namespace tumble::io {
-namespace {
-
-/// Strings that begin so are numbers.
-bool is_numeral(std::string_view text) {
-  return text.empty() || text[0] == '-' || text[0] == '+' || (text[0] >= '0' && text[0] <= '9');
-}
-
-}  // namespace
 
 template <int D>
 uint64_t read_layers(BasicLoader<D>& loader, const Reader& value) {
@@ -25,8 +17,14 @@ uint64_t read_layers(BasicLoader<D>& loader, const Reader& value) {
 
 template <int D>
 void load_layers(BasicLoader<D>& loader, const Reader& section) {
-  for (const Reader value : section.items()) {
-    if (is_numeral(value.string())) value.fail("a layer's name cannot be empty or begin like a number");
+  for (Reader value : section.items()) {
+    if (value.node().kind == json::Kind::Object) {
+      Object object(value);
+      value = object.at("name");
+      object.finish();
+    } else if (is_numeral(value.string())) {
+      value.fail("a layer's name cannot be empty or begin like a number");
+    }
     const uint64_t bit = loader.world.add_layer(value.string());
     if (loader.errors.cause()) value.fail(*loader.errors.cause());
     loader.layers.add(value.as<std::string>(), bit, value);

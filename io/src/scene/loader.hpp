@@ -2,7 +2,6 @@
 // functions for both dimensions; `load_world` in scene.cpp lists them in order.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,47 +10,13 @@
 #include <vector>
 
 #include "json/reader.hpp"
+#include "scene/data.hpp"
 #include "text.hpp"
-#include "tumble/io/scene.hpp"
 
 namespace tumble::io {
 
-using json::Choice;
 using json::Object;
 using json::Reader;
-
-inline constexpr Choice<BodyType> body_types[] = {
-    {"dynamic", BodyType::Dynamic}, {"static", BodyType::Static}, {"kinematic", BodyType::Kinematic}};
-
-/// A scripted edit. It holds an id, not a handle, so that it finds its body again after a restore.
-template <int D>
-struct Action {
-  using Edit = std::function<void(const nd::Body<D>&)>;
-
-  uint64_t step = 0;
-  size_t index = 0;  ///< In the file.
-  Id body = 0;
-  Edit edit;
-};
-
-struct detail::SceneFileData {
-  std::string path;
-  json::Document document;
-  int dimensions = 0;
-  bool collision_only = false;
-
-  static const SceneFileData& of(const SceneFile& file) { return *file.data_; }
-};
-
-template <int D>
-struct detail::SceneData {
-  std::string path;
-  std::vector<Id> bodies;
-  std::vector<Id> joints;
-  std::vector<Action<D>> actions;  ///< By step, and then in file order.
-
-  static Scene<D> share(SceneData&& data) { return Scene<D>(std::make_shared<const SceneData>(std::move(data))); }
-};
 
 /// Things of one kind that a file names and refers to.
 template <class T>
@@ -60,9 +25,13 @@ class Names {
   /// `kind` is for messages: "body".
   explicit Names(const char* kind) : kind_(kind) {}
 
-  /// Fails at `place` if the name is taken.
-  void add(const std::string& name, T value, const Reader& place) {
+  /// Fails at `place` if the name is taken, unless the thing has an id to be told apart by.
+  void add(const std::string& name, T value, const Reader& place, bool has_id = false) {
     const auto [entry, added] = indices_.try_emplace(name, entries_.size());
+    if (!added && has_id) {
+      entries_[entry->second].shared = true;
+      return;
+    }
     if (!added) place.fail("the name " + in_quotes(name) + " is taken by " + entries_[entry->second].place.path());
     entries_.push_back({&entry->first, std::move(value), place});
   }
@@ -75,7 +44,11 @@ class Names {
 
   /// The thing that a string in the file names.
   T& find(const Reader& name) {
-    if (T* found = find(name.as<std::string>())) return *found;
+    if (const auto found = indices_.find(name.as<std::string>()); found != indices_.end()) {
+      Entry& entry = entries_[found->second];
+      if (entry.shared) name.fail("several are named " + in_quotes(name.string()) + ", so an id is needed here");
+      return entry.value;
+    }
     json::Nearest nearest(name.string());
     for (const Entry& entry : entries_) nearest.offer(*entry.name);
     name.fail(std::string("no ") + kind_ + " is named " + in_quotes(name.string()) +
@@ -87,6 +60,7 @@ class Names {
     const std::string* name;
     T value;
     Reader place;
+    bool shared = false;
   };
 
   const char* kind_;
@@ -138,10 +112,19 @@ struct BasicLoader {
     if (errors.cause()) source.blame(*errors.cause(), fallback_key);
   }
 
+  /// The body that a name or an id in the file refers to.
+  nd::Body<D> find_body(const Reader& value) {
+    if (value.node().kind != json::Kind::Unsigned) return world.body(bodies.find(value));
+    nd::Body<D> body = world.body(value.as<Id>());
+    if (!body) value.fail("no body has the id " + std::to_string(value.as<Id>()));
+    return body;
+  }
+
   nd::BasicWorld<D>& world;
   ErrorTrap<D> errors;
   const float units_per_meter;
   detail::SceneData<D> scene;
+  std::vector<Id> sleepers;  ///< The bodies that the file has asleep.
 
   Names<uint64_t> layers{"layer"};
   Names<std::string> materials{"material"};
@@ -161,6 +144,33 @@ struct Loader : BasicLoader<D> {
 
   nd::World<D>& world;
 };
+
+/// Whether an object has an `id`, as those of a saved game do. `load_ids` has seen to it that it gets that id.
+inline bool has_id(Object& object) { return object.find("id").has_value(); }
+
+/// Reads a key that is null for no limit.
+template <class T>
+void read_limit(Object& object, std::string_view key, T& limit) {
+  const std::optional<Reader> value = object.find(key);
+  if (value) limit = value->node().kind == json::Kind::Null ? infinity : value->as<float>();
+}
+
+/// Adds a vehicle and leaves its chassis as it is, even if that has since lost its type or its centre of mass.
+template <int D>
+void add_saved_vehicle(nd::World<D>& world, const nd::VehicleOptions<D>& options) {
+  const nd::BodyOptions<D> before = options.chassis.options();
+  options.chassis.set_type(BodyType::Dynamic);
+  world.add_vehicle(options);
+  if (!before.local_center_of_mass) options.chassis.set_local_center_of_mass({});
+  options.chassis.set_type(before.type);
+}
+
+/// The world of a file, with dynamics even if the file is `collision_only`.
+template <int D>
+LoadedWorld<D> load_any_world(const detail::SceneFileData& file, const nd::WorldOptions<D>& options);
+/// Fails at the first section that a CollisionWorld cannot hold.
+template <int D>
+void refuse_dynamics(const detail::SceneFileData& file);
 
 /// Whether the section `world` asks for a CollisionWorld.
 bool is_collision_only(Object& root);
@@ -186,6 +196,10 @@ std::string read_material(BasicLoader<D>& loader, const Reader& name);
 template <int D>
 nd::Shape<D> load_collider(BasicLoader<D>& loader, const nd::Body<D>& body, const Reader& value);
 
+template <int D>
+void load_ids(BasicLoader<D>& loader, Object& root);
+template <int D>
+void load_progress(BasicLoader<D>& loader, const Reader& section);
 template <int D>
 void load_layers(BasicLoader<D>& loader, const Reader& section);
 template <int D>

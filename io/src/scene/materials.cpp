@@ -2,14 +2,6 @@
 #include "scene/loader.hpp"
 
 namespace tumble::io {
-namespace {
-
-constexpr Choice<Combine> combine_rules[] = {
-    {"default", Combine::Default},   {"geometric_mean", Combine::GeometricMean},
-    {"average", Combine::Average},   {"min", Combine::Min},
-    {"multiply", Combine::Multiply}, {"max", Combine::Max}};
-
-}  // namespace
 
 template <int D>
 std::string read_material(BasicLoader<D>& loader, const Reader& name) {

@@ -5,8 +5,6 @@
 namespace tumble::io {
 namespace {
 
-constexpr int format_version = 1;
-
 template <int D>
 using SectionLoader = void (*)(Loader<D>&, const Reader&);
 
@@ -21,7 +19,7 @@ constexpr Choice<BasicSectionLoader<D>> basic_sections[] = {
     {"shapes", load_shapes<D>},       {"bodies", load_bodies<D>},
 };
 
-/// Those that need dynamics come next, and `actions` last.
+/// Those that need dynamics come next, then `progress`, and `actions` last.
 template <int D>
 constexpr Choice<SectionLoader<D>> sections[] = {
     {"characters", load_characters<D>},
@@ -49,20 +47,20 @@ Scene<D> load_sections(AnyLoader&& loader, Object& root) {
   // A mistyped section is the cause of whatever is then missed, so it is refused before any is loaded.
   for (const auto& section : basic_sections<D>) root.find(section.name);
   for (const auto& section : sections<D>) root.find(section.name);
-  const std::optional<Reader> actions = root.find("actions");
+  const std::optional<Reader> actions = root.find("actions"), progress = root.find("progress");
+  root.find("spare_ids");
   root.finish();
 
+  load_ids<D>(loader, root);
   for (const auto& [name, load] : basic_sections<D>) {
     if (const std::optional<Reader> section = root.find(name)) load(loader, *section);
   }
-  for (const auto& entry : sections<D>) {
-    const std::optional<Reader> section = root.find(entry.name);
-    if (!section) continue;
-    if constexpr (std::is_same_v<AnyLoader, Loader<D>>)
-      entry.value(loader, *section);
-    else if (section->items().size() > 0)
-      section->fail(R"(this needs dynamics, and the world is "collision_only")");
+  if constexpr (std::is_same_v<AnyLoader, Loader<D>>) {
+    for (const auto& [name, load] : sections<D>) {
+      if (const std::optional<Reader> section = root.find(name)) load(loader, *section);
+    }
   }
+  if (progress) load_progress<D>(loader, *progress);
   if (actions) load_actions<D>(loader, *actions);
   return detail::SceneData<D>::share(std::move(loader.scene));
 }
@@ -90,26 +88,32 @@ int SceneFile::dimensions() const { return data_->dimensions; }
 bool SceneFile::collision_only() const { return data_->collision_only; }
 
 template <int D>
-const std::vector<Id>& Scene<D>::bodies() const {
-  return data_->bodies;
+void refuse_dynamics(const detail::SceneFileData& file) {
+  Object root{Reader(file.document)};
+  for (const auto& section : sections<D>) {
+    if (root.items(section.name).size() > 0)
+      root.at(section.name).fail(R"(this needs dynamics, and the world is "collision_only")");
+  }
 }
 
 template <int D>
-const std::vector<Id>& Scene<D>::joints() const {
-  return data_->joints;
+LoadedWorld<D> load_any_world(const detail::SceneFileData& file, const nd::WorldOptions<D>& options) {
+  Object root{Reader(file.document)};
+  if (read_header(root) != D) root.at("dimensions").fail_expecting(std::to_string(D) + " for this world");
+  nd::World<D> world = make_world(root, options);
+  Scene<D> scene = load_sections<D>(Loader<D>(world, file.path), root);
+  return {std::move(world), std::move(scene)};
 }
 
 template <int D>
 Result<LoadedWorld<D>> load_world(const SceneFile& file, const nd::WorldOptions<D>& options) {
   const detail::SceneFileData& data = detail::SceneFileData::of(file);
   return guarded<LoadedWorld<D>>(data.path, [&] {
-    Object root{Reader(data.document)};
-    if (read_header(root) != D) root.at("dimensions").fail_expecting(std::to_string(D) + " for this world");
-    if (data.collision_only)
+    if (data.collision_only && data.dimensions == D) {
+      Object root{Reader(data.document)};
       Object(root.at("world")).at("collision_only").fail("this scene is for load_collision_world");
-    nd::World<D> world = make_world(root, options);
-    Scene<D> scene = load_sections<D>(Loader<D>(world, data.path), root);
-    return LoadedWorld<D>{std::move(world), std::move(scene)};
+    }
+    return load_any_world(data, options);
   });
 }
 
@@ -119,6 +123,7 @@ Result<LoadedCollisionWorld<D>> load_collision_world(const SceneFile& file, cons
   return guarded<LoadedCollisionWorld<D>>(data.path, [&] {
     Object root{Reader(data.document)};
     if (read_header(root) != D) root.at("dimensions").fail_expecting(std::to_string(D) + " for this world");
+    refuse_dynamics<D>(data);
     // The keys that only dynamics use are checked all the same.
     const nd::WorldOptions<D> checked =
         make_world<D>(root, {.units_per_meter = options.units_per_meter, .simd = options.simd}).options();
@@ -128,8 +133,10 @@ Result<LoadedCollisionWorld<D>> load_collision_world(const SceneFile& file, cons
   });
 }
 
-template class Scene<2>;
-template class Scene<3>;
+template LoadedWorld<2> load_any_world(const detail::SceneFileData&, const nd::WorldOptions<2>&);
+template LoadedWorld<3> load_any_world(const detail::SceneFileData&, const nd::WorldOptions<3>&);
+template void refuse_dynamics<2>(const detail::SceneFileData&);
+template void refuse_dynamics<3>(const detail::SceneFileData&);
 template Result<LoadedWorld<2>> load_world(const SceneFile&, const nd::WorldOptions<2>&);
 template Result<LoadedWorld<3>> load_world(const SceneFile&, const nd::WorldOptions<3>&);
 template Result<LoadedCollisionWorld<2>> load_collision_world(const SceneFile&, const CollisionWorldOptions&);

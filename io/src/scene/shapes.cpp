@@ -161,6 +161,7 @@ Shape<3> read_mesh(BasicLoader<3>& loader, Object& object) {
   MeshOptions options;
   object.read("materials", options.materials);
   object.read("one_sided", options.one_sided);
+  object.find("hollow");
   const std::optional<Reader> file = object.find("file");
   const bool has_vertices = object.find("vertices").has_value();
   const bool has_triangles = object.find("triangles").has_value();
@@ -250,8 +251,9 @@ Shape<D> build_shape(BasicLoader<D>& loader, const Reader& value) {
   }
   if (factors != Vec<D>::all(1)) shape = shape.scaled(factors);
   if (!shape) object.at("scale").fail(shape.error());
-  // In 3D it is a mesh, but one that is meant to stay hollow.
-  if (object.at("type").string() == "hollow_box") loader.dynamic_meshes[shape] = shape;
+  bool hollow = object.at("type").string() == "hollow_box";
+  object.read("hollow", hollow);
+  if (hollow) loader.dynamic_meshes[shape] = shape;
   return shape;
 }
 

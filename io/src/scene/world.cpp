@@ -15,7 +15,7 @@ void read_world_options(Object& object, nd::WorldOptions<D>& options) {
   object.read("sleep", options.sleep);
   object.read("sleep_speed", options.sleep_speed);
   object.read("sleep_time", options.sleep_time);
-  object.read("bounce_threshold", options.bounce_threshold);
+  read_limit(object, "bounce_threshold", options.bounce_threshold);
   object.read("time_scale", options.time_scale);
   object.read("max_catch_up_steps", options.max_catch_up_steps);
   object.read("paused", options.paused);

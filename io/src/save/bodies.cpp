@@ -1,0 +1,142 @@
+// Writes the section `bodies`, and the layers and materials that their colliders use.
+#include "save/saver.hpp"
+
+namespace tumble::io {
+namespace {
+
+template <int D>
+void save_collider(Saver<D>& saver, const nd::Collider<D>& collider, bool dynamic) {
+  const Members& put = saver.put;
+  const nd::ColliderOptions<D> options = collider.options();
+  put.always("id", collider.id());
+  put.unless("name", options.name);
+  put.always("shape", saver.shapes.name_of(collider.shape(), dynamic));
+  put.pose(nd::LocalPose<D>{options.position, options.rotation});
+  put.unless("material", options.material);
+  put.unless("facet_materials", options.facet_materials);
+  put.given("density", options.density);
+  put.given("friction", options.friction);
+  put.given("restitution", options.restitution);
+  put.given("rolling_resistance", options.rolling_resistance);
+  put.unless("surface_velocity", options.surface_velocity);
+  put.unless("sensor", options.sensor);
+  put.unless("response", options.response, true);
+  put.unless("category", options.category, 1);
+  put.unless("mask", options.mask, all_categories);
+  put.unless("group", options.group);
+  put.given("one_way", options.one_way);
+  put.unless("events", options.events);
+  put.unless("event_mask", options.event_mask, all_categories);
+  put.unless("hooks", options.hooks);
+  put.unless("user_data", options.user_data);
+}
+
+template <int D>
+void save_body(Saver<D>& saver, const nd::Body<D>& body) {
+  const Members& put = saver.put;
+  const nd::BodyOptions<D> options = body.options(), usual;
+  put.always("id", body.id());
+  put.always("name", options.name);
+  if (options.type != usual.type) put.always("type", word_for(options.type, body_types));
+  put.unless("position", options.position);
+  put.unless("rotation", options.rotation);
+  put.unless("velocity", options.velocity);
+  put.unless("angular_velocity", options.angular_velocity);
+  put.given("mass", options.mass);
+  put.given("local_center_of_mass", options.local_center_of_mass);
+  put.given("inertia", options.inertia);
+  put.unless("linear_damping", options.linear_damping);
+  put.unless("angular_damping", options.angular_damping);
+  put.unless("gravity_scale", options.gravity_scale, usual.gravity_scale);
+  put.unless("linear_factor", options.linear_factor, usual.linear_factor);
+  put.unless("angular_factor", options.angular_factor, usual.angular_factor);
+  put.unless("max_speed", options.max_speed, usual.max_speed);
+  put.unless("bullet", options.bullet);
+  put.unless("swept", options.swept, true);
+  put.unless("allow_sleep", options.allow_sleep, true);
+  put.unless("awake", options.awake, true);
+  put.unless("enabled", options.enabled, true);
+  put.unless("user_data", options.user_data);
+  saver.list("colliders", body.colliders(), [&](const nd::Collider<D>& collider) {
+    save_collider(saver, collider, options.type == BodyType::Dynamic);
+  });
+}
+
+void save_material(const Members& put, const Material& material) {
+  const Material usual;
+  put.unless("density", material.density, usual.density);
+  put.unless("friction", material.friction, usual.friction);
+  put.unless("restitution", material.restitution);
+  put.unless("rolling_resistance", material.rolling_resistance);
+  put.unless("friction_combine", word_for(material.friction_combine, combine_rules), "default");
+  put.unless("restitution_combine", word_for(material.restitution_combine, combine_rules), "default");
+}
+
+}  // namespace
+
+template <int D>
+void save_bodies(Saver<D>& saver) {
+  saver.list("bodies", saver.bodies, [&](const nd::Body<D>& body) { save_body(saver, body); });
+  saver.shapes.write(saver.to);
+}
+
+template <int D>
+void save_layers(Saver<D>& saver) {
+  if (const std::vector<std::string> names = saver.world.layers(); names.size() > 1) {
+    saver.to.key("layers").begin_list();
+    for (const std::string& name : std::span(names).subspan(1)) {
+      if (!is_numeral(name)) {
+        saver.put.write(name);
+        continue;
+      }
+      Members(saver.to.begin_object()).always("name", name);
+      saver.to.end_object();
+    }
+    saver.to.end_list();
+  }
+
+  std::vector<std::pair<uint64_t, uint64_t>> apart;
+  for (uint64_t a = 1; a != 0; a <<= 1) {
+    uint64_t others = 0;
+    for (uint64_t b = a; b != 0; b <<= 1) others |= saver.world.layers_collide(a, b) ? 0 : b;
+    if (others != 0) apart.emplace_back(a, others);
+  }
+  saver.list("layer_pairs", apart, [&](const auto& pair) {
+    saver.put.always("a", pair.first);
+    saver.put.always("b", pair.second);
+    saver.put.always("collide", false);
+  });
+}
+
+template <int D>
+void save_materials(Saver<D>& saver) {
+  const Members& put = saver.put;
+  saver.to.key("materials").begin_object();
+  for (const Material& material : saver.world.materials()) {
+    check_name(material.name);
+    saver.to.key(material.name).begin_object();
+    save_material(put, material);
+    saver.to.end_object();
+  }
+  saver.to.end_object();
+
+  saver.list("material_pairs", saver.world.material_pairs(), [&](const nd::MaterialPair<D>& pair) {
+    put.always("a", pair.a);
+    put.always("b", pair.b);
+    put.given("friction", pair.friction);
+    put.given("restitution", pair.restitution);
+    put.given("rolling_resistance", pair.rolling_resistance);
+    put.unless("stiffness", pair.stiffness);
+    put.unless("damping", pair.damping);
+    put.unless("surface_velocity", pair.surface_velocity);
+  });
+}
+
+template void save_bodies(Saver<2>&);
+template void save_bodies(Saver<3>&);
+template void save_layers(Saver<2>&);
+template void save_layers(Saver<3>&);
+template void save_materials(Saver<2>&);
+template void save_materials(Saver<3>&);
+
+}  // namespace tumble::io

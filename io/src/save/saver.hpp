@@ -1,0 +1,128 @@
+// What the sections of a scene file share while it is written. `write_scene` in scene.cpp lists them in order.
+//
+// Invariant: a loaded file is written again with the same bytes. So whatever loading would round, reorder or merge is
+// written as loading leaves it.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "json/writer.hpp"
+#include "scene/words.hpp"
+#include "tumble/io/save.hpp"
+#include "tumble/progress.hpp"
+
+namespace tumble::io {
+
+using json::Writer;
+
+/// An angle that loads as a rotation for which this gives the same angle.
+double steady_angle(const nd::Rotation<2>& rotation);
+
+/// Gives the name back. Throws a `Failure` if a scene file cannot hold it.
+const std::string& check_name(const std::string& name);
+
+/// The members of one object, of which those with their usual values are left out.
+class Members {
+ public:
+  explicit Members(Writer& to) : to_(to) {}
+
+  template <class T>
+  void always(std::string_view key, const T& value) const {
+    to_.key(key);
+    write(value);
+  }
+  template <class T>
+  void unless(std::string_view key, const T& value, const std::type_identity_t<T>& usual = T{}) const {
+    if (value != usual) always(key, value);
+  }
+  template <class T>
+  void given(std::string_view key, const std::optional<T>& value) const {
+    if (value) always(key, *value);
+  }
+  template <int D>
+  void pose(const nd::LocalPose<D>& pose) const {
+    unless("position", pose.position);
+    unless("rotation", pose.rotation);
+  }
+
+  template <class T>
+  void write(const T& value) const {
+    to_.value(value);
+  }
+  /// As a string where other tools would round a number.
+  void write(uint64_t value) const;
+  void write(const nd::Rotation<2>& value) const { to_.value(steady_angle(value)); }
+  void write(const std::string& name) const { to_.value(check_name(name)); }
+
+ private:
+  Writer& to_;
+};
+
+/// The section `shapes`. Shapes that are written alike get one entry, since loading would merge them.
+template <int D>
+class ShapeTable {
+ public:
+  /// The name of its entry. A mesh on a dynamic body is marked, so that loading does not decompose it.
+  const std::string& name_of(const nd::Shape<D>& shape, bool dynamic);
+  void write(Writer& to) const;
+
+ private:
+  struct Entry {
+    std::string name;
+    std::string text;
+  };
+
+  std::deque<Entry> entries_;
+  std::unordered_map<std::string_view, const Entry*> by_text_;
+  std::unordered_map<nd::Shape<D>, const Entry*> by_shape_[2];
+};
+
+template <int D>
+struct Saver {
+  explicit Saver(const nd::BasicWorld<D>& its_world);
+
+  /// Writes a body's name if no other body has it, and else its id.
+  void refer_to(const nd::Body<D>& body);
+  /// Writes a list of objects, unless it is empty. `save(item)` gives the members of each.
+  template <class Items, class Save>
+  void list(std::string_view key, const Items& items, const Save& save) {
+    if (items.empty()) return;
+    to.key(key).begin_list();
+    for (const auto& item : items) {
+      to.begin_object();
+      save(item);
+      to.end_object();
+    }
+    to.end_list();
+  }
+
+  const nd::BasicWorld<D>& world;
+  const std::vector<nd::Body<D>> bodies;
+  /// Each entry of a section gets a line.
+  Writer to{2};
+  const Members put{to};
+  ShapeTable<D> shapes;
+
+ private:
+  std::unordered_map<std::string, size_t> name_counts_;
+};
+
+template <int D>
+void save_layers(Saver<D>& saver);
+template <int D>
+void save_materials(Saver<D>& saver);
+template <int D>
+void save_bodies(Saver<D>& saver);
+template <int D>
+void save_controllers(Saver<D>& saver, const nd::World<D>& world);
+template <int D>
+void save_joints(Saver<D>& saver, const nd::World<D>& world);
+template <int D>
+void save_forces(Saver<D>& saver, const nd::World<D>& world);
+template <int D>
+void save_progress(Saver<D>& saver, nd::Progress<D> progress);
+
+}  // namespace tumble::io

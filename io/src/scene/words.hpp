@@ -1,0 +1,70 @@
+// The words that a scene file has for the engine's enumerations.
+#pragma once
+
+#include "json/reader.hpp"
+#include "tumble/tumble.hpp"
+
+namespace tumble::io {
+
+using json::Choice;
+
+inline constexpr int format_version = 1;
+
+inline constexpr Choice<BodyType> body_types[] = {
+    {"dynamic", BodyType::Dynamic}, {"static", BodyType::Static}, {"kinematic", BodyType::Kinematic}};
+
+inline constexpr Choice<Combine> combine_rules[] = {
+    {"default", Combine::Default},   {"geometric_mean", Combine::GeometricMean},
+    {"average", Combine::Average},   {"min", Combine::Min},
+    {"multiply", Combine::Multiply}, {"max", Combine::Max}};
+
+inline constexpr Choice<JointType> joint_types[] = {{"fixed", JointType::Fixed},
+                                                    {"hinge", JointType::Hinge},
+                                                    {"ball", JointType::Ball},
+                                                    {"slider", JointType::Slider},
+                                                    {"groove", JointType::Groove},
+                                                    {"distance", JointType::Distance},
+                                                    {"spring", JointType::Spring},
+                                                    {"rotary_spring", JointType::RotarySpring},
+                                                    {"rotary_limit", JointType::RotaryLimit},
+                                                    {"ratchet", JointType::Ratchet},
+                                                    {"gear", JointType::Gear},
+                                                    {"motor", JointType::Motor},
+                                                    {"wheel", JointType::Wheel},
+                                                    {"target", JointType::Target},
+                                                    {"pulley", JointType::Pulley},
+                                                    {"six_axis", JointType::SixAxis}};
+
+inline constexpr Choice<ForceType> force_types[] = {{"constant", ForceType::Constant},
+                                                    {"drag", ForceType::Drag},
+                                                    {"buoyancy", ForceType::Buoyancy},
+                                                    {"attractor", ForceType::Attractor}};
+
+enum class Verb : uint8_t { Remove, SetVelocity, Impulse, Teleport, SetType };
+
+inline constexpr Choice<Verb> verbs[] = {{"remove", Verb::Remove},
+                                         {"set_velocity", Verb::SetVelocity},
+                                         {"impulse", Verb::Impulse},
+                                         {"teleport", Verb::Teleport},
+                                         {"set_type", Verb::SetType}};
+
+template <class T, size_t N>
+std::string_view word_for(T value, const Choice<T> (&choices)[N]) {
+  for (const Choice<T>& choice : choices) {
+    if (choice.value == value) return choice.name;
+  }
+  return {};
+}
+
+/// Whether the joint's spring has a `rest_angle` and not a `rest_length`.
+inline bool spring_turns(JointType type) {
+  using enum JointType;
+  return type == Hinge || type == Ball || type == RotarySpring || type == RotaryLimit || type == Motor;
+}
+
+/// Strings that begin so are numbers, where a layer's name may stand too.
+inline bool is_numeral(std::string_view text) {
+  return text.empty() || text[0] == '-' || text[0] == '+' || (text[0] >= '0' && text[0] <= '9');
+}
+
+}  // namespace tumble::io
