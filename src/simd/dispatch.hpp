@@ -42,10 +42,11 @@ Simd resolve(Simd simd);
 #define TUMBLE_IF_WASM(X, ...)
 #endif
 
-#define TUMBLE_EACH_SET(X, ...)                                                                 \
-  TUMBLE_IF_SCALAR(X, __VA_ARGS__)                                                              \
-  TUMBLE_IF_SSE(X, __VA_ARGS__) TUMBLE_IF_AVX2(X, __VA_ARGS__) TUMBLE_IF_AVX512(X, __VA_ARGS__) \
-      TUMBLE_IF_NEON(X, __VA_ARGS__) TUMBLE_IF_WASM(X, __VA_ARGS__)
+#define TUMBLE_EACH_SET(X, ...)    \
+  TUMBLE_IF_SCALAR(X, __VA_ARGS__) \
+  TUMBLE_IF_SSE(X, __VA_ARGS__)    \
+  TUMBLE_IF_AVX2(X, __VA_ARGS__)   \
+  TUMBLE_IF_AVX512(X, __VA_ARGS__) TUMBLE_IF_NEON(X, __VA_ARGS__) TUMBLE_IF_WASM(X, __VA_ARGS__)
 
 #define TUMBLE_DECLARE_TABLE(Set, set, Type, name) \
   namespace for_##set {                            \

@@ -105,13 +105,14 @@ class RowPass {
     holding_ = select(slips, Wide(0.0f), Wide(1.0f));
   }
 
-  /// A lock is soft only to what it bears beyond its reactions to the drives. Those are large at the end of a lever, and
-  /// yielding to them would set the lever spinning.
+  /// A lock is soft only to what it bears beyond its reactions to the drives. Those are large at the end of a lever,
+  /// and yielding to them would set the lever spinning.
   [[nodiscard]] Wide softened(int row, Wide rigid_change) const {
     if (relax_) return before_[row] + rigid_change;
     Wide own_load = before_[row];
     for (int other = block_.lock_count; other < block_.row_count; ++other) {
-      if (block_.acts(other)) own_load = own_load + block_.drives[other - block_.lock_count].reaction[row] * before_[other];
+      if (!block_.acts(other)) continue;
+      own_load = own_load + block_.drives[other - block_.lock_count].reaction[row] * before_[other];
     }
     return before_[row] + (rigid_change * mass_scale_ - own_load * impulse_scale_);
   }
