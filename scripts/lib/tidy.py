@@ -13,7 +13,7 @@ from pathlib import Path
 
 from unity import split_until_accepted
 
-BATCH_SIZE = 20
+BATCH_SIZE = 40
 THIRD_PARTY = {"tiny_obj_loader.cpp"}
 
 
@@ -40,12 +40,15 @@ def batches(build, roots):
 
 
 def lint(stem, flags, files):
-    def compiles(source, alone):
-        command = ["clang++-19", *flags, "-fsyntax-only", "-w", "-Wfatal-errors", source]
-        return alone or subprocess.run(command, capture_output=True, check=False).returncode == 0
+    def errors_of(source, alone):
+        if alone:
+            return None  # clang-tidy reports them.
+        command = ["clang++-19", *flags, "-fsyntax-only", "-w", "-ferror-limit=0", source]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        return done.stderr if done.returncode else None
 
     clean = True
-    for source in split_until_accepted(files, stem, compiles):
+    for source in split_until_accepted(files, stem, errors_of):
         # The compiler's warnings are left to real builds: in a batch, one file's names would shadow another's.
         command = ["clang-tidy-19", "--quiet", "--config-file=.clang-tidy", source, "--", *flags, "-w"]
         done = subprocess.run(command, capture_output=True, text=True, check=False)

@@ -1,7 +1,7 @@
 """A compiler launcher for unity builds, which compile several files as one so that their headers are read once.
 
-Files may give the same private name to different things. A batch that does not compile is therefore halved until
-its parts do, and their objects are joined.
+Files may give the same private name to different things. When a batch does not compile, the files with errors
+therefore move to a batch of their own, and the objects of the two are joined.
 """
 import re
 import subprocess
@@ -9,17 +9,21 @@ import sys
 from pathlib import Path
 
 
-def split_until_accepted(files, stem, accept):
-    """Sources that include `files` between them, each passed by `accept(source, alone)`. None if a lone file fails."""
+def split_until_accepted(files, stem, errors_of):
+    """Sources that include `files` between them and have no `errors_of(source, alone)`. None if a lone file fails."""
     source = Path(f"{stem}.cpp")
     source.write_text("".join(f'#include "{file}"  // NOLINT(bugprone-suspicious-include)\n' for file in files))
-    if accept(source, len(files) == 1):
+    errors = errors_of(source, len(files) == 1)
+    if errors is None:
         return [source]
     if len(files) == 1:
         return None
-    half = len(files) // 2
-    first = split_until_accepted(files[:half], f"{stem}a", accept)
-    second = first and split_until_accepted(files[half:], f"{stem}b", accept)
+    blamed = set(re.findall(r"^(.+?):\d+:\d+: (?:fatal )?error", errors, re.MULTILINE))
+    moved = [file for file in files if str(file) in blamed]
+    if len(moved) in (0, len(files)):
+        moved = files[len(files) // 2 :]
+    first = split_until_accepted([file for file in files if file not in moved], f"{stem}a", errors_of)
+    second = first and split_until_accepted(moved, f"{stem}b", errors_of)
     return second and first + second
 
 
@@ -30,13 +34,14 @@ def main(command):
     if Path(value("-c")).parent.name != "Unity":
         return subprocess.run(command, check=False).returncode
 
-    def compiles(source, alone):
+    def errors_of(source, alone):
         own = {value("-c"): source, value("-o"): f"{source}.o", value("-MF"): f"{source}.d"}
         words = [word if before == "-MT" else own.get(word, word) for before, word in zip(["", *command], command)]
-        return subprocess.run([*words, "-Wfatal-errors"], capture_output=not alone, check=False).returncode == 0
+        done = subprocess.run(words, capture_output=not alone, text=True, check=False)
+        return (done.stderr or "") if done.returncode else None
 
     files = re.findall(r'^#include "(.*)"', Path(value("-c")).read_text(), re.MULTILINE)
-    sources = split_until_accepted(files, f"{value('-o')}_", compiles)
+    sources = split_until_accepted(files, f"{value('-o')}_", errors_of)
     if not sources:
         return 1
     Path(value("-MF")).write_text("".join(Path(f"{source}.d").read_text() for source in sources))
