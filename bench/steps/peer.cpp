@@ -1,0 +1,30 @@
+// A peer's adapter from the acceptance folder, made to print its worst step as its last line.
+#include "runner.hpp"
+
+namespace {
+
+double worst_step_ms = 0;
+
+template <class Peer>
+struct Timed : Peer {
+  using Peer::Peer;
+
+  void step(float seconds, int substeps) {
+    const auto start = std::chrono::steady_clock::now();
+    Peer::step(seconds, substeps);
+    const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+    worst_step_ms = std::max(worst_step_ms, time.count());
+  }
+};
+
+template <class Peer>
+int run_timed(int argc, char** argv) {
+  const int status = run<Timed<Peer>>(argc, argv);
+  std::cout << Json{{"worst_step_ms", worst_step_ms}} << '\n';
+  return status;
+}
+
+}  // namespace
+
+#define run run_timed
+#include TUMBLE_ADAPTER
