@@ -109,13 +109,10 @@ void Dynamics::update_response(uint32_t body) {
   Response& response = responses[body];
   if (space.is_dynamic(body)) {
     float lever = 0, thickness = infinity;
-    StiffBodies::Entry& surveyed = stiff.by_body[body];
-    graph_changed |= std::exchange(surveyed.mass, given.mass.mass) != given.mass.mass;
-    surveyed.has_faces = 0;
+    graph_changed |= std::exchange(stiff.by_body[body].mass, given.mass.mass) != given.mass.mass;
     space.for_colliders(body, [&](uint32_t collider) {
       if (space.colliders[collider].sensor) return;
       const Extent& extent = space.extents[collider];
-      surveyed.has_faces |= extent.lever > 0;
       lever = max(lever, length(extent.center) + extent.radius);
       thickness = min(thickness, max(space.geometry(collider).inner_radius, extent.margin));
     });

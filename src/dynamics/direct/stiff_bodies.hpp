@@ -10,7 +10,6 @@ struct StiffBodies {
     float mass = 0;
     uint8_t steps_left = 0;  ///< They do not run while it sleeps.
     uint8_t listed = 0;
-    uint8_t has_faces = 0;  ///< It is no plain ball, so it could stand in a column.
   };
 
   Table<Entry> by_body;

@@ -21,6 +21,9 @@ constexpr size_t fan_bodies = 14;
 constexpr size_t pinned_bodies = 2;
 /// How many bodies an island may give to such loads in a step, besides one for every 64 that it has.
 constexpr uint32_t least_budget = 32;
+/// Columns that buckle below this do so before their load has built up, so any such bodies that rest on each other
+/// count.
+constexpr float frail = 64;
 
 int shared_constraints(uint64_t colors) { return std::popcount(colors << (color_count - first_anchored_color)); }
 
@@ -176,48 +179,43 @@ void Survey::examine_mismatches(const Schedule& schedule) {
   }
 }
 
-void Survey::examine_column(uint32_t body) {
-  // A column of soft contacts buckles under its own weight once its height in bodies, cubed, passes this.
-  const float size = dynamics_.responses[body].lever, frequency = 2 * pi / (8 * substep_);
-  const float buckling = 0.45f * size * square(frequency) / gravity_;
-  float greatest = 0;
-  for_body_contacts(dynamics_, body, [&](const ContactEntry& entry, int /*side*/) {
-    if (entry.point_count > 1) greatest = max(greatest, load(entry.id, body));
-  });
-  // Small bodies at a long step would buckle before their load had built up, so any that rest on each other count.
-  const bool frail = buckling < 64;
-  if (!frail && greatest * greatest * greatest < buckling) return;
-  const Vec down = normalized(dynamics_.settings.gravity);
-  const auto bears = [&](const ContactEntry& entry) {
-    return load(entry.id, body) > greatest / 16 || (frail && abs(dot(normal_from(entry, 0), down)) > 0.9f);
-  };
+/// A column of soft contacts buckles under its own weight once its height in bodies, cubed, passes this.
+float Survey::buckling(uint32_t body) const {
+  return 0.45f * dynamics_.responses[body].lever * square(2 * pi / (8 * substep_)) / gravity_;
+}
 
-  int point_contacts = 0;
+bool Survey::could_stand(const ContactEntry& entry) const {
+  const auto steady = [&](uint32_t body) {
+    return length_squared(dynamics_.space.motions[body].spin) * dynamics_.responses[body].lever < 0.02f * gravity_;
+  };
+  return entry.point_count >= dim && steady(entry.body[0]) && steady(entry.body[1]) &&
+         abs(dot(normal_from(entry, 0), down_)) > 0.97f;
+}
+
+void Survey::examine_column(uint32_t body, float greatest) {
+  const float critical = buckling(body);
+  int others = 0;
   add(body);
   const int levels = spread(column_width, [&](const Found& at) {
     for_body_contacts(dynamics_, at.body, [&](const ContactEntry& entry, int side) {
-      if (is_anchored(entry) || !bears(entry)) return;
-      if (entry.point_count > 1)
+      if (is_anchored(entry) || marks_[entry.body[1 - side]] != 0) return;
+      const bool bears = load(entry.id, body) > greatest / 16;
+      if (!bears && critical >= frail) return;
+      if (could_stand(entry))
         add(entry.body[1 - side]);
       else
-        ++point_contacts;
+        others += bears;
     });
-    return point_contacts <= 2;
+    // It may stand on something else and carry something else, but a pile is all something else.
+    return others <= 2;
   });
   // An impact loads a short column as much, and is over in a moment.
   const float height = float(min(found_.size(), size_t(levels) * 2)) + 1;
-  const bool tall = levels > 1 && (height * height * height >= buckling || found_mass_mismatch());
+  const bool tall = levels > 1 && (height * height * height >= critical || found_mass_mismatch());
   end_search(tall ? stay_steps : 0);
 }
 
 void Survey::examine_chain(uint32_t body) {
-  float force = 0;
-  for_body_joints(dynamics_, body, [&](const JointEntry& entry, int /*side*/) {
-    force = max(force, length(read_load(dynamics_, entry.id).force));
-  });
-  const float stretch = 2 * force / (mass(body) * square(2 * pi / (4 * substep_)));
-  if (stretch < 0.003f * 2 * dynamics_.responses[body].lever) return;
-
   add(body);
   const int levels = spread(chain_width, [&](const Found& at) {
     for_body_joints(dynamics_, at.body, [&](const JointEntry& entry, int side) {
@@ -230,11 +228,35 @@ void Survey::examine_chain(uint32_t body) {
   end_search(stretches ? stay_steps : 0);
 }
 
+// Only a body that has few neighbours and bears much can be part of something slender.
+void Survey::find_seeds() {
+  seeds_.clear();
+  const auto turn = uint32_t(dynamics_.space.step_count % survey_period);
+  for (const ContactEntry& entry : dynamics_.contact_entries.active()) {
+    const uint32_t body = entry.body[1];
+    if (body % survey_period != turn || entry.point_count < dim || is_anchored(entry)) continue;
+    if (shared_constraints(dynamics_.links[body].contact_colors) > 4) continue;
+    const float borne = load(entry.id, body), critical = buckling(body);
+    if ((critical < frail || borne * borne * borne >= critical) && could_stand(entry))
+      seeds_.push_back({body, false, borne});
+  }
+  for (const JointEntry& entry : dynamics_.joint_entries.active()) {
+    const uint32_t body = entry.body[1];
+    if (body % survey_period != turn || entry.anchored[1]) continue;
+    if (shared_constraints(dynamics_.links[body].joint_colors) > 2) continue;
+    const float stretch =
+        2 * length(read_load(dynamics_, entry.id).force) / (mass(body) * square(2 * pi / (4 * substep_)));
+    if (stretch >= 0.003f * 2 * dynamics_.responses[body].lever) seeds_.push_back({body, true, 0});
+  }
+  std::sort(seeds_.begin(), seeds_.end());
+}
+
 void Survey::run(const Schedule& schedule, const SolverSettings& settings) {
   StiffBodies& stiff = dynamics_.stiff;
   const Space& space = dynamics_.space;
   substep_ = settings.substep;
   gravity_ = max(length(settings.gravity), space.units_per_meter);
+  down_ = normalized(settings.gravity);
   at_least(marks_, dynamics_.links.size());
   std::erase_if(stiff.list, [&](uint32_t body) {
     StiffBodies::Entry& entry = stiff.by_body[body];
@@ -245,20 +267,13 @@ void Survey::run(const Schedule& schedule, const SolverSettings& settings) {
 
   examine_mismatches(schedule);
 
-  // Only a body with few neighbours can be part of something slender.
-  seeds_.clear();
-  for (const uint32_t body : dynamics_.awake_dynamic) {
-    if ((body + space.step_count) % survey_period != 0) continue;
-    const BodyLinks& links = dynamics_.links[body];
-    const int contacts = shared_constraints(links.contact_colors), joints = shared_constraints(links.joint_colors);
-    if ((contacts > 0 && contacts <= 4 && stiff.by_body[body].has_faces) || (joints > 0 && joints <= 2))
-      seeds_.push_back(body);
-  }
-  std::ranges::sort(seeds_);
-  for (const uint32_t body : seeds_) {
-    if (stiff.by_body[body].steps_left > stay_steps - survey_period) continue;
-    if (dynamics_.links[body].joint_colors != 0) examine_chain(body);
-    if (stiff.by_body[body].has_faces) examine_column(body);
+  find_seeds();
+  for (const Seed& seed : seeds_) {
+    if (stiff.by_body[seed.body].steps_left > stay_steps - survey_period) continue;
+    if (seed.is_joint)
+      examine_chain(seed.body);
+    else
+      examine_column(seed.body, seed.load);
   }
   std::ranges::sort(stiff.list);
 }

@@ -27,6 +27,12 @@ class Survey {
     uint32_t contact;  ///< None for a joint.
     auto operator<=>(const Mismatch&) const = default;
   };
+  struct Seed {
+    uint32_t body;
+    bool is_joint;
+    float load;
+    auto operator<=>(const Seed&) const = default;
+  };
   struct Found {
     uint32_t body;
     Vec push;  ///< The direction in which the load reaches it through a contact, or zero.
@@ -35,7 +41,11 @@ class Survey {
   void examine_mismatches(const Schedule& schedule);
   [[nodiscard]] bool threatens(const Mismatch& mismatch, Vec& push) const;
   uint32_t follow_load(const Mismatch& mismatch, const Vec& push);
-  void examine_column(uint32_t body);
+  void find_seeds();
+  [[nodiscard]] float buckling(uint32_t body) const;
+  /// Whether two bodies rest face on face, level and not turning.
+  [[nodiscard]] bool could_stand(const ContactEntry& entry) const;
+  void examine_column(uint32_t body, float greatest);
   void examine_chain(uint32_t body);
 
   template <class Expand>
@@ -53,9 +63,10 @@ class Survey {
   Dynamics& dynamics_;
   float substep_ = 0;
   float gravity_ = 0;
+  Vec down_;
   bool listed_anew_ = false;
   std::vector<Mismatch> mismatches_;
-  std::vector<uint32_t> seeds_;
+  std::vector<Seed> seeds_;
   std::vector<uint32_t> counts_;  ///< By island; all zero between calls.
   std::vector<Found> found_;
   std::vector<uint8_t> marks_;  ///< By body; all zero between searches.
