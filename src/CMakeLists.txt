@@ -66,6 +66,8 @@ foreach(dimensions 2 3)
     set(target tumble_${dimensions}d_${set})
     string(TOUPPER ${set} upper)
     tumble_add_objects(${target} ${dimensions} ${kernels})
+    # The kernels of every kind of constraint go by the same names.
+    set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
     target_compile_definitions(${target} PRIVATE TUMBLE_KERNELS_${upper})
     target_compile_options(${target} PRIVATE ${${set}_options})
     if(NOT MSVC)

@@ -33,6 +33,12 @@ struct Manifold {
   bool predicted = false;
 };
 
+inline float least_separation(const Manifold& manifold) {
+  float least = infinity;
+  for (int i = 0; i < manifold.count; ++i) least = min(least, manifold.points[i].separation);
+  return least;
+}
+
 struct CollideInput {
   const Geometry* a = nullptr;
   const Geometry* b = nullptr;

@@ -6,12 +6,6 @@ static_assert(contact_points == max_points);
 
 namespace {
 
-float least_separation(const Manifold& manifold) {
-  float least = infinity;
-  for (int i = 0; i < manifold.count; ++i) least = min(least, manifold.points[i].separation);
-  return least;
-}
-
 /// Whether the points span less than `width` in some direction across the normal.
 bool is_narrow(const Manifold& manifold, float width) {
   if (manifold.count < dim) return true;

@@ -8,10 +8,10 @@ namespace tumble::core::TUMBLE_DIM {
 namespace {
 
 /// The search for the nearest pair of parts, in a working frame.
-class Nearest {
+class NearestSearch {
  public:
   /// With `any`, the first pair within the limit will do.
-  Nearest(const Placed& a, float limit, bool any) : a_(a), any_(any) { gap_.distance = min(limit, far_away); }
+  NearestSearch(const Placed& a, float limit, bool any) : a_(a), any_(any) { gap_.distance = min(limit, far_away); }
 
   /// Returns the distance within which parts still matter, or a negative one when none does.
   float visit(const FoundPart& b) {
@@ -81,7 +81,7 @@ std::optional<Closest> search(const Geometry& a, const Pose& pose_a, const Geome
     return Closest{seen->distance, -seen->normal, seen->point_b, seen->point_a, seen->part_b, seen->part_a};
   }
   const PairFrame frame(a, pose_a, b, pose_b);
-  Nearest nearest(frame.a, limit, any);
+  NearestSearch nearest(frame.a, limit, any);
   const auto visit = [&](const FoundPart& part) { return nearest.visit(part); };
   if (b.form == Form::Convex) {
     visit({frame.b.part()});
@@ -101,7 +101,7 @@ std::optional<Closest> find_closest(const Geometry& a, const Pose& pose_a, const
 
 std::optional<Closest> find_closest(const Geometry& a, const Pose& pose_a, const Position& point, float limit) {
   const Placed placed{&a, -cast<double>(relative_pose(pose_a, Pose{point}).position), {}};
-  Nearest nearest(placed, limit, false);
+  NearestSearch nearest(placed, limit, false);
   nearest.visit({});
   return nearest.result({point, pose_a.rotation});
 }

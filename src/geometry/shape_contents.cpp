@@ -8,7 +8,7 @@
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
-using Line = std::array<uint32_t, 2>;
+using EdgeEnds = std::array<uint32_t, 2>;
 
 const FacetMesh* mesh_of(const Shape& shape) {
   const bool is_mesh = shape && (shape.type() == ShapeType::Chain || shape.type() == ShapeType::Mesh);
@@ -99,10 +99,10 @@ std::vector<std::vector<Vec<D>>> Shape<D>::holes() const {
 }
 
 template <int D>
-std::vector<Line> Shape<D>::edges() const {
+std::vector<EdgeEnds> Shape<D>::edges() const {
   if (!*this) return {};
-  if (type() == ShapeType::Segment || type() == ShapeType::Capsule) return {Line{0, 1}};
-  std::vector<Line> lines;
+  if (type() == ShapeType::Segment || type() == ShapeType::Capsule) return {EdgeEnds{0, 1}};
+  std::vector<EdgeEnds> lines;
   const auto add_ring = [&lines](std::span<const uint32_t> ring) {
     for (size_t i = 0; i < ring.size(); ++i) {
       const uint32_t a = ring[i], b = ring[(i + 1) % ring.size()];
@@ -180,7 +180,7 @@ template float Shape<dim>::length() const;
 template Vec<dim> Shape<dim>::size() const;
 template std::vector<Vec<dim>> Shape<dim>::points() const;
 template std::vector<std::vector<Vec<dim>>> Shape<dim>::holes() const;
-template std::vector<Line> Shape<dim>::edges() const;
+template std::vector<EdgeEnds> Shape<dim>::edges() const;
 template std::vector<Triangle> Shape<dim>::triangles() const;
 template std::vector<ShapePart<dim>> Shape<dim>::parts() const;
 template std::vector<float> Shape<dim>::heights() const;

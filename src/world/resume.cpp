@@ -5,9 +5,9 @@ namespace tumble::core::TUMBLE_DIM {
 namespace {
 
 /// Finds the first fault of a progress.
-class Checker {
+class ProgressChecker {
  public:
-  explicit Checker(WorldBase& world) : world_(world), space_(world.space) {}
+  explicit ProgressChecker(WorldBase& world) : world_(world), space_(world.space) {}
 
   std::string check(const Progress& progress) {
     if (world_.stepping || space_.step_count > 0) return "only a world that has not been stepped can resume";
@@ -231,7 +231,7 @@ template <int D>
 Result<> resume(BasicWorld<D>& world, const Progress<D>& progress) {
   WorldBase& data = WorldData::of(world);
   const core::StandardFloatMode float_mode;
-  if (std::string fault = Checker(data).check(progress); !fault.empty()) return Error{std::move(fault)};
+  if (std::string fault = ProgressChecker(data).check(progress); !fault.empty()) return Error{std::move(fault)};
 
   // Hooks may be asked about the pairs, and must not edit the world.
   data.stepping = true;

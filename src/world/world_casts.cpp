@@ -58,9 +58,9 @@ void set_hit(std::optional<Hit<dim>>& hit, const QueryCall& call, const std::opt
   call.name_collider(*hit, found->collider);
 }
 
-class Batch final : public RayBatch {
+class HitBatch final : public RayBatch {
  public:
-  Batch(const QueryCall& call, std::span<const Ray<dim>> rays, std::span<std::optional<Hit<dim>>> hits)
+  HitBatch(const QueryCall& call, std::span<const Ray<dim>> rays, std::span<std::optional<Hit<dim>>> hits)
       : call_(call), rays_(rays), hits_(hits) {}
 
   std::vector<size_t> refused;
@@ -137,7 +137,7 @@ void BasicWorld<D>::cast_rays(List<Ray<D>> rays, std::span<std::optional<Hit<D>>
   const QueryCall call(*data_, "World::cast_rays", filter);
   if (!call.require(rays.size() == hits.size(), "rays and hits are not equally many")) return;
   // The error handler may edit the world, so it hears of bad rays only when the search is over.
-  Batch batch(call, rays, hits);
+  HitBatch batch(call, rays, hits);
   first_hits(call.space(), batch, rays.size(), call.filter);
   for (const size_t index : batch.refused) explain(call, rays[index]);
 }

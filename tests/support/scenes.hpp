@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,8 @@ namespace tumble::test {
 /// The gravity of these tests.
 inline constexpr float g = 10;
 inline constexpr float step_seconds = 1.0f / 60;
+inline constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
+inline const WorldOptions no_gravity{.gravity = Vec{}};
 
 /// Z is dropped in 2D.
 inline Vec vec(float x, float y = 0, float z = 0) {

@@ -6,8 +6,6 @@
 namespace tumble::test {
 namespace {
 
-const float not_a_number = std::nanf("");
-
 TEST(BodyOptions, MakeATwinThatMovesAlike) {
   TestWorld world, other;
   const Body body = world.add(cube(1), {.name = "first", .user_data = 5}, {.position = vec(1)});

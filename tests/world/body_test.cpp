@@ -4,8 +4,6 @@
 namespace tumble::test {
 namespace {
 
-const WorldOptions weightless{.gravity = Vec{}};
-
 TEST(Mass, FollowsOffsetCollidersByTheParallelAxisTheorem) {
   TestWorld world;
   const Body body = world.add(cube(1), {.position = at(5, 5)});
@@ -26,7 +24,7 @@ TEST(Mass, FollowsOffsetCollidersByTheParallelAxisTheorem) {
 }
 
 TEST(Mass, ABodyTurnsAboutItsCentreAndNotItsOrigin) {
-  TestWorld world(weightless);
+  TestWorld world(no_gravity);
   const Body body = world.add(cube(1), {.local_center_of_mass = vec(2)});
   body.set_angular_velocity(about_z(pi));
   EXPECT_LT(length(body.velocity_at(at(0)) - vec(0, -2 * pi)), 1e-5);
@@ -35,7 +33,7 @@ TEST(Mass, ABodyTurnsAboutItsCentreAndNotItsOrigin) {
 }
 
 TEST(Mass, TheVelocityGivenAtBirthIsThatOfTheCentreThatTheCollidersGive) {
-  TestWorld world(weightless);
+  TestWorld world(no_gravity);
   const Body body = world.add(cube(1), {.velocity = vec(1), .angular_velocity = about_z(2)}, {.position = vec(3)});
   EXPECT_EQ(body.velocity(), vec(1));
   world.step();
@@ -74,7 +72,7 @@ TEST(Push, EveryFormOfImpulseAndForceAgrees) {
       [&](const Body& body) { body.apply_local_force(local_push * 60), body.apply_local_torque(about_z(720)); }};
   for (const auto& form : forms) {
     SCOPED_TRACE(&form - forms);
-    TestWorld world(weightless);
+    TestWorld world(no_gravity);
     const Body body =
         world.add(cube(1), {.rotation = Rotation::from_angle(about_z(pi / 2)), .mass = 6}, {.position = vec(1)});
     form(body);
@@ -146,7 +144,7 @@ TEST(Motion, TheSpeedLimitHolds) {
 }
 
 TEST(Motion, ADisabledBodyWaitsAndGoesOnAsItWas) {
-  TestWorld world(weightless);
+  TestWorld world(no_gravity);
   const Body body = world.add(cube(1), {.velocity = vec(2)});
   const Body passer = world.add(cube(1), {.position = at(0, -2), .velocity = vec(0, 4)});
   body.set_enabled(false);
@@ -213,7 +211,7 @@ TEST(Restitution, ABallRisesToTheSquareOfIt) {
 }
 
 TEST(Restitution, AHeadOnImpactKeepsMomentum) {
-  TestWorld world(weightless);
+  TestWorld world(no_gravity);
   const Body light = world.add(Shape::ball(0.5f), {.velocity = vec(8), .mass = 1}, {.restitution = 0.5f});
   const Body heavy = world.add(Shape::ball(0.5f), {.position = at(3), .mass = 3});
   world.run(1);

@@ -6,13 +6,12 @@
 namespace tumble::test {
 namespace {
 
-const WorldOptions weightless{.gravity = Vec{}};
 using Bodies = std::vector<Body>;
 
 float tilt(const Body& body) { return length(body.world_vector(vec(0, 1)) - vec(0, 1)); }
 
 TEST(ConstantForce, GivesNewtonsAccelerations) {
-  TestWorld world(weightless);
+  TestWorld world(no_gravity);
   const Body body = world.add(cube(1), {.mass = 6});
   world.add_force({.force = vec(12), .torque = about_z(3)});
   world.run(1);
@@ -21,7 +20,7 @@ TEST(ConstantForce, GivesNewtonsAccelerations) {
 }
 
 TEST(ConstantForce, ThrustTurnsWithTheBodyInEachSubstep) {
-  TestWorld world(weightless);
+  TestWorld world(no_gravity);
   const Body rocket = world.add(Shape::ball(1), {.angular_velocity = about_z(10 * pi), .mass = 1});
   world.add_force({.force = vec(10 * pi), .local = true});
   world.run(0.1f);
@@ -30,7 +29,7 @@ TEST(ConstantForce, ThrustTurnsWithTheBodyInEachSubstep) {
 }
 
 TEST(ConstantForce, AtAPointItTurnsTheBodyAboutItsCentreOfMass) {
-  TestWorld world(weightless);
+  TestWorld world(no_gravity);
   const Body body = world.add(cube(1), {.mass = 6}, {.position = vec(0, 1)});
   world.add_force({.force = vec(2), .local = true, .local_point = vec(0, -0.5f)});
   world.run(1);
@@ -65,7 +64,7 @@ TEST(Drag, TerminalVelocityIsExactAndNeverPassedAtAnyStrength) {
 }
 
 TEST(Drag, BringsABodyToTheWindAlongTheClosedForm) {
-  TestWorld world(weightless);
+  TestWorld world(no_gravity);
   const Body a = world.add(cube(1), {.mass = 2}), b = world.add(cube(1), {.position = at(0, 9), .mass = 2});
   world.add_force({.type = ForceType::Drag, .bodies = Bodies{a}, .linear = 3, .wind = vec(4)});
   world.add_force({.type = ForceType::Drag, .bodies = Bodies{b}, .quadratic = 0.5f, .wind = vec(4)});
@@ -126,7 +125,7 @@ TEST(Buoyancy, FollowsUpAndTheCurrentAndKeepsToItsPool) {
 }
 
 TEST(Attractor, HoldsAnOrbitOfKeplersPeriodFarFromTheOrigin) {
-  TestWorld world(weightless);
+  TestWorld world(no_gravity);
   const Body moon = world.add(Shape::ball(0.2f), {.position = at(1e6 + 10), .velocity = vec(0, 10 * pi), .mass = 7});
   const Body core = world.add(Shape::ball(0.2f), {.position = at(1e6)});
   world.add_force({.type = ForceType::Attractor, .position = at(1e6), .strength = 1000 * pi * pi});
@@ -136,7 +135,7 @@ TEST(Attractor, HoldsAnOrbitOfKeplersPeriodFarFromTheOrigin) {
 }
 
 TEST(Forces, ActOnChosenBodiesALayerOrARegion) {
-  TestWorld world(weightless);
+  TestWorld world(no_gravity);
   const Body chosen = world.add(cube(1)), layered = world.add(cube(1), {.position = at(0, 5)}, {.category = 4});
   const Body crossing = world.add(cube(1), {.position = at(0, 10), .velocity = vec(3)});
   const Body kinematic = world.add(cube(1), {.type = BodyType::Kinematic, .position = at(0, 20)}, {.category = 4});
@@ -152,7 +151,7 @@ TEST(Forces, ActOnChosenBodiesALayerOrARegion) {
 }
 
 TEST(Forces, ListsOfBodiesSurviveRemovals) {
-  TestWorld world(weightless);
+  TestWorld world(no_gravity);
   const Body a = world.add(cube(1)), b = world.add(cube(1), {.position = at(0, 5)});
   const Force first = world.add_force({.bodies = Bodies{a, b}});
   const Force second = world.add_force({.name = "engine", .bodies = Bodies{a, b}, .force = vec(1), .user_data = 7});
@@ -171,7 +170,7 @@ TEST(Forces, ListsOfBodiesSurviveRemovals) {
 }
 
 TEST(Forces, EachChangeWakesOnlyWhomItConcerns) {
-  TestWorld world(weightless);
+  TestWorld world(no_gravity);
   const Body body = world.add(cube(1), {}, {.category = 2}), other = world.add(cube(1), {.position = at(9)});
   Force force;
   const std::function<void()> edits[] = {[&] { force = world.add_force({.mask = 2}); },
@@ -276,7 +275,7 @@ TEST(CustomForce, WakesSleepersOnlyIfAsked) {
 }
 
 TEST(CustomForce, CannotEditTheWorldOrPoisonIt) {
-  TestWorld world(weightless);
+  TestWorld world(no_gravity);
   const Body body = world.add(cube(1));
   const Force editor = world.add_force({.type = ForceType::Custom, .function = [](const Body& given) {
                                           given.remove();
@@ -291,7 +290,7 @@ TEST(CustomForce, CannotEditTheWorldOrPoisonIt) {
 }
 
 TEST(Explosion, PushesEachBodyOnceAtItsNearestPointAndFades) {
-  TestWorld world(weightless);
+  TestWorld world(no_gravity);
   const Body near = world.add(cube(1), {.position = at(2.5), .mass = 2, .awake = false});
   near.add_collider(cube(1), {.position = vec(1)});
   const Body corner = world.add(cube(1), {.position = at(-3.5, 4.5), .mass = 6});

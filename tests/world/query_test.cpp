@@ -8,7 +8,6 @@ namespace {
 namespace specimens = core::TUMBLE_DIM;
 
 const Ray down_from_ten{.origin = at(0, 10), .direction = vec(0, -1)};
-constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 
 BodyOptions fixed_at(const Position& position) { return {.type = BodyType::Static, .position = position}; }
 float distance_of(const std::optional<ShapeHit>& hit) { return hit ? hit->distance : -1; }

@@ -4,8 +4,6 @@
 namespace tumble::test {
 namespace {
 
-const WorldOptions weightless{.gravity = Vec{}};
-
 void add_pile(TestWorld& world) {
   world.add_ground();
   for (int i = 0; i < 4; ++i) world.add(cube(1), {.position = at(0.3 * i, 1 + 1.5 * i)}, {.restitution = 0.3f});
@@ -46,7 +44,7 @@ TEST(Time, EveryFrameRateGivesTheSameStateAtTheSameStep) {
 
 TEST(Time, ThrustAppliedOnceAFrameIsTheSameAtEveryFrameRate) {
   for (const int hertz : {20, 30, 60, 144, 240}) {
-    TestWorld world(weightless);
+    TestWorld world(no_gravity);
     const Body ship = world.add(cube(1), {.mass = 2});
     for (int frame = 0; frame < hertz; ++frame) {
       ship.apply_force(vec(6));
@@ -80,7 +78,7 @@ TEST(Time, AScaleChangesHowManyStepsAreDueAndNotTheirLength) {
 }
 
 TEST(Time, APauseHoldsThePictureAndGathersNeitherTimeNorForce) {
-  TestWorld world(weightless);
+  TestWorld world(no_gravity);
   const Body body = world.add(cube(1), {.velocity = vec(6)});
   world.advance(1.5 / 60);
   const Pose shown = body.interpolated_pose();
@@ -134,7 +132,7 @@ TEST(Time, TheClockRollsBack) {
 
 TEST(Interpolation, SteadyMotionIsShownExactlyOneStepLate) {
   for (const int hertz : {25, 144}) {
-    TestWorld world(weightless);
+    TestWorld world(no_gravity);
     const Body body = world.add(Shape::ball(0.5f), {}, {.position = vec(2)});
     body.set_velocity(vec(3));
     body.set_angular_velocity(about_z(5));
@@ -149,7 +147,7 @@ TEST(Interpolation, SteadyMotionIsShownExactlyOneStepLate) {
 }
 
 TEST(Interpolation, TeleportsPlainStepsAndNewBodiesAreShownAsTheyAre) {
-  TestWorld world(weightless);
+  TestWorld world(no_gravity);
   const Body body = world.add(cube(1), {.velocity = vec(6)});
   world.advance(1.5 / 60);
   EXPECT_NEAR(body.interpolated_pose().position.x, 0.05, 1e-6);
@@ -237,7 +235,7 @@ TEST(Target, ADynamicBodyIsHeldAgainstGravityButNotPulledThroughAWall) {
 }
 
 TEST(Target, OtherEditsCancelIt) {
-  TestWorld world(weightless);
+  TestWorld world(no_gravity);
   const Body body = world.add(cube(1), {.type = BodyType::Kinematic});
   body.set_target_pose({at(1)});
   world.step();

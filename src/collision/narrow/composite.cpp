@@ -21,12 +21,12 @@ struct Side {
 };
 
 /// A box and a ball that each hold a convex part.
-struct Extent {
+struct Enclosure {
   Aabb box;
   Vec center;
   float radius;
 
-  static Extent of(const Placed& placed) {
+  static Enclosure of(const Placed& placed) {
     const Geometry& geometry = *placed.geometry;
     if (placed.is_plane()) return {placed.bounds(), {}, far_away};
     const Matrix<dim> axes = to_matrix(placed.rotation);
@@ -40,12 +40,6 @@ struct Extent {
 uint8_t material_of(const Geometry& geometry, uint32_t part) {
   const bool has_materials = geometry.form == Form::Surface && !geometry.surface->materials.empty();
   return has_materials ? geometry.surface->materials[part] : 0;
-}
-
-float least_separation(const Manifold& manifold) {
-  float least = infinity;
-  for (int i = 0; i < manifold.count; ++i) least = min(least, manifold.points[i].separation);
-  return least;
 }
 
 class Collector {
@@ -65,9 +59,9 @@ class Collector {
       const float distance = collide_parts(part_a, part_b, input_, nullptr, manifold);
       keep(manifold, distance, a.part(0), b.part(0), false);
     } else if (b.form() == Form::Convex) {
-      with_surface(a, b.placed.part(), Extent::of(b.placed), b.part(0), input_);
+      with_surface(a, b.placed.part(), Enclosure::of(b.placed), b.part(0), input_);
     } else if (a.form() == Form::Convex) {
-      with_surface(b, a.placed.part(), Extent::of(a.placed), a.part(0), input_.reversed());
+      with_surface(b, a.placed.part(), Enclosure::of(a.placed), a.part(0), input_.reversed());
     } else if (is_smaller(*a.placed.geometry, *b.placed.geometry)) {
       between_surfaces(b, a, input_.reversed());
     } else {
@@ -101,7 +95,7 @@ class Collector {
     scratch_.manifolds.push_back(manifold);
   }
 
-  void with_surface(const Side& side, const Part& part, const Extent& extent, uint32_t part_index,
+  void with_surface(const Side& side, const Part& part, const Enclosure& extent, uint32_t part_index,
                     const PairInput& input) {
     const bool solid_behind = side.surface().solid_behind;
     if (part.core == Core::Plane && solid_behind) return;

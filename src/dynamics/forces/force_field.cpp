@@ -6,9 +6,9 @@ namespace tumble::core::TUMBLE_DIM {
 namespace {
 
 /// Sums what acts on one body in one substep. Drag is integrated implicitly, so no strength of it can overshoot.
-class Load {
+class BodyLoad {
  public:
-  Load(const Dynamics& dynamics, const SolverContext& context, uint32_t slot)
+  BodyLoad(const Dynamics& dynamics, const SolverContext& context, uint32_t slot)
       : space_(dynamics.space),
         body_(context.bodies[slot]),
         response_(context.responses[body_]),
@@ -172,7 +172,7 @@ bool ForceField::acts_on(std::span<const uint32_t> bodies) const {
 VelocityOf<float> ForceField::acceleration(const SolverContext& context, uint32_t slot) const {
   const Table<Generator>& generators = dynamics_.generators.records;
   const uint32_t first = first_link_[context.bodies[slot]];
-  Load load(dynamics_, context, slot);
+  BodyLoad load(dynamics_, context, slot);
   for (uint32_t at = first; at != none; at = links_[at].next) load.add_push(generators[links_[at].generator], up_);
   for (uint32_t at = first; at != none; at = links_[at].next) load.add_air_drag(generators[links_[at].generator]);
   return load.acceleration();

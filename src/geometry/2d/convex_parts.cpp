@@ -12,9 +12,9 @@ constexpr size_t max_part_vertices = 64;
 /// Flips only improve the parts, so they may stop early.
 constexpr size_t flips_per_side = 16;
 
-class Partition {
+class ConvexPartition {
  public:
-  Partition(const OutlineGraph& graph, const std::vector<std::array<uint32_t, 3>>& triangles) : graph_(graph) {
+  ConvexPartition(const OutlineGraph& graph, const std::vector<std::array<uint32_t, 3>>& triangles) : graph_(graph) {
     std::vector<std::pair<uint64_t, uint32_t>> by_ends;
     for (const auto& triangle : triangles) {
       const auto first = uint32_t(sides_.size());
@@ -126,7 +126,7 @@ class Partition {
 }  // namespace
 
 std::vector<Ring> convex_parts(const OutlineGraph& graph, const std::vector<std::array<uint32_t, 3>>& triangles) {
-  Partition partition(graph, triangles);
+  ConvexPartition partition(graph, triangles);
   partition.fatten();
   partition.remove_diagonals();
   return partition.take_parts();

@@ -83,7 +83,7 @@ class Fronts {
 };
 
 /// What lies above an edge under the sweep line. It has a front if it is solid.
-struct Gap {
+struct SweepGap {
   uint32_t from = none, to = none;
   Winding winding;
   Fronts::Front front;
@@ -102,16 +102,16 @@ const char* winding_fault(const Winding& winding) {
 Result<Triangles> triangulate(const OutlineGraph& graph, bool repair) {
   Triangles triangles;
   Fronts fronts(graph, triangles);
-  std::vector<Gap> gaps(1), opened;  // The first lies below all edges.
+  std::vector<SweepGap> gaps(1), opened;  // The first lies below all edges.
   std::vector<OutlineGraph::Edge> leaving;
   auto next_edge = graph.edges.begin();
   for (uint32_t vertex = 0; vertex < graph.vertices.size(); ++vertex) {
     leaving.clear();
     for (; next_edge != graph.edges.end() && next_edge->from == vertex; ++next_edge) leaving.push_back(*next_edge);
     std::ranges::sort(leaving, [&](const auto& a, const auto& b) { return graph.turn(vertex, a.to, b.to) > 0; });
-    const auto first = std::partition_point(gaps.begin() + 1, gaps.end(),
-                                            [&](const Gap& gap) { return graph.turn(gap.from, gap.to, vertex) > 0; });
-    const auto end = std::find_if(first, gaps.end(), [&](const Gap& gap) { return gap.to != vertex; });
+    const auto first = std::partition_point(
+        gaps.begin() + 1, gaps.end(), [&](const SweepGap& gap) { return graph.turn(gap.from, gap.to, vertex) > 0; });
+    const auto end = std::find_if(first, gaps.end(), [&](const SweepGap& gap) { return gap.to != vertex; });
     if (first == end && leaving.empty()) continue;
 
     Fronts::Front lower = first[-1].front, upper = end[-1].front;

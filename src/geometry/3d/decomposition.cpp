@@ -18,7 +18,7 @@ constexpr int max_part_vertices = 256;
 /// Of a joined part's volume. What parts share is weighed twice.
 constexpr double harmless_overlap = 0.02;
 
-struct Part {
+struct Fragment {
   std::vector<Vec> points;  ///< The vertices of its hull; none if it is gone.
   float standoff = 0;
   double volume = 0;
@@ -32,7 +32,7 @@ struct Part {
 };
 
 /// Roughly the volume that two parts share, from samples within `part`.
-double shared_volume(const Part& part, const Part& other) {
+double shared_volume(const Fragment& part, const Fragment& other) {
   if (part.points.empty() || !overlap(part.box, other.box)) return 0;
   Vec center;
   for (const Vec& point : part.points) center += point / float(part.points.size());
@@ -54,10 +54,10 @@ class Decomposer {
         thickness_(clamp(options.tolerance / 2, 1e-3f, 5e-3f) * solid.diagonal()),
         max_parts_(size_t(options.max_parts)) {}
 
-  std::vector<Part> run() {
-    std::vector<Part> parts = cut_apart();
+  std::vector<Fragment> run() {
+    std::vector<Fragment> parts = cut_apart();
     join(parts);
-    std::erase_if(parts, [](const Part& part) { return part.points.empty(); });
+    std::erase_if(parts, [](const Fragment& part) { return part.points.empty(); });
     return parts;
   }
 
@@ -70,18 +70,18 @@ class Decomposer {
   }
 
  private:
-  Part part_of(const std::vector<Vec>& given) {
+  Fragment part_of(const std::vector<Vec>& given) {
     std::vector<Vec> points = given;
     const auto build = [&] { return hull_.build(points, max_part_vertices, few_part_vertices, tolerance_ / 4); };
     if (build() == 2) {
       thicken(points, min(thickness_, tolerance_));
       build();
     }
-    Part part{{},
-              solid_.standoff(hull_, points, tolerance_),
-              hull_.volume(),
-              walls_of(hull_, points),
-              bounds_of_points(points)};
+    Fragment part{{},
+                  solid_.standoff(hull_, points, tolerance_),
+                  hull_.volume(),
+                  walls_of(hull_, points),
+                  bounds_of_points(points)};
     // Adding zero turns -0 into 0, which the sort cannot tell apart.
     for (const Quickhull::Face& face : hull_.faces()) {
       for (int i = 0; i < 3 && face.is_live; ++i) part.points.push_back(given[face.vertex[i] % given.size()] + Vec{});
@@ -91,15 +91,15 @@ class Decomposer {
     return part;
   }
 
-  std::vector<Part> cut_apart() {
+  std::vector<Fragment> cut_apart() {
     CutFinder finder(solid_, thickness_);
     std::vector<MeshPiece> pieces{whole_piece(solid_)};
-    std::vector<Part> parts{part_of(pieces[0].vertices)};
+    std::vector<Fragment> parts{part_of(pieces[0].vertices)};
     // A mesh that needs no cut keeps every vertex of its hull.
     if (parts[0].standoff == 0 || max_parts_ == 1) return {{pieces[0].vertices}};
     // Cutting past the cap gives joining a choice.
     for (size_t cuts = 0; cuts < max_parts_ * 3 / 2 + 2; ++cuts) {
-      const auto worst = size_t(std::ranges::max_element(parts, {}, &Part::standoff) - parts.begin());
+      const auto worst = size_t(std::ranges::max_element(parts, {}, &Fragment::standoff) - parts.begin());
       if (parts[worst].standoff == 0) break;
       const MeshPiece piece = std::move(pieces[worst]);
       const Cut cut = finder.best_cut(piece);
@@ -111,14 +111,14 @@ class Decomposer {
     return parts;
   }
 
-  Part joined(const Part& a, const Part& b) {
+  Fragment joined(const Fragment& a, const Fragment& b) {
     std::vector<Vec> points = a.points;
     points.insert(points.end(), b.points.begin(), b.points.end());
     return part_of(points);
   }
 
   /// Its standoff; but one that cuts into other parts is never within the tolerance.
-  [[nodiscard]] float cost_of(const Part& both, const std::vector<Part>& parts, size_t a, size_t b) const {
+  [[nodiscard]] float cost_of(const Fragment& both, const std::vector<Fragment>& parts, size_t a, size_t b) const {
     double shared = 0;
     for (size_t i = 0; i < parts.size(); ++i) shared += i == a || i == b ? 0 : shared_volume(parts[i], both);
     if (shared <= harmless_overlap * both.volume) return both.standoff;
@@ -126,7 +126,7 @@ class Decomposer {
   }
 
   /// Joins the pair that costs least, while that is within the tolerance or there are too many parts.
-  void join(std::vector<Part>& parts) {
+  void join(std::vector<Fragment>& parts) {
     // A pair is queued by a guess from below, and measured only if that comes first.
     using Pair = std::tuple<float, size_t, size_t>;
     std::priority_queue<Pair, std::vector<Pair>, std::greater<>> queue;
@@ -135,7 +135,7 @@ class Decomposer {
       if (parts[index].points.empty()) return;
       ++count;
       for (size_t other = 0; other < index; ++other) {
-        const Part &a = parts[index], &b = parts[other];
+        const Fragment &a = parts[index], &b = parts[other];
         if (b.points.empty()) continue;
         const float gap = length(max(max(a.box.min - b.box.max, b.box.min - a.box.max), Vec{}));
         queue.emplace(max(gap, max(a.standoff, b.standoff)), index, other);
@@ -147,7 +147,7 @@ class Decomposer {
       queue.pop();
       if (count <= max_parts_ && guess > tolerance_) break;
       if (parts[a].points.empty() || parts[b].points.empty()) continue;
-      Part both = joined(parts[a], parts[b]);
+      Fragment both = joined(parts[a], parts[b]);
       if (both.points.empty()) continue;
       if (const float cost = cost_of(both, parts, a, b); cost > guess) {
         queue.emplace(cost, a, b);
@@ -189,7 +189,7 @@ Result<Shape> decompose(const ShapeData& data, const DecomposeOptions& options) 
 
   Decomposer decomposer(solid, options);
   std::vector<Geometry::Child> children;
-  for (const Part& part : decomposer.run()) {
+  for (const Fragment& part : decomposer.run()) {
     Result<Hull> hull = decomposer.hull_of(part.points);
     if (!hull) continue;
     for (Vec& vertex : hull->vertices) vertex = vertex * unit;
