@@ -1,7 +1,7 @@
 """A compiler launcher for unity builds, which compile several files as one so that their headers are read once.
 
-Files may give the same private name to different things. When a batch does not compile, the files with errors
-therefore move to a batch of their own, and the objects of the two are joined.
+Files may give the same private name to different things. When a batch does not compile, the files that took
+such names therefore move to a batch of their own, and the objects of the two are joined.
 """
 import re
 import subprocess
@@ -18,7 +18,8 @@ def split_until_accepted(files, stem, errors_of):
         return [source]
     if len(files) == 1:
         return None
-    blamed = set(re.findall(r"^(.+?):\d+:\d+: (?:fatal )?error", errors, re.MULTILINE))
+    # The error may lie in an innocent header. The notes under it tell who took the name first.
+    blamed = set(re.findall(r"^(.+?):\d+:\d+: note: .*(?:previous|by name lookup|candidates are)", errors, re.MULTILINE))
     moved = [file for file in files if str(file) in blamed]
     if len(moved) in (0, len(files)):
         moved = files[len(files) // 2 :]
