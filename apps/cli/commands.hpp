@@ -22,6 +22,7 @@ struct RunFlags {
   std::string simd;
   std::string trace;
   std::string save_scene;
+  std::string picture;
   int64_t every = 1;
   int64_t rollback = 0;
   bool json = false;

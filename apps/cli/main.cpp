@@ -50,6 +50,7 @@ CLI::App* add_run(CLI::App& app, RunFlags& flags) {
   command->add_option("--trace", flags.trace, "Write the states as JSON Lines; - is standard output")
       ->type_name("PATH");
   add_number("--every", "K", flags.every, whole_number(1), "Trace step 0, every K-th and the last (default 1)");
+  command->add_option("--picture", flags.picture, "Draw the world after the last step as SVG")->type_name("PATH");
   command->add_flag("--json", flags.json, "End with one line of JSON in place of the summary");
   add_number("--rollback", "K", flags.rollback, whole_number(1), "Every K steps, go back K and run them again");
   command->add_option("--save-scene", flags.save_scene, "Write the world after the last step as a scene file")

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "commands.hpp"
+#include "picture.hpp"
 #include "progress.hpp"
 #include "report.hpp"
 #include "trace.hpp"
@@ -51,6 +52,10 @@ class Run {
   }
 
   Status to_the_end() {
+    if (!flags_.picture.empty()) {
+      if (const Result<> opened = picture_.open(flags_.picture, flags_.scene); !opened)
+        return stop(Status::BadInput, opened);
+    }
     if (!flags_.trace.empty()) {
       if (const Result<> opened = trace_.open(flags_.trace, flags_.scene); !opened) {
         return stop(Status::BadInput, opened);
@@ -70,6 +75,9 @@ class Run {
     if (!flags_.save_scene.empty()) {
       if (const Result<> saved = io::save_scene(loaded_.world, flags_.save_scene, {loaded_.scene}); !saved)
         return stop(Status::OutputFailed, saved);
+    }
+    if (picture_.is_open()) {
+      if (const Result<> drawn = picture_.write(loaded_.world); !drawn) return stop(Status::OutputFailed, drawn);
     }
     progress_.erase();
     print_report();
@@ -143,6 +151,7 @@ class Run {
   const RunFlags& flags_;
   Progress progress_;
   Trace trace_;
+  Picture picture_;
   Report report_;
   nd::Snapshot<D> snapshot_;
   bool replaying_ = false;

@@ -48,6 +48,12 @@ using ArcOptions = nd::ArcOptions<dimensions>;
 using Launch = nd::Launch<dimensions>;
 using Projectile = nd::Projectile<dimensions>;
 
+using Drawer = nd::Drawer<dimensions>;
+using DrawOptions = nd::DrawOptions<dimensions>;
+using SvgDrawer = nd::SvgDrawer<dimensions>;
+using SvgOptions = nd::SvgOptions<dimensions>;
+using Tessellation = nd::Tessellation<dimensions>;
+
 using ContactEvent = nd::ContactEvent<dimensions>;
 using ContactPoint = nd::ContactPoint<dimensions>;
 using ContactSettings = nd::ContactSettings<dimensions>;

@@ -8,6 +8,7 @@
 #include "tumble/force.hpp"
 
 #include "tumble/collision_world.hpp"
+#include "tumble/debug_draw.hpp"
 #include "tumble/events.hpp"
 #include "tumble/joint.hpp"
 #include "tumble/machine.hpp"

@@ -4,8 +4,10 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
 
 build_packages=(g++ cmake ninja-build nlohmann-json3-dev libcli11-dev libtinyobjloader-dev)
+sandbox_packages=(pkg-config libimgui-dev libglfw3-dev libepoxy-dev libegl-dev libstb-dev libcgif-dev
+  libgl1 libglx-mesa0 libegl-mesa0 libgl1-mesa-dri)
 # shellcheck disable=SC2034 # The scripts use it.
-test_packages=("${build_packages[@]}" libgtest-dev python3 python3-jsonschema)
+test_packages=("${build_packages[@]}" "${sandbox_packages[@]}" xvfb xdotool libgtest-dev python3 python3-jsonschema)
 
 # The groups of closed-form cases that must hold.
 acceptance_groups=(core shapes gameplay joints hard)

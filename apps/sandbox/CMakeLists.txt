@@ -1,0 +1,33 @@
+# The gallery, which needs no graphics, and tumble-sandbox, which is built if its graphics packages are found.
+
+file(GLOB sources CONFIGURE_DEPENDS gallery/*.cpp)
+add_library(tumble_gallery STATIC ${sources})
+tumble_target_defaults(tumble_gallery)
+target_include_directories(tumble_gallery PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(tumble_gallery PRIVATE TUMBLE_SCENES="${PROJECT_SOURCE_DIR}/scenes")
+target_link_libraries(tumble_gallery PUBLIC tumble::io)
+# Only the code that runs for each shape or pixel is worth the time that optimising takes.
+target_compile_options(tumble_gallery PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+
+if(NOT TUMBLE_BUILD_SANDBOX OR CMAKE_CROSSCOMPILING)
+  return()
+endif()
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(graphics QUIET IMPORTED_TARGET imgui glfw3 epoxy egl stb cgif)
+endif()
+if(NOT graphics_FOUND)
+  message(STATUS "Without pkg-config, Dear ImGui, GLFW, epoxy, EGL, stb and cgif, the sandbox is left out")
+  return()
+endif()
+
+find_package(CLI11 2 REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(tumble_sandbox ${sources})
+tumble_target_defaults(tumble_sandbox)
+set_target_properties(tumble_sandbox PROPERTIES OUTPUT_NAME tumble-sandbox RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(tumble_sandbox PRIVATE tumble_gallery CLI11::CLI11 PkgConfig::graphics ${CMAKE_DL_LIBS})
+if(NOT MSVC)
+  target_compile_options(tumble_sandbox PRIVATE -O0)
+  set_source_files_properties(picture.cpp image_files.cpp PROPERTIES COMPILE_OPTIONS -O1)
+endif()
