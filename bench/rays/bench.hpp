@@ -55,6 +55,6 @@ class Engine {
 std::unique_ptr<Engine> make_tumble(const Scene& scene, size_t batch_size, Simd simd);
 std::unique_ptr<Engine> make_box2d(const Scene& scene);
 std::unique_ptr<Engine> make_box3d(const Scene& scene);
-std::unique_ptr<Engine> make_jolt(const Scene& scene);
+std::unique_ptr<Engine> make_jolt(const Scene& scene, bool with_normals);
 
 }  // namespace tumble::bench

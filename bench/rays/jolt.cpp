@@ -1,8 +1,9 @@
-// Jolt, with its broad phase optimised and its lock-free queries. It is not asked for normals, which cost it extra.
+// Jolt, with its broad phase optimised and its lock-free queries. Unlike the others, it finds normals on demand.
 // clang-format off
 #include <Jolt/Jolt.h>
 // clang-format on
 #include <Jolt/Core/Factory.h>
+#include <Jolt/Physics/Body/Body.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
@@ -43,7 +44,7 @@ JPH::ShapeRefC ground_of(const Scene& scene) {
 
 class Jolt final : public Engine {
  public:
-  explicit Jolt(const Scene& scene) : rays_(scene.rays) {
+  Jolt(const Scene& scene, bool with_normals) : rays_(scene.rays), with_normals_(with_normals) {
     for (const JPH::uint8 layer : {0, 1}) layers_.MapObjectToBroadPhaseLayer(layer, JPH::BroadPhaseLayer(layer));
     filter_ = std::make_unique<JPH::ObjectVsBroadPhaseLayerFilterTable>(layers_, 2, pairs_, 2);
     system_.Init(JPH::uint(scene.objects.size() + 1), 0, 1024, 1024, layers_, *filter_, pairs_);
@@ -58,6 +59,9 @@ class Jolt final : public Engine {
       JPH::RayCastResult result;
       const JPH::RRayCast ray{JPH::RVec3(vec(rays_[i].origin)), vec(rays_[i].translation)};
       fractions[i] = query.CastRay(ray, result) ? result.mFraction : 1;
+      if (!with_normals_ || result.mBodyID.IsInvalid()) continue;
+      const JPH::Body* body = system_.GetBodyLockInterfaceNoLock().TryGetBody(result.mBodyID);
+      normal_ = body->GetWorldSpaceSurfaceNormal(result.mSubShapeID2, ray.GetPointOnRay(result.mFraction));
     }
   }
 
@@ -77,17 +81,19 @@ class Jolt final : public Engine {
   std::unique_ptr<JPH::ObjectVsBroadPhaseLayerFilterTable> filter_;
   JPH::PhysicsSystem system_;
   std::span<const Segment> rays_;
+  bool with_normals_;
+  JPH::Vec3 normal_ = JPH::Vec3::sZero();
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> make_jolt(const Scene& scene) {
+std::unique_ptr<Engine> make_jolt(const Scene& scene, bool with_normals) {
   if (JPH::Factory::sInstance == nullptr) {
     JPH::RegisterDefaultAllocator();
     JPH::Factory::sInstance = new JPH::Factory();
     JPH::RegisterTypes();
   }
-  return std::make_unique<Jolt>(scene);
+  return std::make_unique<Jolt>(scene, with_normals);
 }
 
 }  // namespace tumble::bench

@@ -27,7 +27,8 @@ const std::vector<Peer> peers = {
     {"Box3D", make_box3d},
 #endif
 #if defined(TUMBLE_BENCH_JOLT) && TUMBLE_DIMENSIONS == 3
-    {"Jolt", make_jolt},
+    {"Jolt", [](const Scene& scene) { return make_jolt(scene, false); }},
+    {"Jolt with normals", [](const Scene& scene) { return make_jolt(scene, true); }},
 #endif
 };
 

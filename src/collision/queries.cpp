@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "geometry/shape_bounds.hpp"
+#include "geometry/tree_cast.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -53,12 +54,22 @@ std::optional<Impact> cast_against(const Space& space, uint32_t collider, const 
 std::optional<Found<RayResult>> first_hit(const Space& space, const RayInput& ray, const ColliderFilter& filter) {
   std::optional<Found<RayResult>> best;
   RayInput shortened = ray;
-  visit_along(space, path_of(ray), ray.limit, filter, [&](uint32_t collider) {
-    if (keep_nearer(best, ray_against(space, collider, shortened, filter), collider, &RayResult::distance)) {
+  const ThinRay path(cast<float>(ray.origin), ray.direction);
+  const auto expect = [&](uint32_t collider) { read_ahead(space.colliders[collider]); };
+  const auto visit = [&](uint32_t collider) {
+    const ColliderRecord& record = space.colliders[collider];
+    read_ahead(space.bodies[record.body]);
+    read_ahead(space.motions[record.body].at);
+    read_ahead(space.shapes.geometry(record.shape).convex);
+    if (filter.takes(space, collider) &&
+        keep_nearer(best, ray_against(space, collider, shortened, filter), collider, &RayResult::distance)) {
       shortened.limit = min(ray.limit, just_past(best->distance));
     }
     return shortened.limit;
-  });
+  };
+  for (int tree = 0; tree < BroadPhase::tree_count; ++tree) {
+    cast_through(space.broad_phase.tree(tree), path, shortened.limit, expect, visit);
+  }
   return best;
 }
 

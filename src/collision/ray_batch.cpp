@@ -44,9 +44,18 @@ class MeshWalks {
   }
 
   void enter(uint32_t walk, uint32_t collider, const FacetMesh& mesh, const Pose& pose, const RayInput& ray) {
-    const Detour& detour = detours_[walk] = {&mesh, collider, pose.rotation, ray, line_in(pose, ray)};
-    walks_.aim(walk, cast<float>(detour.line.origin), cast<float>(detour.line.direction));
-    walks_.enter(walk, mesh.tree(), detour.reach());
+    Detour& detour = detours_[walk];
+    const Line line = line_in(pose, ray);
+    const Vec origin = cast<float>(line.origin), direction = cast<float>(line.direction);
+    detour.mesh = &mesh;
+    detour.collider = collider;
+    detour.rotation = pose.rotation;
+    detour.ray = ray;
+    detour.line = line;
+    detour.screen = {origin, direction};
+    detour.best.reset();
+    walks_.aim(walk, origin, direction);
+    walks_.enter(walk, mesh.pack_tree(), detour.reach());
   }
 
   [[nodiscard]] bool idle() const { return walks_.idle(); }
@@ -56,16 +65,22 @@ class MeshWalks {
   void step(const Finish& finish) {
     walks_.step();
     const std::span<const TreeWalks::Visit> visits = walks_.visits.take();
-    // A loop of their own lets the reads overlap.
-    for (const auto [walk, item] : visits) {
-      Detour& detour = detours_[walk];
-      detour.facet = detour.mesh->facet_of(item);
-      detour.corners = detour.mesh->corners(detour.facet);
+    // Loops of their own let the reads overlap.
+    for (const auto [walk, item] : visits) read_ahead(detours_[walk].mesh->pack(item));
+    uint32_t crossed[capacity + 1], lanes[capacity], count = 0;
+    for (uint32_t index = 0; index < visits.size(); ++index) {
+      const Detour& detour = detours_[visits[index].walk];
+      lanes[index] = detour.screen.may_cross(detour.mesh->pack(visits[index].item));
+      crossed[count] = index;
+      count += lanes[index] != 0;
     }
-    for (const auto [walk, item] : visits) {
-      detours_[walk].test_facet();
-      walks_.resume(walk, detours_[walk].reach());
+    for (const uint32_t index : std::span(crossed, count)) {
+      Detour& detour = detours_[visits[index].walk];
+      for (uint32_t left = lanes[index]; left != 0; left &= left - 1) {
+        detour.test_facet(detour.mesh->pack(visits[index].item), std::countr_zero(left));
+      }
     }
+    for (const auto [walk, item] : visits) walks_.resume(walk, detours_[walk].reach());
     for (const uint32_t walk : walks_.ended.take()) finish(walk, detours_[walk].collider, detours_[walk].best);
   }
 
@@ -77,12 +92,12 @@ class MeshWalks {
     RayInput ray;
     Line line;
     std::optional<RayResult> best;
-    uint32_t facet;
-    std::array<Vec, dim> corners;
+    PackScreen screen;
 
     [[nodiscard]] float reach() const { return just_past(ray.limit); }
-    void test_facet() {
-      const auto hit = cast_ray_at_facet(*mesh, rotation, ray, line, facet, corners.data());
+    void test_facet(const FacetPack& pack, int lane) {
+      const uint32_t facet = pack.facets[lane];
+      const auto hit = cast_ray_at_facet(*mesh, rotation, ray, line, facet, pack.corners(lane).data());
       if (!hit || (best && hit->distance == best->distance && facet > best->facet)) return;
       best = hit;
       ray.limit = hit->distance;

@@ -48,6 +48,8 @@ class TreeWalks {
   /// Goes on after a visit.
   void resume(uint32_t walk, float limit) {
     paths_[walk].limit = limit;
+    // After a hit most of the stack is too far, and each entry would take a step.
+    for (Pending*& top = walks_[walk].top; top->distance > limit;) --top;
     walking_.push(walk);
   }
 

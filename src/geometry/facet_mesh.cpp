@@ -6,6 +6,7 @@
 
 #include "geometry/moments.hpp"
 #include "geometry/shape_builder.hpp"
+#include "geometry/tree_cast.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
@@ -89,10 +90,36 @@ FacetMesh::FacetMesh(std::span<const Vec> vertices, std::span<const Indices> fac
   for (const uint32_t index : live_) boxes.push_back(bounds_of_points(corners(index)));
   tree_.build(boxes);
   join_touching_borders();
+  pack_leaves();
+}
+
+void FacetMesh::pack_leaves() {
+  std::vector<Aabb> boxes;
+  size_t leaves = 0;
+  for (uint32_t index = 0; index < tree_.node_end(); ++index) leaves += tree_.node(index).is_leaf;
+  packs_.reserve(leaves);
+  for (uint32_t index = 0; index < tree_.node_end(); ++index) {
+    const TreeNode& leaf = tree_.node(index);
+    if (!leaf.is_leaf) continue;
+    FacetPack& pack = packs_.emplace_back();
+    Aabb& box = boxes.emplace_back();
+    for (int lane = 0; lane < tree_arity; ++lane) {
+      std::array<Vec, dim> points;
+      points.fill(Vec::all(std::numeric_limits<float>::quiet_NaN()));
+      if (lane < leaf.count) {
+        pack.facets[lane] = facet_of(leaf.child[lane]);
+        points = corners(pack.facets[lane]);
+        box = merged(box, leaf.box(lane));
+      }
+      for (int i = 0; i < dim * dim; ++i) pack.coordinates[i / dim][i % dim][lane] = points[i % dim][i / dim];
+    }
+  }
+  pack_tree_.build(boxes);
 }
 
 std::array<Vec, dim> FacetMesh::corners(uint32_t facet) const {
   std::array<Vec, dim> result;
+  TUMBLE_UNROLL
   for (int i = 0; i < dim; ++i) result[i] = vertices_[records_[facet].corner[i]];
   return result;
 }
@@ -201,8 +228,20 @@ void FacetMesh::find_facets(const Aabb& box, std::vector<uint32_t>& found) const
 
 float FacetMesh::cast(const Vec& origin, const Vec& direction, const Vec& half, float limit,
                       const FacetVisitor& visit) const {
-  return tree_.cast(TreeRay(origin, direction, half), limit,
-                    [&](uint32_t item) { return visit(facet_of(item), corners(facet_of(item)).data()); });
+  if (half != Vec{} || direction == Vec{}) {
+    return tree_.cast(TreeRay(origin, direction, half), limit,
+                      [&](uint32_t item) { return visit(facet_of(item), corners(facet_of(item)).data()); });
+  }
+  const PackScreen screen(origin, direction);
+  const auto expect = [&](uint32_t index) { read_ahead(packs_[index]); };
+  return cast_through(pack_tree_, ThinRay(origin, direction), limit, expect, [&](uint32_t index) {
+    const FacetPack& pack = packs_[index];
+    for (uint32_t lanes = screen.may_cross(pack); lanes != 0 && limit >= 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      limit = visit(pack.facets[lane], pack.corners(lane).data());
+    }
+    return limit;
+  });
 }
 
 float FacetMesh::nearest(const Aabb& box, float limit, const FacetVisitor& visit) const {

@@ -4,6 +4,7 @@
 #include <array>
 #include <string_view>
 
+#include "geometry/facet_pack.hpp"
 #include "geometry/geometry.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -27,8 +28,9 @@ class FacetMesh final : public Surface {
   [[nodiscard]] const Indices& indices(uint32_t facet) const { return records_[facet].corner; }
   /// The facets that are neither degenerate nor copies, in rising order.
   [[nodiscard]] const std::vector<uint32_t>& live_facets() const { return live_; }
-  /// Its items are indices into `live_facets`.
-  [[nodiscard]] const Tree& tree() const { return tree_; }
+  /// For rays: the live facets again, in packs, and a tree of the packs.
+  [[nodiscard]] const FacetPack& pack(uint32_t index) const { return packs_[index]; }
+  [[nodiscard]] const Tree& pack_tree() const { return pack_tree_; }
   [[nodiscard]] uint32_t facet_of(uint32_t item) const { return live_.size() == records_.size() ? item : live_[item]; }
   [[nodiscard]] std::array<Vec, dim> corners(uint32_t facet) const;
 
@@ -39,6 +41,7 @@ class FacetMesh final : public Surface {
   };
 
   void find_live_facets();
+  void pack_leaves();
   void join_shared_borders();
   void join_touching_borders();
   void offer_wing(uint32_t facet, int border, uint32_t wing);
@@ -47,6 +50,8 @@ class FacetMesh final : public Surface {
   std::vector<Record> records_;
   std::vector<uint32_t> live_;
   Tree tree_;  ///< Of indices into `live_`.
+  std::vector<FacetPack> packs_;
+  Tree pack_tree_;
 };
 
 /// A chain or a mesh, from checked input. It fails if every facet is degenerate.

@@ -105,34 +105,51 @@ Stretch through_cone(const Line& line, double radius, double half) {
 TUMBLE_INLINE Stretch through_box(const Line& line, const Vec& half) {
   Stretch stretch;
   int entered = -1;
+  TUMBLE_UNROLL
   for (int axis = 0; axis < dim; ++axis) {
     if (line.direction[axis] == 0) {
       if (abs(line.origin[axis]) > half[axis]) return {1, -1, {}};
       continue;
     }
     const double slope = 1 / line.direction[axis], middle = -line.origin[axis] * slope, reach = half[axis] * abs(slope);
-    entered = middle - reach > stretch.enter ? axis : entered;
+    entered += (axis - entered) * int(middle - reach > stretch.enter);
     stretch.enter = max(middle - reach, stretch.enter);
     stretch.leave = min(middle + reach, stretch.leave);
   }
-  if (entered >= 0) stretch.normal[entered] = -line.direction[entered];
+  // Arithmetic, because which face is hit cannot be predicted.
+  TUMBLE_UNROLL
+  for (int axis = 0; axis < dim; ++axis)
+    stretch.normal[axis] = 0.0 - std::copysign(double(entered == axis), line.direction[axis]);
   return stretch;
 }
 
+/// Which way a face is crossed cannot be predicted, so the loop does not branch on it.
 Stretch through_hull(const Line& line, const Hull& hull) {
-  Stretch stretch;
 #if TUMBLE_DIMENSIONS == 2
-  for (size_t i = 0; i < hull.normals.size() && !stretch.empty(); ++i) {
-    const Precise normal = cast<double>(hull.normals[i]);
-    stretch.cut(line, normal, dot(normal, line.origin - cast<double>(hull.vertices[i])));
-  }
+  const size_t count = hull.normals.size();
+  const auto normal_of = [&](size_t i) { return cast<double>(hull.normals[i]); };
+  const auto height_over = [&](size_t i) { return dot(normal_of(i), line.origin - cast<double>(hull.vertices[i])); };
 #else
-  for (size_t i = 0; i < hull.faces.size() && !stretch.empty(); ++i) {
-    const Precise normal = cast<double>(hull.faces[i].normal);
-    stretch.cut(line, normal, dot(normal, line.origin) - hull.faces[i].offset);
-  }
+  const size_t count = hull.faces.size();
+  const auto normal_of = [&](size_t i) { return cast<double>(hull.faces[i].normal); };
+  const auto height_over = [&](size_t i) { return dot(normal_of(i), line.origin) - hull.faces[i].offset; };
 #endif
-  return stretch;
+  double enter = -double(infinity), leave = double(infinity);
+  size_t entered = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const double rate = dot(normal_of(i), line.direction), height = height_over(i);
+    if (rate == 0) {
+      if (height > 0) return {1, -1, {}};
+      continue;
+    }
+    const double distance = -height / rate, side = std::copysign(double(infinity), -rate);
+    const double entry = min(distance, side);
+    entered += (i - entered) * size_t(entry > enter);
+    enter = max(enter, entry);
+    leave = min(leave, max(distance, side));
+    if (i % 8 == 7 && enter > leave) break;
+  }
+  return {enter, leave, normal_of(entered)};
 }
 
 /// A rounded box or hull has no closed form, so a point is advanced from its bounds. Only the entry is found.
@@ -274,6 +291,20 @@ class Search {
   bool found_ = false;
 };
 
+/// The commonest case, which needs none of a search's bookkeeping.
+TUMBLE_INLINE std::optional<RayResult> cast_at_convex(const Geometry& geometry, const Line& line,
+                                                      const Rotation& rotation, const RayInput& ray) {
+  const Stretch stretch = through_convex(line, geometry);
+  const auto distance = float(stretch.enter);
+  if (stretch.empty() | (stretch.leave <= 0) | !(distance <= min(ray.limit, far_away))) return std::nullopt;
+  if (stretch.enter >= 0) {
+    const bool is_unit = geometry.convex.kind == ConvexKind::Box && geometry.convex.radius == 0;
+    return RayResult{distance, rotation * cast<float>(is_unit ? stretch.normal : normalized(stretch.normal))};
+  }
+  if (ray.skip_inside) return std::nullopt;
+  return RayResult{0, -ray.direction, 0, none, true};
+}
+
 TUMBLE_INLINE Line seen_from(const Precise& position, const Rotation& rotation, const Line& line) {
   if (rotation == Rotation{}) return {line.origin - position, line.direction};
   const Matrix<dim, double> back = to_matrix(normalized(cast<double>(inverse(rotation))));
@@ -296,6 +327,7 @@ std::optional<RayResult> cast_ray_at_facet(const Surface& surface, const Rotatio
 std::optional<RayResult> cast_ray(const Geometry& geometry, const Pose& pose, const RayInput& ray) {
   if (!(ray.limit > 0) || !(length_squared(ray.direction) > 0)) return std::nullopt;
   const Line line = line_in(pose, ray);
+  if (geometry.form == Form::Convex) return cast_at_convex(geometry, line, pose.rotation, ray);
   Search search(ray);
   if (geometry.form == Form::Compound) {
     const TreeRay tree_ray(cast<float>(line.origin), cast<float>(line.direction));

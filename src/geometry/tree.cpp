@@ -34,14 +34,47 @@ int cheapest_slot(const TreeNode& node, const Aabb& box) {
   return best;
 }
 
+/// The axis across which a cut through `middle` leaves the halves that rays meet least, for what they hold.
+template <class Piece>
+int cheapest_axis(std::span<Piece> pieces, const Vec& middle, int otherwise) {
+  Aabb halves[dim][2];
+  size_t counts[dim][2] = {};
+  for (const Piece& piece : pieces) {
+    TUMBLE_UNROLL
+    for (int axis = 0; axis < dim; ++axis) {
+      const int side = piece.box.min[axis] + piece.box.max[axis] < middle[axis];
+      halves[axis][side] = merged(halves[axis][side], piece.box);
+      ++counts[axis][side];
+    }
+  }
+  int best = otherwise;
+  double least = infinity;
+  for (int turn = 0; turn < dim; ++turn) {
+    const int axis = (otherwise + turn) % dim;
+    if (counts[axis][0] == 0 || counts[axis][1] == 0) continue;
+    double cost = 0;
+    for (int side = 0; side < 2; ++side) {
+      const VecOf<double> size = cast<double>(halves[axis][side].max - halves[axis][side].min);
+      const double area = dim == 2 ? size.x + size.y : size.x * size.y + (size.x + size.y) * size[dim - 1];
+      cost += area * double(counts[axis][side]);
+    }
+    if (cost < least) {
+      least = cost;
+      best = axis;
+    }
+  }
+  return best;
+}
+
 /// Reorders the pieces into two spatial halves and returns the size of the first. `evenly` bounds the depth.
 template <class Piece>
-size_t divide(std::span<Piece> pieces, bool evenly) {
+size_t divide(std::span<Piece> pieces, bool evenly, bool carefully = false) {
   Aabb centers;
   for (const Piece& piece : pieces) centers = merged(centers, piece.box.min + piece.box.max);
   const Vec spread = centers.max - centers.min;
   int axis = 0;
   while (axis < dim - 1 && spread[axis] < max_coordinate(spread)) ++axis;
+  if (carefully && !evenly) axis = cheapest_axis(pieces, centers.center(), axis);
   const auto place = [axis](const Piece& piece) { return piece.box.min[axis] + piece.box.max[axis]; };
 
   if (!evenly) {
@@ -225,7 +258,8 @@ Tree::Piece Tree::assemble(std::span<Piece> pieces, int depth) {
       if (larger && !fits_one_leaf(group)) largest = &group;
     }
     if (largest == nullptr) break;
-    const size_t first = divide(*largest, depth > max_height / 3);
+    // A tree that is built from nothing belongs to a shape, and lasts long enough to repay more care.
+    const size_t first = divide(*largest, depth > max_height / 3, root_ == none);
     groups[count] = largest->subspan(first);
     *largest = largest->first(first);
   }

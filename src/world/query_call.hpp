@@ -37,16 +37,29 @@ inline Pose tidy(const Pose& pose) { return {pose.position, tidy(pose.rotation)}
 
 inline float fraction_of(float distance, float limit) { return limit > 0 ? distance / limit : 0; }
 
+/// Field by field: the copy of a whole hit that was only just written stalls the processor.
+TUMBLE_INLINE void fill_hit(nd::ShapeHit<dim>& hit, const RayResult& result, const Geometry& geometry,
+                            const RayInput& ray) {
+  TUMBLE_UNROLL
+  for (int axis = 0; axis < dim; ++axis) {
+    hit.point[axis] = ray.origin[axis] + double(ray.direction[axis]) * double(result.distance);
+    hit.normal[axis] = result.normal[axis];
+  }
+  hit.distance = result.distance;
+  hit.fraction = fraction_of(result.distance, ray.limit);
+  hit.part = geometry.form == Form::Compound ? int(result.part) : -1;
+  hit.triangle = int(result.facet);
+  hit.inside = result.inside;
+}
 inline nd::ShapeHit<dim> to_hit(const RayResult& result, const Geometry& geometry, const RayInput& ray) {
-  return {to_position(cast<double>(ray.origin) + cast<double>(ray.direction) * double(result.distance)),
-          result.normal,
-          result.distance,
-          fraction_of(result.distance, ray.limit),
-          geometry.form == Form::Compound ? int(result.part) : -1,
-          int(result.facet),
-          result.inside};
+  nd::ShapeHit<dim> hit;
+  fill_hit(hit, result, geometry, ray);
+  return hit;
 }
 nd::ShapeHit<dim> to_hit(const Impact& impact, const Geometry& geometry, const CastInput& input);
+inline void fill_hit(nd::ShapeHit<dim>& hit, const Impact& impact, const Geometry& geometry, const CastInput& input) {
+  hit = to_hit(impact, geometry, input);
+}
 
 inline nd::Separation<dim> to_separation(const Closest& closest) {
   return {closest.distance, closest.normal, closest.point_a, closest.point_b};

@@ -54,7 +54,7 @@ void set_hit(std::optional<Hit<dim>>& hit, const QueryCall& call, const std::opt
              const Input& input) {
   if (!found) return hit.reset();
   if (!hit) hit.emplace();
-  static_cast<ShapeHit<dim>&>(*hit) = to_hit(*found, call.space().geometry(found->collider), input);
+  fill_hit(*hit, *found, call.space().geometry(found->collider), input);
   call.name_collider(*hit, found->collider);
 }
 

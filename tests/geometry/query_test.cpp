@@ -3,6 +3,7 @@
 
 #include "geometry/cast.hpp"
 #include "geometry/distance.hpp"
+#include "geometry/facet_pack.hpp"
 #include "geometry/ray.hpp"
 #include "support/specimens.hpp"
 
@@ -135,6 +136,28 @@ TEST(Ray, NeverSlipsBetweenFacets) {
       }
     }
   }
+}
+
+TEST(Ray, ThePackScreenKeepsEachFacetWhoseBorderIsHitAndFewOthers) {
+  Random random(11);
+  int others = 0;
+  constexpr int rounds = 20000;
+  for (int round = 0; round < rounds; ++round) {
+    const float size = round % 2 == 0 ? 1 : 0.01f, range = round % 3 == 0 ? 3000 : 3;
+    const Vec center = random.vec(round % 5 == 0 ? 5000 : 1);
+    FacetPack pack{};
+    for (int i = 0; i < dim * dim * tree_arity; ++i) {
+      pack.coordinates[i % dim][i / dim % dim][i / dim / dim] = center[i % dim] + random.between(-size, size);
+    }
+    const int lane = round % 7;
+    const VecOf<double> a = cast<double>(pack.corners(lane)[0]), b = cast<double>(pack.corners(lane)[1]);
+    const VecOf<double> direction = normalized(cast<double>(random.direction()));
+    const VecOf<double> origin = a + (b - a) * (random.below(3) / 2.0) - direction * double(range);
+    const uint32_t kept = PackScreen(cast<float>(origin), cast<float>(direction)).may_cross(pack);
+    ASSERT_TRUE(kept >> lane & 1) << round;
+    others += int(kept >> 7);
+  }
+  EXPECT_LT(others, rounds * 3 / 4);
 }
 
 TEST(Ray, HitsBackFacesAsAsked) {
