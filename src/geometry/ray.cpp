@@ -296,7 +296,7 @@ TUMBLE_INLINE std::optional<RayResult> cast_at_convex(const Geometry& geometry, 
                                                       const Rotation& rotation, const RayInput& ray) {
   const Stretch stretch = through_convex(line, geometry);
   const auto distance = float(stretch.enter);
-  if (stretch.empty() | (stretch.leave <= 0) | !(distance <= min(ray.limit, far_away))) return std::nullopt;
+  if (stretch.empty() || stretch.leave <= 0 || !(distance <= min(ray.limit, far_away))) return std::nullopt;
   if (stretch.enter >= 0) {
     const bool is_unit = geometry.convex.kind == ConvexKind::Box && geometry.convex.radius == 0;
     return RayResult{distance, rotation * cast<float>(is_unit ? stretch.normal : normalized(stretch.normal))};
