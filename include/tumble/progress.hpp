@@ -51,6 +51,7 @@ struct BodyProgress {
 /// What a joint carries from step to step.
 struct JointProgress {
   Id id = 0;                    ///< Of the joint.
+  float rough_angle = 0;        ///< To within a radian, for a type that has no `start_angle` to count its turns.
   std::optional<float> tooth;   ///< How far along its free direction a ratchet's last tooth lies.
   std::vector<float> impulses;  ///< The solver's first guess. It is ignored if it is not of the size that is needed.
 };
@@ -111,8 +112,12 @@ struct Progress {
   std::vector<Touch> touches;                    ///< Those that have events or are passing, by rising ids.
 };
 
+/// All joints from the oldest on. Added again in this order, they keep their order on each body.
+template <int D>
+std::vector<Joint<D>> joints_by_age(const World<D>& world);
+
 /// The ids that removals have left over, in the order in which they will be given out. The first of `bodies` are
-/// those that the joints to the world have used up.
+/// those that the joints to the world have used up, from the oldest on.
 template <int D>
 IdLists spare_ids(const BasicWorld<D>& world);
 

@@ -25,6 +25,15 @@ void for_kinds(WorldBase& world, Lists& lists, const Visit& visit) {
   }(controllers.vehicles);
 }
 
+std::vector<uint32_t> oldest_first(const Table<JointRecord>& joints) {
+  std::vector<uint32_t> order;
+  for (uint32_t joint = 0; joint < joints.size(); ++joint) {
+    if (joints[joint].identity.serial != 0) order.push_back(joint);
+  }
+  std::ranges::sort(order, {}, [&](uint32_t joint) { return joints[joint].identity.serial; });
+  return order;
+}
+
 /// Gives each 0 a slot, and appends the slots that were skipped. Returns the fault, if there is one.
 std::string complete(std::vector<Id>& ids, const char* kind) {
   std::vector<bool> taken(ids.size());
@@ -73,14 +82,22 @@ using namespace core;
 using namespace core::TUMBLE_DIM;
 
 template <int D>
+std::vector<Joint<D>> joints_by_age(const World<D>& world) {
+  const WorldBase& data = WorldData::of(world);
+  std::vector<Joint<D>> found;
+  for (const uint32_t joint : oldest_first(data.dynamics->joints))
+    found.push_back(data.handle<Joint<D>>(joint, data.dynamics->joints[joint].identity));
+  return found;
+}
+
+template <int D>
 IdLists spare_ids(const BasicWorld<D>& world) {
   WorldBase& data = WorldData::of(world);
   IdLists spare;
   if (data.dynamics != nullptr) {
-    for (const JointRecord& joint : data.dynamics->joints) {
-      if (joint.identity.serial == 0) continue;
-      const BodyRecord& body = data.space.bodies[joint.body[0]];
-      if (body.hidden) spare.bodies.push_back(make_id(joint.body[0], body.identity));
+    for (const uint32_t joint : oldest_first(data.dynamics->joints)) {
+      const uint32_t body = data.dynamics->joints[joint].body[0];
+      if (data.space.bodies[body].hidden) spare.bodies.push_back(make_id(body, data.space.bodies[body].identity));
     }
   }
   for_kinds(data, spare, [](std::vector<Id>& ids, const char* /*kind*/, IndexPool pool, const auto& records) {
@@ -115,6 +132,7 @@ Result<> plan_ids(BasicWorld<D>& world, const IdLists& ids) {
   return {};
 }
 
+template std::vector<Joint<dim>> joints_by_age(const World<dim>&);
 template IdLists spare_ids(const BasicWorld<dim>&);
 template Result<> plan_ids(BasicWorld<dim>&, const IdLists&);
 

@@ -1,6 +1,9 @@
 // Reads what the steps have left in a world.
 #include "world/progress.hpp"
 
+#include "dynamics/joints/readings.hpp"
+#include "world/joint_options.hpp"
+
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
@@ -41,7 +44,8 @@ void read_joints(Dynamics& dynamics, Progress& progress) {
       own.impulses.clear();
     if (record.kind == JointKind::Ratchet && dynamics.joint_memories[joint].track.tooth > -unbounded)
       own.tooth = dynamics.joint_memories[joint].track.tooth;
-    if (own.tooth || !own.impulses.empty()) progress.joints.push_back(std::move(own));
+    if (!has_start_angle(record.type)) own.rough_angle = std::round(read_angle(dynamics, joint).position);
+    if (own.rough_angle != 0 || own.tooth || !own.impulses.empty()) progress.joints.push_back(std::move(own));
   }
 }
 

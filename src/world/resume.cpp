@@ -1,4 +1,5 @@
 // Gives a newly filled world the progress of a saved one. Contacts are not saved: they are found again here.
+#include "world/joint_options.hpp"
 #include "world/progress.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -38,7 +39,7 @@ class ProgressChecker {
     });
     each("joints", progress.joints, [&](const nd::JointProgress& own) {
       find(world.graph.joints, own.id, "joint");
-      finite(own.tooth.value_or(0));
+      finite(own.rough_angle, own.tooth.value_or(0));
       for (const float impulse : own.impulses) finite(impulse);
     });
     each("characters", progress.characters, [&](const nd::CharacterProgress<dim>& own) {
@@ -184,6 +185,7 @@ void resume_joint(Dynamics& dynamics, const nd::JointProgress& own) {
   const auto joint = uint32_t(own.id);
   if (own.tooth && dynamics.joints[joint].kind == JointKind::Ratchet)
     dynamics.joint_memories[joint].track.tooth = *own.tooth;
+  if (!has_start_angle(dynamics.joints[joint].type)) dynamics.joint_memories[joint].track.angle = own.rough_angle;
   size_t count = 0;
   for_impulses(dynamics, joint, [&](float /*impulse*/) { ++count; });
   if (std::exchange(count, 0) != own.impulses.size()) return;

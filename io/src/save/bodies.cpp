@@ -31,6 +31,20 @@ void save_collider(Saver<D>& saver, const nd::Collider<D>& collider, bool dynami
   put.unless("user_data", options.user_data);
 }
 
+/// The origin as loading leaves it. The engine keeps the centre of mass, and in the plane the arm to that may change in
+/// its last bit.
+template <int D>
+nd::Position<D> steady_position(const Saver<D>& saver, const nd::Body<D>& body, const nd::BodyOptions<D>& options) {
+  if constexpr (D == 2) {
+    if (saver.has_dynamics && options.type != BodyType::Static && body.center_of_mass() != options.position) {
+      const nd::Vec<2> arm =
+          nd::Rotation<2>::from_angle(steady_angle(options.rotation)) * body.mass_properties().local_center;
+      return (options.position + arm) - arm;
+    }
+  }
+  return options.position;
+}
+
 template <int D>
 void save_body(Saver<D>& saver, const nd::Body<D>& body) {
   const Members& put = saver.put;
@@ -38,7 +52,7 @@ void save_body(Saver<D>& saver, const nd::Body<D>& body) {
   put.always("id", body.id());
   put.always("name", options.name);
   if (options.type != usual.type) put.always("type", word_for(options.type, body_types));
-  put.unless("position", options.position);
+  put.unless("position", steady_position(saver, body, options));
   put.unless("rotation", options.rotation);
   put.unless("velocity", options.velocity);
   put.unless("angular_velocity", options.angular_velocity);

@@ -105,6 +105,7 @@ struct Saver {
   Writer to{2};
   const Members put{to};
   ShapeTable<D> shapes;
+  bool has_dynamics = false;
 
  private:
   std::unordered_map<std::string, size_t> name_counts_;

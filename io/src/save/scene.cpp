@@ -52,7 +52,9 @@ std::string text_of(const World& world, const SaveOptions<D>& options) {
   Result<nd::Progress<D>> progress = nd::progress_of<D>(world);
   if (!progress) throw Failure(progress.error());
 
+  constexpr bool has_dynamics = std::is_same_v<World, nd::World<D>>;
   Saver<D> saver(world);
+  saver.has_dynamics = has_dynamics;
   saver.to.begin_object().member("tumble", format_version).member("dimensions", D);
   saver.to.key("world").begin_object();
   save_world_options(saver.put, world.options());
@@ -60,7 +62,7 @@ std::string text_of(const World& world, const SaveOptions<D>& options) {
   save_layers(saver);
   save_materials(saver);
   save_bodies(saver);
-  if constexpr (std::is_same_v<World, nd::World<D>>) {
+  if constexpr (has_dynamics) {
     save_controllers(saver, world);
     save_joints(saver, world);
     save_forces(saver, world);

@@ -56,6 +56,7 @@ void keys(nd::BodyProgress<D>& body, const Visit& visit) {
 template <class Visit>
 void keys(nd::JointProgress& joint, const Visit& visit) {
   visit("id", joint.id);
+  visit("rough_angle", joint.rough_angle);
   visit("tooth", joint.tooth);
   visit("impulses", joint.impulses);
 }
