@@ -6,6 +6,8 @@ tumble_target_defaults(tumble_gallery)
 target_include_directories(tumble_gallery PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(tumble_gallery PRIVATE TUMBLE_SCENES="${PROJECT_SOURCE_DIR}/scenes")
 target_link_libraries(tumble_gallery PUBLIC tumble::io)
+# Its programs use the same private names, so they cannot be compiled in batches.
+set_target_properties(tumble_gallery PROPERTIES UNITY_BUILD OFF)
 # Only the code that runs for each shape or pixel is worth the time that optimising takes.
 target_compile_options(tumble_gallery PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
 

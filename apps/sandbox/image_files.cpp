@@ -53,8 +53,9 @@ void GifWriter::extend_palette(const Image& image) {
     const size_t cell = cell_of(&image.rgb[i]);
     if (index_of_[cell] < 0 && counts[cell]++ == 0) fresh.push_back(&image.rgb[i]);
   }
-  std::stable_sort(fresh.begin(), fresh.end(),
-                   [&](const uint8_t* a, const uint8_t* b) { return counts[cell_of(a)] > counts[cell_of(b)]; });
+  std::sort(fresh.begin(), fresh.end(), [&](const uint8_t* a, const uint8_t* b) {
+    return std::pair(counts[cell_of(a)], cell_of(a)) > std::pair(counts[cell_of(b)], cell_of(b));
+  });
   for (const uint8_t* color : fresh) {
     const int size = int(palette_.size() / 3);
     int best = size, least = INT32_MAX;

@@ -123,8 +123,11 @@ void Simulation<D>::go_to(size_t moment) {
 
 template <int D>
 void Simulation<D>::save(const std::string& path) {
-  release();
+  // A drag goes on, but is no part of the scene.
+  const std::optional<nd::JointOptions<D>> grip = grip_ ? std::optional(grip_.options()) : std::nullopt;
+  if (grip) grip_.remove();
   const Result<> saved = io::save_scene<D>(world(), path, {stage_.scene});
+  if (grip) grip_ = world().add_joint(*grip);
   message = saved ? "Saved " + path : saved.error();
 }
 
