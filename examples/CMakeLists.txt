@@ -18,7 +18,8 @@ foreach(source IN LISTS sources)
   set_tests_properties(example_${name} PROPERTIES FAIL_REGULAR_EXPRESSION "tumble: ")
 endforeach()
 
-if(CMAKE_NM AND NOT BUILD_SHARED_LIBS)
+# A linker can leave files out only where each is an object of its own.
+if(CMAKE_NM AND NOT BUILD_SHARED_LIBS AND NOT CMAKE_UNITY_BUILD)
   add_test(NAME collision_world_links_no_dynamics COMMAND ${CMAKE_NM} -C $<TARGET_FILE:example_collision_world>)
   set_tests_properties(collision_world_links_no_dynamics PROPERTIES FAIL_REGULAR_EXPRESSION "Dynamics::|Solver::|in3d")
 endif()

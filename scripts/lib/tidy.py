@@ -11,7 +11,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from unity import split_until_accepted
+from unity import split_until_accepted, without_copies
 
 BATCH_SIZE = 40
 THIRD_PARTY = {"tiny_obj_loader.cpp"}
@@ -53,7 +53,7 @@ def lint(stem, flags, files):
         command = ["clang-tidy-19", "--quiet", "--config-file=.clang-tidy", source, "--", *flags, "-w"]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode:
-            print(done.stdout or done.stderr, end="", flush=True)
+            print(without_copies(done.stdout or done.stderr), end="", flush=True)
             clean = False
     return clean
 

@@ -8,18 +8,44 @@ import subprocess
 import sys
 from pathlib import Path
 
+INSTANTIATION = re.compile(r"^template class .*;$", re.MULTILINE)
+
+
+def write_batch(source, files):
+    """Several files may instantiate one class, which a batch may do only once, after all its members are defined.
+
+    Such files are included as copies without those lines. `without_copies` turns a copy's path into its original's.
+    """
+    includes, endings = [], {}
+    for file in files:
+        text = Path(file).read_text()
+        for found in INSTANTIATION.finditer(text):
+            namespace = re.findall(r"^namespace \S+ {", text[: found.start()], re.MULTILINE)[-1]
+            endings[f"{namespace} {found[0]} }}\n"] = None
+        if INSTANTIATION.search(text):
+            file = Path(f"{source.resolve()}.copies{file}")
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(INSTANTIATION.sub("", text))
+        includes.append(f'#include "{file}"  // NOLINT(bugprone-suspicious-include)\n')
+    source.write_text("".join([*includes, *endings]))
+
+
+def without_copies(text):
+    return re.sub(r"/\S+\.cpp\.copies/", "/", text)
+
 
 def split_until_accepted(files, stem, errors_of):
     """Sources that include `files` between them and have no `errors_of(source, alone)`. None if a lone file fails."""
     source = Path(f"{stem}.cpp")
-    source.write_text("".join(f'#include "{file}"  // NOLINT(bugprone-suspicious-include)\n' for file in files))
+    write_batch(source, files)
     errors = errors_of(source, len(files) == 1)
     if errors is None:
         return [source]
     if len(files) == 1:
         return None
     # The error may lie in an innocent header. The notes under it tell who took the name first.
-    blamed = set(re.findall(r"^(.+?):\d+:\d+: note: .*(?:previous|by name lookup|candidates are)", errors, re.MULTILINE))
+    note = r"^(.+?):\d+:\d+: note: .*(?:previous|by name lookup|candidates are)"
+    blamed = set(re.findall(note, without_copies(errors), re.MULTILINE))
     moved = [file for file in files if str(file) in blamed]
     if len(moved) in (0, len(files)):
         moved = files[len(files) // 2 :]
@@ -45,7 +71,7 @@ def main(command):
     sources = split_until_accepted(files, f"{value('-o')}_", errors_of)
     if not sources:
         return 1
-    Path(value("-MF")).write_text("".join(Path(f"{source}.d").read_text() for source in sources))
+    Path(value("-MF")).write_text(without_copies("".join(Path(f"{source}.d").read_text() for source in sources)))
     return subprocess.run(["ld", "-r", "-o", value("-o"), *(f"{s}.o" for s in sources)], check=False).returncode
 
 

@@ -282,6 +282,6 @@ void Vehicle<D>::set_options(const VehicleOptions<D>& options) const {
 }
 
 template class Vehicle<3>;
-template class World<3>;
+template class World<dim>;
 
 }  // namespace tumble::nd
