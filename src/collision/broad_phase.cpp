@@ -86,8 +86,8 @@ void BroadPhase::search(Search& search, Workers& workers, bool still_pairs) {
   search.found.fit(workers);
   workers.for_pieces(uint32_t(search.packets.size()), 24, [&](uint32_t begin, uint32_t end, int worker) {
     for (const Search::Packet& packet : std::span(search.packets).subspan(begin, end - begin)) {
-      search_packet(packet, trees_[moving], search.found[worker]);
-      if (packet.tree == moving || still_pairs) search_packet(packet, trees_[still], search.found[worker]);
+      search_packet(packet, trees_[Moving], search.found[worker]);
+      if (packet.tree == Moving || still_pairs) search_packet(packet, trees_[Still], search.found[worker]);
     }
   });
   for (std::vector<Candidate>& found : search.found) {

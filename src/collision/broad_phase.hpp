@@ -12,7 +12,8 @@ namespace tumble::core::TUMBLE_DIM {
 class BroadPhase {
  public:
   /// Static colliders have a tree of their own, which the step does not disturb.
-  enum TreeIndex : uint8_t { still, moving, tree_count };
+  enum TreeIndex : uint8_t { Still, Moving };
+  static constexpr uint8_t tree_count = 2;
 
   struct Candidate {
     uint32_t first;  ///< The lower index.

@@ -141,7 +141,7 @@ void Space::update_proxy(uint32_t collider) {
   if (broad_phase.holds(collider))
     broad_phase.move(collider, {reach.min, reach.max});
   else
-    broad_phase.add(collider, still ? BroadPhase::still : BroadPhase::moving, {reach.min, reach.max});
+    broad_phase.add(collider, still ? BroadPhase::Still : BroadPhase::Moving, {reach.min, reach.max});
   broad_phase.refit();
 }
 

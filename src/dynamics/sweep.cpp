@@ -66,8 +66,8 @@ Sweeper::Stop Sweeper::sweep(const Stray& stray) const {
       if (may_block(obstacle, collider)) sweep_against(obstacle, collider, start, stop);
       return true;
     };
-    space_.broad_phase.tree(BroadPhase::still).query(box, visit);
-    if (meets_moving) space_.broad_phase.tree(BroadPhase::moving).query(box, visit);
+    space_.broad_phase.tree(BroadPhase::Still).query(box, visit);
+    if (meets_moving) space_.broad_phase.tree(BroadPhase::Moving).query(box, visit);
   });
   return stop;
 }

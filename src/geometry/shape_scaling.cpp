@@ -168,6 +168,7 @@ Result<Shape> scaled_compound(const Shape& shape, const Vec& factors) {
   if (parts.empty() || (!fault.empty() && shape.type() != ShapeType::Polygon)) return Error{fault};
   if (shape.type() != ShapeType::Polygon) return Shape::compound(parts);
   std::vector<Geometry::Child> children;
+  children.reserve(parts.size());
   for (const auto& [part, pose] : parts) children.push_back({ShapeData::shared(part), pose});
   auto data = compound_data(ShapeType::Polygon, std::move(children));
   for (const auto& ring : ShapeData::of(shape)->outlines) {

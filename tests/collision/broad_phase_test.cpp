@@ -28,7 +28,7 @@ TEST(BroadPhase, ReportsExactlyTheOverlapsThatBruteForceFindsNew) {
                 half = abs(random.vec(1));
       boxes[collider] = {center - half, center + half};
       if (!exists) {
-        phase.add(collider, is_still(collider) ? BroadPhase::still : BroadPhase::moving, boxes[collider]);
+        phase.add(collider, is_still(collider) ? BroadPhase::Still : BroadPhase::Moving, boxes[collider]);
       } else if (random.below(20) > 0) {
         phase.move(collider, boxes[collider]);
       } else {

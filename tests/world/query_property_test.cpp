@@ -8,14 +8,14 @@
 namespace tumble::test {
 namespace {
 
-namespace specimens = core::TUMBLE_DIM;
-using specimens::Random;
+namespace internals = core::TUMBLE_DIM;
+using internals::Random;
 
 Shape any_shape(Random& random) {
-  const int kind = int(random.below(specimens::convex_kinds + 3));
-  if (kind < specimens::convex_kinds) return specimens::convex_specimen(random, kind);
-  if (kind == specimens::convex_kinds) return Shape::hollow_box(Vec::all(1.5f));
-  if (kind == specimens::convex_kinds + 1) return Shape::segment(random.vec(1), random.vec(1), 0.05f);
+  const int kind = int(random.below(internals::convex_kinds + 3));
+  if (kind < internals::convex_kinds) return internals::convex_specimen(random, kind);
+  if (kind == internals::convex_kinds) return Shape::hollow_box(Vec::all(1.5f));
+  if (kind == internals::convex_kinds + 1) return Shape::segment(random.vec(1), random.vec(1), 0.05f);
   return *Shape::compound({{cube(0.5f), {random.vec(0.6f), random.rotation()}},
                            {Shape::ball(0.3f), {random.vec(0.6f)}},
                            {Shape::hollow_box(Vec::all(0.7f)), {random.vec(0.6f)}}});
@@ -42,10 +42,10 @@ class RandomWorld : public testing::TestWithParam<int> {
     world.add(Shape::plane(), {.type = BodyType::Static, .position = middle + vec(0, -room - 1)});
     for (const bool one_sided : {true, false}) {
       world.add(
-          specimens::ground(dimensions == 2 ? 80 : 12, specimens::hills, one_sided),
+          internals::ground(dimensions == 2 ? 80 : 12, internals::hills, one_sided),
           {.type = BodyType::Static, .position = somewhere(), .rotation = one_sided ? Rotation{} : random.rotation()});
     }
-    world.add(specimens::flat_field(3),
+    world.add(internals::flat_field(3),
               {.type = BodyType::Kinematic, .position = somewhere(), .rotation = random.rotation()});
     for (int i = 0; i < 90; ++i) add_body();
     if (GetParam() >= 2) stir();
@@ -77,7 +77,7 @@ class RandomWorld : public testing::TestWithParam<int> {
   }
 
   Position somewhere() { return middle + random.vec(room); }
-  Shape probe() { return specimens::convex_specimen(random, int(random.below(specimens::convex_kinds))); }
+  Shape probe() { return internals::convex_specimen(random, int(random.below(internals::convex_kinds))); }
 
   Ray any_ray() {
     Ray ray{somewhere(), random.direction() * 3, random.below(2) == 0 ? infinity : random.between(0, 10),
@@ -187,7 +187,7 @@ TEST_P(RandomWorld, PointsAndNearest) {
 TEST_P(RandomWorld, Overlaps) {
   size_t total = 0;
   for (int i = 0; i < 100; ++i) {
-    const Shape shape = i % 25 == 0 ? Shape::plane() : i % 25 == 1 ? specimens::flat_field(4) : any_shape(random);
+    const Shape shape = i % 25 == 0 ? Shape::plane() : i % 25 == 1 ? internals::flat_field(4) : any_shape(random);
     const Pose pose{somewhere(), random.rotation()};
     ASSERT_EQ(world.overlap_shape(shape, pose),
               colliders_where([&](auto& each) { return overlaps(each.shape(), each.pose(), shape, pose); }))

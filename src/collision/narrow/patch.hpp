@@ -31,7 +31,7 @@ class SmallList {
  private:
   int size_ = 0;
   union {
-    T items_[Capacity];
+    T items_[Capacity];  // NOLINT(readability-identifier-naming): private, though the check takes it for public.
   };
 };
 

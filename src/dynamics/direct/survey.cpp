@@ -261,7 +261,8 @@ void Survey::run(const Schedule& schedule, const SolverSettings& settings) {
   std::erase_if(stiff.list, [&](uint32_t body) {
     StiffBodies::Entry& entry = stiff.by_body[body];
     const bool solved = space.bodies[body].awake && space.is_dynamic(body);
-    entry.listed = solved && entry.steps_left > 0 && --entry.steps_left > 0;
+    if (solved && entry.steps_left > 0) --entry.steps_left;
+    entry.listed = solved && entry.steps_left > 0;
     return !entry.listed;
   });
 

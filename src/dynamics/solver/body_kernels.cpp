@@ -189,7 +189,7 @@ void finish(const Pass& pass) {
     for (uint32_t lane = 0; lane < count; ++lane) {
       float& idle_time = context.idle_times[body[lane]];
       idle_time = (idle_time + context.settings.time_step) * float(idle >> lane & 1);
-      context.outcomes[rows.first + lane] = uint8_t((strays >> lane & 1) * strayed | (faults >> lane & 1) * overflowed);
+      context.outcomes[rows.first + lane] = uint8_t((strays >> lane & 1) * Strayed | (faults >> lane & 1) * Overflowed);
     }
   }
 }

@@ -74,7 +74,7 @@ struct Batch {
 };
 
 /// Flags of a body after its step.
-enum Outcome : uint8_t { strayed = 1, overflowed = 2 };
+enum Outcome : uint8_t { Strayed = 1, Overflowed = 2 };
 
 /// One group of islands being solved. Bodies are named by their slot in it.
 struct SolverContext {

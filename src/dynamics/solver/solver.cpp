@@ -155,8 +155,8 @@ void Solver::finish_bodies(const Pass& pass, Scratch& scratch) {
     body_kernels_->finish({context, block, end, 0});
     const uint32_t first = block * lanes, last = min(end * lanes, context.body_count);
     for (uint32_t slot = first; slot < last; ++slot) {
-      if (context.outcomes[slot] == strayed) scratch.strays.push_back({context.bodies[slot], context.frames[slot].at});
-      if (context.outcomes[slot] == overflowed) scratch.overflows.push_back(context.bodies[slot]);
+      if (context.outcomes[slot] == Strayed) scratch.strays.push_back({context.bodies[slot], context.frames[slot].at});
+      if (context.outcomes[slot] == Overflowed) scratch.overflows.push_back(context.bodies[slot]);
     }
     dynamics_.space.update_reaches({context.bodies + first, last - first}, scratch.renewed);
   }

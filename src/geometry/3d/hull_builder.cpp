@@ -21,6 +21,7 @@ std::vector<uint32_t> largest_first(const Triangles& triangles) {
   }
   std::ranges::sort(sizes);
   std::vector<uint32_t> order;
+  order.reserve(sizes.size());
   for (const auto& size : sizes) order.push_back(size.second);
   return order;
 }
