@@ -47,10 +47,11 @@ def lint(stem, flags, files):
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         return done.stderr if done.returncode else None
 
+    config = next(folder / ".clang-tidy" for folder in files[0].parents if (folder / ".clang-tidy").exists())
     clean = True
     for source in split_until_accepted(files, stem, errors_of):
         # The compiler's warnings are left to real builds: in a batch, one file's names would shadow another's.
-        command = ["clang-tidy-19", "--quiet", "--config-file=.clang-tidy", source, "--", *flags, "-w"]
+        command = ["clang-tidy-19", "--quiet", f"--config-file={config}", source, "--", *flags, "-w"]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode:
             print(without_copies(done.stdout or done.stderr), end="", flush=True)

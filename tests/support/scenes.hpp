@@ -50,7 +50,7 @@ inline constexpr JointType pivot = dimensions == 2 ? JointType::Hinge : JointTyp
 /// A world that keeps what is reported to it, and fails the test if any of that is left unread.
 class TestWorld : public World {
  public:
-  explicit TestWorld(WorldOptions options = {}) : World(with_gravity(options)) {
+  explicit TestWorld(const WorldOptions& options = {}) : World(with_gravity(options)) {
     set_error_handler([this](const Misuse& misuse) {
       errors_ += std::string(misuse.call) + ": " + std::string(misuse.cause) + "\n";
     });

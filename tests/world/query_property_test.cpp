@@ -227,7 +227,7 @@ TEST_P(RandomWorld, Penetrations) {
 TEST_P(RandomWorld, PairsOfBodies) {
   const std::vector<Body> bodies = world.bodies();
   for (int i = 0; i < 300; ++i) {
-    const Body a = bodies[random.below(uint32_t(bodies.size()))], b = bodies[4 + random.below(50)];
+    const Body &a = bodies[random.below(uint32_t(bodies.size()))], &b = bodies[4 + random.below(50)];
     float least = infinity;
     for (const Collider& first : a.colliders()) {
       for (const Collider& second : b.colliders()) {
