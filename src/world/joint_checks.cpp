@@ -16,7 +16,7 @@ enum Takes : uint32_t {
   Torque = 1 << 8,
   Length = 1 << 9,
   Ratio = 1 << 10,
-  Phase = 1 << 11,
+  Phased = 1 << 11,
   Drives = Limits | Motor | Spring | Rest,
   Turns = TurnAxis | StartAngle | Torque,
 };
@@ -36,8 +36,8 @@ constexpr TypeInfo types[] = {{"hinge", Anchors | Turns | Drives},
                               {"spring", Anchors | Drives},
                               {"rotary spring", Turns | Drives},
                               {"rotary limit", Turns | Drives},
-                              {"ratchet", Turns | Phase},
-                              {"gear", Turns | Ratio | Phase},
+                              {"ratchet", Turns | Phased},
+                              {"gear", Turns | Ratio | Phased},
                               {"motor", Turns | Drives},
                               {"wheel", Anchors | Turns | Drives},
                               {"target", Anchors | Spring},
@@ -66,7 +66,7 @@ class Checker {
            allows("cone", o.cone, is(JointType::Ball)) && allows("twist", o.twist, is(JointType::Ball)) &&
            allows("lock_rotation", !o.lock_rotation, is(JointType::Slider)) &&
            allows("length", o.length, takes(Length)) && allows("ratio", o.ratio, takes(Ratio)) &&
-           allows("phase", o.phase, takes(Phase)) && allows("step", o.step, is(JointType::Ratchet)) &&
+           allows("phase", o.phase, takes(Phased)) && allows("step", o.step, is(JointType::Ratchet)) &&
            allows("pulley_a", o.pulley_a, is(JointType::Pulley)) &&
            allows("pulley_b", o.pulley_b, is(JointType::Pulley)) &&
            allows("linear", o.linear != free_axes, is(JointType::SixAxis)) &&
