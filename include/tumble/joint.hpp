@@ -183,7 +183,8 @@ class Joint : public Handle {
   [[nodiscard]] float offset() const;
   /// How fast the offset grows.
   [[nodiscard]] float speed() const;
-  /// The mean force that it put on `b` in the last step in which they were awake.
+  /// The mean force that it put on `b` in the last step in which they were awake. A free pivot that can neither give
+  /// way nor break gives that at the end of the step.
   [[nodiscard]] Vec<D> force() const;
   /// Likewise the torque, about b's anchor.
   [[nodiscard]] Angular<D> torque() const;

@@ -70,7 +70,7 @@ void Dynamics::set_watched(uint32_t joint, bool watched) {
 void Dynamics::set_up_joint(uint32_t joint, const JointSettings& given, float angle) {
   const JointRecord& record = joints[joint];
   for (int side = 0; side < 2; ++side) update_anchor(joint, side);
-  set_watched(joint, record.break_force < infinity || record.break_torque < infinity || has_motor(given));
+  set_watched(joint, given.breakable || has_motor(given));
   if (record.kind == JointKind::Pivot) {
     pivot_memories[joint].rough_angle = angle - frames_angle(record);
     return;
@@ -133,7 +133,7 @@ void Dynamics::review_joints(std::vector<uint32_t>& overloaded) {
     const JointRecord& record = joints[joint];
     if (!record.linked || !joint_entries.is_active(joint)) continue;
     // A slow motor would otherwise be stopped for good by sleep.
-    if (record.kind != JointKind::Pivot && joint_memories[joint].running > 0) {
+    if (joint_memories[joint].running > 0) {
       for (const uint32_t body : record.body) idle_times[body] = 0;
     }
     const Load load = read_load(*this, joint);

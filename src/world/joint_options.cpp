@@ -125,6 +125,7 @@ std::optional<JointPlan> plan_joint(const Call& call, const JointOptions& option
 
   JointSettings& settings = plan.settings;
   copy_settings(options, settings);
+  settings.breakable = min(options.break_force, options.break_torque) < infinity;
   const std::array<Pose, 2> frames = place(call.space(), options, plan);
   if (options.from) settings.limits = JointLimits{0, length(*options.to - *options.from)};
   if (options.type == JointType::Wheel && !(options.suspension_axis && (options.frame_a || options.frame_b))) {

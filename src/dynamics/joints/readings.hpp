@@ -18,6 +18,6 @@ struct Load {
 
 Reading read_angle(const Dynamics& dynamics, uint32_t joint);
 Reading read_offset(const Dynamics& dynamics, uint32_t joint);
-Load read_load(const JointState& state, uint32_t joint);
+Load read_load(const DynamicsState& state, uint32_t joint);
 
 }  // namespace tumble::core::TUMBLE_DIM

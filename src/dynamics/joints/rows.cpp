@@ -105,12 +105,10 @@ float* stored_joint_impulses(DynamicsState& state, uint32_t joint) {
 }
 
 void add_joint_load(DynamicsState& state, uint32_t joint, const Vec& force, const Angular& torque) {
-  if (state.joints[joint].kind == JointKind::Pivot) {
-    state.pivot_memories[joint].force += force;
-  } else {
-    state.joint_memories[joint].force += force;
-    state.joint_memories[joint].torque += torque;
-  }
+  // A pivot reports its stored impulse.
+  if (state.joints[joint].kind == JointKind::Pivot) return;
+  state.joint_memories[joint].force += force;
+  state.joint_memories[joint].torque += torque;
 }
 
 Reading read_angle(const Dynamics& dynamics, uint32_t joint) {
@@ -125,8 +123,9 @@ Reading read_offset(const Dynamics& dynamics, uint32_t joint) {
   return posed.read(dynamics.space, offset_row(posed));
 }
 
-Load read_load(const JointState& state, uint32_t joint) {
-  if (state.joints[joint].kind == JointKind::Pivot) return {state.pivot_memories[joint].force};
+Load read_load(const DynamicsState& state, uint32_t joint) {
+  if (state.joints[joint].kind == JointKind::Pivot)
+    return {state.pivot_memories[joint].impulse * reciprocal_or_zero(state.last_substep)};
   return {state.joint_memories[joint].force, state.joint_memories[joint].torque};
 }
 

@@ -70,7 +70,7 @@ bool has_motor(const JointSettings& given) {
 
 JointKind kind_of(JointType type, const JointSettings& given) {
   const bool driven = given.limits || given.motor || given.spring || given.cone || given.twist;
-  const bool plain = !driven && given.max_force == infinity && given.max_torque == infinity;
+  const bool plain = !driven && !given.breakable && given.max_force == infinity && given.max_torque == infinity;
   switch (type) {
     case JointType::Hinge: return plain && dim == 2 ? JointKind::Pivot : JointKind::Hinge;
     case JointType::Ball: return plain ? JointKind::Pivot : JointKind::Ball;

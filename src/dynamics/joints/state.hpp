@@ -41,6 +41,7 @@ struct JointSettings {
   std::array<JointAxis, 3> angular{};
   float max_force = infinity;
   float max_torque = infinity;
+  bool breakable = false;  ///< It needs its load over the whole step, which a pivot does not add up.
 };
 
 struct JointState {

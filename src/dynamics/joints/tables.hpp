@@ -52,7 +52,6 @@ template <class T>
 struct TUMBLE_ROW(T) PivotMemoryOf {
   VecOf<T> impulse;  ///< Of the last substep, on b, in the world's frame.
   T rough_angle{};   ///< 2D: of body b in body a, to within a radian or so, which is enough to count turns.
-  VecOf<T> force;
 };
 
 /// What any other joint needs besides its anchors and drives.

@@ -73,6 +73,11 @@ struct RowBlock {
   void factor_locks();
 };
 
+void prepare_rows(const SolverContext& context, const JointLanes& joints, RowBlock& block);
+void solve_rows(const SolverContext& context, RowBlock& block);
+void relax_rows(const SolverContext& context, RowBlock& block, float seconds);
+void finish_rows(const SolverContext& context, const JointLanes& joints, RowBlock& block);
+
 TUMBLE_INLINE Wide row_speed(const Velocity& jacobian, const Velocity& velocity) {
   return dot(jacobian.linear, velocity.linear) + dot(jacobian.spin, velocity.spin);
 }

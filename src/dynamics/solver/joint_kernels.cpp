@@ -1,138 +1,76 @@
 // The passes over joints in a substep. As for contacts, a soft solve comes before the drift and a rigid one after it.
+#include "dynamics/solver/joint_block.hpp"
 #include "dynamics/solver/joint_pivot.hpp"
-#include "dynamics/solver/joint_rows.hpp"
 
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 namespace {
 
-void prepare_drives(const SolverContext& context, const JointLanes& joints, RowBlock& block) {
-  JointMemoryOf<Wide>& memory = block.memory;
-  for (int index = 0; index < block.row_count - block.lock_count; ++index) {
-    BlockDrive& drive = block.drives[index];
-    static_cast<DriveOf<Wide>&>(drive) = gather<DriveOf<Wide>>(
-        [&](int lane) { return context.joint_drives + size_t(joints.id[lane]) * max_drives + index; });
-    const auto warm = [&](Wide& impulse, Mask present) {
-      impulse = select(present, impulse * context.settings.warm_scale, Wide(0.0f));
-      return any(present);
-    };
-    drive.limited = warm(memory.hold[block.lock_count + index], (drive.lower > -unbounded) | (drive.upper < unbounded));
-    drive.motorised = warm(memory.motor[index], drive.strength > 0.0f);
-    drive.sprung = warm(memory.spring[index], drive.stiffness + drive.damping > 0.0f);
+/// Walks the blocks of a pass. Those of both sizes lie end to end.
+class Blocks {
+ public:
+  TUMBLE_INLINE explicit Blocks(const Pass& pass) : row_batches_(pass.context.joint_row_batches) {
+    const size_t before = row_batches_[pass.begin] - row_batches_[0];
+    place_ = static_cast<char*>(pass.context.joint_blocks) + before * sizeof(RowBlock) +
+             (pass.begin - before) * sizeof(PivotBlock);
   }
-}
 
-void prepare_rows(const SolverContext& context, const JointLanes& joints, RowBlock& block) {
-  block.kind = joints.entries[0].kind;
-  block.anchors = gather(context.joint_anchors, joints.id);
-  block.setup = gather(context.joint_setups, joints.id);
-  block.bounded = any(min(block.setup.max_force, block.setup.max_torque) < unbounded);
-  JointMemoryOf<Wide>& memory = block.memory = gather(context.joint_memories, joints.id);
-  memory.force = {};
-  memory.torque = WideAngular{};
-  memory.running = 0.0f;
-
-  PlacementOf<Wide> at[2];
-  ProgressOf<Wide> start[2];
-  for (int s = 0; s < 2; ++s) {
-    at[s] = block.side[s].open(context, joints, s);
-    start[s].rotation = at[s].rotation;
-    block.start_from_pulley[s] = offset_from_pulley(block.setup, s, at[s]);
-    block.extra[s] = block.side[s].anchored ? read_anchored(context, block.side[s].slot) : Velocity{};
+  [[nodiscard]] TUMBLE_INLINE bool has_pivots(uint32_t index) const {
+    return row_batches_[index + 1] == row_batches_[index];
   }
-  block.start_offset = offset_between(at[0], at[1]);
-  block.describe_rows(start);
-  for (int row = 0; row < block.lock_count; ++row) memory.hold[row] = memory.hold[row] * context.settings.warm_scale;
-  prepare_drives(context, joints, block);
-  block.find_responses();
-
-  Wide impulses[max_joint_rows];
-  for (int row = 0; row < block.row_count; ++row) impulses[row] = block.impulse(row);
-  for (int s = 0; s < 2; ++s) {
-    if (!block.side[s].anchored) block.side[s].warm_start(context, block.effect(s, impulses));
+  template <class Block>
+  TUMBLE_INLINE Block& next() {
+    place_ += sizeof(Block);
+    return *reinterpret_cast<Block*>(place_ - sizeof(Block));
   }
-}
 
-void add_load(RowBlock& block, const Wide* impulses) {
-  JointMemoryOf<Wide>& memory = block.memory;
-  for (int row = 0; row < block.row_count; ++row) {
-    if (!block.acts(row)) continue;
-    if (block.rows[row].turning)
-      memory.torque = memory.torque + block.rows[row].axis * impulses[row];
-    else
-      memory.force += block.rows[row].jacobian[1].linear * impulses[row];
-  }
-}
-
-void relax_rows(const SolverContext& context, RowBlock& block, float seconds) {
-  Wide impulses[max_joint_rows];
-  for (int row = 0; row < block.row_count; ++row) impulses[row] = block.impulse(row);
-  ProgressOf<Wide> progress[2];
-  for (int s = 0; s < 2; ++s) {
-    progress[s] = block.side[s].progress(context, seconds);
-    if (!block.side[s].anchored) block.extra[s] = block.effect(s, impulses);
-  }
-  block.describe_rows(progress);
-  block.find_responses();
-  for (int s = 0; s < 2; ++s) {
-    if (!block.side[s].anchored) block.extra[s] = block.effect(s, impulses) - block.extra[s];
-  }
-  RowPass(context.settings, block, true).run(context);
-  for (int row = 0; row < block.row_count; ++row) impulses[row] = block.impulse(row);
-  add_load(block, impulses);
-}
-
-void finish_rows(const SolverContext& context, const JointLanes& joints, RowBlock& block) {
-  const Wide per_second = 1 / context.settings.time_step;
-  block.memory.force *= per_second;
-  block.memory.torque = block.memory.torque * per_second;
-  scatter(context.joint_memories, joints.id, cleaned(block.memory));
-}
-
-/// Calls `on_pivots(index, block)` or `on_rows(index, block)` for each batch. Blocks of both sizes lie end to end.
-template <class OnPivots, class OnRows>
-TUMBLE_INLINE void for_blocks(const Pass& pass, const OnPivots& on_pivots, const OnRows& on_rows) {
-  const uint32_t* row_batches = pass.context.joint_row_batches;
-  const size_t before = row_batches[pass.begin] - row_batches[0];
-  char* place = static_cast<char*>(pass.context.joint_blocks) + before * sizeof(RowBlock) +
-                (pass.begin - before) * sizeof(PivotBlock);
-  for (uint32_t index = pass.begin, end = pass.end; index < end; ++index) {
-    if (row_batches[index + 1] == row_batches[index]) {
-      on_pivots(index, *reinterpret_cast<PivotBlock*>(place));
-      place += sizeof(PivotBlock);
-    } else {
-      on_rows(index, *reinterpret_cast<RowBlock*>(place));
-      place += sizeof(RowBlock);
-    }
-  }
-}
+ private:
+  const uint32_t* row_batches_;
+  char* place_;
+};
 
 void prepare(const Pass& pass) {
-  const SolverContext& context = pass.context;
-  for_blocks(
-      pass, [&](uint32_t index, PivotBlock& block) { prepare_pivot(context, {context, index}, block); },
-      [&](uint32_t index, RowBlock& block) { prepare_rows(context, {context, index}, block); });
+  const SolverContext context = pass.context;
+  Blocks blocks(pass);
+  for (uint32_t index = pass.begin, end = pass.end; index < end; ++index) {
+    if (blocks.has_pivots(index))
+      prepare_pivot(context, {context, index}, blocks.next<PivotBlock>());
+    else
+      prepare_rows(pass.context, {context, index}, blocks.next<RowBlock>());
+  }
 }
 
 void solve(const Pass& pass) {
   const SolverContext context = pass.context;
-  for_blocks(
-      pass, [&](uint32_t /*index*/, PivotBlock& block) { solve_pivot<false>(context, block); },
-      [&](uint32_t /*index*/, RowBlock& block) { RowPass(pass.context.settings, block, false).run(pass.context); });
+  Blocks blocks(pass);
+  for (uint32_t index = pass.begin, end = pass.end; index < end; ++index) {
+    if (blocks.has_pivots(index))
+      solve_pivot<false>(context, blocks.next<PivotBlock>());
+    else
+      solve_rows(pass.context, blocks.next<RowBlock>());
+  }
 }
 
 void relax(const Pass& pass) {
   const SolverContext context = pass.context;
   const float seconds = context.settings.substep * float(pass.substep + 1);
-  for_blocks(
-      pass, [&](uint32_t /*index*/, PivotBlock& block) { relax_pivot(context, block, seconds); },
-      [&](uint32_t /*index*/, RowBlock& block) { relax_rows(pass.context, block, seconds); });
+  Blocks blocks(pass);
+  for (uint32_t index = pass.begin, end = pass.end; index < end; ++index) {
+    if (blocks.has_pivots(index))
+      relax_pivot(context, blocks.next<PivotBlock>(), seconds);
+    else
+      relax_rows(pass.context, blocks.next<RowBlock>(), seconds);
+  }
 }
 
 void finish(const Pass& pass) {
-  const SolverContext& context = pass.context;
-  for_blocks(
-      pass, [&](uint32_t index, PivotBlock& block) { finish_pivot(context, {context, index}, block); },
-      [&](uint32_t index, RowBlock& block) { finish_rows(context, {context, index}, block); });
+  const SolverContext context = pass.context;
+  Blocks blocks(pass);
+  for (uint32_t index = pass.begin, end = pass.end; index < end; ++index) {
+    if (blocks.has_pivots(index))
+      finish_pivot(context, blocks.next<PivotBlock>());
+    else
+      finish_rows(pass.context, {context, index}, blocks.next<RowBlock>());
+  }
 }
 
 }  // namespace

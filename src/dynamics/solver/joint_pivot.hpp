@@ -65,9 +65,9 @@ struct PivotBlock {
   WideVec start_offset;
   WideVec error;
   WideVec impulse;
-  WideVec total;
   Wide rough_angle;
   SmallSystem<dim> system;
+  uint32_t id[lanes];
 };
 
 /// The cross product of `arm` with a unit vector along each axis.
@@ -89,22 +89,16 @@ TUMBLE_INLINE Wide recounted(Wide rough_angle, const nd::Rotation<3, Wide>& /*tu
 TUMBLE_INLINE void count_turn(Wide& rough_angle, Wide turn) { rough_angle = rough_angle + turn; }
 TUMBLE_INLINE void count_turn(Wide& /*rough_angle*/, const nd::Vec<3, Wide>& /*turn*/) {}
 
-/// Brings arms, error and mass up to where the bodies are.
-TUMBLE_INLINE void update_pivot(PivotBlock& block, const ProgressOf<Wide>* progress) {
-  WideVec tip[2];
+TUMBLE_INLINE void factor_pivot(PivotBlock& block) {
   WideAngular levers[2][dim];
   TUMBLE_UNROLL
   for (int s = 0; s < 2; ++s) {
-    PivotSide& side = block.side[s];
-    const WideVec arm = progress[s].rotation * side.anchor;
-    side.correction = side.root.scaled_axis(cross(arm - side.arm, block.impulse));
-    side.arm = arm;
-    tip[s] = progress[s].shift + arm;
-    find_levers(arm, levers[s]);
+    const PivotSide& side = block.side[s];
+    find_levers(side.arm, levers[s]);
     TUMBLE_UNROLL
-    for (WideAngular& lever : levers[s]) lever = side.anchored ? WideAngular{} : side.root.scaled_axis(lever);
+    for (int axis = 0; axis < dim; ++axis)
+      levers[s][axis] = side.anchored ? WideAngular{} : side.root.scaled_axis(levers[s][axis]);
   }
-  block.error = block.start_offset + (tip[1] - tip[0]);
   block.system.factor([&](int row, int column) {
     const Wide turning = dot(levers[0][row], levers[0][column]) + dot(levers[1][row], levers[1][column]);
     return row == column ? turning + (block.side[0].inverse_mass[row] + block.side[1].inverse_mass[row]) : turning;
@@ -135,16 +129,24 @@ TUMBLE_INLINE void solve_pivot(const SolverContext& context, PivotBlock& block) 
              block.impulse * soft.impulse_scale;
   }
   block.impulse += change;
-  if constexpr (Relax) block.total += block.impulse;
   const auto& [a, b] = block.side;
   if (!a.anchored) write<&SolverBody::velocity>(context, a.slot, velocity[0] - a.response(change));
   if (!b.anchored) write<&SolverBody::velocity>(context, b.slot, velocity[1] + b.response(change));
 }
 
 TUMBLE_INLINE void relax_pivot(const SolverContext& context, PivotBlock& block, float seconds) {
-  const ProgressOf<Wide> progress[2] = {block.side[0].progress(context, seconds),
-                                        block.side[1].progress(context, seconds)};
-  update_pivot(block, progress);
+  WideVec tip[2];
+  TUMBLE_UNROLL
+  for (int s = 0; s < 2; ++s) {
+    PivotSide& side = block.side[s];
+    const ProgressOf<Wide> progress = side.progress(context, seconds);
+    const WideVec arm = progress.rotation * side.anchor;
+    side.correction = side.root.scaled_axis(cross(arm - side.arm, block.impulse));
+    side.arm = arm;
+    tip[s] = progress.shift + arm;
+  }
+  block.error = block.start_offset + (tip[1] - tip[0]);
+  factor_pivot(block);
   solve_pivot<true>(context, block);
 }
 
@@ -152,25 +154,27 @@ TUMBLE_INLINE void prepare_pivot(const SolverContext& context, const JointLanes&
   const JointAnchorsOf<Wide> anchors = gather(context.joint_anchors, joints.id);
   const PivotMemoryOf<Wide> memory = gather(context.pivot_memories, joints.id);
   block.impulse = memory.impulse * context.settings.warm_scale;
-  block.total = {};
+  for (int lane = 0; lane < lanes; ++lane) block.id[lane] = joints.id[lane];
 
   PlacementOf<Wide> at[2];
+  TUMBLE_UNROLL
   for (int s = 0; s < 2; ++s) {
     PivotSide& side = block.side[s];
     at[s] = side.open(context, joints, s);
     side.anchor = anchors.anchor[s];
     side.arm = at[s].rotation * side.anchor;
+    side.correction = WideAngular{};
     if (!side.anchored) side.warm_start(context, side.response(s == 0 ? -block.impulse : block.impulse));
   }
   block.start_offset = offset_between(at[0], at[1]);
   block.rough_angle = recounted(memory.rough_angle, inverse(at[0].rotation) * at[1].rotation);
-  const ProgressOf<Wide> start[2] = {{{}, at[0].rotation}, {{}, at[1].rotation}};
-  update_pivot(block, start);
+  block.error = block.start_offset + (block.side[1].arm - block.side[0].arm);
+  factor_pivot(block);
 }
 
-TUMBLE_INLINE void finish_pivot(const SolverContext& context, const JointLanes& joints, const PivotBlock& block) {
-  const PivotMemoryOf<Wide> memory{block.impulse, block.rough_angle, block.total * (1 / context.settings.time_step)};
-  scatter(context.pivot_memories, joints.id, cleaned(memory));
+TUMBLE_INLINE void finish_pivot(const SolverContext& context, const PivotBlock& block) {
+  const PivotMemoryOf<Wide> memory{block.impulse, block.rough_angle};
+  scatter(context.pivot_memories, block.id, cleaned(memory));
 }
 
 }  // namespace tumble::core::TUMBLE_DIM::TUMBLE_SET
