@@ -142,7 +142,9 @@ TUMBLE_INLINE void relax_pivot(const SolverContext& context, PivotBlock& block, 
     const ProgressOf<Wide> progress = side.progress(context, seconds);
     const WideVec arm = progress.rotation * side.anchor;
     side.correction = side.root.scaled_axis(cross(arm - side.arm, block.impulse));
-    side.arm = arm;
+    // GCC would copy the whole in half registers, and reading those back stalls.
+    TUMBLE_UNROLL
+    for (int axis = 0; axis < dim; ++axis) side.arm[axis] = arm[axis];
     tip[s] = progress.shift + arm;
   }
   block.error = block.start_offset + (tip[1] - tip[0]);
