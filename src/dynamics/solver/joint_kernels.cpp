@@ -5,6 +5,8 @@
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 namespace {
 
+static_assert(alignof(PivotBlock) == alignof(RowBlock));
+
 /// Walks the blocks of a pass. Those of both sizes lie end to end.
 class Blocks {
  public:

@@ -60,7 +60,8 @@ struct PivotSide : JointSide {
   }
 };
 
-struct PivotBlock {
+/// Aligned as a RowBlock is, since one may follow it.
+struct TUMBLE_ROW(Wide) PivotBlock {
   PivotSide side[2];
   WideVec start_offset;
   WideVec error;
