@@ -53,12 +53,11 @@ void Members::write(uint64_t value) const {
   to_.value("0x" + std::string(digits, std::to_chars(digits, digits + sizeof digits, value, 16).ptr));
 }
 
-const std::string& check_name(const std::string& name) {
-  if (std::ranges::all_of(name, [](char letter) { return static_cast<unsigned char>(letter) < 0x80; })) return name;
+void check_name(const std::string& name) {
+  if (std::ranges::all_of(name, [](char letter) { return static_cast<unsigned char>(letter) < 0x80; })) return;
   // The parser is the judge of what will load.
   try {
     json::parse(Writer().value(name).text());
-    return name;
   } catch (const Failure&) {
     std::string shown = name;
     std::ranges::replace_if(shown, [](char letter) { return letter < ' ' || letter > '~'; }, '?');

@@ -21,8 +21,8 @@ using json::Writer;
 /// An angle that loads as a rotation for which this gives the same angle.
 double steady_angle(const nd::Rotation<2>& rotation);
 
-/// Gives the name back. Throws a `Failure` if a scene file cannot hold it.
-const std::string& check_name(const std::string& name);
+/// Throws a `Failure` if a scene file cannot hold the name.
+void check_name(const std::string& name);
 
 /// The members of one object, of which those with their usual values are left out.
 class Members {
@@ -55,7 +55,10 @@ class Members {
   /// As a string where other tools would round a number.
   void write(uint64_t value) const;
   void write(const nd::Rotation<2>& value) const { to_.value(steady_angle(value)); }
-  void write(const std::string& name) const { to_.value(check_name(name)); }
+  void write(const std::string& name) const {
+    check_name(name);
+    to_.value(name);
+  }
 
  private:
   Writer& to_;
