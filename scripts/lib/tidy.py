@@ -14,6 +14,8 @@ from pathlib import Path
 from unity import split_until_accepted, without_copies
 
 BATCH_SIZE = 40
+# These use the same names by design, so a batch of them is not worth a try.
+LONERS = ("*_kernels.cpp", "examples/*", "gallery/*")
 THIRD_PARTY = {"tiny_obj_loader.cpp"}
 
 
@@ -35,8 +37,12 @@ def batches(build, roots):
             ways[file].append(compile_flags(entry))
     groups = defaultdict(list)
     for file in sorted(ways):
-        groups[max(ways[file], key=preference)].append(file)
-    return [(flags, files[i : i + BATCH_SIZE]) for flags, files in groups.items() for i in range(0, len(files), BATCH_SIZE)]
+        groups[max(ways[file], key=preference), file if any(map(file.match, LONERS)) else None].append(file)
+    return [
+        (flags, files[i : i + BATCH_SIZE])
+        for (flags, _), files in groups.items()
+        for i in range(0, len(files), BATCH_SIZE)
+    ]
 
 
 def lint(stem, flags, files):
