@@ -12,7 +12,7 @@ struct BestEdge {
 };
 
 /// The edge of `ring` that `other` lies farthest beyond, or the first four at a time that holds one beyond `limit`.
-TUMBLE_INLINE BestEdge best_edge(const Ring& ring, const Ring& other, float limit) {
+TUMBLE_INLINE BestEdge best_edge(const ConvexRing& ring, const ConvexRing& other, float limit) {
   // The edges go to the other ring's frame four at a time, where its vertices are used as they lie.
   const Vec turn = transposed_times(other.axes, ring.axes.column[0]);
   const Vec offset = transposed_times(ring.axes, other.origin - ring.origin);
@@ -48,7 +48,7 @@ TUMBLE_INLINE Vec nearest_on(const Vec& from, const Vec& to, const Vec& point) {
 }
 
 /// The gap between the cores, from `ring` to `other`, given the best edge of either.
-TUMBLE_INLINE Gap refined(const Ring& ring, const BestEdge& edge, const Ring& other, float tolerance) {
+TUMBLE_INLINE Gap refined(const ConvexRing& ring, const BestEdge& edge, const ConvexRing& other, float tolerance) {
   const Vec normal = ring.normal(edge.index), tangent = perpendicular(normal);
   const Vec from = ring.vertex(edge.index), to = ring.vertex(ring.next(edge.index));
   const int facing = other.edge_facing(-normal);
@@ -77,7 +77,7 @@ Part place(const Vec (&corners)[2]) {
 }
 
 Gap gap_to_solid(const Part& a, const Part& b, const Vec& /*hint*/, float limit) {
-  const Ring ring_a(a), ring_b(b);
+  const ConvexRing ring_a(a), ring_b(b);
   const float radii = a.radius + b.radius, tolerance = 1e-6f * min(a.size, b.size);
   const BestEdge of_a = best_edge(ring_a, ring_b, limit + radii);
   if (of_a.separation > limit + radii) return {ring_a.normal(of_a.index), of_a.separation - radii, {}, false};

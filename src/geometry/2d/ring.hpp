@@ -6,9 +6,9 @@
 namespace tumble::core::in2d {
 
 /// A point has one vertex and no edge; a segment has two of each.
-class Ring {
+class ConvexRing {
  public:
-  TUMBLE_INLINE explicit Ring(const Part& part) : origin(part.origin), axes(part.axes) {
+  TUMBLE_INLINE explicit ConvexRing(const Part& part) : origin(part.origin), axes(part.axes) {
     static constexpr Vec box_normals[4] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
     vertices = own_;
     normals = box_normals;
@@ -32,8 +32,8 @@ class Ring {
       count = 2;
     }
   }
-  Ring(const Ring&) = delete;
-  Ring& operator=(const Ring&) = delete;
+  ConvexRing(const ConvexRing&) = delete;
+  ConvexRing& operator=(const ConvexRing&) = delete;
 
   [[nodiscard]] int next(int index) const { return index + 1 == count ? 0 : index + 1; }
   [[nodiscard]] int previous(int index) const { return (index == 0 ? count : index) - 1; }

@@ -12,7 +12,7 @@ struct Edge {
 };
 
 TUMBLE_INLINE Edge edge_facing(const Part& part, const Vec& direction) {
-  const Ring ring(part);
+  const ConvexRing ring(part);
   const int index = ring.edge_facing(direction);
   return {ring.vertex(index), ring.vertex(ring.next(index)), ring.normal(index)};
 }
