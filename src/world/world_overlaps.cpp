@@ -72,6 +72,7 @@ std::vector<Collider<D>> BasicWorld<D>::overlap_point(const Position<D>& point, 
   });
   std::sort(ranked.begin(), ranked.end());
   std::vector<Collider<D>> found;
+  found.reserve(ranked.size());
   for (const auto& [distance, collider] : ranked) found.push_back(data_->collider_handle(collider));
   return found;
 }

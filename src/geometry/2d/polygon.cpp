@@ -109,6 +109,7 @@ Result<Shape<D>> Shape<D>::make_polygon(List<Vec<D>> points, List<std::vector<Ve
   rings.insert(rings.end(), holes.begin(), holes.end());
   if (options.simplify == 0) return polygon_shape(rings, options.repair);
   std::vector<Ring> simple;
+  simple.reserve(rings.size());
   for (const Ring& ring : rings) simple.push_back(simplified(ring, options.simplify));
   if (Result<Shape> shape = polygon_shape(simple, options.repair); shape || options.repair) return shape;
   // Only the faults of the points as given count: those that simplifying made are repaired.
