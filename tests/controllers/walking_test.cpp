@@ -224,6 +224,18 @@ TEST_P(Walking, JumpsUpThroughOneWayPlatformsAndDropsThroughOne) {
   }
 }
 
+TEST_P(Walking, SetsOffASensorAndIsNotStoppedByIt) {
+  Playground world;
+  world.add_block(-1, 1, 0.5f, 1.5f, BodyType::Static, {.sensor = true});
+  const Character hero = world.stand(at(-4), {.shape = shape(), .wanted_velocity = vec(4)});
+  std::string seen;
+  world.on_sensor_enter([&](const SensorEvent& /*event*/) { seen += "enter "; });
+  world.on_sensor_exit([&](const SensorEvent& /*event*/) { seen += "exit"; });
+  world.run(2);
+  EXPECT_EQ(seen, "enter exit");
+  EXPECT_NEAR(hero.position().x, 4, 0.1);
+}
+
 TEST_P(Walking, TakesAnyDirectionAsUpFarFromTheOriginAndInAnyUnits) {
   constexpr float meter = 30;
   const Rotation tilt = Rotation::from_angle(about_z(2.2f));

@@ -71,8 +71,10 @@ TEST(Distance, ToAHollowBoxIsToItsWallsAndUnderAHeightfieldIsNegative) {
     const Position point = Position{} + random.vec(2);
     EXPECT_NEAR(distance_to(hollow, pose, point), abs(distance_to(solid, pose, point)), 1e-5f);
   }
-  EXPECT_NEAR(distance_to(flat_field(4), {}, at(1.3f, -7, 2).position), -7, 1e-5f);
-  EXPECT_NEAR(distance_between(solid, at(2, -7, 2), flat_field(4), {}), -8, 1e-5f);
+  EXPECT_NEAR(distance_to(flat_field(8), {}, at(1.3f, -7, 2).position), -7, 1e-5f);
+  EXPECT_NEAR(distance_between(solid, at(2, -7, 2), flat_field(8), {}), -8, 1e-5f);
+  // A heightfield is solid only as deep as it is wide, where its box in the broad phase ends.
+  EXPECT_GT(distance_to(flat_field(4), {}, at(1.3f, -7, 2).position), 0);
   EXPECT_NEAR(distance_between(hollow, at(2, 3, 2), Shape::plane(), {}), 2, 1e-5f);
   EXPECT_FALSE(find_closest(geometry_of(Shape::plane()), {}, geometry_of(flat_field(4)), {}));
 }
