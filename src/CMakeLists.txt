@@ -78,6 +78,10 @@ foreach(dimensions 2 3)
     if(NOT MSVC)
       # Kernels move floats between records of different types, and rely on inlining even in a debug build.
       target_compile_options(${target} PRIVATE $<IF:$<BOOL:${TUMBLE_QUICK_BUILD}>,-O1,-O2> -fno-strict-aliasing)
+      if(TUMBLE_QUICK_BUILD AND set STREQUAL "scalar" AND NOT instruction_sets STREQUAL "scalar")
+        # Few tests run these, and under a sanitizer they take over ten times as long to optimise as to compile.
+        target_compile_options(${target} PRIVATE -O0)
+      endif()
     endif()
   endforeach()
 endforeach()
