@@ -13,6 +13,10 @@ function(tumble_target_defaults target)
     # GCC 12 drops the rounding from double(float(x)) when it packs two coordinates into one register.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
   endif()
+  if(CMAKE_CXX_FLAGS MATCHES "sanitize=.*undefined" AND NOT target MATCHES "^tumble_(common|[23]d)")
+    # That check needs type information, which the core's classes do not have.
+    target_compile_options(${target} PRIVATE -fno-sanitize=vptr)
+  endif()
 endfunction()
 
 # For code that includes the headers of src/. `dimensions` is 2, 3, or 0 for code that has none.

@@ -81,6 +81,10 @@ foreach(dimensions 2 3)
       if(TUMBLE_QUICK_BUILD AND set STREQUAL "scalar" AND NOT instruction_sets STREQUAL "scalar")
         # Few tests run these, and under a sanitizer they take over ten times as long to optimise as to compile.
         target_compile_options(${target} PRIVATE -O0)
+      elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_FLAGS MATCHES "sanitize=address")
+        # Inline checks make a kernel twenty times as slow to compile. Here undefined behaviour traps with no message.
+        target_compile_options(${target} PRIVATE -fsanitize-trap=undefined,float-cast-overflow
+          -fno-sanitize-address-use-after-scope "SHELL:-mllvm -asan-instrumentation-with-call-threshold=0")
       endif()
     endif()
   endforeach()
