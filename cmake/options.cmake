@@ -31,6 +31,14 @@ function(tumble_target_internals target dimensions)
   endif()
 endfunction()
 
+# Reading these takes as long as compiling most files. A unity build reads them seldom enough.
+function(tumble_precompile_standard_headers target)
+  if(NOT CMAKE_UNITY_BUILD)
+    target_precompile_headers(${target} PRIVATE <algorithm> <array> <atomic> <bit> <chrono> <cmath> <functional> <map>
+      <memory> <optional> <span> <string> <unordered_map> <vector>)
+  endif()
+endfunction()
+
 # Keeps, of the files in the list `variable`, those that do not lie in the other dimension's folder.
 function(tumble_keep_dimension variable dimensions)
   math(EXPR other "5 - ${dimensions}")

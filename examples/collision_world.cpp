@@ -19,7 +19,7 @@ int main() {
         touch.body_b.remove();
         ++collected;
       },
-      {.body = player, .other_layers = coins});
+      {.body = player, .other_mask = coins});
 
   for (int frame = 0; frame < 120; ++frame) {
     player.set_position({0.1 * frame, 0});

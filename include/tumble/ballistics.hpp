@@ -65,7 +65,7 @@ struct Projectile {
 
 /// How an arc is foreseen.
 template <int D>
-struct ArcOptions {
+struct TrajectoryOptions {
   float max_time = 5;              ///< The arc ends after so many seconds, rounded up to a step.
   std::optional<Vec<D>> velocity;  ///< At launch. Else the body's own.
   Body<D> ignore{};                ///< It is never hit: the shooter.
@@ -83,11 +83,12 @@ struct Trajectory {
 /// The path that the simulation would give a projectile, the built-in force generators included, if all else stood
 /// still. The world is only read.
 template <int D>
-Result<Trajectory<D>> predict_arc(const World<D>& world, const Projectile<D>& projectile,
-                                  const ArcOptions<D>& options = {});
+Result<Trajectory<D>> predict_trajectory(const World<D>& world, const Projectile<D>& projectile,
+                                         const TrajectoryOptions<D>& options = {});
 /// The same for a body of that world, as if it were dynamic and free of its joints.
 template <int D>
-Result<Trajectory<D>> predict_arc(const World<D>& world, const Body<D>& body, const ArcOptions<D>& options = {});
+Result<Trajectory<D>> predict_trajectory(const World<D>& world, const Body<D>& body,
+                                         const TrajectoryOptions<D>& options = {});
 
 }  // namespace nd
 }  // namespace tumble

@@ -22,7 +22,7 @@ struct CharacterOptions {
   std::optional<float> mass;            ///< Gives its weight. Else its shape's at density 1, like a body's.
   std::optional<float> max_push_force;  ///< The most that it puts on dynamic bodies in its way. Else mass * 9.81 m/s².
   Vec<D> wanted_velocity{};             ///< See `Character::set_wanted_velocity`.
-  Vec<D> air_velocity{};                ///< See `Character::launch`.
+  Vec<D> air_velocity{};                ///< See `Character::set_air_velocity`.
   uint64_t category = 1;                ///< Of its collider.
   uint64_t mask = all_categories;       ///< Of its collider.
   int32_t group = 0;                    ///< Of its collider.
@@ -67,9 +67,9 @@ class Character : public Handle {
   /// How it moved in the last step, whatever the cause.
   [[nodiscard]] Vec<D> velocity() const;
   /// Puts it somewhere else at once, and ends any fall.
-  void teleport(const Position<D>& position) const;
+  void set_position(const Position<D>& position) const;
   /// Turns it during the next step.
-  void turn_to(const Rotation<D>& rotation) const;
+  void set_target_rotation(const Rotation<D>& rotation) const;
 
   /// The velocity that it tries to have, relative to its ground.
   [[nodiscard]] Vec<D> wanted_velocity() const;
@@ -79,7 +79,7 @@ class Character : public Handle {
   /// ground's normal with 1. In the air it does nothing and returns false.
   bool jump(float speed, float lean = 0) const;
   /// Replaces its air velocity, grounded or not: for a double jump, a jump cut short or a knock-back.
-  void launch(const Vec<D>& air_velocity) const;
+  void set_air_velocity(const Vec<D>& air_velocity) const;
   /// What jumps, falls and the ground that it left add to the wanted velocity. Zero on the ground.
   [[nodiscard]] Vec<D> air_velocity() const;
   /// Lets it fall through the one-way platforms that it stands on.
@@ -110,7 +110,7 @@ class Character : public Handle {
   [[nodiscard]] CharacterOptions<D> options() const;
   /// Changes its limits, `skin`, `mass` and `max_push_force`. The other options have calls of their own, and are
   /// ignored.
-  void set_limits(const CharacterOptions<D>& options) const;
+  void set_options(const CharacterOptions<D>& options) const;
 };
 
 }  // namespace tumble::nd

@@ -153,7 +153,7 @@ class Collider : public Handle {
   void set_hooks(bool hooks) const;
 
   /// After the last step, by rising id: of a sensor, all that is in it; of another collider, the sensors that it is in.
-  [[nodiscard]] std::vector<Collider<D>> overlaps() const;
+  [[nodiscard]] std::vector<Collider<D>> sensor_overlaps() const;
 
   /// Everything but the shape that `add_collider` needs to make it again as it is now.
   [[nodiscard]] ColliderOptions<D> options() const;

@@ -1,6 +1,7 @@
 // What a step reports, the listeners that hear it afterwards, and the hooks that are asked inside it.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <vector>
 
@@ -54,7 +55,7 @@ struct ContactEvent : PairEvent<D> {
   uint32_t part_a = 0;        ///< The facet or compound child of `a` at the deepest point.
   uint32_t part_b = 0;        ///< Likewise of `b`.
   int point_count = 0;        ///< How many of `points` are in use.
-  ContactPoint<D> points[D == 2 ? 2 : 4]{};  ///< Of the patch that bore the most, if there are several.
+  std::array<ContactPoint<D>, D == 2 ? 2 : 4> points{};  ///< Of the patch that bore the most, if there are several.
 };
 
 /// A body has turned sleepy, fallen asleep or woken.
@@ -99,14 +100,14 @@ using JointBreakListener = std::function<void(const JointBreakEvent<D>&)>;
 /// Narrows down the events that a listener hears. All that is set must hold.
 template <int D>
 struct ListenOptions {
-  Body<D> body;                            ///< One side is this body.
-  Collider<D> collider;                    ///< That side is this collider.
-  uint64_t layers = all_categories;        ///< That side has one of these category bits.
-  int32_t group = 0;                       ///< That side is in this group.
-  Body<D> other_body;                      ///< The other side is this body.
-  Collider<D> other_collider;              ///< The other side is this collider.
-  uint64_t other_layers = all_categories;  ///< The other side has one of these category bits.
-  bool once = false;                       ///< It is removed as it is first called.
+  Body<D> body;                          ///< One side is this body.
+  Collider<D> collider;                  ///< That side is this collider.
+  uint64_t mask = all_categories;        ///< That side has one of these category bits.
+  int32_t group = 0;                     ///< That side is in this group.
+  Body<D> other_body;                    ///< The other side is this body.
+  Collider<D> other_collider;            ///< The other side is this collider.
+  uint64_t other_mask = all_categories;  ///< The other side has one of these category bits.
+  bool once = false;                     ///< It is removed as it is first called.
 };
 
 /// A handle to a subscription, which lasts whether or not the handle is kept.

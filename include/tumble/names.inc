@@ -44,7 +44,7 @@ using Wrench = nd::Wrench<dimensions>;
 
 using AimOptions = nd::AimOptions<dimensions>;
 using Trajectory = nd::Trajectory<dimensions>;
-using ArcOptions = nd::ArcOptions<dimensions>;
+using TrajectoryOptions = nd::TrajectoryOptions<dimensions>;
 using Launch = nd::Launch<dimensions>;
 using Projectile = nd::Projectile<dimensions>;
 

@@ -88,7 +88,7 @@ struct ShapeHit {
   float distance = 0;   ///< How far the ray or the cast shape went.
   float fraction = 0;   ///< Of `max_distance`; 0 if that is infinite or 0.
   int part = -1;        ///< Among `Shape::parts()`, or -1.
-  int triangle = -1;    ///< Of a mesh or a heightfield (in 2D the edge of a chain or a heightfield), or -1.
+  int facet = -1;  ///< The triangle of a mesh or a heightfield (in 2D, the edge of a chain or a heightfield), or -1.
   bool inside = false;  ///< The ray starts in a solid, or the cast starts in touch.
 };
 
@@ -115,7 +115,7 @@ struct Penetration {
   int point_count = 0;                         ///< At least 1.
   std::array<Point, D == 2 ? 2 : 4> points{};  ///< The first `point_count` are in use.
   int part = -1;                               ///< Of a, as in `ShapeHit`.
-  int triangle = -1;                           ///< Of a, as in `ShapeHit`.
+  int facet = -1;                              ///< Of a, as in `ShapeHit`.
 };
 
 /// Where a ray first hits a shape.

@@ -27,6 +27,7 @@ class Snapshot {
  private:
   friend class World<D>;
   friend class CollisionWorld<D>;
+  friend struct detail::SnapshotData<D>;
 
   std::shared_ptr<detail::SnapshotData<D>> data_;
 };

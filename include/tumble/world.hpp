@@ -9,9 +9,8 @@
 
 #include "tumble/body.hpp"
 #include "tumble/character.hpp"
-#include "tumble/force.hpp"
-
 #include "tumble/events.hpp"
+#include "tumble/force.hpp"
 #include "tumble/joint.hpp"
 #include "tumble/machine.hpp"
 #include "tumble/material.hpp"

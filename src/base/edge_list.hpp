@@ -17,17 +17,17 @@ struct EdgeLinks {
 template <class Edges>
 void link_edge(Edges& edges, uint32_t edge, int side, uint32_t& head) {
   const uint32_t key = edge * 2 + uint32_t(side);
-  edges[edge].links.next[side] = head;
-  edges[edge].links.previous[side] = EdgeLinks::end;
-  if (head != EdgeLinks::end) edges[head / 2].links.previous[head % 2] = key;
+  edges.edit(edge).links.next[side] = head;
+  edges.edit(edge).links.previous[side] = EdgeLinks::end;
+  if (head != EdgeLinks::end) edges.edit(head / 2).links.previous[head % 2] = key;
   head = key;
 }
 
 template <class Edges>
 void unlink_edge(Edges& edges, uint32_t edge, int side, uint32_t& head) {
   const uint32_t next = edges[edge].links.next[side], previous = edges[edge].links.previous[side];
-  (previous == EdgeLinks::end ? head : edges[previous / 2].links.next[previous % 2]) = next;
-  if (next != EdgeLinks::end) edges[next / 2].links.previous[next % 2] = previous;
+  (previous == EdgeLinks::end ? head : edges.edit(previous / 2).links.next[previous % 2]) = next;
+  if (next != EdgeLinks::end) edges.edit(next / 2).links.previous[next % 2] = previous;
 }
 
 /// Calls `visit(edge, side)`, which may unlink that edge.

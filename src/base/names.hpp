@@ -17,9 +17,11 @@ class Names {
   void set(uint32_t& key, std::string_view name);
 
  private:
+  friend StateAccess;
+
   struct Span {
-    size_t first = 0;
-    size_t size = 0;
+    uint64_t first = 0;
+    uint64_t size = 0;
   };
 
   void compact();
@@ -27,7 +29,7 @@ class Names {
   Table<char> text_;
   Table<Span> spans_;
   IndexPool pool_;
-  size_t unused_ = 0;
+  uint64_t unused_ = 0;
 };
 
 }  // namespace tumble::core

@@ -1,16 +1,165 @@
-// The arrays that hold a world's state: plain records linked by index, so that copying the bytes copies the state.
+// The arrays that hold a world's state: plain records linked by index.
+//
+// A table knows which of its rows have been written, so assigning one to another copies only the chunks that differ.
+// That is why every write goes through `edit`. A table that has never been in an assignment keeps no such records.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <type_traits>
-#include <vector>
+#include <utility>
+
+#include "base/chunk_stamps.hpp"
 
 namespace tumble::core {
 
+/// Reads and writes private state for the portable form of a snapshot.
+struct StateAccess;
+
 template <class T>
-  requires std::is_trivially_copyable_v<T>
-using Table = std::vector<T>;
+class Table {
+ public:
+  using value_type = T;
+
+  Table() = default;
+  explicit Table(size_t size) : rows_(size) {}
+  /// Unlike an assignment, this leaves `other` alone, so threads may share it.
+  Table(const Table& other) : rows_(other.rows_) {}
+  Table(Table&& other) noexcept { *this = std::move(other); }
+  ~Table() = default;
+
+  Table& operator=(Table&& other) noexcept {
+    rows_ = std::move(other.rows_);
+    unchanged_end_ = other.unchanged_end_ = 0;
+    return *this;
+  }
+  Table& operator=(const Table& other) {
+    if (this == &other) return *this;
+    if (other.size() <= chunk_rows) {
+      rows_ = other.rows_;
+      unchanged_end_ = 0;
+    } else {
+      follow(other);
+    }
+    return *this;
+  }
+
+  [[nodiscard]] size_t size() const { return rows_.size(); }
+  [[nodiscard]] bool empty() const { return rows_.empty(); }
+  const T& operator[](size_t index) const { return rows_[index]; }
+  [[nodiscard]] const T& back() const { return rows_.back(); }
+  [[nodiscard]] const T* data() const { return rows_.data(); }
+  [[nodiscard]] const T* begin() const { return rows_.data(); }
+  [[nodiscard]] const T* end() const { return rows_.data() + rows_.size(); }
+
+  /// The reference must not outlast the next snapshot. Threads may edit different rows at once.
+  T& edit(size_t index) {
+    note_written(index);
+    return rows_[index];
+  }
+  std::span<T> edit(size_t first, size_t count) {
+    for (size_t index = first; index < first + count; ++index) note_written(index);
+    return {rows_.data() + first, count};
+  }
+  std::span<T> edit_all() {
+    unchanged_end_ = 0;
+    return rows_;
+  }
+  /// For kernels. Their caller owes a `note_written` for each row that they change.
+  T* unnoted() { return rows_.data(); }
+  void note_written(size_t index) {
+    if (index < unchanged_end_) [[unlikely]]
+      stamps_.mark(index / chunk_rows);
+  }
+  /// Whether `note_written` has anything to do.
+  [[nodiscard]] bool takes_notes() const { return unchanged_end_ > 0; }
+
+  void push_back(const T& row) { rows_.push_back(row); }
+  void append(std::span<const T> rows) { rows_.insert(rows_.end(), rows.begin(), rows.end()); }
+  void pop_back() {
+    rows_.pop_back();
+    unchanged_end_ = std::min(unchanged_end_, rows_.size());
+  }
+  void resize(size_t size, const T& row = {}) {
+    rows_.resize(size, row);
+    unchanged_end_ = std::min(unchanged_end_, size);
+  }
+  void clear() {
+    rows_.clear();
+    unchanged_end_ = 0;
+  }
+  void insert(size_t index, const T& row) {
+    rows_.insert(rows_.begin() + ptrdiff_t(index), row);
+    unchanged_end_ = std::min(unchanged_end_, index);
+  }
+  void erase(size_t index, size_t count = 1) {
+    rows_.erase(rows_.begin() + ptrdiff_t(index), rows_.begin() + ptrdiff_t(index + count));
+    unchanged_end_ = std::min(unchanged_end_, index);
+  }
+  /// `drops(row)` is asked once for each row, in order.
+  template <class Drops>
+  void erase_if(const Drops& drops) {
+    size_t kept = 0;
+    for (size_t index = 0; index < rows_.size(); ++index) {
+      if (drops(std::as_const(rows_[index]))) continue;
+      if (kept != index) edit(kept) = rows_[index];
+      ++kept;
+    }
+    erase(kept, rows_.size() - kept);
+  }
+  /// Sorts the rows by a key, and keeps one of those that share it.
+  template <class Key = std::identity>
+  void sort_distinct(const Key& key = {}) {
+    if (std::ranges::adjacent_find(rows_, std::ranges::greater_equal(), key) == rows_.end()) return;
+    std::ranges::sort(edit_all(), {}, key);
+    resize(size_t(std::ranges::unique(rows_, {}, key).begin() - rows_.begin()));
+  }
+  void reserve(size_t size) { rows_.reserve(size); }
+  void shrink_to_fit() { rows_.shrink_to_fit(); }
+
+ private:
+  static constexpr size_t chunk_rows = std::bit_floor(std::max<size_t>(512 / sizeof(T), 1));
+
+  void seal() const {
+    const size_t count = (size() + chunk_rows - 1) / chunk_rows;
+    const bool same_rows = unchanged_end_ == size() && sealed_size_ == size();
+    stamps_.seal(same_rows ? count : unchanged_end_ / chunk_rows, count);
+    // Only if need be, since several worlds may restore one snapshot at once.
+    if (!same_rows) unchanged_end_ = sealed_size_ = size();
+  }
+
+  void follow(const Table& other) {
+    other.seal();
+    seal();
+    rows_.resize(other.size());
+    unchanged_end_ = sealed_size_ = size();
+    std::pair<const Table*, Table*> tables(&other, this);
+    const auto copy = [](void* context, size_t first, size_t end) {
+      const auto [from, to] = *static_cast<decltype(tables)*>(context);
+      std::copy(from->begin() + first * chunk_rows, from->begin() + std::min(end * chunk_rows, from->size()),
+                to->rows_.data() + first * chunk_rows);
+    };
+    stamps_.follow(other.stamps_, copy, &tables);
+  }
+
+  Array<T> rows_;
+  /// The rows from here on count as written since the last seal.
+  mutable size_t unchanged_end_ = 0;
+  mutable size_t sealed_size_ = 0;
+  mutable ChunkStamps stamps_;
+};
+
+/// Sets a row that may lie past the table's end.
+template <class T>
+T& put(Table<T>& table, uint32_t index, const std::type_identity_t<T>& value = {}) {
+  if (index < table.size()) return table.edit(index) = value;
+  if (index > table.size()) table.resize(index);
+  table.push_back(value);
+  return table.unnoted()[index];
+}
 
 /// Hands out indices into one or more tables, reusing the last one freed.
 class IndexPool {
@@ -28,6 +177,8 @@ class IndexPool {
   [[nodiscard]] uint32_t count() const { return end_ - uint32_t(free_.size()); }
 
  private:
+  friend StateAccess;
+
   Table<uint32_t> free_;
   uint32_t end_ = 0;
 };
@@ -38,14 +189,18 @@ class Partition {
  public:
   /// The new entry is active.
   void add(const Entry& entry) {
-    if (entry.id >= positions_.size()) positions_.resize(entry.id + 1);
-    positions_[entry.id] = uint32_t(entries_.size());
+    const auto last = uint32_t(entries_.size());
     entries_.push_back(entry);
-    activate(entry.id);
+    put(positions_, entry.id, last);
+    exchange(last, active_++);
   }
   void remove(uint32_t id) {
-    deactivate(id);
-    exchange(positions_[id], uint32_t(entries_.size() - 1));
+    uint32_t hole = positions_[id];
+    if (hole < active_) {
+      fill(hole, --active_);
+      hole = active_;
+    }
+    fill(hole, uint32_t(entries_.size() - 1));
     entries_.pop_back();
   }
   void activate(uint32_t id) {
@@ -56,38 +211,29 @@ class Partition {
   }
 
   [[nodiscard]] bool is_active(uint32_t id) const { return positions_[id] < active_; }
-  Entry& operator[](uint32_t id) { return entries_[positions_[id]]; }
   const Entry& operator[](uint32_t id) const { return entries_[positions_[id]]; }
-  std::span<Entry> active() { return {entries_.data(), active_}; }
+  Entry& edit(uint32_t id) { return entries_.edit(positions_[id]); }
+  /// By its place in `active`.
+  Entry& edit_at(uint32_t position) { return entries_.edit(position); }
   [[nodiscard]] std::span<const Entry> active() const { return {entries_.data(), active_}; }
   [[nodiscard]] std::span<const Entry> all() const { return entries_; }
 
  private:
+  friend StateAccess;
+
+  void fill(uint32_t hole, uint32_t from) {
+    if (hole != from) positions_.edit((entries_.edit(hole) = entries_[from]).id) = hole;
+  }
   void exchange(uint32_t first, uint32_t second) {
     if (first == second) return;
-    std::swap(entries_[first], entries_[second]);
-    positions_[entries_[first].id] = first;
-    positions_[entries_[second].id] = second;
+    std::swap(entries_.edit(first), entries_.edit(second));
+    positions_.edit(entries_[first].id) = first;
+    positions_.edit(entries_[second].id) = second;
   }
 
   Table<Entry> entries_;
   Table<uint32_t> positions_;
   uint32_t active_ = 0;
 };
-
-/// Sets an entry that may lie past the table's end.
-template <class T>
-T& put(std::vector<T>& table, uint32_t index, const std::type_identity_t<T>& value = {}) {
-  if (index > table.size()) table.resize(index);
-  if (index == table.size()) return table.emplace_back(value);
-  return table[index] = value;
-}
-
-/// Makes scratch space at least `size` long, with room to spare so that a slowly growing scene rarely allocates.
-template <class T>
-T* at_least(std::vector<T>& scratch, size_t size) {
-  if (scratch.size() < size) scratch.resize(size + size / 4 + 16);
-  return scratch.data();
-}
 
 }  // namespace tumble::core

@@ -10,7 +10,8 @@ std::unique_ptr<tumble::JobSystem> tumble::core::make_thread_pool(int /*threads*
 #include <condition_variable>
 #include <mutex>
 #include <thread>
-#include <vector>
+
+#include "base/memory.hpp"
 
 #include "base/spin.hpp"
 
@@ -18,7 +19,7 @@ namespace tumble::core {
 namespace {
 
 /// Task i goes to thread i, whose cache still holds its data. The caller takes back any that has not been started.
-class ThreadPool final : public JobSystem {
+class ThreadPool final : public JobSystem, public OnHeap {
  public:
   explicit ThreadPool(int threads) : mailboxes_(size_t(threads)) {
     for (int index = 1; index < threads; ++index) threads_.emplace_back([this, index] { serve(index); });
@@ -78,8 +79,8 @@ class ThreadPool final : public JobSystem {
     }
   }
 
-  std::vector<Mailbox> mailboxes_;
-  std::vector<std::thread> threads_;
+  Array<Mailbox> mailboxes_;
+  Array<std::thread> threads_;
   Task task_ = nullptr;
   void* context_ = nullptr;
   std::atomic<int> sleepers_ = 0;

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <atomic>
 #include <memory>
-#include <vector>
+
+#include "base/memory.hpp"
 
 #include "base/float_mode.hpp"
 #include "base/spin.hpp"
@@ -117,7 +118,7 @@ class Workers {
 
   JobSystem* jobs_ = nullptr;
   std::unique_ptr<JobSystem> pool_;
-  std::vector<Counter> cursors_;
+  Array<Counter> cursors_;
   Counter finished_;
 };
 
@@ -133,7 +134,7 @@ class PerWorker {
   auto end() { return items_.end(); }
 
  private:
-  std::vector<Padded> items_;
+  Array<Padded> items_;
 };
 
 }  // namespace tumble::core

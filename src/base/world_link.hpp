@@ -3,11 +3,12 @@
 
 #include <atomic>
 
+#include "base/memory.hpp"
 #include "tumble/handle.hpp"
 
 namespace tumble::detail {
 
-struct WorldLink {
+struct WorldLink : core::OnHeap {
   std::atomic<uint32_t> users = 1;
   void* world = nullptr;  ///< Null once the world is gone.
 };

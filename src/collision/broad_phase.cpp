@@ -4,20 +4,20 @@ namespace tumble::core::TUMBLE_DIM {
 
 void BroadPhase::mark_moved(uint32_t collider) {
   if (proxies_[collider].moved) return;
-  proxies_[collider].moved = true;
+  proxies_.edit(collider).moved = true;
   moved_.push_back(collider);
 }
 
 void BroadPhase::add(uint32_t collider, TreeIndex tree, const Aabb& box) {
   if (collider >= proxies_.size()) proxies_.resize(collider + 1);
-  proxies_[collider].tree = tree;
+  proxies_.edit(collider).tree = tree;
   trees_[tree].insert(collider, box);
   forget(collider);
 }
 
 void BroadPhase::remove(uint32_t collider) {
   trees_[proxies_[collider].tree].remove(collider);
-  proxies_[collider].tree = tree_count;
+  proxies_.edit(collider).tree = tree_count;
 }
 
 void BroadPhase::move(uint32_t collider, const Aabb& box) {
@@ -26,7 +26,7 @@ void BroadPhase::move(uint32_t collider, const Aabb& box) {
 }
 
 void BroadPhase::forget(uint32_t collider) {
-  proxies_[collider].known = {};
+  proxies_.edit(collider).known = {};
   mark_moved(collider);
 }
 
@@ -51,7 +51,7 @@ void BroadPhase::make_packets(Search& search) const {
   }
 }
 
-void BroadPhase::search_packet(const Search::Packet& packet, const Tree& tree, std::vector<Candidate>& found) const {
+void BroadPhase::search_packet(const Search::Packet& packet, const Tree& tree, Array<Candidate>& found) const {
   const TreeNode& home = trees_[packet.tree].node(packet.leaf);
   Aabb all;
   for (uint32_t slots = packet.slots; slots != 0; slots &= slots - 1)
@@ -90,7 +90,7 @@ void BroadPhase::search(Search& search, Workers& workers, bool still_pairs) {
       if (packet.tree == Moving || still_pairs) search_packet(packet, trees_[Still], search.found[worker]);
     }
   });
-  for (std::vector<Candidate>& found : search.found) {
+  for (Array<Candidate>& found : search.found) {
     search.candidates.insert(search.candidates.end(), found.begin(), found.end());
     found.clear();
   }
@@ -99,7 +99,7 @@ void BroadPhase::search(Search& search, Workers& workers, bool still_pairs) {
 
 void BroadPhase::end_search() {
   for (const uint32_t collider : moved_) {
-    Proxy& proxy = proxies_[collider];
+    Proxy& proxy = proxies_.edit(collider);
     proxy.moved = false;
     if (proxy.tree == tree_count) continue;
     const Tree& tree = trees_[proxy.tree];

@@ -30,11 +30,11 @@ class BroadPhase {
       uint8_t slots;
     };
 
-    std::vector<Packet> packets;
-    std::vector<uint32_t> packet_of_leaf[tree_count];
-    PerWorker<std::vector<Candidate>> found;
+    Array<Packet> packets;
+    Array<uint32_t> packet_of_leaf[tree_count];
+    PerWorker<Array<Candidate>> found;
     /// In rising order.
-    std::vector<Candidate> candidates;
+    Array<Candidate> candidates;
   };
 
   void add(uint32_t collider, TreeIndex tree, const Aabb& box);
@@ -57,6 +57,8 @@ class BroadPhase {
   void end_search();
 
  private:
+  friend StateAccess;
+
   struct Proxy {
     Aabb known;
     uint8_t tree = tree_count;
@@ -65,7 +67,7 @@ class BroadPhase {
 
   void mark_moved(uint32_t collider);
   void make_packets(Search& search) const;
-  void search_packet(const Search::Packet& packet, const Tree& tree, std::vector<Candidate>& found) const;
+  void search_packet(const Search::Packet& packet, const Tree& tree, Array<Candidate>& found) const;
 
   Tree trees_[tree_count];
   Table<Proxy> proxies_;

@@ -28,7 +28,7 @@ struct Layers {
     apart.resize(capacity);
     for (uint32_t bit = 0; bit < capacity; ++bit) {
       const uint64_t others = ((a >> bit & 1) != 0 ? b : 0) | ((b >> bit & 1) != 0 ? a : 0);
-      apart[bit] = collide ? apart[bit] & ~others : apart[bit] | others;
+      apart.edit(bit) = collide ? apart[bit] & ~others : apart[bit] | others;
     }
   }
 };

@@ -1,8 +1,6 @@
 // The narrow phase: where two shapes touch or are about to.
 #pragma once
 
-#include <vector>
-
 #include "geometry/geometry.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -57,12 +55,12 @@ struct CollideInput {
 
 /// One thread's working memory, kept so that a steady step allocates nothing.
 struct CollideScratch {
-  std::vector<Manifold> manifolds;
+  Array<Manifold> manifolds;
 
   // The rest is private to `collide`.
-  std::vector<uint32_t> found;
-  std::vector<Facet> facets;
-  std::vector<Manifold::Point> points;
+  Array<uint32_t> found;
+  Array<Facet> facets;
+  Array<Manifold::Point> points;
 };
 
 /// Replaces `scratch.manifolds`: one at most between two convex shapes, and a few otherwise. It takes any two shapes

@@ -11,14 +11,14 @@ const MaterialPairRecord* Materials::find_pair(uint32_t a, uint32_t b) const {
 void Materials::set_pair(const MaterialPairRecord& pair) {
   const auto place = std::ranges::lower_bound(pairs, pair.key(), {}, &MaterialPairRecord::key);
   if (place != pairs.end() && place->key() == pair.key())
-    *place = pair;
+    pairs.edit(size_t(place - pairs.begin())) = pair;
   else
-    pairs.insert(place, pair);
+    pairs.insert(size_t(place - pairs.begin()), pair);
 }
 
 MaterialList Materials::store(std::span<const uint32_t> list) {
   const auto first = size_t(std::search(lists.begin(), lists.end(), list.begin(), list.end()) - lists.begin());
-  if (first == lists.size()) lists.insert(lists.end(), list.begin(), list.end());
+  if (first == lists.size()) lists.append(list);
   return {uint32_t(first), uint32_t(list.size())};
 }
 

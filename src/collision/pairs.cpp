@@ -58,8 +58,8 @@ void Space::add_pair(uint32_t a, uint32_t b) {
   const uint32_t pair = pair_pool.take();
   put(pairs, pair,
       {.collider = {a, b}, .ghost = collision_only || !colliders[a].is_solid() || !colliders[b].is_solid()});
-  link_edge(pairs, pair, 0, colliders[a].first_pair);
-  link_edge(pairs, pair, 1, colliders[b].first_pair);
+  link_edge(pairs, pair, 0, colliders.edit(a).first_pair);
+  link_edge(pairs, pair, 1, colliders.edit(b).first_pair);
   const uint32_t body_a = colliders[a].body, body_b = colliders[b].body;
   pair_entries.add({.body = {body_a, body_b}, .collider = {a, b}, .id = pair});
   if (!bodies[body_a].awake && !bodies[body_b].awake) visitors.push_back(b);
@@ -68,7 +68,8 @@ void Space::add_pair(uint32_t a, uint32_t b) {
 
 void Space::remove_pair(uint32_t pair) {
   observer->pair_ending(pair);
-  for (int side = 0; side < 2; ++side) unlink_edge(pairs, pair, side, colliders[pairs[pair].collider[side]].first_pair);
+  for (int side = 0; side < 2; ++side)
+    unlink_edge(pairs, pair, side, colliders.edit(pairs[pair].collider[side]).first_pair);
   pair_entries.remove(pair);
   pair_pool.release(pair);
 }
@@ -89,15 +90,15 @@ void Space::renew_pairs(uint32_t collider) {
 
 void Space::review(uint32_t collider) {
   if (colliders[collider].first_pair == EdgeLinks::end) return;
-  for_pairs(collider, [&](uint32_t pair, int /*side*/) { pair_entries[pair].sighting.allowance = -1; });
+  for_pairs(collider, [&](uint32_t pair, int /*side*/) { pair_entries.edit(pair).sighting.allowance = -1; });
   observer->collider_disturbed(collider);
   visitors.push_back(collider);
 }
 
 void Space::find_pairs(Workers& workers) {
-  std::erase_if(touched_bodies, [&](uint32_t body) {
+  touched_bodies.erase_if([&](uint32_t body) {
     const BodyRecord& record = bodies[body];
-    return !std::exchange(bodies[body].touched, false) || !record.enabled || record.type == BodyType::Static;
+    return !std::exchange(bodies.edit(body).touched, false) || !record.enabled || record.type == BodyType::Static;
   });
   update_reaches(touched_bodies, renewed_);
   touched_bodies.clear();

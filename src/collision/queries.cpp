@@ -110,7 +110,7 @@ std::optional<Found<Closest>> nearest_collider(const Space& space, const Positio
   return best;
 }
 
-void find_in_box(const Space& space, const Aabb& box, const ColliderFilter& filter, std::vector<uint32_t>& found) {
+void find_in_box(const Space& space, const Aabb& box, const ColliderFilter& filter, Array<uint32_t>& found) {
   found.clear();
   visit_in_box(space, box, filter, [&](uint32_t collider) {
     found.push_back(collider);

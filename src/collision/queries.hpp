@@ -75,7 +75,7 @@ std::optional<Found<Closest>> nearest_collider(const Space& space, const Positio
                                                const ColliderFilter& filter);
 
 /// Replaces `found` with at least the colliders that overlap `box`, in rising order.
-void find_in_box(const Space& space, const Aabb& box, const ColliderFilter& filter, std::vector<uint32_t>& found);
+void find_in_box(const Space& space, const Aabb& box, const ColliderFilter& filter, Array<uint32_t>& found);
 
 /// How far a search must go to see all that could tie with what it has found at `distance`.
 inline float just_past(float distance) { return distance * 1.00001f + 1e-30f; }

@@ -10,7 +10,7 @@ namespace tumble::core::TUMBLE_DIM {
 class ShapeStore {
  public:
   ShapeStore() = default;
-  ShapeStore(const ShapeStore& other) { *this = other; }
+  ShapeStore(const ShapeStore& other) : shapes_(other.shapes_), users_(other.users_), pool_(other.pool_) {}
   ShapeStore& operator=(const ShapeStore& other);
   ~ShapeStore() = default;
 
@@ -22,11 +22,16 @@ class ShapeStore {
   [[nodiscard]] Shape shape(uint32_t index) const { return ShapeData::wrap(shapes_[index]); }
 
  private:
-  std::vector<std::shared_ptr<const ShapeData>> shapes_;
+  friend StateAccess;
+
+  Table<std::shared_ptr<const ShapeData>> shapes_;
   Table<uint32_t> users_;
   IndexPool pool_;
-  /// Only ever looked up, never walked, so addresses decide no order. A copy makes its own when it needs one.
-  std::unordered_map<const ShapeData*, uint32_t> indices_;
+  /// Hints that an assignment leaves alone: a shape that they miss is only held twice. They are never walked, so
+  /// addresses decide no order.
+  std::unordered_map<const ShapeData*, uint32_t, std::hash<const ShapeData*>, std::equal_to<>,
+                     Heap<std::pair<const ShapeData* const, uint32_t>>>
+      indices_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

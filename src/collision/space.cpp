@@ -36,11 +36,11 @@ Pose Space::collider_pose(uint32_t collider) const {
 
 void Space::place(uint32_t body, const Pose& pose) {
   const Position exact = pose.world_point(bodies[body].local_center);
-  Placement& at = motions[body].at;
+  Placement& at = motions.edit(body).at;
   at.rotation = pose.rotation;
   at.high = cast<float>(exact);
   at.low = exact - to_position(at.high);
-  bodies[body].center_rest = exact - (to_position(at.high) + at.low);
+  bodies.edit(body).center_rest = exact - (to_position(at.high) + at.low);
 }
 
 uint32_t Space::add_body(BodyType type, const Pose& pose, bool enabled) {
@@ -60,10 +60,10 @@ void Space::remove_body(uint32_t body) {
   for_colliders(body, [&](uint32_t collider) {
     sensor_count -= colliders[collider].sensor ? 1 : 0;
     shapes.release(colliders[collider].shape);
-    close(colliders[collider].identity);
+    close(colliders.edit(collider).identity);
     collider_pool.release(collider);
   });
-  BodyRecord& record = bodies[body];
+  BodyRecord& record = bodies.edit(body);
   record.first_collider = record.last_collider = none;
   record.enabled = false;
   kinematic_count -= record.type == BodyType::Kinematic;
@@ -75,10 +75,10 @@ void Space::set_mode(uint32_t body, BodyType type, bool enabled) {
   if (bodies[body].type == type && bodies[body].enabled == enabled) return;
   for_colliders(body, [&](uint32_t collider) { remove_proxy(collider); });
   observer->body_leaving(body);
-  kinematic_count -= std::exchange(bodies[body].type, type) == BodyType::Kinematic;
+  kinematic_count -= std::exchange(bodies.edit(body).type, type) == BodyType::Kinematic;
   kinematic_count += type == BodyType::Kinematic;
-  bodies[body].enabled = enabled;
-  if (type == BodyType::Static) motions[body] = {.at = motions[body].at};
+  bodies.edit(body).enabled = enabled;
+  if (type == BodyType::Static) motions.edit(body) = {.at = motions[body].at};
   observer->body_joined(body);
   for_colliders(body, [&](uint32_t collider) { update_proxy(collider); });
 }
@@ -95,8 +95,8 @@ void Space::teleport(uint32_t body, const Pose& pose) {
 void Space::set_local_center(uint32_t body, const Vec& local_center) {
   if (local_center == bodies[body].local_center) return;
   const Pose pose = body_pose(body);
-  motions[body].velocity += cross(motions[body].spin, pose.rotation * (local_center - bodies[body].local_center));
-  bodies[body].local_center = local_center;
+  motions.edit(body).velocity += cross(motions[body].spin, pose.rotation * (local_center - bodies[body].local_center));
+  bodies.edit(body).local_center = local_center;
   place(body, pose);
   for_colliders(body, [&](uint32_t collider) {
     measure(collider);
@@ -107,26 +107,26 @@ void Space::set_local_center(uint32_t body, const Vec& local_center) {
 
 void Space::touch(uint32_t body) {
   if (bodies[body].touched) return;
-  bodies[body].touched = true;
+  bodies.edit(body).touched = true;
   touched_bodies.push_back(body);
 }
 
 void Space::measure(uint32_t collider) {
-  ColliderRecord& record = colliders[collider];
+  ColliderRecord& record = colliders.edit(collider);
   const Geometry& shape = geometry(collider);
   record.from_center.position = record.local_position - bodies[record.body].local_center;
   const Vec middle = record.from_center * shape.core_bounds.center();
   const Vec half = turned_extents(to_matrix(record.from_center.rotation), shape.core_bounds.half());
   const float core_radius = min(length(shape.core_bounds.half()), shape.outer_radius);
   const float margin = clamp(0.2f * shape.outer_radius, 0.002f * units_per_meter, 0.02f * units_per_meter);
-  extents[collider] = {middle, half, shape.rounding, shape.outer_radius, length(middle) + core_radius, margin};
+  extents.edit(collider) = {middle, half, shape.rounding, shape.outer_radius, length(middle) + core_radius, margin};
 }
 
 void Space::update_proxy(uint32_t collider) {
   const uint32_t body = colliders[collider].body;
   if (!bodies[body].enabled) return;
   const bool still = bodies[body].type == BodyType::Static;
-  Reach& reach = reaches[collider];
+  Reach& reach = reaches.edit(collider);
   if (still) {
     const Pose pose = collider_pose(collider);
     const Aabb box =
@@ -158,9 +158,9 @@ uint32_t Space::add_collider(const ColliderRecord& record, const Shape& shape) {
   open(added.identity, generation);
   added.shape = shapes.retain(shape);
   sensor_count += added.sensor ? 1 : 0;
-  BodyRecord& body = bodies[record.body];
+  BodyRecord& body = bodies.edit(record.body);
   added.previous = body.last_collider;
-  (added.previous == none ? body.first_collider : colliders[added.previous].next) = collider;
+  (added.previous == none ? body.first_collider : colliders.edit(added.previous).next) = collider;
   body.last_collider = collider;
   put(extents, collider);
   put(reaches, collider);
@@ -172,10 +172,10 @@ uint32_t Space::add_collider(const ColliderRecord& record, const Shape& shape) {
 
 void Space::remove_collider(uint32_t collider) {
   remove_proxy(collider);
-  ColliderRecord& record = colliders[collider];
-  BodyRecord& body = bodies[record.body];
-  (record.previous == none ? body.first_collider : colliders[record.previous].next) = record.next;
-  (record.next == none ? body.last_collider : colliders[record.next].previous) = record.previous;
+  ColliderRecord& record = colliders.edit(collider);
+  BodyRecord& body = bodies.edit(record.body);
+  (record.previous == none ? body.first_collider : colliders.edit(record.previous).next) = record.next;
+  (record.next == none ? body.last_collider : colliders.edit(record.next).previous) = record.previous;
   sensor_count -= record.sensor ? 1 : 0;
   shapes.release(record.shape);
   close(record.identity);
@@ -184,7 +184,7 @@ void Space::remove_collider(uint32_t collider) {
 }
 
 void Space::reshape(uint32_t collider, const Shape& shape, const LocalPose& local_pose) {
-  ColliderRecord& record = colliders[collider];
+  ColliderRecord& record = colliders.edit(collider);
   shapes.release(std::exchange(record.shape, shapes.retain(shape)));
   record.local_position = local_pose.position;
   record.from_center.rotation = local_pose.rotation;
@@ -194,12 +194,15 @@ void Space::reshape(uint32_t collider, const Shape& shape, const LocalPose& loca
   review(collider);
 }
 
-void Space::update_reaches(std::span<const uint32_t> moved_bodies, std::vector<uint32_t>& renewed) {
+void Space::update_reaches(std::span<const uint32_t> moved_bodies, Array<uint32_t>& renewed) {
   constexpr uint32_t capacity = 128;
   ColliderOnBody items[capacity];
   uint32_t found[capacity], count = 0;
   const auto flush = [&] {
-    renewed.insert(renewed.end(), found, found + kernels->update_reaches(rows(), items, count, found));
+    for (const uint32_t collider : std::span(found, kernels->update_reaches(rows(), items, count, found))) {
+      reaches.note_written(collider);
+      renewed.push_back(collider);
+    }
     count = 0;
   };
   for (const uint32_t body : moved_bodies) {
@@ -214,12 +217,12 @@ void Space::update_reaches(std::span<const uint32_t> moved_bodies, std::vector<u
 void Space::stretch_reaches(uint32_t body, const Vec& shift) {
   for_colliders(body, [&](uint32_t collider) {
     const Aabb box = swept({reaches[collider].min, reaches[collider].max}, shift);
-    reaches[collider] = {box.min, box.max};
+    reaches.edit(collider) = {box.min, box.max};
     broad_phase.move(collider, box);
   });
 }
 
-void Space::commit_reaches(std::vector<uint32_t>& renewed) {
+void Space::commit_reaches(Array<uint32_t>& renewed) {
   for (const uint32_t collider : renewed) broad_phase.move(collider, {reaches[collider].min, reaches[collider].max});
   renewed.clear();
 }

@@ -119,7 +119,7 @@ class Space : public SpaceState {
   [[nodiscard]] bool has_rules(const ColliderRecord& a, const ColliderRecord& b) const;
   /// Their pair, or none.
   [[nodiscard]] uint32_t find_pair(uint32_t collider, uint32_t other) const;
-  [[nodiscard]] SpaceRows rows() { return {motions.data(), extents.data(), reaches.data(), time_step}; }
+  [[nodiscard]] SpaceRows rows() { return {motions.data(), extents.data(), reaches.unnoted(), time_step}; }
 
   /// `visit(collider)` may remove that collider.
   template <class Visit>
@@ -142,8 +142,8 @@ class Space : public SpaceState {
 
   /// Renews the reaches of enabled, non-static bodies where needed, and appends those colliders to `renewed`.
   /// Threads may do so for different bodies at once; `commit_reaches` then tells the broad phase.
-  void update_reaches(std::span<const uint32_t> moved_bodies, std::vector<uint32_t>& renewed);
-  void commit_reaches(std::vector<uint32_t>& renewed);
+  void update_reaches(std::span<const uint32_t> moved_bodies, Array<uint32_t>& renewed);
+  void commit_reaches(Array<uint32_t>& renewed);
 
   /// Widens the reaches of a body to take in where it would be after `shift`, until they are next renewed.
   void stretch_reaches(uint32_t body, const Vec& shift);
@@ -164,7 +164,7 @@ class Space : public SpaceState {
   void add_pair(uint32_t a, uint32_t b);
 
   BroadPhase::Search search_;
-  std::vector<uint32_t> renewed_;
+  Array<uint32_t> renewed_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

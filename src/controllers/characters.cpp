@@ -28,15 +28,15 @@ uint32_t Characters::add(const CharacterRecord& record) {
 void Characters::body_ending(uint32_t body) {
   const uint32_t index = find(body);
   if (index == none) return;
-  leave_ground(records[index]);
-  space_.close(records[index].identity);
+  leave_ground(records.edit(index));
+  space_.close(records.edit(index).identity);
   pool.release(index);
-  of_body[body] = 0;
+  of_body.edit(body) = 0;
 }
 
 void Characters::body_teleported(uint32_t body) {
   if (find(body) == none) return;
-  CharacterRecord& character = records[find(body)];
+  CharacterRecord& character = records.edit(find(body));
   character.rotation = space_.motions[body].at.rotation;
   leave_ground(character);
 }
@@ -125,7 +125,7 @@ void Characters::step() {
   hits.clear();
   const float seconds = space_.time_step;
   for (uint32_t index = 0; index < records.size(); ++index) {
-    CharacterRecord& character = records[index];
+    CharacterRecord& character = records.edit(index);
     character.hit_count = 0;
     if (!can_walk(character)) continue;
     const uint32_t old_ground = character.ground.collider.find(space_);
@@ -169,10 +169,10 @@ void Characters::ease_contacts() {
     const Motion& own = space_.motions[character.body];
     if (own.velocity == Vec{}) continue;
     space_.for_body_pairs(character.body, [&](uint32_t pair, int /*side*/) {
-      PairEntry& entry = space_.pair_entries[pair];
+      PairEntry& entry = space_.pair_entries.edit(pair);
       const Placement& other = space_.motions[entry.body[1]].at;
       dynamics_.for_contacts(pair, [&](uint32_t index) {
-        Contact& contact = dynamics_.contacts[index];
+        Contact& contact = dynamics_.contacts.edit(index);
         const Vec offset = offset_between(own.at, other), normal = contact_normal(contact, own.at, offset);
         // The solver looks up to one more step ahead when it limits the last velocity.
         const float closing = 2 * dot(own.velocity, normal) * space_.time_step;

@@ -49,7 +49,7 @@ inline void lean_on(Dynamics& dynamics, uint32_t body, const Vec& force, const P
   if (!dynamics.space.bodies[body].awake) return;
   const float idle_time = dynamics.idle_times[body];
   dynamics.apply_force(body, force, cross(point - dynamics.space.center(body), force));
-  dynamics.idle_times[body] = idle_time;
+  dynamics.idle_times.edit(body) = idle_time;
 }
 
 /// The most that a controller may press on a dynamic body. More would drive a light one through its own contacts.

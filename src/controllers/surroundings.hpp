@@ -41,7 +41,7 @@ class Surroundings {
  public:
   explicit Surroundings(const Dynamics& dynamics) : dynamics_(dynamics), space_(dynamics.space) {}
 
-  std::vector<Obstacle> obstacles;
+  Array<Obstacle> obstacles;
 
   /// The colliders near `box` that block those of `body`, in rising order.
   std::span<const uint32_t> find_colliders(uint32_t body, const Position& origin, const Aabb& box);
@@ -82,7 +82,7 @@ class Surroundings {
  private:
   const Dynamics& dynamics_;
   const Space& space_;
-  std::vector<uint32_t> colliders_;
+  Array<uint32_t> colliders_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

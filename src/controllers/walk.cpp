@@ -8,7 +8,7 @@ namespace tumble::core::TUMBLE_DIM {
 Walk::Walk(Characters& characters, uint32_t index, const Dynamics& dynamics, WalkScratch& scratch)
     : characters_(characters),
       index_(index),
-      character_(characters.records[index]),
+      character_(characters.records.edit(index)),
       limits_(character_.limits),
       dynamics_(dynamics),
       space_(dynamics.space),
@@ -127,7 +127,7 @@ bool Walk::unbury() {
 
 /// Takes the shortest way out of all overlaps.
 void Walk::recover() {
-  std::vector<WalkScratch::Plane>& planes = scratch_.planes;
+  Array<WalkScratch::Plane>& planes = scratch_.planes;
   for (int round = 0; round < 4; ++round) {
     planes.clear();
     float deepest = 0;
@@ -194,7 +194,7 @@ std::optional<Walk::Footing> Walk::walk(const Vec& motion) {
       const auto is_fixed = [&](const CharacterTouch& hit) {
         return !space_.is_dynamic(space_.colliders[hit.collider.index].body);
       };
-      hits.erase(std::remove_if(hits.begin() + first_hit, hits.end(), is_fixed), hits.end());
+      hits.resize(hits.size() - std::ranges::remove_if(hits.edit_all().subspan(first_hit), is_fixed).size());
       return footing;
     }
   }

@@ -9,7 +9,7 @@
 namespace tumble::core::TUMBLE_DIM {
 
 /// Working memory, kept so that a steady step allocates nothing.
-struct WalkScratch {
+struct WalkScratch : OnHeap {
   struct Plane {
     Vec normal;
     float depth;
@@ -19,7 +19,7 @@ struct WalkScratch {
   explicit WalkScratch(const Dynamics& dynamics) : surroundings(dynamics) {}
 
   Surroundings surroundings;
-  std::vector<Plane> planes;
+  Array<Plane> planes;
 };
 
 /// The normals of a few planes, and the motions that go through none of them.

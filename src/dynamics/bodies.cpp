@@ -86,10 +86,10 @@ void Dynamics::update_mass(uint32_t body) {
   // A level may have a great many colliders on one static body, which needs no mass until it changes its type.
   if (space.bodies[body].type == BodyType::Static) return;
   const MassProperties found = mass_of(body);
-  traits[body].mass = found;
+  traits.edit(body).mass = found;
   const Vec velocity = space.motions[body].velocity;
   space.set_local_center(body, found.local_center);
-  if (traits[body].born == space.step_count) space.motions[body].velocity = velocity;
+  if (traits[body].born == space.step_count) space.motions.edit(body).velocity = velocity;
   for_joints(body, [&](uint32_t joint, int side) { update_anchor(joint, side); });
   update_response(body);
 }
@@ -106,10 +106,10 @@ MassProperties Dynamics::mass_of(uint32_t body) const {
 void Dynamics::update_response(uint32_t body) {
   if (space.bodies[body].type == BodyType::Static) return;
   const BodyTraits& given = traits[body];
-  Response& response = responses[body];
+  Response& response = responses.edit(body);
   if (space.is_dynamic(body)) {
     float lever = 0, thickness = infinity;
-    graph_changed |= std::exchange(stiff.by_body[body].mass, given.mass.mass) != given.mass.mass;
+    graph_changed |= std::exchange(stiff.by_body.edit(body).mass, given.mass.mass) != given.mass.mass;
     space.for_colliders(body, [&](uint32_t collider) {
       if (space.colliders[collider].sensor) return;
       const Extent& extent = space.extents[collider];
@@ -137,7 +137,7 @@ void Dynamics::update_response(uint32_t body) {
 }
 
 void Dynamics::set_velocity(uint32_t body, const Vec& velocity, const Angular& spin) {
-  Motion& motion = space.motions[body];
+  Motion& motion = space.motions.edit(body);
   const bool dynamic = space.is_dynamic(body);
   motion.velocity = dynamic ? without_locked(velocity, traits[body].linear_factor) : velocity;
   motion.spin = dynamic ? without_locked(spin, traits[body].angular_factor) : spin;
@@ -155,7 +155,7 @@ void Dynamics::apply_impulse(uint32_t body, const Vec& impulse, const Angular& t
 
 void Dynamics::apply_force(uint32_t body, const Vec& force, const Angular& torque) {
   if (!space.is_dynamic(body) || (force == Vec{} && torque == Angular{})) return;
-  Response& response = responses[body];
+  Response& response = responses.edit(body);
   if (response.force == Vec{} && response.torque == Angular{}) forced_bodies.push_back(body);
   response.force += force;
   response.torque += torque;
@@ -168,8 +168,8 @@ void Dynamics::drop_target(uint32_t body) {
 
 void Dynamics::clear_forces() {
   for (const uint32_t body : forced_bodies) {
-    responses[body].force = {};
-    responses[body].torque = {};
+    responses.edit(body).force = {};
+    responses.edit(body).torque = {};
   }
   forced_bodies.clear();
 }

@@ -54,12 +54,12 @@ ContactRules find_rules(const Space& space, const uint32_t collider[2], const ui
 }
 
 void apply_rules(Dynamics& dynamics, uint32_t contact, const ContactRules& rules) {
-  ContactEntry& entry = dynamics.contact_entries[contact];
+  ContactEntry& entry = dynamics.contact_entries.edit(contact);
   dynamics.graph_changed |= (entry.disabled == 0) != rules.enabled;
   entry.disabled = rules.enabled ? 0 : 1;
-  if (!rules.enabled) dynamics.contact_impulses[contact] = {};
-  dynamics.contacts[contact].friction = rules.friction;
-  dynamics.contacts[contact].restitution = rules.restitution;
+  if (!rules.enabled) dynamics.contact_impulses.edit(contact) = {};
+  dynamics.contacts.edit(contact).friction = rules.friction;
+  dynamics.contacts.edit(contact).restitution = rules.restitution;
   const ContactExtras& extras = rules.extras;
   if (entry.has_extras != 0 || extras.surface_velocity != Vec{} || extras.rolling_resistance > 0 ||
       extras.stiffness > 0)

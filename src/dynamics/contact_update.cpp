@@ -106,9 +106,9 @@ struct ContactUpdate::Look {
 
 // Each old point hands its impulse to the nearest new one, so the load survives any change of features.
 void ContactUpdate::rewrite(uint32_t contact, const Addition& fresh, Scratch& scratch) {
-  Contact& old = dynamics_.contacts[contact];
-  ContactEntry& entry = dynamics_.contact_entries[contact];
-  ContactImpulses& impulses = dynamics_.contact_impulses[contact];
+  Contact& old = dynamics_.contacts.edit(contact);
+  ContactEntry& entry = dynamics_.contact_entries.edit(contact);
+  ContactImpulses& impulses = dynamics_.contact_impulses.edit(contact);
   if (old.radial == 0 && dot(old.normal, fresh.contact.normal) < 0.7f) {
     impulses = {};
   } else {
@@ -127,7 +127,7 @@ void ContactUpdate::rewrite(uint32_t contact, const Addition& fresh, Scratch& sc
   }
   old = fresh.contact;
   scratch.reshaped |= std::exchange(entry.point_count, fresh.point_count) != fresh.point_count;
-  std::ranges::copy(fresh.part, dynamics_.contact_records[contact].part);
+  std::ranges::copy(fresh.part, dynamics_.contact_records.edit(contact).part);
 }
 
 void ContactUpdate::refresh(uint64_t order, PairEntry& entry, int worker) {
@@ -138,7 +138,7 @@ void ContactUpdate::refresh(uint64_t order, PairEntry& entry, int worker) {
   Scratch& scratch = scratch_[worker];
   const Look look(space_, entry);
   CollideInput input = look.input(space_);
-  std::vector<uint32_t>& unmatched = scratch.unmatched;
+  Array<uint32_t>& unmatched = scratch.unmatched;
   unmatched.clear();
   dynamics_.for_contacts(entry.id, [&](uint32_t contact) {
     unmatched.push_back(contact);
@@ -190,8 +190,8 @@ void ContactUpdate::apply_changes() {
     } else {
       const Addition& addition = scratch_[change.worker].additions[change.item];
       const uint32_t contact = dynamics_.add_contact(change.pair, addition.point_count);
-      dynamics_.contacts[contact] = addition.contact;
-      std::ranges::copy(addition.part, dynamics_.contact_records[contact].part);
+      dynamics_.contacts.edit(contact) = addition.contact;
+      std::ranges::copy(addition.part, dynamics_.contact_records.edit(contact).part);
     }
   }
   for (Scratch& scratch : scratch_) scratch.additions.clear();
@@ -200,17 +200,17 @@ void ContactUpdate::apply_changes() {
 void ContactUpdate::run(Workers& workers) {
   constexpr uint32_t grain = 128;
   scratch_.fit(workers);
-  const std::span<PairEntry> active = space_.pair_entries.active();
+  const std::span<const PairEntry> active = space_.pair_entries.active();
   workers.for_pieces(uint32_t(active.size()), grain, [&](uint32_t begin, uint32_t end, int worker) {
     PairAlert alerts[grain];
     const uint32_t count = space_.kernels->screen_pairs(space_.rows(), &active[begin], end - begin, alerts);
     for (const PairAlert& alert : std::span(alerts, count)) {
-      PairEntry& entry = active[begin + alert.index];
+      const PairEntry& entry = active[begin + alert.index];
       const uint64_t order = uint64_t(entry.collider[1]) << 32 | entry.collider[0];
       if (alert.parted)
         scratch_[worker].changes.push_back({order, entry.id, 0, Change::Part, 0});
       else
-        refresh(order, entry, worker);
+        refresh(order, space_.pair_entries.edit_at(begin + alert.index), worker);
     }
   });
   apply_changes();

@@ -32,9 +32,9 @@ class ContactUpdate {
   };
   struct Scratch {
     CollideScratch collide;
-    std::vector<uint32_t> unmatched;
-    std::vector<Change> changes;
-    std::vector<Addition> additions;
+    Array<uint32_t> unmatched;
+    Array<Change> changes;
+    Array<Addition> additions;
     bool reshaped = false;  ///< A contact's number of points has changed.
   };
   struct Look;
@@ -46,7 +46,7 @@ class ContactUpdate {
   Dynamics& dynamics_;
   Space& space_;
   PerWorker<Scratch> scratch_;
-  std::vector<Change> changes_;
+  Array<Change> changes_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -12,10 +12,10 @@ uint32_t Dynamics::add_contact(uint32_t pair, uint8_t point_count) {
   if (!anchored) islands.join(a, b);
 
   const uint32_t contact = contact_pool.take();
-  put(contact_records, contact, {.pair = pair, .next = std::exchange(space.pairs[pair].first_contact, contact)});
+  put(contact_records, contact, {.pair = pair, .next = std::exchange(space.pairs.edit(pair).first_contact, contact)});
   put(contacts, contact);
   put(contact_impulses, contact);
-  const uint8_t color = take_color(anchored ? nullptr : &links[a].contact_colors, &links[b].contact_colors);
+  const uint8_t color = take_color(anchored ? nullptr : &links.edit(a).contact_colors, &links.edit(b).contact_colors);
   contact_entries.add({.id = contact, .body = {a, b}, .color = color, .point_count = point_count});
   graph_changed = true;
   return contact;
@@ -24,11 +24,11 @@ uint32_t Dynamics::add_contact(uint32_t pair, uint8_t point_count) {
 void Dynamics::remove_contact(uint32_t contact) {
   const ContactEntry entry = contact_entries[contact];
   if (!contact_entries.is_active(contact)) wake(entry.body[1]);
-  for (const uint32_t body : entry.body) release_color(links[body].contact_colors, entry.color);
+  for (const uint32_t body : entry.body) release_color(links.edit(body).contact_colors, entry.color);
   islands.may_have_split |= entry.color < first_anchored_color;
 
-  uint32_t* link = &space.pairs[contact_records[contact].pair].first_contact;
-  while (*link != contact) link = &contact_records[*link].next;
+  uint32_t* link = &space.pairs.edit(contact_records[contact].pair).first_contact;
+  while (*link != contact) link = &contact_records.edit(*link).next;
   *link = contact_records[contact].next;
   contact_entries.remove(contact);
   contact_pool.release(contact);
@@ -41,7 +41,7 @@ void Dynamics::remove_contacts(uint32_t pair) {
 
 void Dynamics::set_extras(uint32_t contact, const ContactExtras& extras) {
   put(contact_extras, contact + 1, extras);
-  graph_changed |= !std::exchange(contact_entries[contact].has_extras, uint8_t{1});
+  graph_changed |= !std::exchange(contact_entries.edit(contact).has_extras, uint8_t{1});
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -18,7 +18,7 @@ class Dynamics : public DynamicsState {
   bool graph_changed = true;
   bool joints_changed = true;
   /// The bodies put to sleep since the world last cleared this.
-  std::vector<uint32_t> fallen_asleep;
+  Array<uint32_t> fallen_asleep;
 
   // Bodies: bodies.cpp. The first few follow the space's observer calls.
   void body_added(uint32_t body);
@@ -69,7 +69,7 @@ class Dynamics : public DynamicsState {
   /// Takes from `record` all that the user may change.
   void change_joint(uint32_t joint, const JointRecord& record, const JointSettings& given);
   /// After the solve: running motors keep their bodies awake, and overloaded joints are listed, in order.
-  void review_joints(std::vector<uint32_t>& overloaded);
+  void review_joints(Array<uint32_t>& overloaded);
   void remove_joint(uint32_t joint);
   /// Whether a joint forbids the two bodies to collide.
   [[nodiscard]] bool keeps_apart(uint32_t body, uint32_t other) const;
@@ -97,9 +97,9 @@ class Dynamics : public DynamicsState {
     uint32_t body;
     auto operator<=>(const Sleeper&) const = default;
   };
-  std::vector<uint8_t> marks_;  ///< By body; all zero between calls.
-  std::vector<Sleeper> sleepers_;
-  std::vector<uint32_t> island_;
+  Array<uint8_t> marks_;  ///< By body; all zero between calls.
+  Array<Sleeper> sleepers_;
+  Array<uint32_t> island_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

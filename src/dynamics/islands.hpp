@@ -20,17 +20,19 @@ class Islands {
 
   /// The lowest body of the island.
   uint32_t root(uint32_t body) {
-    while (parents_[body] != body) body = parents_[body] = parents_[parents_[body]];
+    while (parents_[body] != body) body = parents_.edit(body) = parents_[parents_[body]];
     return body;
   }
 
   void join(uint32_t a, uint32_t b) {
     if (parents_[a] == parents_[b]) return;
     const uint32_t first = root(a), second = root(b);
-    parents_[max(first, second)] = min(first, second);
+    parents_.edit(max(first, second)) = min(first, second);
   }
 
  private:
+  friend StateAccess;
+
   Table<uint32_t> parents_;
 };
 

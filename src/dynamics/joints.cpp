@@ -9,16 +9,16 @@ namespace tumble::core::TUMBLE_DIM {
 
 void Dynamics::update_anchor(uint32_t joint, int side) {
   const JointRecord& record = joints[joint];
-  joint_anchors[joint].anchor[side] = record.frame[side].position - space.bodies[record.body[side]].local_center;
+  joint_anchors.edit(joint).anchor[side] = record.frame[side].position - space.bodies[record.body[side]].local_center;
 }
 
 void Dynamics::forget_impulses(uint32_t joint) {
-  pivot_memories[joint] = {.rough_angle = pivot_memories[joint].rough_angle};
-  if (joints[joint].kind != JointKind::Pivot) joint_memories[joint] = {.track = joint_memories[joint].track};
+  pivot_memories.edit(joint) = {.rough_angle = pivot_memories[joint].rough_angle};
+  if (joints[joint].kind != JointKind::Pivot) joint_memories.edit(joint) = {.track = joint_memories[joint].track};
 }
 
 void Dynamics::link_joint(uint32_t joint) {
-  JointRecord& record = joints[joint];
+  JointRecord& record = joints.edit(joint);
   const auto [a, b] = record.body;
   const bool moves_a = space.is_dynamic(a), moves_b = space.is_dynamic(b);
   if (record.linked || !space.bodies[a].enabled || !space.bodies[b].enabled || !(moves_a || moves_b)) return;
@@ -26,18 +26,18 @@ void Dynamics::link_joint(uint32_t joint) {
   wake(b);
   if (moves_a && moves_b) islands.join(a, b);
   const uint8_t color =
-      take_color(moves_a ? &links[a].joint_colors : nullptr, moves_b ? &links[b].joint_colors : nullptr);
+      take_color(moves_a ? &links.edit(a).joint_colors : nullptr, moves_b ? &links.edit(b).joint_colors : nullptr);
   joint_entries.add(
       {.id = joint, .body = {a, b}, .color = color, .kind = record.kind, .anchored = {!moves_a, !moves_b}});
   record.linked = graph_changed = joints_changed = true;
 }
 
 void Dynamics::unlink_joint(uint32_t joint) {
-  JointRecord& record = joints[joint];
+  JointRecord& record = joints.edit(joint);
   if (!record.linked) return;
   for (const uint32_t body : record.body) {
     wake(body);
-    release_color(links[body].joint_colors, joint_entries[joint].color);
+    release_color(links.edit(body).joint_colors, joint_entries[joint].color);
   }
   joint_entries.remove(joint);
   forget_impulses(joint);
@@ -53,16 +53,16 @@ void Dynamics::refilter_joined(const JointRecord& record) {
 }
 
 void Dynamics::set_watched(uint32_t joint, bool watched) {
-  uint32_t& place = joints[joint].watch_place;
+  uint32_t& place = joints.edit(joint).watch_place;
   if (watched == (place != none)) return;
   if (watched) {
     place = uint32_t(watched_joints.size());
     watched_joints.push_back(joint);
     return;
   }
-  const uint32_t last = watched_joints[place] = watched_joints.back();
+  const uint32_t last = watched_joints.edit(place) = watched_joints.back();
   watched_joints.pop_back();
-  joints[last].watch_place = place;
+  joints.edit(last).watch_place = place;
   place = none;
 }
 
@@ -72,7 +72,7 @@ void Dynamics::set_up_joint(uint32_t joint, const JointSettings& given, float an
   for (int side = 0; side < 2; ++side) update_anchor(joint, side);
   set_watched(joint, given.breakable || has_motor(given));
   if (record.kind == JointKind::Pivot) {
-    pivot_memories[joint].rough_angle = angle - frames_angle(record);
+    pivot_memories.edit(joint).rough_angle = angle - frames_angle(record);
     return;
   }
   if (joint >= joint_settings.size()) {
@@ -81,10 +81,10 @@ void Dynamics::set_up_joint(uint32_t joint, const JointSettings& given, float an
     joint_memories.resize(joint + 1);
     joint_drives.resize(size_t(joint + 1) * max_drives);
   }
-  joint_settings[joint] = given;
-  joint_setups[joint] = setup_of(record, given);
-  find_drives(record, given, &joint_drives[size_t(joint) * max_drives]);
-  Track& track = joint_memories[joint].track;
+  joint_settings.edit(joint) = given;
+  joint_setups.edit(joint) = setup_of(record, given);
+  find_drives(record, given, joint_drives.edit(size_t(joint) * max_drives, max_drives).data());
+  Track& track = joint_memories.edit(joint).track;
   track.angle = angle;
   for (int side = 0; side < 2; ++side)
     track.last[side] = space.motions[record.body[side]].at.rotation * record.frame[side].rotation;
@@ -96,17 +96,17 @@ uint32_t Dynamics::add_joint(const JointRecord& record, const JointSettings& giv
   space.open(put(joints, joint, record).identity, generation);
   put(joint_anchors, joint);
   put(pivot_memories, joint);
-  if (joint < joint_memories.size()) joint_memories[joint] = {};
-  joints[joint].kind = kind_of(record.type, given);
+  if (joint < joint_memories.size()) joint_memories.edit(joint) = {};
+  joints.edit(joint).kind = kind_of(record.type, given);
   set_up_joint(joint, given, angle);
-  for (int side = 0; side < 2; ++side) link_edge(joints, joint, side, links[record.body[side]].first_joint);
+  for (int side = 0; side < 2; ++side) link_edge(joints, joint, side, links.edit(record.body[side]).first_joint);
   link_joint(joint);
   if (!record.collide) refilter_joined(record);
   return joint;
 }
 
 void Dynamics::change_joint(uint32_t joint, const JointRecord& record, const JointSettings& given) {
-  JointRecord& own = joints[joint];
+  JointRecord& own = joints.edit(joint);
   const float angle = read_angle(*this, joint).position;
   const JointKind kind = kind_of(own.type, given);
   const bool new_kind = kind != own.kind;
@@ -119,22 +119,22 @@ void Dynamics::change_joint(uint32_t joint, const JointRecord& record, const Joi
   own.kind = kind;
   set_up_joint(joint, given, angle);
   if (new_kind) forget_impulses(joint);
-  if (new_teeth) joint_memories[joint].track.tooth = -unbounded;
+  if (new_teeth) joint_memories.edit(joint).track.tooth = -unbounded;
   if (new_filter) refilter_joined(own);
   if (!own.linked) return;
   for (const uint32_t body : own.body) wake(body);
-  joint_entries[joint].kind = kind;
+  joint_entries.edit(joint).kind = kind;
   joints_changed |= new_kind;
 }
 
-void Dynamics::review_joints(std::vector<uint32_t>& overloaded) {
+void Dynamics::review_joints(Array<uint32_t>& overloaded) {
   overloaded.clear();
   for (const uint32_t joint : watched_joints) {
     const JointRecord& record = joints[joint];
     if (!record.linked || !joint_entries.is_active(joint)) continue;
     // A slow motor would otherwise be stopped for good by sleep.
     if (joint_memories[joint].running > 0) {
-      for (const uint32_t body : record.body) idle_times[body] = 0;
+      for (const uint32_t body : record.body) idle_times.edit(body) = 0;
     }
     const Load load = read_load(*this, joint);
     const float torque_limit =
@@ -147,8 +147,8 @@ void Dynamics::review_joints(std::vector<uint32_t>& overloaded) {
 void Dynamics::remove_joint(uint32_t joint) {
   unlink_joint(joint);
   set_watched(joint, false);
-  JointRecord& record = joints[joint];
-  for (int side = 0; side < 2; ++side) unlink_edge(joints, joint, side, links[record.body[side]].first_joint);
+  JointRecord& record = joints.edit(joint);
+  for (int side = 0; side < 2; ++side) unlink_edge(joints, joint, side, links.edit(record.body[side]).first_joint);
   if (!record.collide) refilter_joined(record);
   space.close(record.identity);
   joint_pool.release(joint);

@@ -4,10 +4,10 @@
 namespace tumble::core::TUMBLE_DIM {
 
 void Dynamics::list_awake(uint32_t body) {
-  space.bodies[body].awake = true;
-  links[body].place = uint32_t(awake_list(body).size());
+  space.bodies.edit(body).awake = true;
+  links.edit(body).place = uint32_t(awake_list(body).size());
   awake_list(body).push_back(body);
-  idle_times[body] = 0;
+  idle_times.edit(body) = 0;
   islands.isolate(body);
   stiff.relist(body);
   graph_changed = true;
@@ -15,16 +15,16 @@ void Dynamics::list_awake(uint32_t body) {
 
 void Dynamics::unlist_awake(uint32_t body) {
   Table<uint32_t>& list = awake_list(body);
-  list[links[body].place] = list.back();
-  links[list.back()].place = links[body].place;
+  list.edit(links[body].place) = list.back();
+  links.edit(list.back()).place = links[body].place;
   list.pop_back();
-  links[body].place = none;
-  space.bodies[body].awake = false;
+  links.edit(body).place = none;
+  space.bodies.edit(body).awake = false;
   graph_changed = true;
 }
 
 void Dynamics::wake(uint32_t body) {
-  idle_times[body] = 0;
+  idle_times.edit(body) = 0;
   if (space.bodies[body].awake || links[body].place == none) return;
   uint32_t member = body;
   do {
@@ -77,10 +77,10 @@ void Dynamics::put_to_sleep(std::span<const uint32_t> island) {
   uint32_t previous = island.back();
   for (const uint32_t body : island) {
     unlist_awake(body);
-    links[body].place = std::exchange(previous, body);
-    space.motions[body] = {.at = space.motions[body].at};
-    responses[body].force = {};
-    responses[body].torque = {};
+    links.edit(body).place = std::exchange(previous, body);
+    space.motions.edit(body) = {.at = space.motions[body].at};
+    responses.edit(body).force = {};
+    responses.edit(body).torque = {};
     // Its reach may have just changed, so its pairs get one more look before they retire.
     space.for_colliders(body, [&](uint32_t collider) { space.visitors.push_back(collider); });
     if (!space.is_dynamic(body)) continue;

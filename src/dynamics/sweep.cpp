@@ -94,7 +94,7 @@ void Sweeper::run(std::span<const Stray> strays, Workers& workers) {
     if (stops[i].obstacle == none) continue;
     const Pose& center = stops[i].center;
     const Vec high = cast<float>(center.position);
-    space_.motions[strays[i].body].at = {high, center.position - to_position(high), normalized(center.rotation)};
+    space_.motions.edit(strays[i].body).at = {high, center.position - to_position(high), normalized(center.rotation)};
     stopped_.push_back(strays[i].body);
   }
   space_.update_reaches(stopped_, renewed_);

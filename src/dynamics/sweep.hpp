@@ -35,11 +35,11 @@ class Sweeper {
   Dynamics& dynamics_;
   Space& space_;
   std::span<const Stray> strays_;
-  std::vector<Stop> stops_;
+  Array<Stop> stops_;
   /// Obstacles and colliders of the stray being swept again, which a hook has let pass.
-  std::vector<std::pair<uint32_t, uint32_t>> vetoed_;
-  std::vector<uint32_t> stopped_;
-  std::vector<uint32_t> renewed_;
+  Array<std::pair<uint32_t, uint32_t>> vetoed_;
+  Array<uint32_t> stopped_;
+  Array<uint32_t> renewed_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -46,29 +46,29 @@ const Pose* Targets::find(uint32_t body) const {
 
 void Targets::set(uint32_t body, const Pose& pose) {
   if (body >= places_.size()) places_.resize(body + 1, none);
-  if (places_[body] == none) places_[body] = uint32_t(targets_.size());
+  if (places_[body] == none) places_.edit(body) = uint32_t(targets_.size());
   put(targets_, places_[body], {body, pose, unscheduled});
 }
 
 bool Targets::cancel(uint32_t body) {
   const uint32_t place = place_of(body);
   if (place == none) return false;
-  targets_[place] = targets_.back();
-  places_[targets_.back().body] = place;
-  places_[body] = none;
+  targets_.edit(place) = targets_.back();
+  places_.edit(targets_.back().body) = place;
+  places_.edit(body) = none;
   targets_.pop_back();
   return true;
 }
 
 void Targets::spread_over(int steps) {
-  for (Target& target : targets_) {
+  for (Target& target : targets_.edit_all()) {
     if (target.steps_left == unscheduled) target.steps_left = steps;
   }
 }
 
 void Targets::steer(Dynamics& dynamics) {
   for (size_t place = targets_.size(); place-- > 0;) {
-    Target& target = targets_[place];
+    Target& target = targets_.edit(place);
     const uint32_t body = target.body;
     if (target.steps_left == 0) {
       if (!dynamics.space.is_dynamic(body) && dynamics.space.bodies[body].awake) dynamics.set_velocity(body, {}, {});

@@ -30,6 +30,8 @@ class Targets {
   void steer(Dynamics& dynamics);
 
  private:
+  friend StateAccess;
+
   [[nodiscard]] uint32_t place_of(uint32_t body) const { return body < places_.size() ? places_[body] : none; }
 
   Table<Target> targets_;

@@ -12,7 +12,7 @@ template <int D>
 class Rehearsal {
  public:
   /// `original` is the body that it stands in for, or null.
-  Rehearsal(const World<D>& world, const Body<D>& original, BodyOptions<D> body, const ArcOptions<D>& options)
+  Rehearsal(const World<D>& world, const Body<D>& original, BodyOptions<D> body, const TrajectoryOptions<D>& options)
       : world_(world), original_(original), options_(options), stage_(stage_options()) {
     body.type = BodyType::Dynamic;
     body.enabled = body.awake = true;
@@ -102,7 +102,7 @@ class Rehearsal {
 
   const World<D>& world_;
   const Body<D>& original_;
-  const ArcOptions<D>& options_;
+  const TrajectoryOptions<D>& options_;
   std::string error_;
   World<D> stage_;
   Body<D> body_;
@@ -112,8 +112,8 @@ class Rehearsal {
 }  // namespace
 
 template <int D>
-Result<Trajectory<D>> predict_arc(const World<D>& world, const Projectile<D>& projectile,
-                                  const ArcOptions<D>& options) {
+Result<Trajectory<D>> predict_trajectory(const World<D>& world, const Projectile<D>& projectile,
+                                         const TrajectoryOptions<D>& options) {
   const Body<D> none;
   Rehearsal<D> rehearsal(world, none, projectile.body, options);
   rehearsal.add_collider(projectile.shape.value_or(Shape<D>::particle(0.002f * world.options().units_per_meter)),
@@ -122,7 +122,8 @@ Result<Trajectory<D>> predict_arc(const World<D>& world, const Projectile<D>& pr
 }
 
 template <int D>
-Result<Trajectory<D>> predict_arc(const World<D>& world, const Body<D>& body, const ArcOptions<D>& options) {
+Result<Trajectory<D>> predict_trajectory(const World<D>& world, const Body<D>& body,
+                                         const TrajectoryOptions<D>& options) {
   if (!body || world.body(body.id()) != body) return Error{"the body is not in this world"};
   Rehearsal<D> rehearsal(world, body, body.options(), options);
   for (const Collider<D>& collider : body.colliders()) rehearsal.add_collider(collider.shape(), collider.options());
@@ -130,7 +131,8 @@ Result<Trajectory<D>> predict_arc(const World<D>& world, const Body<D>& body, co
 }
 
 constexpr int dim = TUMBLE_DIMENSIONS;
-template Result<Trajectory<dim>> predict_arc(const World<dim>&, const Projectile<dim>&, const ArcOptions<dim>&);
-template Result<Trajectory<dim>> predict_arc(const World<dim>&, const Body<dim>&, const ArcOptions<dim>&);
+template Result<Trajectory<dim>> predict_trajectory(const World<dim>&, const Projectile<dim>&,
+                                                    const TrajectoryOptions<dim>&);
+template Result<Trajectory<dim>> predict_trajectory(const World<dim>&, const Body<dim>&, const TrajectoryOptions<dim>&);
 
 }  // namespace tumble::nd

@@ -15,8 +15,8 @@ namespace {
 constexpr size_t max_neighbors = 32;
 
 /// For each vertex, the first that lies at the same place.
-std::vector<uint32_t> weld(std::span<const Vec> vertices) {
-  std::vector<uint32_t> order(vertices.size()), first(vertices.size());
+Array<uint32_t> weld(std::span<const Vec> vertices) {
+  Array<uint32_t> order(vertices.size()), first(vertices.size());
   std::iota(order.begin(), order.end(), 0U);
   std::ranges::sort(order, [&](uint32_t a, uint32_t b) {
     return vertices[a] == vertices[b] ? a < b : comes_before(vertices[a], vertices[b]);
@@ -37,11 +37,11 @@ struct Keyed {
 };
 
 /// Sorts by key and then by item: into a bucket for each vertex, and then within the buckets.
-std::vector<Keyed> sorted(const std::vector<Keyed>& items, size_t vertex_count) {
-  std::vector<uint32_t> ends(vertex_count + 1);
+Array<Keyed> sorted(const Array<Keyed>& items, size_t vertex_count) {
+  Array<uint32_t> ends(vertex_count + 1);
   for (const Keyed& item : items) ++ends[item.lowest + 1];
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  std::vector<Keyed> result(items.size());
+  Array<Keyed> result(items.size());
   for (const Keyed& item : items) result[ends[item.lowest]++] = item;
   for (size_t vertex = 0, start = 0; vertex < vertex_count; start = ends[vertex++]) {
     std::sort(result.begin() + ptrdiff_t(start), result.begin() + ends[vertex],
@@ -78,14 +78,14 @@ Vec offset_from_border(const Vec& a, const Vec& b, const Vec& point) {
 FacetMesh::FacetMesh(std::span<const Vec> vertices, std::span<const Indices> facets, bool is_one_sided)
     : vertices_(vertices.begin(), vertices.end()), records_(facets.size()) {
   one_sided = is_one_sided;
-  const std::vector<uint32_t> first = weld(vertices);
+  const Array<uint32_t> first = weld(vertices);
   for (size_t i = 0; i < facets.size(); ++i) {
     for (int k = 0; k < dim; ++k) records_[i].corner[k] = first[facets[i][k]];
     records_[i].wing.fill(none);
   }
   find_live_facets();
   join_shared_borders();
-  std::vector<Aabb> boxes;
+  Array<Aabb> boxes;
   boxes.reserve(live_.size());
   for (const uint32_t index : live_) boxes.push_back(bounds_of_points(corners(index)));
   tree_.build(boxes);
@@ -94,7 +94,7 @@ FacetMesh::FacetMesh(std::span<const Vec> vertices, std::span<const Indices> fac
 }
 
 void FacetMesh::pack_leaves() {
-  std::vector<Aabb> boxes;
+  Array<Aabb> boxes;
   size_t leaves = 0;
   for (uint32_t index = 0; index < tree_.node_end(); ++index) leaves += tree_.node(index).is_leaf;
   packs_.reserve(leaves);
@@ -125,7 +125,7 @@ std::array<Vec, dim> FacetMesh::corners(uint32_t facet) const {
 }
 
 void FacetMesh::find_live_facets() {
-  std::vector<Keyed> keys;
+  Array<Keyed> keys;
   keys.reserve(records_.size());
   for (uint32_t index = 0; index < records_.size(); ++index) {
     if (is_degenerate(corners(index))) continue;
@@ -143,7 +143,7 @@ void FacetMesh::find_live_facets() {
     keys.push_back({order[0], index, uint64_t(order[1]) << 32 | uint64_t(order[dim - 1]) << 1 | face});
   }
   keys = sorted(keys, vertices_.size());
-  std::vector<bool> is_live(records_.size());
+  Array<bool> is_live(records_.size());
   for (size_t i = 0; i < keys.size(); ++i) is_live[keys[i].item] = i == 0 || !keys[i].matches(keys[i - 1]);
   for (uint32_t index = 0; index < records_.size(); ++index) {
     if (is_live[index]) live_.push_back(index);
@@ -164,7 +164,7 @@ void FacetMesh::offer_wing(uint32_t facet, int border, uint32_t wing) {
 }
 
 void FacetMesh::join_shared_borders() {
-  std::vector<Keyed> borders;
+  Array<Keyed> borders;
   borders.reserve(live_.size() * dim);
   for (const uint32_t index : live_) {
     for (int border = 0; border < dim; ++border) {
@@ -217,7 +217,7 @@ Facet FacetMesh::facet(uint32_t index) const {
   return result;
 }
 
-void FacetMesh::find_facets(const Aabb& box, std::vector<uint32_t>& found) const {
+void FacetMesh::find_facets(const Aabb& box, Array<uint32_t>& found) const {
   const auto start = ptrdiff_t(found.size());
   tree_.query(box, [&](uint32_t item) {
     found.push_back(facet_of(item));
@@ -266,13 +266,13 @@ float FacetMesh::nearest(const Aabb& box, float limit, const FacetVisitor& visit
 }
 
 Result<Shape> facet_mesh_shape(std::span<const Vec> vertices, std::span<const FacetMesh::Indices> facets,
-                               bool one_sided, const std::vector<uint8_t>& materials) {
-  auto mesh = std::make_shared<FacetMesh>(vertices, facets, one_sided);
+                               bool one_sided, std::span<const uint8_t> materials) {
+  auto mesh = share<FacetMesh>(vertices, facets, one_sided);
   if (mesh->live_facets().empty()) {
     return Error{dim == 2 ? "chain: the points all lie at one place" : "mesh: every triangle is degenerate"};
   }
-  mesh->materials = materials;
-  auto data = std::make_shared<ShapeData>();
+  mesh->materials.assign(materials.begin(), materials.end());
+  auto data = share<ShapeData>();
   data->form = Form::Surface;
   data->type = dim == 2 ? ShapeType::Chain : ShapeType::Mesh;
   for (const uint32_t index : mesh->live_facets()) {

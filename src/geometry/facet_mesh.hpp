@@ -18,16 +18,16 @@ class FacetMesh final : public Surface {
 
   [[nodiscard]] uint32_t facet_count() const override { return uint32_t(records_.size()); }
   [[nodiscard]] Facet facet(uint32_t index) const override;
-  void find_facets(const Aabb& box, std::vector<uint32_t>& found) const override;
+  void find_facets(const Aabb& box, Array<uint32_t>& found) const override;
   float cast(const Vec& origin, const Vec& direction, const Vec& half, float limit,
              const FacetVisitor& visit) const override;
   float nearest(const Aabb& box, float limit, const FacetVisitor& visit) const override;
 
-  [[nodiscard]] const std::vector<Vec>& vertices() const { return vertices_; }
+  [[nodiscard]] const Array<Vec>& vertices() const { return vertices_; }
   /// Each names the first of the vertices at that place.
   [[nodiscard]] const Indices& indices(uint32_t facet) const { return records_[facet].corner; }
   /// The facets that are neither degenerate nor copies, in rising order.
-  [[nodiscard]] const std::vector<uint32_t>& live_facets() const { return live_; }
+  [[nodiscard]] const Array<uint32_t>& live_facets() const { return live_; }
   /// For rays: the live facets again, in packs, and a tree of the packs.
   [[nodiscard]] const FacetPack& pack(uint32_t index) const { return packs_[index]; }
   [[nodiscard]] const Tree& pack_tree() const { return pack_tree_; }
@@ -46,16 +46,16 @@ class FacetMesh final : public Surface {
   void join_touching_borders();
   void offer_wing(uint32_t facet, int border, uint32_t wing);
 
-  std::vector<Vec> vertices_;
-  std::vector<Record> records_;
-  std::vector<uint32_t> live_;
+  Array<Vec> vertices_;
+  Array<Record> records_;
+  Array<uint32_t> live_;
   Tree tree_;  ///< Of indices into `live_`.
-  std::vector<FacetPack> packs_;
+  Array<FacetPack> packs_;
   Tree pack_tree_;
 };
 
 /// A chain or a mesh, from checked input. It fails if every facet is degenerate.
 Result<Shape> facet_mesh_shape(std::span<const Vec> vertices, std::span<const FacetMesh::Indices> facets,
-                               bool one_sided, const std::vector<uint8_t>& materials);
+                               bool one_sided, std::span<const uint8_t> materials);
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -3,7 +3,6 @@
 
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "geometry/convex.hpp"
 #include "geometry/tree.hpp"
@@ -42,7 +41,7 @@ class Surface {
   [[nodiscard]] virtual uint32_t facet_count() const = 0;
   [[nodiscard]] virtual Facet facet(uint32_t index) const = 0;
   /// Appends, in rising order, the indices of at least those facets whose boxes overlap `box`.
-  virtual void find_facets(const Aabb& box, std::vector<uint32_t>& found) const = 0;
+  virtual void find_facets(const Aabb& box, Array<uint32_t>& found) const = 0;
   /// Visits at least the facets that a box of half extents `half` meets as it moves from `origin` by up to `limit`
   /// times `direction`, nearer ones mostly first. Returns the last limit.
   virtual float cast(const Vec& origin, const Vec& direction, const Vec& half, float limit,
@@ -57,7 +56,7 @@ class Surface {
   /// All that lies behind it is inside: a heightfield.
   bool solid_behind = false;
   /// For each facet, which of its collider's materials it has. Empty if they all have the collider's own.
-  std::vector<uint8_t> materials;
+  Array<uint8_t> materials;
 };
 
 struct Geometry {
@@ -86,7 +85,7 @@ struct Geometry {
 
   std::shared_ptr<const Hull> hull;  ///< Owns `convex.hull`.
   std::shared_ptr<const Surface> surface;
-  std::vector<Child> children;
+  Array<Child> children;
   Tree child_tree;
 
   /// Why the shape could not be made; nothing else is valid then.
@@ -114,7 +113,7 @@ struct ShapeData<TUMBLE_DIMENSIONS> : core::TUMBLE_DIM::Geometry {
   // What the shape was made of, where the geometry does not tell.
   nd::Vec<TUMBLE_DIMENSIONS> box_size;
   /// A polygon's outline and then its holes, or a segment's ends.
-  std::vector<std::vector<nd::Vec<TUMBLE_DIMENSIONS>>> outlines;
+  core::Array<core::Array<nd::Vec<TUMBLE_DIMENSIONS>>> outlines;
   PolygonOptions polygon_options;
 };
 

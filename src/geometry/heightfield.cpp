@@ -93,7 +93,7 @@ std::shared_ptr<const Heightfield::Node> Heightfield::rewritten(const std::share
   Node range;
   const auto include = [&range](const Node& part) { range = {min(range.low, part.low), max(range.high, part.high)}; };
   if (square.size > leaf_size) {
-    auto branch = std::make_shared<Branch>(node ? static_cast<const Branch&>(*node) : Branch{});
+    auto branch = share<Branch>(node ? static_cast<const Branch&>(*node) : Branch{});
     for (int i = 0; i < 4; ++i) {
       branch->quarters[i] = rewritten(branch->quarters[i], square.quarter(i), region, heights);
       if (branch->quarters[i]) include(*branch->quarters[i]);
@@ -101,7 +101,7 @@ std::shared_ptr<const Heightfield::Node> Heightfield::rewritten(const std::share
     static_cast<Node&>(*branch) = range;
     return branch;
   }
-  auto leaf = std::make_shared<Leaf>(node ? static_cast<const Leaf&>(*node) : Leaf{{}, square});
+  auto leaf = share<Leaf>(node ? static_cast<const Leaf&>(*node) : Leaf{{}, square});
   for (int row = first_row; row < end_row; ++row) {
     for (int column = first_column; column < end_column; ++column) {
       leaf->heights[leaf->slot(column, row)] = heights[(row - region.row) * region.columns + column - region.column];
@@ -176,7 +176,7 @@ Facet Heightfield::facet(uint32_t index) const {
   return result;
 }
 
-void Heightfield::find_facets(const Aabb& box, std::vector<uint32_t>& found) const {
+void Heightfield::find_facets(const Aabb& box, Array<uint32_t>& found) const {
   if (box.min.y > root_->high) return;
   const auto [first_column, last_column] = cells_between(box.min.x, box.max.x, spacing_, cell_columns());
   const auto [first_row, last_row] =

@@ -17,7 +17,7 @@ class Heightfield final : public Surface {
   [[nodiscard]] uint32_t facet_count() const override;
   [[nodiscard]] Facet facet(uint32_t index) const override;
   /// Also finds the facets above `box`, since what lies below them is solid.
-  void find_facets(const Aabb& box, std::vector<uint32_t>& found) const override;
+  void find_facets(const Aabb& box, Array<uint32_t>& found) const override;
   float cast(const Vec& origin, const Vec& direction, const Vec& half, float limit,
              const FacetVisitor& visit) const override;
   float nearest(const Aabb& box, float limit, const FacetVisitor& visit) const override;

@@ -19,7 +19,7 @@ std::string check_heights(std::span<const float> heights, int columns) {
 }
 
 Shape heightfield_shape(std::shared_ptr<const Heightfield> field) {
-  auto data = std::make_shared<ShapeData>();
+  auto data = core::share<ShapeData>();
   data->form = Form::Surface;
   data->type = ShapeType::Heightfield;
   data->core_bounds = field->bounds();
@@ -55,7 +55,7 @@ Result<Shape<D>> Shape<D>::heightfield(List<float> heights, const HeightfieldOpt
   if (fault.empty()) fault = check_size("its depth", std::abs(filled.row_spacing) * float(cell_rows));
   if (fault.empty()) fault = check_materials(filled.materials.size(), (columns - 1) * cell_rows, "cells");
   if (!fault.empty()) return Error{"heightfield: " + fault};
-  return heightfield_shape(std::make_shared<Heightfield>(heights, filled));
+  return heightfield_shape(core::share<Heightfield>(heights, filled));
 }
 
 template <int D>
@@ -75,7 +75,7 @@ Result<Shape<D>> Shape<D>::with_heights(const HeightRegion& region, List<float> 
                  pair(region.column, ", row ", region.row) + " do not fit in " +
                  pair(field.columns(), " by ", field.rows())};
   }
-  auto edited = std::make_shared<Heightfield>(field);
+  auto edited = core::share<Heightfield>(field);
   edited->replace({region.column, region.row, columns}, heights);
   return heightfield_shape(std::move(edited));
 }

@@ -57,7 +57,7 @@ struct Placed {
 
   /// Appends, in rising order, the children or facets that may reach into a box of the working frame. All that lies
   /// under a surface that is solid behind counts as part of it.
-  void find_parts(const Aabb& box, std::vector<uint32_t>& found) const {
+  void find_parts(const Aabb& box, Array<uint32_t>& found) const {
     Aabb within = local(box);
     if (geometry->form == Form::Surface) {
       if (geometry->surface->solid_behind) within.max.y = far_away;

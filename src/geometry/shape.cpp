@@ -26,7 +26,7 @@ Shape<D> Shape<D>::box(const Vec<D>& size, float rounding) {
   if (!fault.empty()) return failed_shape(ShapeType::Box, "box", fault);
   // A side that is rounded away entirely keeps a sliver, so that every edge has a direction.
   const Vec<D> half = core::max(size * 0.5f - Vec<D>::all(rounding), size * 1e-5f);
-  auto hull = std::make_shared<const Hull>(box_hull(half));
+  auto hull = core::share<const Hull>(box_hull(half));
   auto data = convex_data(ShapeType::Box, {ConvexKind::Box, rounding, half, hull.get()});
   data->hull = std::move(hull);
   data->box_size = size;
@@ -56,7 +56,7 @@ Shape<D> Shape<D>::particle(float radius) {
 
 template <int D>
 Shape<D> Shape<D>::segment(const Vec<D>& a, const Vec<D>& b, float radius) {
-  const std::vector<Vec<D>> ends{a, b};
+  const core::Array<Vec<D>> ends{a, b};
   std::string fault = check_size("radius", radius);
   if (fault.empty()) fault = check_points("ends", ends);
   if (fault.empty()) fault = check_size("the distance from a to b", nd::length(b - a));
@@ -93,7 +93,7 @@ Result<Shape<D>> Shape<D>::convex(List<Vec<D>> points, const ConvexOptions& opti
 template <int D>
 Result<Shape<D>> Shape<D>::compound(List<ShapePart<D>> parts) {
   if (auto fault = check_count("parts", parts.size(), 1); !fault.empty()) return Error{"compound: " + fault};
-  std::vector<Geometry::Child> children;
+  core::Array<Geometry::Child> children;
   for (size_t i = 0; i < parts.size(); ++i) {
     const auto refuse = [i](const std::string& fault) {
       return Error{"compound: parts[" + std::to_string(i) + "]: " + fault};

@@ -86,14 +86,14 @@ std::string check_materials(size_t count, size_t wanted, std::string_view items)
 }
 
 Shape failed_shape(ShapeType type, std::string_view maker, const std::string& fault) {
-  auto data = std::make_shared<ShapeData>();
+  auto data = share<ShapeData>();
   data->type = type;
   data->error = std::string(maker) + ": " + fault;
   return ShapeData::wrap(std::move(data));
 }
 
 std::shared_ptr<ShapeData> convex_data(ShapeType type, const Convex& convex) {
-  auto data = std::make_shared<ShapeData>();
+  auto data = share<ShapeData>();
   data->type = type;
   data->convex = convex;
   data->rounding = convex.radius;
@@ -119,18 +119,18 @@ std::shared_ptr<ShapeData> convex_data(ShapeType type, const Convex& convex) {
 }
 
 std::shared_ptr<ShapeData> hull_data(Hull hull, float rounding) {
-  auto owned = std::make_shared<const Hull>(std::move(hull));
+  auto owned = share<const Hull>(std::move(hull));
   auto data = convex_data(ShapeType::Convex, {.kind = ConvexKind::Hull, .radius = rounding, .hull = owned.get()});
   data->hull = std::move(owned);
   return data;
 }
 
-std::shared_ptr<ShapeData> compound_data(ShapeType type, std::vector<Geometry::Child> children) {
-  auto data = std::make_shared<ShapeData>();
+std::shared_ptr<ShapeData> compound_data(ShapeType type, Array<Geometry::Child> children) {
+  auto data = share<ShapeData>();
   data->form = Form::Compound;
   data->type = type;
   data->inner_radius = far_away;
-  std::vector<Aabb> boxes;
+  Array<Aabb> boxes;
   for (const auto& [geometry, pose] : children) {
     boxes.push_back(placed(tight_bounds_at(*geometry, pose.rotation), to_position(pose.position)));
     data->core_bounds = merged(data->core_bounds, boxes.back());

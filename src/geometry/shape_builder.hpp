@@ -38,7 +38,7 @@ Shape failed_shape(ShapeType type, std::string_view maker, const std::string& fa
 
 std::shared_ptr<ShapeData> convex_data(ShapeType type, const Convex& convex);
 std::shared_ptr<ShapeData> hull_data(Hull hull, float rounding = 0);
-std::shared_ptr<ShapeData> compound_data(ShapeType type, std::vector<Geometry::Child> children);
+std::shared_ptr<ShapeData> compound_data(ShapeType type, Array<Geometry::Child> children);
 
 /// Every geometry is made as part of a shape.
 inline Shape shape_of(const Geometry::Child& child) {

@@ -8,6 +8,11 @@
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
+template <class T>
+std::vector<T> listed(const core::Array<T>& items) {
+  return {items.begin(), items.end()};
+}
+
 using EdgeEnds = std::array<uint32_t, 2>;
 
 const FacetMesh* mesh_of(const Shape& shape) {
@@ -79,10 +84,10 @@ Vec<D> Shape<D>::size() const {
 template <int D>
 std::vector<Vec<D>> Shape<D>::points() const {
   if (!*this) return {};
-  if (!data_->outlines.empty()) return data_->outlines[0];
-  if (data_->hull) return data_->hull->vertices;
+  if (!data_->outlines.empty()) return listed(data_->outlines[0]);
+  if (data_->hull) return listed(data_->hull->vertices);
   if (type() == ShapeType::Capsule) return {-data_->convex.half, data_->convex.half};
-  if (const FacetMesh* surface = mesh_of(*this)) return surface->vertices();
+  if (const FacetMesh* surface = mesh_of(*this)) return listed(surface->vertices());
   std::vector<Vec<D>> vertices;
   if (const Heightfield* field = field_of(*this)) {
     for (int row = 0; row < field->rows(); ++row) {
@@ -94,8 +99,9 @@ std::vector<Vec<D>> Shape<D>::points() const {
 
 template <int D>
 std::vector<std::vector<Vec<D>>> Shape<D>::holes() const {
-  if (!*this || data_->outlines.empty()) return {};
-  return {data_->outlines.begin() + 1, data_->outlines.end()};
+  std::vector<std::vector<Vec<D>>> found;
+  for (size_t i = 1; *this && i < data_->outlines.size(); ++i) found.push_back(listed(data_->outlines[i]));
+  return found;
 }
 
 template <int D>
@@ -155,13 +161,13 @@ template <int D>
 ChainOptions Shape<D>::chain_options() const {
   const FacetMesh* surface = D == 2 ? mesh_of(*this) : nullptr;
   if (surface == nullptr) return {};
-  return {surface->facet_count() == surface->vertices().size(), surface->one_sided, surface->materials};
+  return {surface->facet_count() == surface->vertices().size(), surface->one_sided, listed(surface->materials)};
 }
 
 template <int D>
 MeshOptions Shape<D>::mesh_options() const {
   const FacetMesh* surface = D == 3 ? mesh_of(*this) : nullptr;
-  return surface ? MeshOptions{surface->one_sided, surface->materials} : MeshOptions{};
+  return surface ? MeshOptions{surface->one_sided, listed(surface->materials)} : MeshOptions{};
 }
 
 template <int D>

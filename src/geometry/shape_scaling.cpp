@@ -32,10 +32,10 @@ nd::Rotation<D> mirrored(const nd::Rotation<D>& r, const nd::Vec<D>& sign) {
 }
 
 /// Unit vectors spread evenly enough, the axes among them: the whole points of an octahedron, pushed outward.
-std::vector<Vec> directions() {
+Array<Vec> directions() {
   constexpr int steps = dim == 2 ? 16 : 8;
   const auto bent = [](int step) { return float(exact::sin(step * (pi / 2) / steps)); };
-  std::vector<Vec> result;
+  Array<Vec> result;
   for (int x = -steps; x <= steps; ++x) {
     for (int y = abs(x) - steps; y <= steps - abs(x); ++y) {
       const int z = steps - abs(x) - abs(y);
@@ -52,8 +52,8 @@ std::vector<Vec> directions() {
 }
 
 /// Points whose hull stands in for a convex part.
-std::vector<Vec> samples_of(const Convex& convex) {
-  std::vector<Vec> core = convex.hull != nullptr ? convex.hull->vertices : std::vector<Vec>{-convex.half, convex.half};
+Array<Vec> samples_of(const Convex& convex) {
+  Array<Vec> core = convex.hull != nullptr ? convex.hull->vertices : Array<Vec>{-convex.half, convex.half};
   if (convex.kind == ConvexKind::Cylinder || convex.kind == ConvexKind::Cone) {
     core.assign(1, Vec{0, convex.half.y});
     for (const Vec& direction : directions()) {
@@ -63,14 +63,15 @@ std::vector<Vec> samples_of(const Convex& convex) {
     }
   }
   if (convex.radius == 0) return core;
-  std::vector<Vec> samples;
+  Array<Vec> samples;
   for (const Vec& direction : directions()) {
     for (const Vec& point : core) samples.push_back(point + direction * convex.radius);
   }
   return samples;
 }
 
-std::vector<Vec> mapped(std::vector<Vec> points, const Map& map) {
+Array<Vec> mapped(std::span<const Vec> given, const Map& map) {
+  Array<Vec> points(given.begin(), given.end());
   for (Vec& point : points) point = map * point;
   return points;
 }
@@ -83,13 +84,13 @@ Result<Shape> checked(Shape shape) {
 /// A mirrored surface has its facets reversed, so that its front stays its front.
 template <int D>
 Result<Shape> mapped_surface(const nd::Shape<D>& shape, const Map& map, bool is_mirrored) {
-  const std::vector<Vec> points = mapped(shape.points(), map);
+  const Array<Vec> points = mapped(shape.points(), map);
   if constexpr (D == 2) {
     ChainOptions options = shape.chain_options();
     if (!is_mirrored) return nd::Shape<D>::chain(points, options);
     // A loop's closing edge stays its last.
     std::reverse(options.materials.begin(), options.materials.end() - (options.loop && !options.materials.empty()));
-    return nd::Shape<D>::chain(std::vector<Vec>(points.rbegin(), points.rend()), options);
+    return nd::Shape<D>::chain(Array<Vec>(points.rbegin(), points.rend()), options);
   } else {
     std::vector<Triangle> triangles = shape.triangles();
     for (size_t i = 0; is_mirrored && i < triangles.size(); ++i) std::swap(triangles[i][1], triangles[i][2]);
@@ -157,7 +158,7 @@ Result<Shape> scaled_part(const Shape& shape, Rotation& rotation, const Vec& fac
 }
 
 Result<Shape> scaled_compound(const Shape& shape, const Vec& factors) {
-  std::vector<nd::ShapePart<dim>> parts;
+  Array<nd::ShapePart<dim>> parts;
   std::string fault;
   for (auto [part, pose] : shape.parts()) {
     const Result<Shape> result = scaled_part(part, pose.rotation, factors);
@@ -167,7 +168,7 @@ Result<Shape> scaled_compound(const Shape& shape, const Vec& factors) {
   // A polygon can spare a sliver that rounding has flattened.
   if (parts.empty() || (!fault.empty() && shape.type() != ShapeType::Polygon)) return Error{fault};
   if (shape.type() != ShapeType::Polygon) return Shape::compound(parts);
-  std::vector<Geometry::Child> children;
+  Array<Geometry::Child> children;
   children.reserve(parts.size());
   for (const auto& [part, pose] : parts) children.push_back({ShapeData::shared(part), pose});
   auto data = compound_data(ShapeType::Polygon, std::move(children));

@@ -106,21 +106,21 @@ uint32_t Tree::new_node(bool is_leaf) {
 }
 
 void Tree::attach(uint32_t parent, uint32_t child, const Aabb& box) {
-  TreeNode& node = nodes_[parent];
+  TreeNode& node = nodes_.edit(parent);
   const uint8_t slot = node.count++;
   node.child[slot] = child;
   node.set_box(slot, box);
   if (node.is_leaf) {
     put(places_, child, parent * tree_arity + slot);
   } else {
-    nodes_[child].parent = parent;
-    nodes_[child].slot_in_parent = slot;
+    nodes_.edit(child).parent = parent;
+    nodes_.edit(child).slot_in_parent = slot;
     node.height = max<uint8_t>(node.height, nodes_[child].height + 1);
   }
 }
 
 void Tree::detach(uint32_t parent, int slot) {
-  TreeNode& node = nodes_[parent];
+  TreeNode& node = nodes_.edit(parent);
   const int last = node.count - 1;
   const uint32_t moved = node.child[last];
   const Aabb box = node.box(last);
@@ -134,7 +134,7 @@ void Tree::detach(uint32_t parent, int slot) {
 
 void Tree::wear(uint32_t index) {
   for (; index != none && !nodes_[index].worn; index = nodes_[index].parent) {
-    nodes_[index].worn = 1;
+    nodes_.edit(index).worn = 1;
     ++worn_nodes_;
   }
 }
@@ -142,16 +142,16 @@ void Tree::wear(uint32_t index) {
 void Tree::mark_stale(uint32_t index) {
   ++changes_;
   wear(index);
-  for (; index != none && !nodes_[index].stale; index = nodes_[index].parent) nodes_[index].stale = 1;
+  for (; index != none && !nodes_[index].stale; index = nodes_[index].parent) nodes_.edit(index).stale = 1;
 }
 
 void Tree::move(uint32_t item, const Aabb& box) {
-  nodes_[leaf_of(item)].set_box(int(slot_of(item)), box);
+  nodes_.edit(leaf_of(item)).set_box(int(slot_of(item)), box);
   mark_stale(leaf_of(item));
 }
 
 Aabb Tree::refit_below(uint32_t index) {
-  TreeNode& node = nodes_[index];
+  TreeNode& node = nodes_.edit(index);
   node.stale = 0;
   for (int slot = 0; slot < node.count && !node.is_leaf; ++slot) {
     if (nodes_[node.child[slot]].stale) node.set_box(slot, refit_below(node.child[slot]));
@@ -185,7 +185,7 @@ void Tree::add_child(uint32_t parent, const Piece& piece) {
     attach(root_, parent, {});
   }
   const TreeNode& split = nodes_[parent];
-  nodes_[split.parent].set_box(split.slot_in_parent, bounds_of(split));
+  nodes_.edit(split.parent).set_box(split.slot_in_parent, bounds_of(split));
   add_child(split.parent, {bounds_of(nodes_[sibling]), sibling, 1});
 }
 
@@ -194,7 +194,7 @@ void Tree::insert(uint32_t item, const Aabb& box) {
   if (root_ == none) root_ = new_node(true);
   uint32_t index = root_;
   while (!nodes_[index].is_leaf) {
-    TreeNode& node = nodes_[index];
+    TreeNode& node = nodes_.edit(index);
     const int slot = cheapest_slot(node, box);
     node.set_box(slot, merged(node.box(slot), box));
     index = node.child[slot];
@@ -274,11 +274,11 @@ Tree::Piece Tree::assemble(std::span<Piece> pieces, int depth) {
 void Tree::rebuild(bool everything) {
   refit();
   if (root_ != none) take_apart(root_, bounds_of(nodes_[root_]), everything);
-  root_ = pieces_.empty() ? none : assemble(pieces_, 0).index;
+  root_ = pieces_.empty() ? none : assemble(pieces_.edit_all(), 0).index;
   pieces_.clear();
   worn_nodes_ = changes_ = 0;
   if (root_ == none) return;
-  nodes_[root_].parent = none;
+  nodes_.edit(root_).parent = none;
   // Subtrees kept whole can sink a little with every rebuild.
   if (!everything && nodes_[root_].height > max_height * 2 / 3) rebuild(true);
 }

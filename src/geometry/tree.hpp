@@ -187,6 +187,8 @@ class Tree {
   }
 
  private:
+  friend StateAccess;
+
   /// An item or a whole subtree, on its way into a new arrangement.
   struct Piece {
     Aabb box;

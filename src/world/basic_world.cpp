@@ -51,7 +51,7 @@ Body<D> BasicWorld<D>::add_body(const BodyOptions<D>& options) {
   if (!call || !accepts(call, options)) return {};
   Space& space = data_->space;
   const uint32_t body = space.add_body(options.type, {options.position, tidy(options.rotation)}, options.enabled);
-  space.label(space.bodies[body].identity, options.name, options.user_data);
+  space.label(space.bodies.edit(body).identity, options.name, options.user_data);
   data_->set_up_body(body, options);
   return data_->body_handle(body);
 }

@@ -40,7 +40,7 @@ template <int D>
 void Body<D>::set_name(std::string_view name) const {
   const Call call = edit(*this, "Body::set_name");
   if (!call) return;
-  call.space().names.set(call.body().identity.name, name);
+  call.space().names.set(call.edit_body().identity.name, name);
 }
 
 template <int D>
@@ -53,7 +53,7 @@ template <int D>
 void Body<D>::set_user_data(uint64_t value) const {
   const Call call = edit(*this, "Body::set_user_data");
   if (!call) return;
-  call.body().identity.user_data = value;
+  call.edit_body().identity.user_data = value;
 }
 
 template <int D>

@@ -9,7 +9,7 @@ using namespace core::TUMBLE_DIM;
 
 namespace {
 
-BodyTraits& traits(const Call& call) { return call.dynamics().traits[call.index()]; }
+BodyTraits& traits(const Call& call) { return call.dynamics().traits.edit(call.index()); }
 
 }  // namespace
 

@@ -31,8 +31,10 @@ class Call {
   [[nodiscard]] Dynamics& dynamics() const { return *world_->dynamics; }
   /// Of the handle's object.
   [[nodiscard]] uint32_t index() const { return index_; }
-  [[nodiscard]] BodyRecord& body() const { return space().bodies[index_]; }
-  [[nodiscard]] ColliderRecord& collider() const { return space().colliders[index_]; }
+  [[nodiscard]] const BodyRecord& body() const { return space().bodies[index_]; }
+  [[nodiscard]] const ColliderRecord& collider() const { return space().colliders[index_]; }
+  [[nodiscard]] BodyRecord& edit_body() const { return space().bodies.edit(index_); }
+  [[nodiscard]] ColliderRecord& edit_collider() const { return space().colliders.edit(index_); }
 
   // Each of these reports "<what> <fault>" and returns false if the check fails.
   bool require(bool holds, std::string_view what, std::string_view fault = {}) const {
@@ -96,7 +98,7 @@ inline WorldBase* world_of(const Handle& handle) {
 }
 
 template <class Record>
-bool is_alive(const Handle& handle, const std::vector<Record>& records) {
+bool is_alive(const Handle& handle, const Table<Record>& records) {
   const uint32_t index = index_of(records, handle.id());
   return index != none && records[index].identity.serial == detail::HandleAccess::serial(handle);
 }

@@ -22,7 +22,7 @@ class CharacterCall : public Call {
       : Call(character, character.valid(), "the character", name, needs) {}
 
   [[nodiscard]] Characters& characters() const { return characters_of(world()); }
-  [[nodiscard]] CharacterRecord& record() const { return characters().records[index()]; }
+  [[nodiscard]] CharacterRecord& record() const { return characters().records.edit(index()); }
 
   /// With null handles if the collider has gone since.
   [[nodiscard]] CharacterHit<dim> to_hit(const CharacterTouch& touch) const {
@@ -169,8 +169,8 @@ Vec<D> Character<D>::velocity() const {
 }
 
 template <int D>
-void Character<D>::teleport(const Position<D>& position) const {
-  const CharacterCall call(*this, "Character::teleport", Call::Editing);
+void Character<D>::set_position(const Position<D>& position) const {
+  const CharacterCall call(*this, "Character::set_position", Call::Editing);
   if (!call || !call.finite("position", position)) return;
   CharacterRecord& character = call.record();
   call.space().teleport(character.body, {position, character.rotation});
@@ -178,8 +178,8 @@ void Character<D>::teleport(const Position<D>& position) const {
 }
 
 template <int D>
-void Character<D>::turn_to(const Rotation<D>& rotation) const {
-  const CharacterCall call(*this, "Character::turn_to", Call::Editing);
+void Character<D>::set_target_rotation(const Rotation<D>& rotation) const {
+  const CharacterCall call(*this, "Character::set_target_rotation", Call::Editing);
   if (call && call.rotation("rotation", rotation)) call.record().rotation = tidy(rotation);
 }
 
@@ -207,8 +207,8 @@ bool Character<D>::jump(float speed, float lean) const {
 }
 
 template <int D>
-void Character<D>::launch(const Vec<D>& air_velocity) const {
-  const CharacterCall call(*this, "Character::launch", Call::Editing);
+void Character<D>::set_air_velocity(const Vec<D>& air_velocity) const {
+  const CharacterCall call(*this, "Character::set_air_velocity", Call::Editing);
   if (!call || !call.finite("air_velocity", air_velocity)) return;
   call.record().air_velocity = air_velocity;
   call.characters().leave_ground(call.record());
@@ -331,8 +331,8 @@ CharacterOptions<D> Character<D>::options() const {
 }
 
 template <int D>
-void Character<D>::set_limits(const CharacterOptions<D>& options) const {
-  const CharacterCall call(*this, "Character::set_limits", Call::Editing);
+void Character<D>::set_options(const CharacterOptions<D>& options) const {
+  const CharacterCall call(*this, "Character::set_options", Call::Editing);
   if (!call || !accepts_limits(call, options)) return;
   call.record().limits = limits_of(options, body().mass(), call.space().units_per_meter);
 }

@@ -23,15 +23,15 @@ int FrameClock::steps_due(double frame_seconds, double time_step) {
 
 void Trails::start(const Dynamics& dynamics) {
   const Space& space = dynamics.space;
-  at_least(trails_, space.bodies.size());
+  trails_.resize(space.bodies.size());
   for_awake(dynamics, [&](uint32_t body) {
-    trails_[body] = {space.bodies[body].identity.serial, space.step_count + 1, space.body_pose(body)};
+    trails_.edit(body) = {space.bodies[body].identity.serial, space.step_count + 1, space.body_pose(body)};
   });
 }
 
 void Trails::finish(const Dynamics& dynamics) {
   for_awake(dynamics, [&](uint32_t body) {
-    if (body < trails_.size()) trails_[body].to = dynamics.space.body_pose(body);
+    if (body < trails_.size()) trails_.edit(body).to = dynamics.space.body_pose(body);
   });
 }
 
@@ -57,16 +57,16 @@ void HeldForces::copy_gathered(const Dynamics& dynamics, Table<Entry>& entries) 
     entries.push_back({body, dynamics.space.bodies[body].identity.serial, response.force, response.torque});
   }
   // A body whose forces cancelled out, or were cleared, and which was then pushed again is listed twice.
-  std::ranges::sort(entries, {}, &Entry::body);
-  entries.erase(std::ranges::unique(entries, {}, &Entry::body).begin(), entries.end());
+  entries.sort_distinct(&Entry::body);
 }
 
 void HeldForces::take(Dynamics& dynamics) {
   copy_gathered(dynamics, held_);
   dynamics.clear_forces();
+  const std::span<Entry> all = held_.edit_all();
   for (const Entry& leftover : leftovers_) {
-    const auto held = std::ranges::lower_bound(held_, leftover.body, {}, &Entry::body);
-    if (held == held_.end() || held->serial != leftover.serial) continue;
+    const auto held = std::ranges::lower_bound(all, leftover.body, {}, &Entry::body);
+    if (held == all.end() || held->serial != leftover.serial) continue;
     if (held->force == Vec{} && held->torque == Angular{}) continue;
     held->force -= leftover.force;
     held->torque -= leftover.torque;

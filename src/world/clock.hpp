@@ -27,6 +27,8 @@ class Trails {
   [[nodiscard]] Pose pose_at(const Space& space, uint32_t body, float fraction) const;
 
  private:
+  friend StateAccess;
+
   struct Trail {
     uint64_t serial = 0;
     uint64_t step = 0;  ///< The count of steps at its end.
@@ -47,6 +49,8 @@ class HeldForces {
   void note_leftovers(const Dynamics& dynamics);
 
  private:
+  friend StateAccess;
+
   struct Entry {
     uint32_t body;
     uint64_t serial;

@@ -36,7 +36,7 @@ template <int D>
 void Collider<D>::set_name(std::string_view name) const {
   const Call call = edit(*this, "Collider::set_name");
   if (!call) return;
-  call.space().names.set(call.collider().identity.name, name);
+  call.space().names.set(call.edit_collider().identity.name, name);
 }
 
 template <int D>
@@ -49,7 +49,7 @@ template <int D>
 void Collider<D>::set_user_data(uint64_t value) const {
   const Call call = edit(*this, "Collider::set_user_data");
   if (!call) return;
-  call.collider().identity.user_data = value;
+  call.edit_collider().identity.user_data = value;
 }
 
 template <int D>
@@ -108,8 +108,8 @@ template <int D>
 void Collider<D>::set_density(float density) const {
   const Call call = edit(*this, "Collider::set_density");
   if (!call || !call.not_negative("density", density)) return;
-  call.collider().density = density;
-  call.collider().given.density = true;
+  call.edit_collider().density = density;
+  call.edit_collider().given.density = true;
   call.world().mass_changed(call.collider().body);
 }
 
@@ -123,8 +123,8 @@ template <int D>
 void Collider<D>::set_friction(float friction) const {
   const Call call = edit(*this, "Collider::set_friction");
   if (!call || !call.not_negative("friction", friction)) return;
-  call.collider().friction = friction;
-  call.collider().given.friction = true;
+  call.edit_collider().friction = friction;
+  call.edit_collider().given.friction = true;
   call.space().review(call.index());
 }
 
@@ -138,8 +138,8 @@ template <int D>
 void Collider<D>::set_restitution(float restitution) const {
   const Call call = edit(*this, "Collider::set_restitution");
   if (!call || !call.fraction("restitution", restitution)) return;
-  call.collider().restitution = restitution;
-  call.collider().given.restitution = true;
+  call.edit_collider().restitution = restitution;
+  call.edit_collider().given.restitution = true;
   call.space().review(call.index());
 }
 
@@ -153,7 +153,7 @@ template <int D>
 void Collider<D>::set_category(uint64_t category) const {
   const Call call = edit(*this, "Collider::set_category");
   if (!call) return;
-  const bool changed = std::exchange(call.collider().filter.category, category) != category;
+  const bool changed = std::exchange(call.edit_collider().filter.category, category) != category;
   if (changed) call.world().layers_changed(call.collider().body);
   call.space().refilter(call.index());
   call.world().watches.consider_collider(call.index());
@@ -169,7 +169,7 @@ template <int D>
 void Collider<D>::set_mask(uint64_t mask) const {
   const Call call = edit(*this, "Collider::set_mask");
   if (!call) return;
-  call.collider().filter.mask = mask;
+  call.edit_collider().filter.mask = mask;
   call.space().refilter(call.index());
 }
 
@@ -183,7 +183,7 @@ template <int D>
 void Collider<D>::set_group(int32_t group) const {
   const Call call = edit(*this, "Collider::set_group");
   if (!call) return;
-  call.collider().filter.group = group;
+  call.edit_collider().filter.group = group;
   call.space().refilter(call.index());
   call.world().watches.consider_collider(call.index());
 }

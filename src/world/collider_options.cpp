@@ -54,7 +54,7 @@ Collider<D> Body<D>::add_collider(const Shape<D>& shape, const ColliderOptions<D
                         .density = options.density.value_or(0)};
   inherit(record, space.materials.records[material]);
   const uint32_t collider = space.add_collider(record, shape);
-  space.label(space.colliders[collider].identity, options.name, options.user_data);
+  space.label(space.colliders.edit(collider).identity, options.name, options.user_data);
   return call.world().collider_handle(collider);
 }
 

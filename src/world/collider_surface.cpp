@@ -16,8 +16,8 @@ template <int D>
 void Collider<D>::set_rolling_resistance(float rolling_resistance) const {
   const Call call = edit(*this, "Collider::set_rolling_resistance");
   if (!call || !call.not_negative("rolling_resistance", rolling_resistance)) return;
-  call.collider().rolling_resistance = rolling_resistance;
-  call.collider().given.rolling_resistance = true;
+  call.edit_collider().rolling_resistance = rolling_resistance;
+  call.edit_collider().given.rolling_resistance = true;
   call.space().review(call.index());
 }
 
@@ -32,8 +32,8 @@ void Collider<D>::set_material(std::string_view material) const {
   const Call call = edit(*this, "Collider::set_material");
   uint32_t index = 0;
   if (!call || !find_material(call, "material", material, index)) return;
-  call.collider().material = index;
-  call.collider().given = {};
+  call.edit_collider().material = index;
+  call.edit_collider().given = {};
   follow_material(call.world(), call.index());
 }
 
@@ -47,7 +47,7 @@ template <int D>
 void Collider<D>::set_surface_velocity(const Vec<D>& surface_velocity) const {
   const Call call = edit(*this, "Collider::set_surface_velocity");
   if (!call || !call.finite("surface_velocity", surface_velocity)) return;
-  if (std::exchange(call.collider().surface_velocity, surface_velocity) != surface_velocity)
+  if (std::exchange(call.edit_collider().surface_velocity, surface_velocity) != surface_velocity)
     call.space().review(call.index());
 }
 
@@ -60,7 +60,7 @@ bool Collider<D>::sensor() const {
 template <int D>
 void Collider<D>::set_sensor(bool sensor) const {
   const Call call = edit(*this, "Collider::set_sensor");
-  if (!call || std::exchange(call.collider().sensor, sensor) == sensor) return;
+  if (!call || std::exchange(call.edit_collider().sensor, sensor) == sensor) return;
   call.space().sensor_count += sensor ? 1 : -1;
   call.space().renew_pairs(call.index());
   call.world().mass_changed(call.collider().body);
@@ -75,7 +75,8 @@ bool Collider<D>::response() const {
 template <int D>
 void Collider<D>::set_response(bool response) const {
   const Call call = edit(*this, "Collider::set_response");
-  if (call && std::exchange(call.collider().response, response) != response) call.space().renew_pairs(call.index());
+  if (call && std::exchange(call.edit_collider().response, response) != response)
+    call.space().renew_pairs(call.index());
 }
 
 template <int D>
@@ -88,7 +89,7 @@ template <int D>
 void Collider<D>::set_one_way(const std::optional<Vec<D>>& one_way) const {
   const Call call = edit(*this, "Collider::set_one_way");
   if (!call || (one_way && !call.direction("one_way", *one_way))) return;
-  call.collider().one_way = one_way ? tidy(*one_way) : Vec<D>{};
+  call.edit_collider().one_way = one_way ? tidy(*one_way) : Vec<D>{};
   call.space().review(call.index());
 }
 
@@ -102,7 +103,7 @@ template <int D>
 void Collider<D>::set_events(bool events) const {
   const Call call = edit(*this, "Collider::set_events");
   if (!call) return;
-  call.collider().events = events;
+  call.edit_collider().events = events;
   call.world().watches.consider_collider(call.index());
 }
 
@@ -116,7 +117,7 @@ template <int D>
 void Collider<D>::set_event_mask(uint64_t event_mask) const {
   const Call call = edit(*this, "Collider::set_event_mask");
   if (!call) return;
-  call.collider().event_mask = event_mask;
+  call.edit_collider().event_mask = event_mask;
   call.world().watches.consider_collider(call.index());
 }
 
@@ -129,7 +130,7 @@ bool Collider<D>::hooks() const {
 template <int D>
 void Collider<D>::set_hooks(bool hooks) const {
   const Call call = edit(*this, "Collider::set_hooks");
-  if (call && std::exchange(call.collider().hooks, hooks) != hooks) call.space().renew_pairs(call.index());
+  if (call && std::exchange(call.edit_collider().hooks, hooks) != hooks) call.space().renew_pairs(call.index());
 }
 
 template class Collider<dim>;

@@ -91,8 +91,7 @@ Snapshot<D> CollisionWorld<D>::snapshot() const {
 
 template <int D>
 void CollisionWorld<D>::snapshot(Snapshot<D>& into) const {
-  if (into.data_.use_count() != 1 || !into.data_->collision_only)
-    into.data_ = std::make_shared<detail::SnapshotData<D>>();
+  if (into.data_.use_count() != 1 || !into.data_->collision_only) into.data_ = share<detail::SnapshotData<D>>();
   into.data_->take(data_of(*this));
 }
 

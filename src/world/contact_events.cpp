@@ -58,7 +58,7 @@ Listener<D> World<D>::on_joint_break(JointBreakListener<D> listener, const Liste
 template <int D>
 std::vector<Body<D>> World<D>::moved_bodies() const {
   const SimulatedWorld& world = SimulatedWorld::of(*this);
-  std::vector<uint32_t> moved = world.graph.fallen_asleep;
+  std::vector<uint32_t> moved(world.graph.fallen_asleep.begin(), world.graph.fallen_asleep.end());
   std::erase_if(moved, [&](uint32_t body) { return body >= world.space.bodies.size(); });
   for (const Table<uint32_t>* awake : {&world.graph.awake_dynamic, &world.graph.awake_kinematic})
     moved.insert(moved.end(), awake->begin(), awake->end());
@@ -116,7 +116,7 @@ void Body<D>::drop_through() const {
   if (!call) return;
   Space& space = call.space();
   space.for_body_pairs(call.index(), [&](uint32_t pair, int side) {
-    PairRecord& record = space.pairs[pair];
+    PairRecord& record = space.pairs.edit(pair);
     if (record.first_contact == none || !space.colliders[record.collider[1 - side]].is_one_way()) return;
     record.passing = true;
     call.dynamics().wake(call.index());

@@ -39,7 +39,7 @@ void ContactWatch::pair_added(uint32_t pair) {
   const uint32_t a = space_.pairs[pair].collider[0], b = space_.pairs[pair].collider[1];
   if (hooks.filter_pair && (space_.colliders[a].hooks || space_.colliders[b].hooks) &&
       !hooks.filter_pair(world_.collider_handle(a), world_.collider_handle(b)))
-    space_.pairs[pair].ghost = world_.watches.watch(pair).vetoed = true;
+    space_.pairs.edit(pair).ghost = world_.watches.watch(pair).vetoed = true;
   world_.watches.consider(pair);
 }
 
@@ -68,7 +68,7 @@ void ContactWatch::ask_before_solve(const ContactEvent& event, ContactRules& rul
 }
 
 void ContactWatch::rule(uint32_t pair) {
-  PairRecord& record = space_.pairs[pair];
+  PairRecord& record = space_.pairs.edit(pair);
   Watch& watch = world_.watches.watch(pair);
   if (record.first_contact == none) record.passing = watch.accepted = false;
   const ColliderRecord &a = space_.colliders[record.collider[0]], &b = space_.colliders[record.collider[1]];

@@ -20,7 +20,7 @@ void CustomForces::run(WorldBase& world) {
       candidates_.resize(space.bodies.size());
       std::iota(candidates_.begin(), candidates_.end(), 0U);
     } else {
-      candidates_ = world.dynamics->awake_dynamic;
+      candidates_.assign(world.dynamics->awake_dynamic.begin(), world.dynamics->awake_dynamic.end());
     }
     generators.for_bodies(space, generator, candidates_, [&](uint32_t body) {
       if ((!space.bodies[body].awake && !generator.wakes) || !generator.covers(space.center(body))) return;
@@ -28,7 +28,7 @@ void CustomForces::run(WorldBase& world) {
       if (!call.finite("force", force) || !call.finite("torque", torque)) return;
       const float idle_time = world.dynamics->idle_times[body];
       world.dynamics->apply_force(body, force, torque);
-      if (!generator.wakes) world.dynamics->idle_times[body] = idle_time;
+      if (!generator.wakes) world.dynamics->idle_times.edit(body) = idle_time;
     });
   }
 }

@@ -11,13 +11,13 @@ class CustomForces {
   using Function = decltype(nd::ForceOptions<dim>::function);
 
   Generators generators;
-  std::vector<Function> functions;  ///< By generator.
+  Table<Function> functions;  ///< By generator.
 
   /// Calls the functions, and adds what they give to the bodies' forces.
   void run(WorldBase& world);
 
  private:
-  std::vector<uint32_t> candidates_;
+  Array<uint32_t> candidates_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

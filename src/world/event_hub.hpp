@@ -43,7 +43,7 @@ class EventHub {
   void post(std::vector<Event>& array, Event& event, Topic topic, const Parties& parties);
   [[nodiscard]] const void* event_of(const Notice& notice) const;
 
-  std::vector<Notice> notices_;
+  Array<Notice> notices_;
   bool interrupted_ = false;
 };
 

@@ -32,7 +32,7 @@ Listener subscribe_to_step(WorldBase& world, const char* name, Topic topic, std:
 Listener subscribe(WorldBase& world, const char* name, Topic topic, Listeners::Function function,
                    const ListenOptions& options) {
   const Call call = edit(world, name);
-  Parties wanted{Party{.category = options.layers, .group = options.group}, Party{.category = options.other_layers}};
+  Parties wanted{Party{.category = options.mask, .group = options.group}, Party{.category = options.other_mask}};
   const bool accepted = call && call.require(bool(function), "the listener is an empty function") &&
                         accept(call, "body", options.body, wanted[0].body) &&
                         accept(call, "collider", options.collider, wanted[0].collider) &&
@@ -105,9 +105,9 @@ void BasicWorld<D>::set_muted(bool muted) {
 }
 
 template <int D>
-std::vector<Collider<D>> Collider<D>::overlaps() const {
+std::vector<Collider<D>> Collider<D>::sensor_overlaps() const {
   std::vector<Collider<D>> found;
-  const Call call = read(*this, "Collider::overlaps");
+  const Call call = read(*this, "Collider::sensor_overlaps");
   if (!call) return found;
   call.space().for_pairs(call.index(), [&](uint32_t pair, int side) {
     const PairRecord& record = call.space().pairs[pair];

@@ -35,7 +35,7 @@ struct Slot {
   [[nodiscard]] Generators& registry() const {
     return custom ? world->custom_forces.generators : world->graph.generators;
   }
-  [[nodiscard]] Generator& record() const { return registry().records[index]; }
+  [[nodiscard]] Generator& record() const { return registry().records.edit(index); }
   [[nodiscard]] Force<dim> handle() const {
     return *this ? world->handle<Force<dim>>(index | (custom ? custom_bit : 0), record().identity) : Force<dim>();
   }
@@ -175,7 +175,7 @@ void Force<D>::remove() const {
   slot.registry().names.set(slot.record().identity.name, {});
   slot.record().identity.serial = 0;
   slot.registry().pool.release(slot.index);
-  if (slot.custom) slot.world->custom_forces.functions[slot.index] = nullptr;
+  if (slot.custom) slot.world->custom_forces.functions.edit(slot.index) = nullptr;
 }
 
 template <int D>

@@ -9,7 +9,7 @@ using namespace core::TUMBLE_DIM;
 
 namespace {
 
-JointRecord& record(const Call& call) { return call.dynamics().joints[call.index()]; }
+JointRecord& record(const Call& call) { return call.dynamics().joints.edit(call.index()); }
 
 Joint<dim> joint_handle(const WorldBase& world, uint32_t joint) {
   return world.handle<Joint<dim>>(joint, world.dynamics->joints[joint].identity);
@@ -219,10 +219,10 @@ Joint<D> World<D>::add_joint(const JointOptions<D>& options) {
   if (uint32_t& a = plan->record.body[0]; a == none) {
     // A body of its own keeps the anchor exact however far from the origin it is.
     a = space.add_body(BodyType::Static, {plan->world_anchor}, true);
-    space.bodies[a].hidden = true;
+    space.bodies.edit(a).hidden = true;
   }
   const uint32_t index = call.dynamics().add_joint(plan->record, plan->settings, plan->angle);
-  space.label(call.dynamics().joints[index].identity, options.name, options.user_data);
+  space.label(call.dynamics().joints.edit(index).identity, options.name, options.user_data);
   return joint_handle(call.world(), index);
 }
 

@@ -26,7 +26,7 @@ uint64_t BasicWorld<D>::add_layer(std::string_view name) {
   Space& space = data_->space;
   if (const uint64_t existing = find_layer(space, name)) return existing;
   if (!call.require(space.layers.names.size() + 1 < Layers::capacity, "all 64 layers have names")) return 0;
-  space.names.set(space.layers.names.emplace_back(Names::unnamed), name);
+  space.names.set(put(space.layers.names, uint32_t(space.layers.names.size()), Names::unnamed), name);
   return uint64_t{1} << space.layers.names.size();
 }
 

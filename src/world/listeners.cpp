@@ -33,7 +33,7 @@ uint64_t Listeners::add(Entry entry) {
   entry.id = ++last_id_;
   ++counts_[size_t(entry.topic)];
   topics_ |= bits(entry.topic, entry.topic);
-  const auto added = std::make_shared<Entry>(std::move(entry));
+  const auto added = share<Entry>(std::move(entry));
   by_id_[added->id] = by_subject_[{subject(*added), added->id}] = added;
   return added->id;
 }
@@ -92,7 +92,7 @@ void Listeners::renew(std::shared_ptr<Keepsake>& keepsake, uint64_t last_serial)
   const auto same = [&](const std::weak_ptr<Keepsake>& kept) { return kept.lock() == keepsake; };
   if (keepsake == nullptr || std::ranges::none_of(keepsakes_, same)) {
     std::erase_if(keepsakes_, [](const std::weak_ptr<Keepsake>& kept) { return kept.expired(); });
-    keepsake = std::make_shared<Keepsake>();
+    keepsake = share<Keepsake>();
     keepsakes_.push_back(keepsake);
   }
   *keepsake = {last_serial, ++snapshots_};

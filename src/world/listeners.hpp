@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <map>
 #include <memory>
 
 #include "collision/records.hpp"
@@ -94,15 +93,15 @@ class Listeners {
   template <class Visit>
   void for_candidates(const Parties& parties, const Visit& visit) const;
 
-  std::map<uint64_t, std::shared_ptr<Entry>> by_id_;
+  Map<uint64_t, std::shared_ptr<Entry>> by_id_;
   /// By the serial of an object that it names, or 0, and then by id.
-  std::map<std::pair<uint64_t, uint64_t>, std::shared_ptr<Entry>> by_subject_;
+  Map<std::pair<uint64_t, uint64_t>, std::shared_ptr<Entry>> by_subject_;
   uint32_t counts_[size_t(Topic::Count)] = {};
   uint32_t topics_ = 0;
   uint64_t last_id_ = 0;
-  std::vector<std::shared_ptr<Entry>> due_;
+  Array<std::shared_ptr<Entry>> due_;
 
-  std::vector<std::weak_ptr<Keepsake>> keepsakes_;
+  Array<std::weak_ptr<Keepsake>> keepsakes_;
   uint64_t snapshots_ = 0;
   size_t next_drop_ = 64;
   bool stale_orphans_ = false;

@@ -42,7 +42,7 @@ void inherit(ColliderRecord& collider, const MaterialRecord& material) {
 }
 
 void follow_material(WorldBase& world, uint32_t collider) {
-  ColliderRecord& record = world.space.colliders[collider];
+  ColliderRecord& record = world.space.colliders.edit(collider);
   const float density = record.density;
   inherit(record, world.space.materials.records[record.material]);
   if (record.density != density) world.mass_changed(record.body);
@@ -71,9 +71,9 @@ void BasicWorld<D>::set_material(const Material& material) {
   uint32_t index = material_index(space, material.name);
   if (index == none) {
     index = uint32_t(records.size());
-    space.names.set(records.emplace_back().name, material.name);
+    space.names.set(put(records, uint32_t(records.size())).name, material.name);
   }
-  records[index] = {
+  records.edit(index) = {
       records[index].name,         material.density,          material.friction,           material.restitution,
       material.rolling_resistance, material.friction_combine, material.restitution_combine};
   for_users(space, index, [&](uint32_t collider) { follow_material(*data_, collider); });

@@ -62,7 +62,7 @@ std::string complete(std::vector<Id>& ids, const char* kind) {
 void fit_tables(WorldBase& world) {
   Space& space = world.space;
   for (uint32_t body = 0; body < space.bodies.size(); ++body) {
-    space.bodies[body].enabled = false;
+    space.bodies.edit(body).enabled = false;
     put(space.motions, body);
     world.body_added(body);
   }
@@ -124,7 +124,7 @@ Result<> plan_ids(BasicWorld<D>& world, const IdLists& ids) {
     records.resize(list.size());
     while (pool.end() < list.size()) pool.take();
     for (auto id = list.rbegin(); id != list.rend(); ++id) {
-      records[uint32_t(*id)].identity.generation = uint32_t(*id >> 32) - 1;
+      records.edit(uint32_t(*id)).identity.generation = uint32_t(*id >> 32) - 1;
       pool.release(uint32_t(*id));
     }
   });

@@ -43,10 +43,10 @@ void for_wheel_numbers(First& first, Second& second, const Visit& visit) {
 template <class Visit>
 void for_impulses(Dynamics& dynamics, uint32_t joint, const Visit& visit) {
   if (dynamics.joints[joint].kind == JointKind::Pivot) {
-    for (int axis = 0; axis < dim; ++axis) visit(dynamics.pivot_memories[joint].impulse[axis]);
+    for (int axis = 0; axis < dim; ++axis) visit(dynamics.pivot_memories.edit(joint).impulse[axis]);
     return;
   }
-  JointMemory& memory = dynamics.joint_memories[joint];
+  JointMemory& memory = dynamics.joint_memories.edit(joint);
   for (float& impulse : memory.hold) visit(impulse);
   for (float& impulse : memory.motor) visit(impulse);
   for (float& impulse : memory.spring) visit(impulse);

@@ -70,7 +70,7 @@ std::vector<nd::Penetration<dim>> find_penetrations(const Geometry& a, const Pos
     nd::Penetration<dim> patch{.normal = pose_a.rotation * manifold.normal,
                                .depth = -infinity,
                                .part = part_of(a, manifold.part_a, Form::Compound),
-                               .triangle = part_of(a, manifold.part_a, Form::Surface)};
+                               .facet = part_of(a, manifold.part_a, Form::Surface)};
     for (const auto& [anchor, separation] : std::span(manifold.points, size_t(manifold.count))) {
       if (separation > margin) continue;
       const Vec on_a = anchor - manifold.normal * (manifold.radius + separation);

@@ -48,7 +48,7 @@ TUMBLE_INLINE void fill_hit(nd::ShapeHit<dim>& hit, const RayResult& result, con
   hit.distance = result.distance;
   hit.fraction = fraction_of(result.distance, ray.limit);
   hit.part = geometry.form == Form::Compound ? int(result.part) : -1;
-  hit.triangle = int(result.facet);
+  hit.facet = int(result.facet);
   hit.inside = result.inside;
 }
 inline nd::ShapeHit<dim> to_hit(const RayResult& result, const Geometry& geometry, const RayInput& ray) {

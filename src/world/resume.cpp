@@ -81,7 +81,7 @@ class ProgressChecker {
   template <class Record>
   uint32_t find(const Table<Record>& records, Id id, const char* kind) {
     const uint32_t index = index_of(records, id);
-    if (index == none) require(false, std::string("no ") + kind + " has the id " + std::to_string(id));
+    if (index == none) require(false, std::string("no ").append(kind) + " has the id " + std::to_string(id));
     return index;
   }
   static bool is_finite(double value) { return abs(value) <= largest_value; }
@@ -109,7 +109,7 @@ void resume_touch(WorldBase& world, const Touch& touch) {
   const uint32_t a = index_of(space.colliders, touch.a.collider), b = index_of(space.colliders, touch.b.collider);
   const uint32_t pair = a != none && b != none ? space.find_pair(a, b) : none;
   if (pair != none && world.watches.watch(pair).sensor == touch.sensor) {
-    PairRecord& record = space.pairs[pair];
+    PairRecord& record = space.pairs.edit(pair);
     Watch& watch = world.watches.watch(pair);
     watch.reported |= touch.reported;
     watch.touching = watch.reported;
@@ -158,10 +158,10 @@ void resume_sleep(Dynamics& dynamics, const Progress& progress) {
   Space& space = dynamics.space;
   const std::vector<bool> asleep = find_sleepers(dynamics, progress);
   // What is about to hit a sleeper finds that contact again, and wakes it, in the next step.
-  for (PairEntry& entry : space.pair_entries.active()) {
+  for (const PairEntry& entry : space.pair_entries.active()) {
     if (!space.is_dynamic(entry.body[0]) || asleep[entry.body[0]] == asleep[entry.body[1]]) continue;
     dynamics.remove_contacts(entry.id);
-    entry.sighting.allowance = -1;
+    space.pair_entries.edit(entry.id).sighting.allowance = -1;
   }
   for (uint32_t body = 0; body < asleep.size(); ++body) {
     if (asleep[body]) dynamics.sleep_now(body);
@@ -176,7 +176,7 @@ void resume_bodies(SimulatedWorld& world, const Progress& progress) {
     dynamics.apply_force(body, own.force, own.torque);
     if (own.target_pose && world.space.bodies[body].enabled)
       dynamics.targets.set(body, {own.target_pose->position, tidy(own.target_pose->rotation)});
-    dynamics.idle_times[body] = own.idle_time;
+    dynamics.idle_times.edit(body) = own.idle_time;
   }
   for (uint32_t body = 0; body < world.space.bodies.size(); ++body) world.state.sleep_watch.note(dynamics, body);
 }
@@ -184,8 +184,8 @@ void resume_bodies(SimulatedWorld& world, const Progress& progress) {
 void resume_joint(Dynamics& dynamics, const nd::JointProgress& own) {
   const auto joint = uint32_t(own.id);
   if (own.tooth && dynamics.joints[joint].kind == JointKind::Ratchet)
-    dynamics.joint_memories[joint].track.tooth = *own.tooth;
-  if (!has_start_angle(dynamics.joints[joint].type)) dynamics.joint_memories[joint].track.angle = own.rough_angle;
+    dynamics.joint_memories.edit(joint).track.tooth = *own.tooth;
+  if (!has_start_angle(dynamics.joints[joint].type)) dynamics.joint_memories.edit(joint).track.angle = own.rough_angle;
   size_t count = 0;
   for_impulses(dynamics, joint, [&](float /*impulse*/) { ++count; });
   if (std::exchange(count, 0) != own.impulses.size()) return;
@@ -195,10 +195,10 @@ void resume_joint(Dynamics& dynamics, const nd::JointProgress& own) {
 template <class AnyVehicles>
 void resume_vehicle(const Space& space, AnyVehicles& vehicles, const nd::VehicleProgress<dim>& own) {
   if constexpr (HasWheels<AnyVehicles>) {
-    auto& record = vehicles.records[uint32_t(own.id)];
+    auto& record = vehicles.records.edit(uint32_t(own.id));
     record.steering_angle = own.steering_angle;
     auto given = own.wheels.begin();
-    for (auto& wheel : vehicles.wheels_of(record)) {
+    for (auto& wheel : vehicles.edit_wheels(record)) {
       for_wheel_numbers(*given, wheel, [](const auto& from, auto& to) { to = from; });
       wheel.skidding = given->skidding;
       wheel.ground = ground_of(space, given->ground);
@@ -216,7 +216,7 @@ void resume_dynamics(SimulatedWorld& world, const Progress& progress) {
   for (const auto& own : progress.joints) resume_joint(world.graph, own);
   for (const auto& own : progress.vehicles) resume_vehicle(world.space, world.controllers.vehicles, own);
   for (const auto& own : progress.characters) {
-    CharacterRecord& record = world.controllers.characters.records[uint32_t(own.id)];
+    CharacterRecord& record = world.controllers.characters.records.edit(uint32_t(own.id));
     record.ground = {ground_of(world.space, own.ground), own.point, own.normal};
     copy_footing(own, record);
   }

@@ -8,7 +8,7 @@ namespace {
 
 class StageTimer {
  public:
-  explicit StageTimer(std::vector<Stats::Stage>& stages) : stages_(stages) { stages_.clear(); }
+  explicit StageTimer(Array<Stats::Stage>& stages) : stages_(stages) { stages_.clear(); }
 
   template <class Work>
   void operator()(const char* name, const Work& work) {
@@ -19,7 +19,7 @@ class StageTimer {
 
  private:
   using Clock = std::chrono::steady_clock;
-  std::vector<Stats::Stage>& stages_;
+  Array<Stats::Stage>& stages_;
   Clock::time_point last_ = Clock::now();
 };
 
@@ -93,7 +93,7 @@ void SimulatedWorld::set_aside_overflows() {
 }
 
 void SimulatedWorld::set_up_body(uint32_t body, const BodyOptions& options) {
-  BodyTraits& traits = graph.traits[body];
+  BodyTraits& traits = graph.traits.edit(body);
   copy_traits(options, traits);
   traits.mass = {options.mass.value_or(0), options.local_center_of_mass.value_or(Vec{}),
                  options.inertia.value_or(Inertia{})};

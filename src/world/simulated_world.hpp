@@ -56,7 +56,7 @@ class SimulatedWorld final : public WorldData {
   int threads = 1;
   JobSystem* jobs = nullptr;
   Simd simd = Simd::Best;
-  std::vector<Stats::Stage> stages;
+  Array<Stats::Stage> stages;
 
   /// One call of `step` or `advance`: any number of steps, which share the forces and the targets set before it.
   /// It follows `begin_steps`, and ends with `end_steps`.
@@ -90,7 +90,7 @@ class SimulatedWorld final : public WorldData {
   void set_aside_overflows();
   void break_joints();
 
-  std::vector<uint32_t> overloaded_joints_;
+  Array<uint32_t> overloaded_joints_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -38,15 +38,15 @@ void SleepWatch::report(WorldBase& world) {
       if (told_[body] == SleepState::Asleep) restless_.push_back(body);
     }
   }
-  if (!std::ranges::is_sorted(restless_)) std::sort(restless_.begin(), restless_.end());
-  restless_.erase(std::unique(restless_.begin(), restless_.end()), restless_.end());
+  restless_.sort_distinct();
   for (const uint32_t body : restless_) {
-    const SleepState now = state_of(dynamics, body), before = std::exchange(told_[body], now);
+    const SleepState now = state_of(dynamics, body), before = told_[body];
     if (now == before) continue;
+    told_.edit(body) = now;
     if (before == SleepState::Asleep) tell(world, body, SleepState::Awake);
     if (now != SleepState::Awake) tell(world, body, now);
   }
-  std::erase_if(restless_, [&](uint32_t body) { return told_[body] == SleepState::Asleep; });
+  restless_.erase_if([&](uint32_t body) { return told_[body] == SleepState::Asleep; });
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

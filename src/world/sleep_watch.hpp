@@ -20,6 +20,8 @@ class SleepWatch {
   void report(WorldBase& world);
 
  private:
+  friend StateAccess;
+
   bool following_ = false;
   Table<SleepState> told_;  ///< By body.
   /// Those last told as awake or sleepy, which are all that can have fallen asleep.

@@ -30,7 +30,7 @@ template <int D>
 void World<D>::snapshot(Snapshot<D>& into) const {
   SimulatedWorld& world = SimulatedWorld::of(*this);
   if (!read(world, "World::snapshot").require(!world.stepping, "a snapshot cannot be taken inside a step")) return;
-  if (into.data_.use_count() != 1 || into.data_->collision_only) into.data_ = std::make_shared<SimulatedSnapshot>();
+  if (into.data_.use_count() != 1 || into.data_->collision_only) into.data_ = share<SimulatedSnapshot>();
   auto& data = static_cast<SimulatedSnapshot&>(*into.data_);
   data.take(world);
   data.world = world.state;

@@ -9,13 +9,13 @@ namespace tumble::core::TUMBLE_DIM {
 Watches::Watches(WorldBase& world) : world_(world), space_(world.space) {}
 
 Watch& Watches::watch(uint32_t pair) {
-  PairRecord& record = space_.pairs[pair];
+  PairRecord& record = space_.pairs.edit(pair);
   if (record.watch == none) {
     record.watch = uint32_t(watches.size());
     const bool sensor = space_.colliders[record.collider[0]].sensor || space_.colliders[record.collider[1]].sensor;
     watches.push_back({.pair = pair, .sensor = sensor || space_.collision_only});
   }
-  return watches[record.watch];
+  return watches.edit(record.watch);
 }
 
 void Watches::consider(uint32_t pair) {
@@ -50,10 +50,10 @@ void Watches::pair_ending(uint32_t pair) {
   const uint32_t index = space_.pairs[pair].watch;
   if (index == none) return;
   if (watches[index].reported) endings.push_back({reported_parties(watches[index]), watches[index].sensor});
-  watches[index] = watches.back();
-  space_.pairs[watches[index].pair].watch = index;
+  watches.edit(index) = watches.back();
+  space_.pairs.edit(watches[index].pair).watch = index;
   watches.pop_back();
-  space_.pairs[pair].watch = none;
+  space_.pairs.edit(pair).watch = none;
 }
 
 Parties Watches::parties(uint32_t collider, uint32_t other) const {

@@ -77,8 +77,8 @@ class Watches : public WatchState {
 
   WorldBase& world_;
   Space& space_;
-  std::vector<uint32_t> due_;
-  std::vector<PairMotion> starts_;  ///< By pair.
+  Array<uint32_t> due_;
+  Array<PairMotion> starts_;  ///< By pair.
   CollideScratch scratch_;
 };
 

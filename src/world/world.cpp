@@ -159,7 +159,7 @@ Stats World<D>::stats() const {
           .joints = graph.joint_pool.count(),
           .pairs = world.space.pair_pool.count(),
           .awake_contacts = uint32_t(graph.contact_entries.active().size()),
-          .stages = world.stages};
+          .stages = {world.stages.begin(), world.stages.end()}};
 }
 
 template class World<dim>;

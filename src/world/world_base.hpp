@@ -21,7 +21,7 @@ inline Mark mark_of(uint32_t index, const Identity& identity) { return {make_id(
 
 /// The index of the live record with that id, or none.
 template <class Record>
-uint32_t index_of(const std::vector<Record>& records, Id id) {
+uint32_t index_of(const Table<Record>& records, Id id) {
   const auto index = uint32_t(id);
   if (index >= records.size()) return none;
   const Identity& identity = records[index].identity;
@@ -31,7 +31,7 @@ uint32_t index_of(const std::vector<Record>& records, Id id) {
 /// Prints a misuse for which there is no handler.
 void print_misuse(std::string_view call, std::string_view cause);
 
-class WorldBase : public SpaceObserver {
+class WorldBase : public SpaceObserver, public OnHeap {
  public:
   WorldBase();
   ~WorldBase() override;

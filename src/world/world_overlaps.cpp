@@ -13,8 +13,8 @@ namespace {
 
 using Precise = VecOf<double>;
 
-std::vector<uint32_t> colliders_near(const QueryCall& call, const Aabb& box) {
-  std::vector<uint32_t> found;
+Array<uint32_t> colliders_near(const QueryCall& call, const Aabb& box) {
+  Array<uint32_t> found;
   find_in_box(call.space(), box, call.filter, found);
   return found;
 }

@@ -186,7 +186,7 @@ TEST(CharacterPose, IsInterpolatedBetweenSteps) {
   Playground world;
   const Character hero = world.stand();
   hero.set_wanted_velocity(vec(6));
-  hero.turn_to(Rotation::from_angle(cross(vec(0, 0, 1), vec(1))));
+  hero.set_target_rotation(Rotation::from_angle(cross(vec(0, 0, 1), vec(1))));
   world.advance(1.25 / 60);
   EXPECT_NEAR(hero.interpolated_pose().position.x, 0.025, 1e-4);
   EXPECT_NEAR(hero.body().world_vector(vec(1)).x, dimensions == 3 ? std::cos(1) : 1, 1e-3);
@@ -233,7 +233,7 @@ TEST(CharacterOptions, BadOnesAreRefusedAndGoodOnesReadBack) {
   const Character hero = world.add_character({.name = "hero", .step_height = 0.5f, .mass = 70});
   hero.set_wanted_velocity(vec(NAN));
   EXPECT_TRUE(world.reported("velocity is not finite"));
-  hero.set_limits({.step_height = -1});
+  hero.set_options({.step_height = -1});
   EXPECT_TRUE(world.reported("step_height must not be negative"));
   const CharacterOptions options = world.add_character(hero.options()).options();
   EXPECT_EQ(options.name, "hero");

@@ -264,7 +264,7 @@ TEST_P(Walking, NeverPassesAThinWallAtAnySpeed) {
 TEST_P(Walking, ComesOutOfWhatItIsTeleportedInto) {
   Playground world;
   const Character hero = world.stand({}, {.shape = shape()});
-  hero.teleport(at(7, 0.4));
+  hero.set_position(at(7, 0.4));
   EXPECT_EQ(hero.interpolated_pose().position, at(7, 0.4));
   EXPECT_FALSE(hero.grounded());
   world.run(0.1f);
@@ -272,7 +272,7 @@ TEST_P(Walking, ComesOutOfWhatItIsTeleportedInto) {
 
   const std::vector<float> heights(dimensions == 2 ? 3 : 9, 8.0f);
   world.add(*Shape::heightfield(heights, {.spacing = 4, .columns = 3}), {.type = BodyType::Static, .position = at(20)});
-  hero.teleport(at(23, 3, 3));
+  hero.set_position(at(23, 3, 3));
   world.run(0.1f);
   EXPECT_NEAR(feet_of(hero), 8, 1e-3);
 }

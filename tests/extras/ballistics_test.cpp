@@ -70,7 +70,7 @@ TEST(Arc, HasTheSimulationsBitsUnderWindAndAttractionUpToItsHit) {
   world.add_force({.bodies = std::vector{ground}, .force = vec(100)});
   const Projectile ball{{.position = at(0, 0.25), .velocity = vec(9, 12), .mass = 1, .linear_damping = 0.1f},
                         Shape::ball(0.25f)};
-  const Result<Trajectory> arc = predict_arc(world, ball);
+  const Result<Trajectory> arc = predict_trajectory(world, ball);
   ASSERT_TRUE(arc && arc->hit) << arc.error();
   EXPECT_EQ(arc->hit->body, ground);
   EXPECT_NEAR(arc->points.back().y, 0.25, 0.005);
@@ -78,7 +78,7 @@ TEST(Arc, HasTheSimulationsBitsUnderWindAndAttractionUpToItsHit) {
   EXPECT_NEAR(arc->time, float(arc->points.size() - 1) * step_seconds, step_seconds);
 
   const Body body = world.add(*ball.shape, ball.body);
-  EXPECT_EQ(predict_arc(world, body)->points, arc->points);
+  EXPECT_EQ(predict_trajectory(world, body)->points, arc->points);
   for (size_t i = 0; i + 2 < arc->points.size(); ++i) {
     ASSERT_EQ(body.position(), arc->points[i]) << i;
     world.step();
@@ -99,7 +99,7 @@ TEST(Arc, PassesWhatTheProjectileWouldPass) {
   const Body last = wall(6, {});
   world.set_layers_collide(1, 4, false);
   const Body arrow = world.add(Shape::ball(0.1f), {.type = BodyType::Kinematic});
-  const Result<Trajectory> arc = predict_arc(world, arrow, {.velocity = vec(10), .ignore = shooter});
+  const Result<Trajectory> arc = predict_trajectory(world, arrow, {.velocity = vec(10), .ignore = shooter});
   ASSERT_TRUE(arc && arc->hit) << arc.error();
   EXPECT_EQ(arc->hit->body, last);
   EXPECT_NEAR(arc->time, 0.58, 1e-3);
@@ -107,13 +107,13 @@ TEST(Arc, PassesWhatTheProjectileWouldPass) {
 
 TEST(Arc, EndsAtItsTimeAndRefusesBadInput) {
   const TestWorld world;
-  const Result<Trajectory> arc = predict_arc(world, Projectile{}, {.max_time = 1});
+  const Result<Trajectory> arc = predict_trajectory(world, Projectile{}, {.max_time = 1});
   EXPECT_EQ(arc->points.size(), 61U);
   EXPECT_FALSE(arc->hit);
-  EXPECT_FALSE(predict_arc(world, Projectile{}, {.max_time = infinity}));
-  EXPECT_EQ(predict_arc(world, Projectile{{.mass = -1}}).error(), "mass must be positive");
-  EXPECT_FALSE(predict_arc(world, Projectile{.shape = Shape::ball(-1)}));
-  EXPECT_EQ(predict_arc(world, Body()).error(), "the body is not in this world");
+  EXPECT_FALSE(predict_trajectory(world, Projectile{}, {.max_time = infinity}));
+  EXPECT_EQ(predict_trajectory(world, Projectile{{.mass = -1}}).error(), "mass must be positive");
+  EXPECT_FALSE(predict_trajectory(world, Projectile{.shape = Shape::ball(-1)}));
+  EXPECT_EQ(predict_trajectory(world, Body()).error(), "the body is not in this world");
 }
 
 TEST(SlowedForPlay, KeepsTheEnergyAndTheShapeOfTheArc) {
@@ -126,7 +126,7 @@ TEST(SlowedForPlay, KeepsTheEnergyAndTheShapeOfTheArc) {
     const Projectile shot{{.velocity = vec(0.8f, 0.6f) * flight.speed,
                            .linear_damping = flight.linear_damping,
                            .gravity_scale = flight.gravity_scale}};
-    return predict_arc(world, shot, {.max_time = time})->points.back() - at(0);
+    return predict_trajectory(world, shot, {.max_time = time})->points.back() - at(0);
   };
   EXPECT_LT(length(end(play, 2) * 12 - end(real, 2)), 0.01);
   EXPECT_LT(length(end(half, 4) - end(real, 2)), 0.2);

@@ -1,7 +1,6 @@
 #include <gtest/gtest.h>
 
 #include "math/inertia.hpp"
-#include "math/skyline.hpp"
 
 namespace tumble::core {
 namespace {
@@ -33,26 +32,6 @@ TEST(Rotation, BetweenTakesOneDirectionToAnother) {
   const nd::Vec<3> from{1, 2, -2};
   for (const nd::Vec<3>& to : {nd::Vec<3>{0, 3, 0}, from, -from})
     EXPECT_LT(length(rotation_between(from, to) * from - to), 1e-5f);
-}
-
-TEST(Skyline, SolvesWhatItWasMultipliedFrom) {
-  constexpr uint32_t size = 40;
-  const auto first = [](uint32_t row) { return row - row * 7 % 5 * row / 8; };
-  const auto answer = [](uint32_t row) { return std::cos(row); };
-  SkylineSystem system;
-  for (uint32_t row = 0; row < size; ++row) system.add_row(first(row));
-  std::vector<double> x(size);
-  for (uint32_t row = 0; row < size; ++row) {
-    x[row] += (*system.at(row, row) = size) * answer(row);
-    for (uint32_t column = first(row); column < row; ++column) {
-      const double entry = *system.at(row, column) = std::sin(row * 3 + column);
-      x[row] += entry * answer(column);
-      x[column] += entry * answer(row);
-    }
-  }
-  system.factor();
-  system.solve(x);
-  for (uint32_t row = 0; row < size; ++row) EXPECT_NEAR(x[row], answer(row), 1e-12);
 }
 
 }  // namespace

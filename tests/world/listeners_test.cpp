@@ -18,12 +18,12 @@ TEST(Listeners, HearOnlyWhatTheyAskedForWithThatSideFirst) {
       {{.once = true}, {ground}},
       {{.body = plain}, {plain}},
       {{.collider = crate.colliders()[0]}, {crate}},
-      {{.layers = crates}, {crate}},
+      {{.mask = crates}, {crate}},
       {{.group = 7}, {grouped}},
       {{.body = ground, .other_body = crate}, {ground}},
       {{.body = plain, .other_body = crate}, {}},
       {{.other_collider = ground.colliders()[0]}, {plain, crate, grouped}},
-      {{.body = ground, .other_layers = crates}, {ground}},
+      {{.body = ground, .other_mask = crates}, {ground}},
   };
   std::vector<Body> heard[std::size(rows)];
   for (size_t i = 0; i < std::size(rows); ++i)
@@ -37,7 +37,7 @@ TEST(Listeners, OfALayerHearTheEndOfWhatHasLeftIt) {
   world.add_ground({.mask = 2});
   const Body box = world.add(cube(1), {.position = at(0, 0.5)}, {.category = 2});
   int ends = 0;
-  world.on_contact_end([&](const ContactEvent&) { ++ends; }, {.layers = 2});
+  world.on_contact_end([&](const ContactEvent&) { ++ends; }, {.mask = 2});
   world.step();
   box.colliders()[0].set_category(4);
   world.step();

@@ -23,7 +23,7 @@ Shape any_shape(Random& random) {
 
 bool same(const ShapeHit& a, const ShapeHit& b) {
   return a.point == b.point && a.normal == b.normal && a.distance == b.distance && a.fraction == b.fraction &&
-         a.part == b.part && a.triangle == b.triangle && a.inside == b.inside;
+         a.part == b.part && a.facet == b.facet && a.inside == b.inside;
 }
 bool same_hit(const Hit& a, const Hit& b) { return same(a, b) && a.collider == b.collider && a.body == b.body; }
 bool same_or_none(const std::optional<Hit>& a, const std::optional<Hit>& b) {
@@ -215,7 +215,7 @@ TEST_P(RandomWorld, Penetrations) {
     ASSERT_EQ(found.size(), expected) << i;
     for (const ColliderPenetration& patch : found) {
       const Shape other = patch.collider.shape();
-      if (patch.part >= 0 || patch.triangle >= 0) continue;
+      if (patch.part >= 0 || patch.facet >= 0) continue;
       const Pose cleared{pose.position + patch.normal * patch.depth, pose.rotation};
       EXPECT_NEAR(separation(other, patch.collider.pose(), shape, cleared)->distance, 0, 0.02) << i;
       ++total;

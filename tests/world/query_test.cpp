@@ -115,8 +115,8 @@ TEST(Rays, NameThePartAndItsTriangle) {
   const Ray ray{at(1.3, 10, 0.2), vec(0, -1)};
   const ShapeHit hit = cast_ray(*Shape::compound({{cube(1)}, {ground}}), {}, ray).value();
   EXPECT_EQ(hit.part, 1);
-  EXPECT_GT(hit.triangle, 0);
-  EXPECT_EQ(hit.triangle, cast_ray(ground, {}, ray).value().triangle);
+  EXPECT_GT(hit.facet, 0);
+  EXPECT_EQ(hit.facet, cast_ray(ground, {}, ray).value().facet);
 }
 
 TEST(Rays, TiesGoToTheFirstCollider) {

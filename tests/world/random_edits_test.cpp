@@ -97,7 +97,7 @@ void check_invariants(const BasicWorld& world) {
     if (first.identity.serial == 0) continue;
     sensors += first.sensor ? 1 : 0;
     if (!first.sensor && !space.collision_only) continue;
-    const std::vector<Collider> seen = data.collider_handle(a).overlaps();
+    const std::vector<Collider> seen = data.collider_handle(a).sensor_overlaps();
     for (uint32_t b = 0; b < space.colliders.size(); ++b) {
       const inner::ColliderRecord& second = space.colliders[b];
       if (second.identity.serial == 0 || ((first.hooks || second.hooks) && !space.collision_only)) continue;

@@ -28,7 +28,7 @@ TEST(Sensors, SeeSensorsAndKinematicAndSleepingBodiesButNotTheLevel) {
   const Body zone = world.add(cube(10), {.type = BodyType::Static}, {.sensor = true});
   EventLog log;
   EXPECT_EQ(log.run(world), "+s+s+s");
-  EXPECT_EQ(zone.colliders()[0].overlaps(), inside);
+  EXPECT_EQ(zone.colliders()[0].sensor_overlaps(), inside);
   EXPECT_FALSE(inside[2].body().awake());
   EXPECT_EQ(log.run(world, 100), "");
   EXPECT_EQ(world.events().sensors.size(), 3U);

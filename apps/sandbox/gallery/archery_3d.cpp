@@ -60,7 +60,7 @@ Result<Launch> shot(const World& world, const Body& arrow, const Input<3>& input
 
 bool is_spent(const Body& arrow) {
   for (const Collider& part : arrow.colliders()) {
-    if (!part.overlaps().empty()) return true;
+    if (!part.sensor_overlaps().empty()) return true;
   }
   return !arrow.awake() || length(arrow.position() - bow) > 30;
 }
@@ -90,7 +90,7 @@ void draw(const World& world, const Input<3>& input, Drawer& drawer) {
   if (!arrow || arrow.type() == BodyType::Dynamic) return;
   const Result<Launch> launch = shot(world, arrow, input);
   if (!launch) return;
-  const Result<Trajectory> arc = predict_arc(world, arrow, {.velocity = launch->velocity});
+  const Result<Trajectory> arc = predict_trajectory(world, arrow, {.velocity = launch->velocity});
   if (!arc) return;
   for (const Position& point : arc->points) drawer.point(point, Palette().vector);
 }

@@ -52,7 +52,7 @@ Input<3> autopilot(const World& world, const Character& hero) {
 void play(World& world, const Input<3>& player) {
   run_lift(world, "lift", landing);
   run_lift(world, "hoist", 0.2);
-  if (const Body coin = world.find_body("coin"); coin && !coin.colliders()[0].overlaps().empty()) coin.remove();
+  if (const Body coin = world.find_body("coin"); coin && !coin.colliders()[0].sensor_overlaps().empty()) coin.remove();
   for (const Character& hero : world.characters()) {
     const Input<3> input = player.playing ? player : autopilot(world, hero);
     hero.set_wanted_velocity(normalized(Vec{input.right, 0, -input.up}) * 3.5f);

@@ -32,14 +32,14 @@ void play(World& world, const Input<2>& player) {
   const double seconds = double(world.step_count() + 1) * world.options().time_step;
   if (const Body ferry = world.find_body("ferry"))
     ferry.set_target_pose({{2 - 2.7 * exact::cos((seconds - 2) * pi / 3), -0.15}});
-  if (const Body coin = world.find_body("coin"); coin && !coin.colliders()[0].overlaps().empty()) coin.remove();
+  if (const Body coin = world.find_body("coin"); coin && !coin.colliders()[0].sensor_overlaps().empty()) coin.remove();
 
   for (const Character& hero : world.characters()) {
     const Input<2> input = player.playing ? player : autopilot(world, hero);
     hero.set_wanted_velocity({4 * input.right, 0});
     if (input.action || input.up > 0) hero.jump(6.2f);
     if (input.up < 0) hero.drop_through();
-    if (hero.position().y < -10) hero.teleport({-9, 0.7});
+    if (hero.position().y < -10) hero.set_position({-9, 0.7});
   }
 }
 

@@ -80,7 +80,7 @@ class Collector {
   template <class Visit>
   void for_parts(const Side& side, const Aabb& box, const Visit& visit) {
     // Searches nest, so each keeps its results on top of those of the one around it.
-    std::vector<uint32_t>& found = scratch_.found;
+    Array<uint32_t>& found = scratch_.found;
     const size_t first = found.size();
     side.placed.find_parts(box, found);
     for (size_t i = first, end = found.size(); i < end; ++i) visit(found[i]);
@@ -99,8 +99,8 @@ class Collector {
                     const PairInput& input) {
     const bool solid_behind = side.surface().solid_behind;
     if (part.core == Core::Plane && solid_behind) return;
-    std::vector<Facet>& facets = scratch_.facets;
-    std::vector<uint32_t>& found = scratch_.found;
+    Array<Facet>& facets = scratch_.facets;
+    Array<uint32_t>& found = scratch_.found;
     const size_t first = found.size();
     side.placed.find_parts(reach_of(extent.box, input), found);
 
@@ -150,7 +150,7 @@ class Collector {
     const float skin = 2 * input.slop;
     Aabb box = ground.placed.bounds();
     if (ground.surface().solid_behind) box = {Vec::all(-far_away), Vec::all(far_away)};
-    std::vector<Manifold>& manifolds = scratch_.manifolds;
+    Array<Manifold>& manifolds = scratch_.manifolds;
     const FacetMover mover(other.placed);
     for_parts(other, grown(reach_of(box, input.reversed()), skin), [&](uint32_t index) {
       Part part = place(mover.facet(index).corner);
@@ -175,7 +175,7 @@ void merge(const Geometry& a, const Geometry& b, const PairInput& input, Collide
   // Over a long motion, even a small turn of the normal would move the touch by more than the slop.
   const float alike =
       max(merged_normal, min(1 - 0.125f * square(input.slop) / (length_squared(input.motion) + 1e-30f), 0.999999f));
-  std::vector<Manifold>& manifolds = scratch.manifolds;
+  Array<Manifold>& manifolds = scratch.manifolds;
   for (size_t done = 0; done + 1 < manifolds.size(); ++done) {
     size_t deepest = done;
     float least = infinity;

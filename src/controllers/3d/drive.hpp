@@ -38,11 +38,11 @@ struct Tyre {
 };
 
 /// Working memory, kept so that a steady step allocates nothing.
-struct DriveScratch {
+struct DriveScratch : OnHeap {
   explicit DriveScratch(const Dynamics& dynamics) : surroundings(dynamics) {}
 
   Surroundings surroundings;
-  std::vector<Tyre> tyres;
+  Array<Tyre> tyres;
 };
 
 void drive(Dynamics& dynamics, VehicleRecord& vehicle, std::span<WheelRecord> wheels, DriveScratch& scratch);

@@ -58,7 +58,7 @@ uint32_t Vehicles::add(uint32_t body) {
 }
 
 void Vehicles::fit(uint32_t index, const VehicleTraits& traits, std::span<const WheelTraits> new_wheels) {
-  VehicleRecord& vehicle = records[index];
+  VehicleRecord& vehicle = records.edit(index);
   if (vehicle.wheel_count != new_wheels.size()) {
     drop_wheels(vehicle);
     vehicle.first_wheel = uint32_t(wheels.size());
@@ -68,7 +68,7 @@ void Vehicles::fit(uint32_t index, const VehicleTraits& traits, std::span<const 
     for (const WheelTraits& wheel : new_wheels) wheels.push_back({.spin = speed / wheel.radius});
   }
   vehicle.traits = traits;
-  const std::span<WheelRecord> own = wheels_of(vehicle);
+  const std::span<WheelRecord> own = edit_wheels(vehicle);
   for (size_t i = 0; i < own.size(); ++i) own[i].traits = new_wheels[i];
   share_weight(own, traits, space_.bodies[vehicle.body].local_center);
   find_axles(own, vehicle.traits);
@@ -81,16 +81,16 @@ void Vehicles::drop_wheels(VehicleRecord& vehicle) {
     if (ground != none) dynamics_.wake(space_.colliders[ground].body);
   }
   const uint32_t first = std::exchange(vehicle.first_wheel, 0), count = std::exchange(vehicle.wheel_count, 0);
-  wheels.erase(wheels.begin() + first, wheels.begin() + first + count);
-  for (VehicleRecord& other : records) {
+  wheels.erase(first, count);
+  for (VehicleRecord& other : records.edit_all()) {
     if (other.first_wheel > first) other.first_wheel -= count;
   }
 }
 
 void Vehicles::remove(uint32_t index) {
-  drop_wheels(records[index]);
-  dynamics_.wake(std::exchange(records[index].body, none));
-  space_.close(records[index].identity);
+  drop_wheels(records.edit(index));
+  dynamics_.wake(std::exchange(records.edit(index).body, none));
+  space_.close(records.edit(index).identity);
   pool.release(index);
 }
 
@@ -115,10 +115,10 @@ bool Vehicles::has_ground_moved(const VehicleRecord& vehicle) {
 }
 
 void Vehicles::step() {
-  for (VehicleRecord& vehicle : records) {
+  for (VehicleRecord& vehicle : records.edit_all()) {
     if (vehicle.body == none || !space_.bodies[vehicle.body].enabled || !space_.is_dynamic(vehicle.body)) continue;
     if (!space_.bodies[vehicle.body].awake && has_ground_moved(vehicle)) dynamics_.wake(vehicle.body);
-    if (space_.bodies[vehicle.body].awake) drive(dynamics_, vehicle, wheels_of(vehicle), *scratch_);
+    if (space_.bodies[vehicle.body].awake) drive(dynamics_, vehicle, edit_wheels(vehicle), *scratch_);
   }
 }
 

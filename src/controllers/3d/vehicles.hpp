@@ -102,8 +102,11 @@ class Vehicles : public VehiclesState {
   [[nodiscard]] uint32_t find(uint32_t body) const;
   void body_ending(uint32_t body);
 
-  std::span<WheelRecord> wheels_of(const VehicleRecord& vehicle) {
-    return std::span(wheels).subspan(vehicle.first_wheel, vehicle.wheel_count);
+  [[nodiscard]] std::span<const WheelRecord> wheels_of(const VehicleRecord& vehicle) const {
+    return {wheels.data() + vehicle.first_wheel, vehicle.wheel_count};
+  }
+  std::span<WheelRecord> edit_wheels(const VehicleRecord& vehicle) {
+    return wheels.edit(vehicle.first_wheel, vehicle.wheel_count);
   }
 
   void step();

@@ -82,12 +82,12 @@ class ClusterSolver {
   double weight_ = 0;  ///< Of a linear row.
   double lever_ = 0;
   bool violent_ = false;
-  std::vector<Member> members_;
-  std::vector<Patch> patches_;
-  std::vector<Link> links_;
-  std::vector<Role> roles_;
+  Array<Member> members_;
+  Array<Patch> patches_;
+  Array<Link> links_;
+  Array<Role> roles_;
   size_t contact_rows_ = 0;
-  std::vector<Freedoms> velocities_;
+  Array<Freedoms> velocities_;
   RowSystem system_;
 };
 

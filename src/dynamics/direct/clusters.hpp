@@ -26,12 +26,12 @@ class Clusters {
   [[nodiscard]] Range of_group(uint32_t group) const;
 
   /// In the order of their groups.
-  std::vector<Cluster> clusters;
-  std::vector<uint32_t> bodies;
+  Array<Cluster> clusters;
+  Array<uint32_t> bodies;
   /// Beside `bodies`: the lowest member that each is tied to, or itself.
-  std::vector<uint32_t> first_neighbours;
-  std::vector<Tie> contacts;
-  std::vector<Tie> joints;
+  Array<uint32_t> first_neighbours;
+  Array<Tie> contacts;
+  Array<Tie> joints;
 
  private:
   template <class Visit>
@@ -41,8 +41,8 @@ class Clusters {
 
   /// Whether contacts between members count, or only their joints and what anchors them.
   bool shared_contacts_ = true;
-  std::vector<uint32_t> places_;  ///< By body: one more than its place in `bodies`; all zero between calls.
-  std::vector<uint32_t> refused_;
+  Array<uint32_t> places_;  ///< By body: one more than its place in `bodies`; all zero between calls.
+  Array<uint32_t> refused_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -18,18 +18,18 @@ void add_scaled(double* to, const Freedoms& from, double scale) {
   for (int i = 0; i < freedoms; ++i) to[i] += from[i] * scale;
 }
 
-void apply(const StiffRow& row, double impulse, std::vector<Freedoms>& velocities) {
+void apply(const StiffRow& row, double impulse, Array<Freedoms>& velocities) {
   for (int side = 0; side < 2 && impulse != 0; ++side) {
     if (row.body[side] != none) add_scaled(velocities[row.body[side]].data(), row.jacobian[side], impulse);
   }
 }
 
-size_t twin_of(const std::vector<StiffRow>& rows, size_t index) {
+size_t twin_of(const Array<StiffRow>& rows, size_t index) {
   return rows[index].shape == StiffRow::DiscFirst ? index + 1 : index - 1;
 }
 
 /// The nearest that a row's impulse is allowed to be.
-double bounded(const std::vector<StiffRow>& rows, size_t index) {
+double bounded(const Array<StiffRow>& rows, size_t index) {
   const StiffRow& row = rows[index];
   if (row.shape == StiffRow::Interval) return clamp(row.impulse, row.low, row.high);
   const double size = sqrt(square(row.impulse) + square(rows[twin_of(rows, index)].impulse));
@@ -38,7 +38,7 @@ double bounded(const std::vector<StiffRow>& rows, size_t index) {
 
 }  // namespace
 
-double row_speed(const StiffRow& row, const std::vector<Freedoms>& velocities) {
+double row_speed(const StiffRow& row, const Array<Freedoms>& velocities) {
   return (row.body[0] != none ? inner(row.jacobian[0], velocities[row.body[0]]) : 0) +
          (row.body[1] != none ? inner(row.jacobian[1], velocities[row.body[1]]) : 0);
 }
@@ -99,7 +99,7 @@ void RowSystem::release_overshoots() {
   }
 }
 
-void RowSystem::linearize(std::vector<Local>& into) const {
+void RowSystem::linearize(Array<Local>& into) const {
   for (size_t i = 0; i < rows.size(); ++i) {
     const StiffRow& row = rows[i];
     const double first = wanted(i);

@@ -8,8 +8,8 @@
 
 #include <array>
 
+#include "base/skyline.hpp"
 #include "math/dimension.hpp"
-#include "math/skyline.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -46,16 +46,16 @@ struct StiffRow {
   double impulse = 0;
 };
 
-double row_speed(const StiffRow& row, const std::vector<Freedoms>& velocities);
+double row_speed(const StiffRow& row, const Array<Freedoms>& velocities);
 
 class RowSystem {
  public:
   /// In so many steps rows may join the active set as well as leave it.
   static constexpr int free_steps = 8;
 
-  std::vector<StiffRow> rows;
+  Array<StiffRow> rows;
   /// By body: the answer.
-  std::vector<Freedoms> changes;
+  Array<Freedoms> changes;
 
   /// `first_neighbours` has for each body the lowest that shares a row with it, or itself.
   void reset(std::span<const uint32_t> first_neighbours);
@@ -79,7 +79,7 @@ class RowSystem {
     double rim = 0;   ///< This row's part of the rim's direction; 0 for both rows inside the disc.
   };
 
-  void linearize(std::vector<Local>& into) const;
+  void linearize(Array<Local>& into) const;
   void guess_from_impulses();
   void hold_reversals();
   void release_overshoots();
@@ -92,9 +92,9 @@ class RowSystem {
   bool factored_ = false;
   int steps_ = 0;
   bool exact_ = false;
-  std::vector<Local> now_, after_, assembled_;
-  std::vector<Freedoms> step_;
-  std::vector<double> flat_;
+  Array<Local> now_, after_, assembled_;
+  Array<Freedoms> step_;
+  Array<double> flat_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -17,7 +17,7 @@ struct StiffBodies {
   Table<uint32_t> list;
 
   void relist(uint32_t body) {
-    Entry& entry = by_body[body];
+    Entry& entry = by_body.edit(body);
     if (entry.steps_left == 0 || entry.listed) return;
     entry.listed = 1;
     list.push_back(body);

@@ -61,7 +61,7 @@ int Survey::spread(size_t max_width, const Expand& expand) {
 void Survey::end_search(uint8_t steps) {
   for (const Found& found : found_) {
     marks_[found.body] = 0;
-    uint8_t& steps_left = dynamics_.stiff.by_body[found.body].steps_left;
+    uint8_t& steps_left = dynamics_.stiff.by_body.edit(found.body).steps_left;
     steps_left = max(steps_left, steps);
     dynamics_.stiff.relist(found.body);
   }
@@ -258,8 +258,8 @@ void Survey::run(const Schedule& schedule, const SolverSettings& settings) {
   gravity_ = max(length(settings.gravity), space.units_per_meter);
   down_ = normalized(settings.gravity);
   at_least(marks_, dynamics_.links.size());
-  std::erase_if(stiff.list, [&](uint32_t body) {
-    StiffBodies::Entry& entry = stiff.by_body[body];
+  stiff.list.erase_if([&](uint32_t body) {
+    StiffBodies::Entry& entry = stiff.by_body.edit(body);
     const bool solved = space.bodies[body].awake && space.is_dynamic(body);
     if (solved && entry.steps_left > 0) --entry.steps_left;
     entry.listed = solved && entry.steps_left > 0;
@@ -276,7 +276,7 @@ void Survey::run(const Schedule& schedule, const SolverSettings& settings) {
     else
       examine_column(seed.body, seed.load);
   }
-  std::ranges::sort(stiff.list);
+  stiff.list.sort_distinct();
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

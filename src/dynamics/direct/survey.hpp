@@ -65,11 +65,11 @@ class Survey {
   float gravity_ = 0;
   Vec down_;
   bool listed_anew_ = false;
-  std::vector<Mismatch> mismatches_;
-  std::vector<Seed> seeds_;
-  std::vector<uint32_t> counts_;  ///< By island; all zero between calls.
-  std::vector<Found> found_;
-  std::vector<uint8_t> marks_;  ///< By body; all zero between searches.
+  Array<Mismatch> mismatches_;
+  Array<Seed> seeds_;
+  Array<uint32_t> counts_;  ///< By island; all zero between calls.
+  Array<Found> found_;
+  Array<uint8_t> marks_;  ///< By body; all zero between searches.
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -158,7 +158,7 @@ void ForceField::gather(const Vec& up) {
       links_.push_back({body, index, first_link_[body]});
       first_link_[body] = uint32_t(links_.size() - 1);
       // A weak thruster needs longer than the sleep time to bring its ship up to the sleep speed.
-      float& idle_time = dynamics_.idle_times[body];
+      float& idle_time = dynamics_.idle_times.edit(body);
       if (idle_time > 0 && drives(generator) && generator.covers(space.center(body)) && is_free(dynamics_, body))
         idle_time = 0;
     });

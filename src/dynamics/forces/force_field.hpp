@@ -27,8 +27,8 @@ class ForceField {
 
   Dynamics& dynamics_;
   Vec up_;
-  std::vector<Link> links_;
-  std::vector<uint32_t> first_link_;  ///< By body.
+  Array<Link> links_;
+  Array<uint32_t> first_link_;  ///< By body.
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

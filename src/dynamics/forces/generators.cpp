@@ -10,18 +10,18 @@ bool Generator::covers(const Position& point, float margin) const {
 }
 
 void Generators::choose(uint32_t generator, std::span<const ChosenBody> bodies) {
-  Generator& record = records[generator];
+  Generator& record = records.edit(generator);
   if (bodies.size() == record.chosen_count) {
-    std::ranges::copy(bodies, chosen.begin() + record.first_chosen);
+    std::ranges::copy(bodies, chosen.edit(record.first_chosen, bodies.size()).begin());
     return;
   }
-  chosen.erase(chosen.begin() + record.first_chosen, chosen.begin() + record.first_chosen + record.chosen_count);
-  for (Generator& other : records) {
+  chosen.erase(record.first_chosen, record.chosen_count);
+  for (Generator& other : records.edit_all()) {
     if (other.first_chosen > record.first_chosen) other.first_chosen -= record.chosen_count;
   }
   record.first_chosen = bodies.empty() ? 0 : uint32_t(chosen.size());
   record.chosen_count = uint32_t(bodies.size());
-  chosen.insert(chosen.end(), bodies.begin(), bodies.end());
+  chosen.append(bodies);
 }
 
 bool Generators::concerns(const Space& space, const Generator& generator, uint32_t body) {

@@ -100,15 +100,15 @@ int list_rigid_rows(const DynamicsState& state, uint32_t joint, const Placement&
 }
 
 float* stored_joint_impulses(DynamicsState& state, uint32_t joint) {
-  if (state.joints[joint].kind != JointKind::Pivot) return state.joint_memories[joint].hold;
-  return reinterpret_cast<float*>(&state.pivot_memories[joint].impulse);
+  if (state.joints[joint].kind != JointKind::Pivot) return state.joint_memories.edit(joint).hold;
+  return reinterpret_cast<float*>(&state.pivot_memories.edit(joint).impulse);
 }
 
 void add_joint_load(DynamicsState& state, uint32_t joint, const Vec& force, const Angular& torque) {
   // A pivot reports its stored impulse.
   if (state.joints[joint].kind == JointKind::Pivot) return;
-  state.joint_memories[joint].force += force;
-  state.joint_memories[joint].torque += torque;
+  state.joint_memories.edit(joint).force += force;
+  state.joint_memories.edit(joint).torque += torque;
 }
 
 Reading read_angle(const Dynamics& dynamics, uint32_t joint) {

@@ -13,7 +13,7 @@ struct Range {
 
   [[nodiscard]] uint32_t size() const { return end - begin; }
   template <class T>
-  [[nodiscard]] std::span<const T> of(const std::vector<T>& all) const {
+  [[nodiscard]] std::span<const T> of(const Array<T>& all) const {
     return std::span(all).subspan(begin, size());
   }
 };
@@ -27,9 +27,9 @@ struct ColorRun {
 /// One kind of constraint, for all groups.
 template <class Entry>
 struct ConstraintOrder {
-  std::vector<Entry> entries;
-  std::vector<Batch> batches;
-  std::vector<ColorRun> colors;
+  Array<Entry> entries;
+  Array<Batch> batches;
+  Array<ColorRun> colors;
 };
 
 struct GroupConstraints {
@@ -55,13 +55,13 @@ class Schedule {
   [[nodiscard]] uint32_t group_of(uint32_t body) const { return group_of_body_[body]; }
   [[nodiscard]] uint32_t island_size(uint32_t root) const { return sizes_of_islands_[root]; }
 
-  std::vector<Group> groups;
-  std::vector<uint32_t> bodies;
-  std::vector<uint32_t> slot_of_body;
+  Array<Group> groups;
+  Array<uint32_t> bodies;
+  Array<uint32_t> slot_of_body;
   ConstraintOrder<ContactEntry> contacts;
   ConstraintOrder<JointEntry> joints;
   /// How many batches of joints before each, and before their end, are not of pivots.
-  std::vector<uint32_t> joint_row_batches;
+  Array<uint32_t> joint_row_batches;
 
  private:
   void group_bodies(Dynamics& dynamics);
@@ -72,13 +72,13 @@ class Schedule {
 
   int lanes_ = 0;
   int worker_count_ = 0;
-  std::vector<uint32_t> group_of_body_;
-  std::vector<uint32_t> sizes_of_islands_;
-  std::vector<uint32_t> tallies_;  ///< By root; all zero between calls.
-  std::vector<uint32_t> roots_;
-  std::vector<uint32_t> counts_;
-  std::vector<Range> color_entries_;
-  std::vector<JointEntry> sorted_joints_;
+  Array<uint32_t> group_of_body_;
+  Array<uint32_t> sizes_of_islands_;
+  Array<uint32_t> tallies_;  ///< By root; all zero between calls.
+  Array<uint32_t> roots_;
+  Array<uint32_t> counts_;
+  Array<Range> color_entries_;
+  Array<JointEntry> sorted_joints_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -117,17 +117,17 @@ SolverContext Solver::context_for(const Group& group, const uint32_t* bodies, Wo
   const size_t joint_bytes =
       row_blocks * joint_kernels_->row_block_size + (joint_blocks - row_blocks) * joint_kernels_->pivot_block_size;
   return {.settings = settings_,
-          .motions = dynamics_.space.motions.data(),
+          .motions = dynamics_.space.motions.unnoted(),
           .responses = dynamics_.responses.data(),
-          .idle_times = dynamics_.idle_times.data(),
+          .idle_times = dynamics_.idle_times.unnoted(),
           .contacts = dynamics_.contacts.data(),
           .contact_extras = dynamics_.contact_extras.data(),
-          .contact_impulses = dynamics_.contact_impulses.data(),
+          .contact_impulses = dynamics_.contact_impulses.unnoted(),
           .joint_anchors = dynamics_.joint_anchors.data(),
-          .pivot_memories = dynamics_.pivot_memories.data(),
+          .pivot_memories = dynamics_.pivot_memories.unnoted(),
           .joint_setups = dynamics_.joint_setups.data(),
           .joint_drives = dynamics_.joint_drives.data(),
-          .joint_memories = dynamics_.joint_memories.data(),
+          .joint_memories = dynamics_.joint_memories.unnoted(),
           .slot_of_body = schedule_.slot_of_body.data(),
           .bodies = bodies + group.bodies.begin,
           .body_count = group.bodies.size(),
@@ -234,13 +234,34 @@ void Solver::plan(Workers& workers) {
     schedule_.groups[group].clusters = clusters_.of_group(group);
 }
 
+// The rows that the kernels write. Only a world that has been in a snapshot pays for this.
+void Solver::note_writes(Workers& workers) {
+  Dynamics& state = dynamics_;
+  const auto note = [&](auto& table, const auto& items, const auto& row_of) {
+    if (!table.takes_notes()) return;
+    if (items.size() * 2 > table.size()) return void(table.edit_all());
+    workers.for_pieces(uint32_t(items.size()), 4096, [&](uint32_t begin, uint32_t end, int /*worker*/) {
+      for (uint32_t i = begin; i < end; ++i) table.note_written(row_of(items[i]));
+    });
+  };
+  for (const Table<uint32_t>* awake : {&state.awake_dynamic, &state.awake_kinematic}) {
+    note(state.space.motions, *awake, std::identity());
+    note(state.idle_times, *awake, std::identity());
+  }
+  const auto id = [](const auto& entry) { return entry.id; };
+  note(state.contact_impulses, state.contact_entries.active(), id);
+  note(state.pivot_memories, state.joint_entries.active(), id);
+  note(state.joint_memories, state.joint_entries.active(), id);
+}
+
 void Solver::solve(Workers& workers) {
   scratch_.fit(workers);
+  note_writes(workers);
   const std::span<const Group> groups = schedule_.groups;
   for (const Group& group : groups) {
     if (!group.shared) continue;
     const size_t questions = 1 + size_t(dynamics_.settings.substeps) * max_bounce_passes;
-    if (answers_.size() != questions) answers_ = std::vector<std::atomic<bool>>(questions);
+    if (answers_.size() != questions) answers_ = Array<std::atomic<bool>>(questions);
     for (std::atomic<bool>& answer : answers_) answer.store(false, std::memory_order_relaxed);
     const SolverContext context = context_for(group, schedule_.bodies.data(), scratch_[0].workspace);
     workers.together([&](Workers::Stages& stages, int worker) {

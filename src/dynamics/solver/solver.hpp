@@ -27,9 +27,9 @@ class Solver {
 
   ForceField forces;
   /// Of the last solve, in the order of their indices.
-  std::vector<Stray> strays;
+  Array<Stray> strays;
   /// Their state was no longer finite, so they were left where they began.
-  std::vector<uint32_t> overflows;
+  Array<uint32_t> overflows;
 
  private:
   struct alignas(64) CacheLine {
@@ -37,24 +37,25 @@ class Solver {
   };
   /// The working memory of one group, reused for the next.
   struct Workspace {
-    std::vector<SolverBody> bodies;
-    std::vector<FrameOf<float>> frames;
-    std::vector<ProgressOf<float>> progress;
-    std::vector<VelocityOf<float>> accelerations;
-    std::vector<uint8_t> outcomes;
-    std::vector<CacheLine> blocks[3];
+    Array<SolverBody> bodies;
+    Array<FrameOf<float>> frames;
+    Array<ProgressOf<float>> progress;
+    Array<VelocityOf<float>> accelerations;
+    Array<uint8_t> outcomes;
+    Array<CacheLine> blocks[3];
   };
   struct Scratch {
     Workspace workspace;
-    std::vector<Stray> strays;
-    std::vector<uint32_t> overflows;
-    std::vector<uint32_t> renewed;
+    Array<Stray> strays;
+    Array<uint32_t> overflows;
+    Array<uint32_t> renewed;
   };
 
   [[nodiscard]] SolverSettings settings() const;
   SolverContext context_for(const Group& group, const uint32_t* bodies, Workspace& workspace);
   template <class Runner>
   void run_group(const Group& group, const SolverContext& context, Runner& runner, Scratch& scratch);
+  void note_writes(Workers& workers);
   void finish_bodies(const Pass& pass, Scratch& scratch);
   void solve_alone(const Group& group, const uint32_t* bodies, Scratch& scratch);
 
@@ -65,11 +66,11 @@ class Solver {
   Schedule schedule_;
   Survey survey_{dynamics_};
   Clusters clusters_;
-  std::vector<ClusterSolver> cluster_solvers_;
+  Array<ClusterSolver> cluster_solvers_;
   SolverSettings settings_{};
   PerWorker<Scratch> scratch_;
   /// What the workers of a shared group found out at each question, so that one who comes late takes the same turns.
-  std::vector<std::atomic<bool>> answers_;
+  Array<std::atomic<bool>> answers_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

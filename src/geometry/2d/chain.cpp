@@ -13,7 +13,7 @@ Result<Shape<D>> Shape<D>::make_chain(List<Vec<D>> points, const ChainOptions& o
   if (fault.empty()) fault = check_points("points", points);
   if (fault.empty()) fault = check_materials(options.materials.size(), edge_count, "edges");
   if (!fault.empty()) return Error{"chain: " + fault};
-  std::vector<FacetMesh::Indices> edges(edge_count);
+  core::Array<FacetMesh::Indices> edges(edge_count);
   for (uint32_t i = 0; i < edge_count; ++i) edges[i] = {i, uint32_t((i + 1) % points.size())};
   return facet_mesh_shape(points, edges, options.one_sided, options.materials);
 }

@@ -14,8 +14,8 @@ constexpr size_t flips_per_side = 16;
 
 class ConvexPartition {
  public:
-  ConvexPartition(const OutlineGraph& graph, const std::vector<std::array<uint32_t, 3>>& triangles) : graph_(graph) {
-    std::vector<std::pair<uint64_t, uint32_t>> by_ends;
+  ConvexPartition(const OutlineGraph& graph, const Array<std::array<uint32_t, 3>>& triangles) : graph_(graph) {
+    Array<std::pair<uint64_t, uint32_t>> by_ends;
     for (const auto& triangle : triangles) {
       const auto first = uint32_t(sides_.size());
       for (uint32_t i = 0; i < 3; ++i) {
@@ -34,7 +34,7 @@ class ConvexPartition {
   }
 
   void fatten() {
-    std::vector<uint32_t> pending = diagonals_;
+    Array<uint32_t> pending = diagonals_;
     for (size_t i = 0, flips = 0; i < pending.size() && flips < flips_per_side * sides_.size(); ++i) {
       const uint32_t side = pending[i], twin = sides_[side].twin;
       if (twin == none || !should_flip(side)) continue;
@@ -62,8 +62,8 @@ class ConvexPartition {
     }
   }
 
-  std::vector<Ring> take_parts() {
-    std::vector<Ring> parts;
+  Array<Ring> take_parts() {
+    Array<Ring> parts;
     for (uint32_t first = 0; first < sides_.size(); ++first) {
       Ring ring;
       for (uint32_t side = first; sides_[side].from != none; side = sides_[side].next) {
@@ -119,13 +119,13 @@ class ConvexPartition {
   }
 
   const OutlineGraph& graph_;
-  std::vector<Side> sides_;
-  std::vector<uint32_t> diagonals_;  ///< One side of each.
+  Array<Side> sides_;
+  Array<uint32_t> diagonals_;  ///< One side of each.
 };
 
 }  // namespace
 
-std::vector<Ring> convex_parts(const OutlineGraph& graph, const std::vector<std::array<uint32_t, 3>>& triangles) {
+Array<Ring> convex_parts(const OutlineGraph& graph, const Array<std::array<uint32_t, 3>>& triangles) {
   ConvexPartition partition(graph, triangles);
   partition.fatten();
   partition.remove_diagonals();

@@ -1,7 +1,7 @@
 // A convex polygon.
 #pragma once
 
-#include <vector>
+#include "base/memory.hpp"
 
 #include "math/dimension.hpp"
 
@@ -9,9 +9,9 @@ namespace tumble::core::in2d {
 
 struct Hull {
   /// Counter-clockwise, no three in a line.
-  std::vector<Vec> vertices;
+  Array<Vec> vertices;
   /// Unit and outward: normal i belongs to the edge from vertex i to the next.
-  std::vector<Vec> normals;
+  Array<Vec> normals;
 };
 
 }  // namespace tumble::core::in2d

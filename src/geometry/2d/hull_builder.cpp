@@ -16,9 +16,9 @@ double bulge(const Vec& a, const Vec& b, const Vec& c) {
 }
 
 /// Andrew's monotone chain.
-std::vector<Vec> outline_of(std::vector<Vec> points) {
+Array<Vec> outline_of(Array<Vec> points) {
   std::ranges::sort(points, comes_before);
-  std::vector<Vec> outline;
+  Array<Vec> outline;
   for (int side = 0; side < 2; ++side) {
     const size_t start = outline.size();
     for (const Vec& point : points) {
@@ -33,10 +33,10 @@ std::vector<Vec> outline_of(std::vector<Vec> points) {
 }
 
 /// Drops the vertex that stands out least, while there are too many or it stands out only by rounding.
-void thin_out(std::vector<Vec>& outline, size_t max_vertices) {
+void thin_out(Array<Vec>& outline, size_t max_vertices) {
   const auto count = uint32_t(outline.size());
-  std::vector<uint32_t> before(count), after(count);
-  std::vector<double> heights(count);
+  Array<uint32_t> before(count), after(count);
+  Array<double> heights(count);
   std::priority_queue<std::pair<double, uint32_t>> lowest;
   const auto measure = [&](uint32_t i) {
     const Vec &a = outline[before[i]], &b = outline[i], &c = outline[after[i]];
@@ -73,7 +73,7 @@ void thin_out(std::vector<Vec>& outline, size_t max_vertices) {
 
 Result<Hull> build_hull(std::span<const Vec> points, int max_vertices) {
   Hull hull{outline_of({points.begin(), points.end()}), {}};
-  std::vector<Vec>& outline = hull.vertices;
+  Array<Vec>& outline = hull.vertices;
   if (outline.size() >= 3) thin_out(outline, size_t(max_vertices));
   if (outline.size() < 3) return Error{"the points are collinear, so they enclose no area"};
   std::ranges::rotate(outline, std::ranges::min_element(outline, comes_before));

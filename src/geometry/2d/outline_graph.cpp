@@ -31,7 +31,7 @@ class GraphBuilder {
   GraphBuilder(double cell, bool repair) : cell_(cell), repair_(repair) {}
 
   void add_ring(const Ring& ring, uint32_t ring_index) {
-    std::vector<std::pair<uint32_t, uint32_t>> corners;  // Vertex, and index in the ring.
+    Array<std::pair<uint32_t, uint32_t>> corners;  // Vertex, and index in the ring.
     for (uint32_t i = 0; i < ring.size(); ++i) {
       const uint32_t vertex = vertex_at(cast<double>(ring[i]) / cell_);
       while (corners.size() >= 2 && is_between(corners.end()[-2].first, corners.back().first, vertex)) {
@@ -107,7 +107,7 @@ class GraphBuilder {
   void merge_edges() {
     for (Edge& edge : edges_) edge.point_up();
     std::ranges::sort(edges_, {}, [](const Edge& e) { return std::tuple(e.from, e.to, e.is_new, e.ring, e.point); });
-    std::vector<Edge> merged;
+    Array<Edge> merged;
     for (const Edge& edge : edges_) {
       if (merged.empty() || merged.back().from != edge.from || merged.back().to != edge.to) {
         merged.push_back(edge);
@@ -163,7 +163,7 @@ class GraphBuilder {
   }
 
   Result<> find_cuts() {
-    std::vector<Aabb> boxes;
+    Array<Aabb> boxes;
     for (const Edge& edge : edges_) {
       const Vec a = cast<float>(vertices_[edge.from]), b = cast<float>(vertices_[edge.to]);
       boxes.push_back(grown({min(a, b), max(a, b)}, 1));
@@ -198,7 +198,7 @@ class GraphBuilder {
   }
 
   OutlineGraph sorted_graph() {
-    std::vector<uint32_t> order(vertices_.size()), rank(vertices_.size());
+    Array<uint32_t> order(vertices_.size()), rank(vertices_.size());
     std::iota(order.begin(), order.end(), 0U);
     std::ranges::sort(order, {}, [&](uint32_t i) { return std::pair(vertices_[i].x, vertices_[i].y); });
     OutlineGraph graph{.cell = cell_};
@@ -217,10 +217,10 @@ class GraphBuilder {
 
   double cell_;
   bool repair_;
-  std::vector<Vec64> vertices_;
+  Array<Vec64> vertices_;
   std::multimap<std::pair<int, double>, uint32_t> places_;  ///< By a band of X, and by Y.
-  std::vector<Edge> edges_;
-  std::vector<std::tuple<uint32_t, double, uint32_t>> cuts_;  ///< An edge, how far along it, and the vertex there.
+  Array<Edge> edges_;
+  Array<std::tuple<uint32_t, double, uint32_t>> cuts_;  ///< An edge, how far along it, and the vertex there.
   uint32_t last_cut_ = 0;
   size_t pair_tests_ = 0;
   std::string fault_;
@@ -228,7 +228,7 @@ class GraphBuilder {
 
 }  // namespace
 
-Result<OutlineGraph> outline_graph(const std::vector<Ring>& rings, bool repair) {
+Result<OutlineGraph> outline_graph(const Array<Ring>& rings, bool repair) {
   float largest = min_shape_size;
   for (const Ring& ring : rings) {
     for (const Vec& point : ring) largest = max(largest, max_coordinate(abs(point)));

@@ -2,14 +2,15 @@
 #pragma once
 
 #include <array>
-#include <vector>
+
+#include "base/memory.hpp"
 
 #include "geometry/moments.hpp"
 #include "tumble/result.hpp"
 
 namespace tumble::core::in2d {
 
-using Ring = std::vector<Vec>;
+using Ring = Array<Vec>;
 
 struct OutlineGraph {
   /// How many times the outline and the holes wind around a place.
@@ -24,9 +25,9 @@ struct OutlineGraph {
   };
 
   /// Whole numbers of cells, small enough for cross products to be exact, sorted by X and then by Y.
-  std::vector<Vec64> vertices;
+  Array<Vec64> vertices;
   /// Sorted by their ends.
-  std::vector<Edge> edges;
+  Array<Edge> edges;
   double cell = 0;
 
   [[nodiscard]] Vec point(uint32_t vertex) const { return cast<float>(vertices[vertex] * cell); }
@@ -37,12 +38,12 @@ struct OutlineGraph {
 };
 
 /// The first ring is the outline. Each is wound to count as 1 inside. Edges that cross are refused, or cut if `repair`.
-Result<OutlineGraph> outline_graph(const std::vector<Ring>& rings, bool repair);
+Result<OutlineGraph> outline_graph(const Array<Ring>& rings, bool repair);
 
 /// Counter-clockwise triangles that cover what is solid. Unless `repair`, that must be wound around exactly once.
-Result<std::vector<std::array<uint32_t, 3>>> triangulate(const OutlineGraph& graph, bool repair);
+Result<Array<std::array<uint32_t, 3>>> triangulate(const OutlineGraph& graph, bool repair);
 
 /// Joins triangles into few convex polygons.
-std::vector<Ring> convex_parts(const OutlineGraph& graph, const std::vector<std::array<uint32_t, 3>>& triangles);
+Array<Ring> convex_parts(const OutlineGraph& graph, const Array<std::array<uint32_t, 3>>& triangles);
 
 }  // namespace tumble::core::in2d

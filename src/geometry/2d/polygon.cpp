@@ -44,8 +44,8 @@ Ring simplified(Ring ring, float tolerance) {
 }
 
 /// The graph of the solid's rim alone, without the crossed edges within it.
-OutlineGraph rim_of(OutlineGraph graph, const std::vector<Triangle>& triangles) {
-  std::vector<std::array<uint32_t, 3>> sides;
+OutlineGraph rim_of(OutlineGraph graph, const Array<Triangle>& triangles) {
+  Array<std::array<uint32_t, 3>> sides;
   for (const Triangle& triangle : triangles) {
     for (int i = 0; i < 3; ++i) {
       const uint32_t from = triangle[i], to = triangle[(i + 1) % 3];
@@ -64,13 +64,13 @@ OutlineGraph rim_of(OutlineGraph graph, const std::vector<Triangle>& triangles) 
   return graph;
 }
 
-Result<Shape> polygon_shape(const std::vector<Ring>& rings, bool repair) {
+Result<Shape> polygon_shape(const Array<Ring>& rings, bool repair) {
   Result<OutlineGraph> graph = outline_graph(rings, repair);
   if (!graph) return Error{"polygon: " + graph.error()};
-  Result<std::vector<Triangle>> triangles = triangulate(*graph, repair);
+  Result<Array<Triangle>> triangles = triangulate(*graph, repair);
   if (triangles && repair) triangles = triangulate(rim_of(*graph, *triangles), true);
   if (!triangles) return Error{"polygon: " + triangles.error()};
-  std::vector<Geometry::Child> children;
+  Array<Geometry::Child> children;
   for (const Ring& part : convex_parts(*graph, *triangles)) {
     // A part fails only if it is no thicker than rounding.
     if (Result<Hull> hull = build_hull(part, max_hull_vertices)) children.push_back({hull_data(std::move(*hull))});
@@ -105,10 +105,10 @@ Result<Shape<D>> Shape<D>::make_polygon(List<Vec<D>> points, List<std::vector<Ve
   if (fault.empty()) fault = check_count("points", count, 3, max_polygon_points);
   if (!fault.empty()) return Error{"polygon: " + fault};
 
-  std::vector<Ring> rings{Ring(points.begin(), points.end())};
-  rings.insert(rings.end(), holes.begin(), holes.end());
+  core::Array<Ring> rings{Ring(points.begin(), points.end())};
+  for (const std::vector<Vec<D>>& hole : holes) rings.emplace_back(hole.begin(), hole.end());
   if (options.simplify == 0) return polygon_shape(rings, options.repair);
-  std::vector<Ring> simple;
+  core::Array<Ring> simple;
   simple.reserve(rings.size());
   for (const Ring& ring : rings) simple.push_back(simplified(ring, options.simplify));
   if (Result<Shape> shape = polygon_shape(simple, options.repair); shape || options.repair) return shape;

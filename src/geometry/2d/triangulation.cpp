@@ -8,7 +8,7 @@
 namespace tumble::core::in2d {
 namespace {
 
-using Triangles = std::vector<std::array<uint32_t, 3>>;
+using Triangles = Array<std::array<uint32_t, 3>>;
 using Winding = OutlineGraph::Winding;
 
 /// The fronts of the covered area. Each runs up from the start of one edge to that of the next, and bulges to the
@@ -79,7 +79,7 @@ class Fronts {
 
   const OutlineGraph& graph_;
   Triangles& triangles_;
-  std::vector<Link> links_;
+  Array<Link> links_;
 };
 
 /// What lies above an edge under the sweep line. It has a front if it is solid.
@@ -102,8 +102,8 @@ const char* winding_fault(const Winding& winding) {
 Result<Triangles> triangulate(const OutlineGraph& graph, bool repair) {
   Triangles triangles;
   Fronts fronts(graph, triangles);
-  std::vector<SweepGap> gaps(1), opened;  // The first lies below all edges.
-  std::vector<OutlineGraph::Edge> leaving;
+  Array<SweepGap> gaps(1), opened;  // The first lies below all edges.
+  Array<OutlineGraph::Edge> leaving;
   auto next_edge = graph.edges.begin();
   for (uint32_t vertex = 0; vertex < graph.vertices.size(); ++vertex) {
     leaving.clear();

@@ -42,7 +42,7 @@ bool are_parallel(const Vec& a, const Vec& b) { return abs(dot(a, b)) > 0.97f; }
 
 /// The cut that peels a large flat wall off the outside of a sheet. It gains no volume until few walls are left.
 std::optional<Cut> peeling_cut(const MeshPiece& piece, float depth) {
-  std::vector<std::pair<float, uint32_t>> ranking;
+  Array<std::pair<float, uint32_t>> ranking;
   float total = 0;
   for (uint32_t index = 0; index < piece.ends.size(); ++index) {
     ranking.emplace_back(-length(piece.area_vector(index)), index);
@@ -65,8 +65,8 @@ std::optional<Cut> peeling_cut(const MeshPiece& piece, float depth) {
 
 }  // namespace
 
-std::vector<Cut> walls_of(const Quickhull& hull, std::span<const Vec> points) {
-  std::vector<Cut> walls;
+Array<Cut> walls_of(const Quickhull& hull, std::span<const Vec> points) {
+  Array<Cut> walls;
   for (const Quickhull::Face& face : hull.faces()) {
     if (!face.is_live) continue;
     const Vec normal = cast<float>(normalized(hull.true_normal(face)));
@@ -75,7 +75,7 @@ std::vector<Cut> walls_of(const Quickhull& hull, std::span<const Vec> points) {
   return walls;
 }
 
-void thicken(std::vector<Vec>& points, float thickness) {
+void thicken(Array<Vec>& points, float thickness) {
   if (points.empty()) return;
   const Vec step = axes_of(points)[0] * (thickness / 2);
   for (size_t i = 0, count = points.size(); i < count; ++i) {
@@ -84,7 +84,7 @@ void thicken(std::vector<Vec>& points, float thickness) {
   }
 }
 
-double CutFinder::hull_volume(std::vector<Vec>& points) {
+double CutFinder::hull_volume(Array<Vec>& points) {
   if (hull_.build(points, trial_vertices) == 2) {
     thicken(points, thickness_);
     hull_.build(points, trial_vertices);
@@ -113,10 +113,10 @@ CutFinder::Trial CutFinder::slid(const MeshPiece& piece, Trial best) {
 }
 
 /// The planes of the largest polygons that lie deep within the hull.
-std::vector<Cut> CutFinder::hollow_planes(const MeshPiece& piece, Vec& deepest) {
+Array<Cut> CutFinder::hollow_planes(const MeshPiece& piece, Vec& deepest) {
   hull_.build(piece.vertices, trial_vertices);
-  const std::vector<Cut> walls = walls_of(hull_, piece.vertices);
-  std::vector<std::pair<float, uint32_t>> ranking;
+  const Array<Cut> walls = walls_of(hull_, piece.vertices);
+  Array<std::pair<float, uint32_t>> ranking;
   float greatest_depth = 0;
   deepest = piece.vertices[0];
   for (uint32_t index = 0; index < piece.ends.size() && !walls.empty(); ++index) {
@@ -133,7 +133,7 @@ std::vector<Cut> CutFinder::hollow_planes(const MeshPiece& piece, Vec& deepest) 
     }
   }
   std::ranges::sort(ranking);
-  std::vector<Cut> planes;
+  Array<Cut> planes;
   for (size_t i = 0; i < ranking.size() && planes.size() < hollow_plane_count; ++i) {
     const Vec normal = normalized(piece.area_vector(ranking[i].second));
     const Vec& point = piece.vertices[piece.polygon(ranking[i].second)[0]];
@@ -167,19 +167,19 @@ Cut CutFinder::best_cut(const MeshPiece& piece) {
   evenness_ = 0.003 + (whole > 0 ? 2 * (1 - hull_.volume() / whole) : 0);
 
   Vec deepest;
-  std::vector<Trial> trials;
+  Array<Trial> trials;
   for (const Cut& plane : hollow_planes(piece, deepest)) trials.push_back(try_cut(piece, plane));
-  std::vector<Vec> directions{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+  Array<Vec> directions{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
   for (const Vec& axis : axes_of(piece.vertices)) {
     if (max_coordinate(abs(axis)) < 0.99f) directions.push_back(axis);
   }
-  std::vector<Trial> finalists;
+  Array<Trial> finalists;
   for (const Vec& direction : directions) {
     const auto [low, high] = range_along(piece, direction);
     finalists.push_back(try_cut(piece, {direction, (low + high) / 2}));
     trials.push_back(try_cut(piece, {direction, dot(direction, deepest)}));
   }
-  for (std::vector<Trial>* kind : {&trials, &finalists}) {
+  for (Array<Trial>* kind : {&trials, &finalists}) {
     std::ranges::sort(*kind, {}, [](const Trial& trial) {
       const auto& [normal, offset] = trial.cut;
       return std::tuple(trial.volume, normal.x, normal.y, normal.z, offset);

@@ -19,23 +19,23 @@ class CutFinder {
     double volume;
   };
 
-  double hull_volume(std::vector<Vec>& points);
+  double hull_volume(Array<Vec>& points);
   Trial try_cut(const MeshPiece& piece, const Cut& cut);
   Trial slid(const MeshPiece& piece, Trial best);
-  std::vector<Cut> hollow_planes(const MeshPiece& piece, Vec& deepest);
+  Array<Cut> hollow_planes(const MeshPiece& piece, Vec& deepest);
   double volume_after_halving(const MeshPiece& piece);
 
   const MeshSolid& solid_;
   float thickness_;
   double evenness_ = 0;  ///< What a cut is charged for the difference between its halves.
   Quickhull hull_;
-  std::vector<Vec> behind_, ahead_;
+  Array<Vec> behind_, ahead_;
 };
 
 /// The planes of the hull of `points`.
-std::vector<Cut> walls_of(const Quickhull& hull, std::span<const Vec> points);
+Array<Cut> walls_of(const Quickhull& hull, std::span<const Vec> points);
 
 /// Spreads points to both sides of the plane that they lie nearest. The copies follow in the same order.
-void thicken(std::vector<Vec>& points, float thickness);
+void thicken(Array<Vec>& points, float thickness);
 
 }  // namespace tumble::core::in3d

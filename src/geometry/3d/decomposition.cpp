@@ -19,10 +19,10 @@ constexpr int max_part_vertices = 256;
 constexpr double harmless_overlap = 0.02;
 
 struct Fragment {
-  std::vector<Vec> points;  ///< The vertices of its hull; none if it is gone.
+  Array<Vec> points;  ///< The vertices of its hull; none if it is gone.
   float standoff = 0;
   double volume = 0;
-  std::vector<Cut> walls;
+  Array<Cut> walls;
   Aabb box;
 
   [[nodiscard]] bool contains(const Vec& point) const {
@@ -54,15 +54,15 @@ class Decomposer {
         thickness_(clamp(options.tolerance / 2, 1e-3f, 5e-3f) * solid.diagonal()),
         max_parts_(size_t(options.max_parts)) {}
 
-  std::vector<Fragment> run() {
-    std::vector<Fragment> parts = cut_apart();
+  Array<Fragment> run() {
+    Array<Fragment> parts = cut_apart();
     join(parts);
     std::erase_if(parts, [](const Fragment& part) { return part.points.empty(); });
     return parts;
   }
 
   /// A piece of a sheet is given a thickness.
-  [[nodiscard]] Result<Hull> hull_of(std::vector<Vec> points) const {
+  [[nodiscard]] Result<Hull> hull_of(Array<Vec> points) const {
     Result<Hull> hull = build_hull(points, max_hull_vertices);
     if (hull && (!solid_.is_sheet() || half_thickness(*hull) >= thickness_ / 4)) return hull;
     thicken(points, thickness_);
@@ -70,8 +70,8 @@ class Decomposer {
   }
 
  private:
-  Fragment part_of(const std::vector<Vec>& given) {
-    std::vector<Vec> points = given;
+  Fragment part_of(const Array<Vec>& given) {
+    Array<Vec> points = given;
     const auto build = [&] { return hull_.build(points, max_part_vertices, few_part_vertices, tolerance_ / 4); };
     if (build() == 2) {
       thicken(points, min(thickness_, tolerance_));
@@ -91,10 +91,10 @@ class Decomposer {
     return part;
   }
 
-  std::vector<Fragment> cut_apart() {
+  Array<Fragment> cut_apart() {
     CutFinder finder(solid_, thickness_);
-    std::vector<MeshPiece> pieces{whole_piece(solid_)};
-    std::vector<Fragment> parts{part_of(pieces[0].vertices)};
+    Array<MeshPiece> pieces{whole_piece(solid_)};
+    Array<Fragment> parts{part_of(pieces[0].vertices)};
     // A mesh that needs no cut keeps every vertex of its hull.
     if (parts[0].standoff == 0 || max_parts_ == 1) return {{pieces[0].vertices}};
     // Cutting past the cap gives joining a choice.
@@ -112,13 +112,13 @@ class Decomposer {
   }
 
   Fragment joined(const Fragment& a, const Fragment& b) {
-    std::vector<Vec> points = a.points;
+    Array<Vec> points = a.points;
     points.insert(points.end(), b.points.begin(), b.points.end());
     return part_of(points);
   }
 
   /// Its standoff; but one that cuts into other parts is never within the tolerance.
-  [[nodiscard]] float cost_of(const Fragment& both, const std::vector<Fragment>& parts, size_t a, size_t b) const {
+  [[nodiscard]] float cost_of(const Fragment& both, const Array<Fragment>& parts, size_t a, size_t b) const {
     double shared = 0;
     for (size_t i = 0; i < parts.size(); ++i) shared += i == a || i == b ? 0 : shared_volume(parts[i], both);
     if (shared <= harmless_overlap * both.volume) return both.standoff;
@@ -126,10 +126,10 @@ class Decomposer {
   }
 
   /// Joins the pair that costs least, while that is within the tolerance or there are too many parts.
-  void join(std::vector<Fragment>& parts) {
+  void join(Array<Fragment>& parts) {
     // A pair is queued by a guess from below, and measured only if that comes first.
     using Pair = std::tuple<float, size_t, size_t>;
-    std::priority_queue<Pair, std::vector<Pair>, std::greater<>> queue;
+    std::priority_queue<Pair, Array<Pair>, std::greater<>> queue;
     size_t count = 0;
     const auto add = [&](size_t index) {
       if (parts[index].points.empty()) return;
@@ -179,8 +179,8 @@ Result<Shape> decompose(const ShapeData& data, const DecomposeOptions& options) 
   for (int axis = 0; axis < 3; ++axis) origin[axis] = abs(origin[axis]) > 2 * size ? origin[axis] : 0;
 
   const auto& given = static_cast<const FacetMesh&>(*data.surface);
-  std::vector<Vec> vertices;
-  std::vector<Triangle> triangles;
+  Array<Vec> vertices;
+  Array<Triangle> triangles;
   for (const Vec& vertex : given.vertices()) vertices.push_back((vertex - origin) / unit);
   for (const uint32_t facet : given.live_facets()) triangles.push_back(given.indices(facet));
   const FacetMesh mesh(vertices, triangles, false);
@@ -188,7 +188,7 @@ Result<Shape> decompose(const ShapeData& data, const DecomposeOptions& options) 
   const MeshSolid solid(mesh, {(box.min - origin) / unit, (box.max - origin) / unit});
 
   Decomposer decomposer(solid, options);
-  std::vector<Geometry::Child> children;
+  Array<Geometry::Child> children;
   for (const Fragment& part : decomposer.run()) {
     Result<Hull> hull = decomposer.hull_of(part.points);
     if (!hull) continue;

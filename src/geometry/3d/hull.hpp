@@ -1,7 +1,7 @@
 // A convex polyhedron.
 #pragma once
 
-#include <vector>
+#include "base/memory.hpp"
 
 #include "math/dimension.hpp"
 
@@ -28,14 +28,14 @@ struct Hull {
     uint16_t face[2];
   };
 
-  std::vector<Vec> vertices;
-  std::vector<Face> faces;
+  Array<Vec> vertices;
+  Array<Face> faces;
   /// Each face's vertex indices, counter-clockwise seen from outside.
-  std::vector<uint16_t> corners;
-  std::vector<Edge> edges;
+  Array<uint16_t> corners;
+  Array<Edge> edges;
   /// The vertices and the face normals again, padded with copies of the first.
-  std::vector<FourVecs> wide_vertices;
-  std::vector<FourVecs> wide_normals;
+  Array<FourVecs> wide_vertices;
+  Array<FourVecs> wide_normals;
 };
 
 }  // namespace tumble::core::in3d

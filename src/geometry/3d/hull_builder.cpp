@@ -11,27 +11,27 @@
 namespace tumble::core::in3d {
 namespace {
 
-using Triangles = std::vector<Quickhull::Face>;
+using Triangles = Array<Quickhull::Face>;
 
 /// Large triangles know their planes best, so faces grow from them.
-std::vector<uint32_t> largest_first(const Triangles& triangles) {
-  std::vector<std::pair<double, uint32_t>> sizes;
+Array<uint32_t> largest_first(const Triangles& triangles) {
+  Array<std::pair<double, uint32_t>> sizes;
   for (uint32_t i = 0; i < triangles.size(); ++i) {
     if (triangles[i].is_live) sizes.emplace_back(-length_squared(cast<double>(triangles[i].normal)), i);
   }
   std::ranges::sort(sizes);
-  std::vector<uint32_t> order;
+  Array<uint32_t> order;
   order.reserve(sizes.size());
   for (const auto& size : sizes) order.push_back(size.second);
   return order;
 }
 
 /// The points at which at least `least_flats` flat regions meet. With three, none lies within a face or an edge.
-std::vector<Vec> corners_of(const Quickhull& hull, std::span<const Vec> points, int least_flats) {
+Array<Vec> corners_of(const Quickhull& hull, std::span<const Vec> points, int least_flats) {
   const Triangles& triangles = hull.faces();
-  std::vector<bool> taken(triangles.size());
-  std::vector<uint32_t> last_seed(points.size(), none), flat;
-  std::vector<int> flats(points.size());
+  Array<bool> taken(triangles.size());
+  Array<uint32_t> last_seed(points.size(), none), flat;
+  Array<int> flats(points.size());
   for (const uint32_t seed : largest_first(triangles)) {
     if (taken[seed]) continue;
     taken[seed] = true;
@@ -48,7 +48,7 @@ std::vector<Vec> corners_of(const Quickhull& hull, std::span<const Vec> points, 
       }
     }
   }
-  std::vector<Vec> corners;
+  Array<Vec> corners;
   for (size_t i = 0; i < points.size(); ++i) {
     if (flats[i] >= least_flats) corners.push_back(points[i]);
   }
@@ -56,16 +56,16 @@ std::vector<Vec> corners_of(const Quickhull& hull, std::span<const Vec> points, 
 }
 
 /// Takes in the triangles that lie in the seed's plane and leave the polygon convex.
-std::vector<uint16_t> grow_face(const Quickhull& hull, uint32_t seed, std::vector<bool>& taken) {
+Array<uint16_t> grow_face(const Quickhull& hull, uint32_t seed, Array<bool>& taken) {
   const Triangles& triangles = hull.faces();
   const Quickhull::Face& plane = triangles[seed];
   const auto turns_left = [&](uint32_t a, uint32_t b, uint32_t c) {
     const auto turn = cross(hull.grid_point(b) - hull.grid_point(a), hull.grid_point(c) - hull.grid_point(b));
     return dot(cast<double>(turn), cast<double>(plane.normal)) > 0;
   };
-  std::vector<uint16_t> corners;
+  Array<uint16_t> corners;
   for (const uint32_t vertex : plane.vertex) corners.push_back(uint16_t(vertex));
-  std::vector<uint32_t> beyond(plane.neighbor, plane.neighbor + 3);
+  Array<uint32_t> beyond(plane.neighbor, plane.neighbor + 3);
   taken[seed] = true;
   for (size_t i = 0; i < corners.size();) {
     const auto corner = [&](int offset) { return corners[(i + corners.size() + offset) % corners.size()]; };
@@ -113,8 +113,8 @@ void add_face(Hull& hull, std::span<const uint16_t> corners, const Vec& normal) 
 }
 
 template <class At>
-std::vector<FourVecs> widened(size_t count, const At& at) {
-  std::vector<FourVecs> wide((count + 3) / 4);
+Array<FourVecs> widened(size_t count, const At& at) {
+  Array<FourVecs> wide((count + 3) / 4);
   for (size_t i = 0; i < 4 * wide.size(); ++i) {
     const Vec v = at(i < count ? i : 0);
     wide[i / 4].x[i % 4] = v.x;
@@ -126,7 +126,7 @@ std::vector<FourVecs> widened(size_t count, const At& at) {
 
 /// Derives the edges and the wide copies from the faces.
 void finish(Hull& hull) {
-  std::vector<std::array<uint16_t, 4>> sides;
+  Array<std::array<uint16_t, 4>> sides;
   for (size_t index = 0; index < hull.faces.size(); ++index) {
     const Hull::Face& face = hull.faces[index];
     for (int i = 0; i < face.corner_count; ++i) {
@@ -157,15 +157,15 @@ Result<Hull> build_hull(std::span<const Vec> points, int max_vertices) {
       return Error{std::string("the points are ") + (spanned < 2 ? "collinear" : "coplanar") +
                    ", so they enclose no volume"};
     }
-    std::vector<Vec> corners = corners_of(triangles, hull.vertices, 3);
+    Array<Vec> corners = corners_of(triangles, hull.vertices, 3);
     if (corners.size() < 4) corners = corners_of(triangles, hull.vertices, 1);
     if (corners.size() == hull.vertices.size()) break;
     hull.vertices = std::move(corners);
   }
-  std::vector<bool> taken(triangles.faces().size());
+  Array<bool> taken(triangles.faces().size());
   for (const uint32_t seed : largest_first(triangles.faces())) {
     if (taken[seed]) continue;
-    const std::vector<uint16_t> corners = grow_face(triangles, seed, taken);
+    const Array<uint16_t> corners = grow_face(triangles, seed, taken);
     add_face(hull, corners, normal_of(hull, corners, normalized(triangles.true_normal(triangles.faces()[seed]))));
   }
   finish(hull);

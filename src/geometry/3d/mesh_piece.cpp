@@ -9,8 +9,8 @@ constexpr float on_cut = 1e-5f;
 /// Whether a place on the surface borders the solid on some side is tested this far to that side.
 constexpr float nudge = 2e-4f;
 
-std::vector<float> heights_of(const MeshPiece& piece, const Cut& cut, const MeshSolid& solid) {
-  std::vector<float> heights(piece.vertices.size());
+Array<float> heights_of(const MeshPiece& piece, const Cut& cut, const MeshSolid& solid) {
+  Array<float> heights(piece.vertices.size());
   for (size_t i = 0; i < heights.size(); ++i) {
     const float height = cut.height(piece.vertices[i]);
     heights[i] = abs(height) <= on_cut * solid.diagonal() ? 0 : height;
@@ -19,13 +19,13 @@ std::vector<float> heights_of(const MeshPiece& piece, const Cut& cut, const Mesh
 }
 
 /// The same bits whichever way the edge runs.
-Vec crossing(const MeshPiece& piece, const std::vector<float>& heights, uint32_t a, uint32_t b) {
+Vec crossing(const MeshPiece& piece, const Array<float>& heights, uint32_t a, uint32_t b) {
   if (a > b) std::swap(a, b);
   return piece.vertices[a] + (piece.vertices[b] - piece.vertices[a]) * (heights[a] / (heights[a] - heights[b]));
 }
 
 /// Adds the places where `cut` meets two earlier cuts, if the corner behind all three is solid.
-void add_inner_corners(const std::vector<Cut>& cuts, const Cut& cut, const MeshSolid& solid, std::vector<Vec>& points) {
+void add_inner_corners(const Array<Cut>& cuts, const Cut& cut, const MeshSolid& solid, Array<Vec>& points) {
   for (size_t i = 0; i < cuts.size(); ++i) {
     for (size_t k = 0; k < i; ++k) {
       const Cut &a = cuts[i], &b = cuts[k];
@@ -65,7 +65,7 @@ Vec MeshPiece::area_vector(size_t index) const {
 MeshPiece whole_piece(const MeshSolid& solid) {
   const FacetMesh& mesh = solid.mesh();
   MeshPiece piece;
-  std::vector<uint32_t> new_index(mesh.vertices().size(), none);
+  Array<uint32_t> new_index(mesh.vertices().size(), none);
   for (const uint32_t facet : mesh.live_facets()) {
     for (const uint32_t vertex : mesh.indices(facet)) {
       if (new_index[vertex] == none) {
@@ -80,9 +80,9 @@ MeshPiece whole_piece(const MeshSolid& solid) {
 }
 
 MeshPiece clipped(const MeshPiece& piece, const Cut& cut, const MeshSolid& solid) {
-  const std::vector<float> heights = heights_of(piece, cut, solid);
+  const Array<float> heights = heights_of(piece, cut, solid);
   MeshPiece result;
-  std::vector<uint32_t> new_index(heights.size(), none);
+  Array<uint32_t> new_index(heights.size(), none);
   const auto add_vertex = [&](const Vec& vertex) {
     result.vertices.push_back(vertex);
     return uint32_t(result.vertices.size() - 1);
@@ -112,9 +112,9 @@ MeshPiece clipped(const MeshPiece& piece, const Cut& cut, const MeshSolid& solid
   return result;
 }
 
-void clip_points(const MeshPiece& piece, const Cut& cut, const MeshSolid& solid, std::vector<Vec>& behind,
-                 std::vector<Vec>& ahead) {
-  const std::vector<float> heights = heights_of(piece, cut, solid);
+void clip_points(const MeshPiece& piece, const Cut& cut, const MeshSolid& solid, Array<Vec>& behind,
+                 Array<Vec>& ahead) {
+  const Array<float> heights = heights_of(piece, cut, solid);
   behind.clear();
   ahead.clear();
   const size_t stride = 1 + heights.size() / 16384;

@@ -16,10 +16,10 @@ struct Cut {
 /// The hull of its vertices is the hull of that part of the solid.
 struct MeshPiece {
   /// Those of the polygons, and the places within the solid where three cuts meet.
-  std::vector<Vec> vertices;
-  std::vector<uint32_t> corners;  ///< Of one convex polygon after another.
-  std::vector<uint32_t> ends;     ///< Of each polygon's corners.
-  std::vector<Cut> cuts;
+  Array<Vec> vertices;
+  Array<uint32_t> corners;  ///< Of one convex polygon after another.
+  Array<uint32_t> ends;     ///< Of each polygon's corners.
+  Array<Cut> cuts;
 
   [[nodiscard]] std::span<const uint32_t> polygon(size_t index) const {
     return {corners.begin() + (index == 0 ? 0 : ends[index - 1]), corners.begin() + ends[index]};
@@ -34,7 +34,6 @@ MeshPiece whole_piece(const MeshSolid& solid);
 MeshPiece clipped(const MeshPiece& piece, const Cut& cut, const MeshSolid& solid);
 
 /// Nearly the vertices of `clipped`, for a fraction of the work: enough to compare cuts by.
-void clip_points(const MeshPiece& piece, const Cut& cut, const MeshSolid& solid, std::vector<Vec>& behind,
-                 std::vector<Vec>& ahead);
+void clip_points(const MeshPiece& piece, const Cut& cut, const MeshSolid& solid, Array<Vec>& behind, Array<Vec>& ahead);
 
 }  // namespace tumble::core::in3d

@@ -44,7 +44,7 @@ MeshSolid::MeshSolid(const FacetMesh& mesh, const Aabb& bounds) : mesh_(mesh), d
 }
 
 void MeshSolid::classify() {
-  std::vector<std::array<uint32_t, 3>> sides;
+  Array<std::array<uint32_t, 3>> sides;
   for (const uint32_t facet : mesh_.live_facets()) {
     const auto& corner = mesh_.indices(facet);
     for (int i = 0; i < 3; ++i) {
@@ -135,7 +135,7 @@ float MeshSolid::standoff(const Quickhull& hull, std::span<const Vec> points, fl
   };
   Corners any;
   std::ranges::copy(mesh_.facet(mesh_.live_facets()[0]).corner, any.begin());
-  std::vector<Patch> patches;
+  Array<Patch> patches;
   for (const Quickhull::Face& face : hull.faces()) {
     if (face.is_live)
       patches.push_back({{points[face.vertex[0]], points[face.vertex[1]], points[face.vertex[2]]}, any});

@@ -3,7 +3,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
+
+#include "base/memory.hpp"
 
 #include "math/dimension.hpp"
 
@@ -29,7 +30,7 @@ class Quickhull {
   int build(std::span<const Vec> points, int max_vertices, int few_vertices = 0, float slack = 0);
 
   /// Those that are not live are no part of the hull.
-  [[nodiscard]] const std::vector<Face>& faces() const { return faces_; }
+  [[nodiscard]] const Array<Face>& faces() const { return faces_; }
   [[nodiscard]] const GridPoint& grid_point(uint32_t index) const { return grid_[index]; }
   [[nodiscard]] double volume() const;
   /// The face's normal outside the grid; not of unit length.
@@ -53,13 +54,13 @@ class Quickhull {
 
   VecOf<double> scale_;  ///< Cells to a unit of length.
   VecOf<double> noise_;  ///< In cells.
-  std::vector<GridPoint> grid_;
-  std::vector<Face> faces_;
+  Array<GridPoint> grid_;
+  Array<Face> faces_;
   size_t live_count_ = 0;
-  std::vector<uint32_t> next_outside_;
-  std::vector<uint32_t> face_from_;  ///< Of each vertex on the horizon, the new face whose first vertex it is.
-  std::vector<uint32_t> visible_;
-  std::vector<std::pair<double, uint32_t>> queue_;
+  Array<uint32_t> next_outside_;
+  Array<uint32_t> face_from_;  ///< Of each vertex on the horizon, the new face whose first vertex it is.
+  Array<uint32_t> visible_;
+  Array<std::pair<double, uint32_t>> queue_;
 };
 
 }  // namespace tumble::core::in3d

@@ -25,7 +25,7 @@ class VehicleCall : public Call {
       : Call(vehicle, vehicle.valid(), "the vehicle", name, needs) {}
 
   [[nodiscard]] Vehicles& vehicles() const { return simulated(world()).controllers.vehicles; }
-  [[nodiscard]] VehicleRecord& record() const { return vehicles().records[index()]; }
+  [[nodiscard]] VehicleRecord& record() const { return vehicles().records.edit(index()); }
 };
 
 bool accepts(const Call& call, const VehicleControls& controls) {
@@ -144,8 +144,8 @@ uint32_t apply(const Call& call, const Options& options, uint32_t body, uint32_t
   Vehicles& vehicles = world.controllers.vehicles;
   if (index == none) index = vehicles.add(body);
   vehicles.fit(index, traits, wheels);
-  vehicles.records[index].controls = options.controls;
-  world.space.label(vehicles.records[index].identity, options.name, options.user_data);
+  vehicles.records.edit(index).controls = options.controls;
+  world.space.label(vehicles.records.edit(index).identity, options.name, options.user_data);
   return index;
 }
 

@@ -30,7 +30,7 @@ void roam(TestWorld& world, const Character& hero, const Shape& mesh, inner::Ran
   int airborne = 0, free_steps = 0;
   for (int step = 0; step < 36000; ++step) {
     if (step % 3600 == 0 || hero.position().y < bottom) {
-      hero.teleport(spawn());
+      hero.set_position(spawn());
       airborne = 0;
     }
     if (random.below(45) == 0) {

@@ -4,7 +4,8 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
+
+#include "base/memory.hpp"
 
 namespace tumble::core {
 
@@ -27,8 +28,8 @@ class SkylineSystem {
     uint32_t diagonal;  ///< Its place among the values.
   };
 
-  std::vector<Row> rows_;
-  std::vector<double> values_;
+  Array<Row> rows_;
+  Array<double> values_;
 };
 
 }  // namespace tumble::core

@@ -1,4 +1,4 @@
-#include "math/skyline.hpp"
+#include "base/skyline.hpp"
 
 #include <algorithm>
 
