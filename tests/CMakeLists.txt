@@ -43,6 +43,15 @@ foreach(folder math simd base geometry collision dynamics controllers world extr
   endforeach()
 endforeach()
 
+# For test code that needs no GoogleTest.
+function(tumble_plain_test_code target dimensions)
+  tumble_target_internals(${target} ${dimensions})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+  target_link_libraries(${target} PRIVATE tumble::tumble)
+endfunction()
+
+add_subdirectory(fuzz)
 if(TARGET tumble_io)
   add_subdirectory(io)
 endif()
