@@ -76,7 +76,7 @@ TEST(Surface, SearchesFindWhatBruteForceFinds) {
       center.y = random.between(-1.5f, 1.5f);
       const Vec half = abs(random.vec(0.5f)), direction = random.direction();
       const Aabb box{center - half, center + half};
-      std::vector<uint32_t> found;
+      Array<uint32_t> found;
       std::set<uint32_t> near, met;
       surface.find_facets(box, found);
       EXPECT_TRUE(std::ranges::is_sorted(found));

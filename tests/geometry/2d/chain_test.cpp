@@ -8,9 +8,9 @@ namespace {
 TEST(Chain, RepeatedAndClosingPointsLeaveNoOpenEnds) {
   const Shape chain = *Shape::chain({{0, 0}, {1, 0}, {1, 0}, {0, 1}, {0, 0}});
   const Surface& surface = *ShapeData::of(chain)->surface;
-  std::vector<uint32_t> found;
+  Array<uint32_t> found;
   surface.find_facets(ShapeData::of(chain)->core_bounds, found);
-  EXPECT_EQ(found, (std::vector<uint32_t>{0, 2, 3}));
+  EXPECT_EQ(found, (Array<uint32_t>{0, 2, 3}));
   EXPECT_EQ(surface.facet(0).wing[0], (Vec{0, 1}));
   EXPECT_EQ(surface.facet(0).wing[1], (Vec{0, 1}));
   EXPECT_EQ(Shape::chain({{1, 1}, {1, 1}}).error(), "chain: the points all lie at one place");

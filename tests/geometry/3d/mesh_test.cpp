@@ -10,9 +10,9 @@ Facet facet_of(const Shape& mesh, uint32_t index) { return ShapeData::of(mesh)->
 TEST(Mesh, FlawedTrianglesAreSkippedAndTheOthersKeepTheirIndices) {
   const std::vector<Vec> vertices{{0, 0, 0}, {1, 0, 0}, {0, 0, 1}, {1, 0, 0}, {0, 0, 1}, {1, 0, 1}, {2, 0, 0}};
   const Shape mesh = *Shape::mesh(vertices, {{0, 1, 3}, {0, 2, 1}, {0, 1, 6}, {0, 3, 4}, {3, 5, 4}});
-  std::vector<uint32_t> found;
+  Array<uint32_t> found;
   ShapeData::of(mesh)->surface->find_facets(ShapeData::of(mesh)->core_bounds, found);
-  EXPECT_EQ(found, (std::vector<uint32_t>{1, 4}));
+  EXPECT_EQ(found, (Array<uint32_t>{1, 4}));
   EXPECT_FALSE(facet_of(mesh, 1).has_wing[0]);
   EXPECT_EQ(facet_of(mesh, 1).wing[1], vertices[5]);
 }
