@@ -21,6 +21,11 @@ class Workers {
   void configure(int threads, JobSystem* jobs);
   [[nodiscard]] int count() const { return int(cursors_.size()); }
 
+  /// Among how many workers to share `size` items, if each should get at least `least`.
+  [[nodiscard]] uint32_t shares(size_t size, uint32_t least) const {
+    return uint32_t(std::clamp<size_t>(size / least, 1, cursors_.size()));
+  }
+
   /// Calls `work(worker)` for each worker below `used`.
   template <class Work>
   void each(int used, Work work) {
@@ -36,24 +41,10 @@ class Workers {
   /// stretch, which it probably had in the last step too, and then helps the others.
   template <class Work>
   void for_pieces(uint32_t size, uint32_t grain, const Work& work) {
-    const uint32_t pieces = (size + grain - 1) / grain;
-    const uint32_t used = std::min(uint32_t(count()), pieces);
-    const auto run = [&](uint32_t piece, int worker) {
-      work(piece * grain, std::min(size, (piece + 1) * grain), worker);
+    const auto run = [](const void* context, uint32_t begin, uint32_t end, int worker) {
+      (*static_cast<const Work*>(context))(begin, end, worker);
     };
-    if (used <= 1) {
-      for (uint32_t piece = 0; piece < pieces; ++piece) run(piece, 0);
-      return;
-    }
-    const auto start = [&](uint32_t stretch) { return uint32_t(uint64_t(pieces) * stretch / used); };
-    for (uint32_t stretch = 0; stretch < used; ++stretch) cursors_[stretch].value.store(start(stretch), relaxed);
-    each(int(used), [&](int worker) {
-      for (uint32_t offset = 0; offset < used; ++offset) {
-        const uint32_t stretch = (uint32_t(worker) + offset) % used, end = start(stretch + 1);
-        std::atomic<uint32_t>& cursor = cursors_[stretch].value;
-        for (uint32_t piece = 0; (piece = cursor.fetch_add(1, relaxed)) < end;) run(piece, worker);
-      }
-    });
+    if (size > 0) run_pieces(size, grain, run, &work);
   }
 
   /// One worker's view of a sequence of stages, each of which must end before the next begins.
@@ -115,6 +106,9 @@ class Workers {
   struct alignas(64) Counter {
     std::atomic<uint32_t> value = 0;
   };
+
+  using Piece = void (*)(const void* context, uint32_t begin, uint32_t end, int worker);
+  void run_pieces(uint32_t size, uint32_t grain, Piece run, const void* context);
 
   JobSystem* jobs_ = nullptr;
   std::unique_ptr<JobSystem> pool_;

@@ -25,6 +25,12 @@ void BroadPhase::move(uint32_t collider, const Aabb& box) {
   mark_moved(collider);
 }
 
+bool BroadPhase::move_unlisted(uint32_t collider, const Aabb& box) {
+  Proxy& proxy = proxies_.edit(collider);
+  trees_[proxy.tree].move(collider, box);
+  return !std::exchange(proxy.moved, true);
+}
+
 void BroadPhase::forget(uint32_t collider) {
   proxies_.edit(collider).known = {};
   mark_moved(collider);
@@ -34,36 +40,40 @@ void BroadPhase::refit() {
   for (Tree& tree : trees_) tree.refit();
 }
 
-void BroadPhase::make_packets(Search& search) const {
-  search.packets.clear();
-  for (int tree = 0; tree < tree_count; ++tree) at_least(search.packet_of_leaf[tree], trees_[tree].node_end());
-  for (const uint32_t collider : moved_) {
-    const uint8_t tree = proxies_[collider].tree;
-    if (tree == tree_count) continue;
-    // An entry left from an earlier search is told apart by the packet that it points to.
-    const uint32_t leaf = trees_[tree].leaf_of(collider);
-    uint32_t& packet = search.packet_of_leaf[tree][leaf];
-    if (packet >= search.packets.size() || search.packets[packet].leaf != leaf || search.packets[packet].tree != tree) {
-      packet = uint32_t(search.packets.size());
-      search.packets.push_back({leaf, tree, 0});
-    }
-    search.packets[packet].slots |= uint8_t(1U << trees_[tree].slot_of(collider));
-  }
+void BroadPhase::refit(Workers& workers) {
+  if (workers.shares(moved_.size(), 128) > 1) trees_[Moving].refit(workers);
+  refit();
 }
 
-void BroadPhase::search_packet(const Search::Packet& packet, const Tree& tree, Array<Candidate>& found) const {
-  const TreeNode& home = trees_[packet.tree].node(packet.leaf);
-  Aabb all;
-  for (uint32_t slots = packet.slots; slots != 0; slots &= slots - 1)
-    all = merged(all, home.box(std::countr_zero(slots)));
+/// The colliders of a leaf that have moved walk the trees together, and the first leads them. For the others this is 0.
+uint32_t BroadPhase::slots_led_by(uint32_t collider) const {
+  const Tree& tree = trees_[proxies_[collider].tree];
+  const TreeNode& leaf = tree.node(tree.leaf_of(collider));
+  const uint32_t own = tree.slot_of(collider);
+  for (uint32_t slot = own; slot-- > 0;) {
+    if (proxies_[leaf.child[slot]].moved) return 0;
+  }
+  uint32_t slots = 0;
+  for (uint32_t slot = own; slot < leaf.count; ++slot) slots |= uint32_t(proxies_[leaf.child[slot]].moved) << slot;
+  return slots;
+}
 
+/// Returns the most that any of the slots overlaps.
+uint32_t BroadPhase::search_leaf(const TreeNode& home, uint32_t slots, const Tree& tree,
+                                 Array<Candidate>& found) const {
+  Aabb all;
+  for (uint32_t left = slots; left != 0; left &= left - 1) all = merged(all, home.box(std::countr_zero(left)));
+
+  uint32_t overlaps[tree_arity] = {};
   tree.for_leaves(all, [&](const TreeNode& leaf) {
     for (uint32_t near = leaf.overlapping(all); near != 0; near &= near - 1) {
       const int other_slot = std::countr_zero(near);
       const uint32_t other = leaf.child[other_slot];
       const Proxy& proxy = proxies_[other];
-      for (uint32_t hits = home.overlapping(leaf.box(other_slot)) & packet.slots; hits != 0; hits &= hits - 1) {
-        const uint32_t collider = home.child[std::countr_zero(hits)];
+      for (uint32_t hits = home.overlapping(leaf.box(other_slot)) & slots; hits != 0; hits &= hits - 1) {
+        const int slot = std::countr_zero(hits);
+        const uint32_t collider = home.child[slot];
+        ++overlaps[slot];
         // If both have moved, each finds the other, and the lower index reports it.
         const bool reports = !proxy.moved || collider < other;
         if (reports & !overlap(proxies_[collider].known, proxy.known)) {
@@ -73,38 +83,40 @@ void BroadPhase::search_packet(const Search::Packet& packet, const Tree& tree, A
     }
     return true;
   });
+  return std::ranges::max(overlaps);
 }
 
-void BroadPhase::search(Search& search, Workers& workers, bool still_pairs) {
-  search.candidates.clear();
-  if (moved_.empty()) return;
-  for (Tree& tree : trees_) {
-    tree.refit();
-    tree.tidy();
-  }
-  make_packets(search);
-  search.found.fit(workers);
-  workers.for_pieces(uint32_t(search.packets.size()), 24, [&](uint32_t begin, uint32_t end, int worker) {
-    for (const Search::Packet& packet : std::span(search.packets).subspan(begin, end - begin)) {
-      search_packet(packet, trees_[Moving], search.found[worker]);
-      if (packet.tree == Moving || still_pairs) search_packet(packet, trees_[Still], search.found[worker]);
+void BroadPhase::search(Receiver& receiver, Workers& workers, bool still_pairs) {
+  refit(workers);
+  for (Tree& tree : trees_) tree.tidy(uint32_t(moved_.size()), workers);
+  receiver.scratch.fit(workers);
+  workers.for_pieces(uint32_t(moved_.size()), 64, [&](uint32_t begin, uint32_t end, int worker) {
+    Array<Candidate>& found = receiver.scratch[worker];
+    for (const uint32_t collider : std::span(moved_).subspan(begin, end - begin)) {
+      const uint8_t own = proxies_[collider].tree;
+      const uint32_t slots = own != tree_count ? slots_led_by(collider) : 0;
+      if (slots == 0) continue;
+      const TreeNode& home = trees_[own].node(trees_[own].leaf_of(collider));
+      for (int tree = own == Moving || still_pairs ? Still : Moving; tree < tree_count; ++tree) {
+        const uint32_t crowd = search_leaf(home, slots, trees_[tree], found);
+        if (!found.empty()) receiver.receive(found, crowd, worker);
+        found.clear();
+      }
     }
   });
-  for (Array<Candidate>& found : search.found) {
-    search.candidates.insert(search.candidates.end(), found.begin(), found.end());
-    found.clear();
-  }
-  std::sort(search.candidates.begin(), search.candidates.end());
+  end_search(workers);
 }
 
-void BroadPhase::end_search() {
-  for (const uint32_t collider : moved_) {
-    Proxy& proxy = proxies_.edit(collider);
-    proxy.moved = false;
-    if (proxy.tree == tree_count) continue;
-    const Tree& tree = trees_[proxy.tree];
-    proxy.known = tree.node(tree.leaf_of(collider)).box(int(tree.slot_of(collider)));
-  }
+void BroadPhase::end_search(Workers& workers) {
+  workers.for_pieces(uint32_t(moved_.size()), 256, [&](uint32_t begin, uint32_t end, int /*worker*/) {
+    for (const uint32_t collider : std::span(moved_).subspan(begin, end - begin)) {
+      Proxy& proxy = proxies_.edit(collider);
+      proxy.moved = false;
+      if (proxy.tree == tree_count) continue;
+      const Tree& tree = trees_[proxy.tree];
+      proxy.known = tree.node(tree.leaf_of(collider)).box(int(tree.slot_of(collider)));
+    }
+  });
   moved_.clear();
 }
 

@@ -23,10 +23,9 @@ bool Space::types_allow(const ColliderRecord& a, const ColliderRecord& b) const 
   return bodies[a.body].type != BodyType::Static || bodies[b.body].type != BodyType::Static || (a.sensor && b.sensor);
 }
 
-bool Space::may_pair(uint32_t collider, uint32_t other) const {
-  const uint32_t a = colliders[collider].body, b = colliders[other].body;
-  return a != b && filters_allow(collider, other) && types_allow(colliders[collider], colliders[other]) &&
-         observer->allows_pair(collider, other);
+bool Space::may_meet(uint32_t collider, uint32_t other) const {
+  const ColliderRecord &a = colliders[collider], &b = colliders[other];
+  return a.body != b.body && filters_allow(collider, other) && types_allow(a, b);
 }
 
 bool Space::has_rules(const ColliderRecord& a, const ColliderRecord& b) const {
@@ -46,24 +45,6 @@ uint32_t Space::find_pair(uint32_t collider, uint32_t other) const {
   uint32_t found = none;
   for_pairs(collider, [&](uint32_t pair, int side) { found = pairs[pair].collider[1 - side] == other ? pair : found; });
   return found;
-}
-
-void Space::add_pair(uint32_t a, uint32_t b) {
-  // Contacts keep their normal in the frame of a and their points in that of b. That holds best if a is the one that
-  // does not roll: the unmoved, then the flatter, then the larger.
-  const auto rank = [&](uint32_t collider) {
-    return std::pair(!is_dynamic(colliders[collider].body), length_squared(extents[collider].half));
-  };
-  if (rank(b) > rank(a)) std::swap(a, b);
-  const uint32_t pair = pair_pool.take();
-  put(pairs, pair,
-      {.collider = {a, b}, .ghost = collision_only || !colliders[a].is_solid() || !colliders[b].is_solid()});
-  link_edge(pairs, pair, 0, colliders.edit(a).first_pair);
-  link_edge(pairs, pair, 1, colliders.edit(b).first_pair);
-  const uint32_t body_a = colliders[a].body, body_b = colliders[b].body;
-  pair_entries.add({.body = {body_a, body_b}, .collider = {a, b}, .id = pair});
-  if (!bodies[body_a].awake && !bodies[body_b].awake) visitors.push_back(b);
-  observer->pair_added(pair);
 }
 
 void Space::remove_pair(uint32_t pair) {
@@ -107,12 +88,7 @@ void Space::find_pairs(Workers& workers) {
   }
   commit_reaches(renewed_);
 
-  broad_phase.search(search_, workers, collision_only || sensor_count > 1);
-  for (const auto [first, second] : search_.candidates) {
-    const bool may_exist = unscreened || broad_phase.was_forgotten(first) || broad_phase.was_forgotten(second);
-    if (!(may_exist && find_pair(first, second) != none) && may_pair(first, second)) add_pair(first, second);
-  }
-  broad_phase.end_search();
+  pair_editor.add_new(workers);
   unscreened = true;
 
   for (const uint32_t collider : visitors) {

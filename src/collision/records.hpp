@@ -3,6 +3,7 @@
 
 #include "base/edge_list.hpp"
 #include "base/names.hpp"
+#include "base/partition.hpp"
 #include "collision/materials.hpp"
 #include "collision/rows.hpp"
 #include "tumble/body.hpp"

@@ -214,6 +214,16 @@ void Space::update_reaches(std::span<const uint32_t> moved_bodies, Array<uint32_
   if (count > 0) flush();
 }
 
+void Space::renew_reaches(std::span<const uint32_t> moved_bodies, Array<uint32_t>& unlisted) {
+  size_t kept = unlisted.size();
+  update_reaches(moved_bodies, unlisted);
+  for (const uint32_t collider : std::span(unlisted).subspan(kept)) {
+    if (broad_phase.move_unlisted(collider, {reaches[collider].min, reaches[collider].max}))
+      unlisted[kept++] = collider;
+  }
+  unlisted.resize(kept);
+}
+
 void Space::stretch_reaches(uint32_t body, const Vec& shift) {
   for_colliders(body, [&](uint32_t collider) {
     const Aabb box = swept({reaches[collider].min, reaches[collider].max}, shift);

@@ -1,12 +1,14 @@
 // Bodies as frames that carry colliders, and the pairs of colliders that are near each other. It knows no dynamics.
 //
 // Invariant: after `find_pairs` and a look at the active pairs, a pair exists exactly where two reaches overlap and the
-// filters allow it. A pair is active if either body is awake, or for one step after either collider was a visitor.
+// filters allow it, but for the cap in a crowd (pair_editor.hpp). A pair is active if either body is awake, or for one
+// step after either collider was a visitor.
 #pragma once
 
 #include "collision/broad_phase.hpp"
 #include "collision/kernels.hpp"
 #include "collision/layers.hpp"
+#include "collision/pair_editor.hpp"
 #include "collision/records.hpp"
 #include "collision/shape_store.hpp"
 
@@ -28,12 +30,17 @@ class SpaceObserver {
   virtual void mass_changed(uint32_t /*body*/) {}
   /// What the collider touches may no longer be as it was.
   virtual void collider_disturbed(uint32_t /*collider*/) {}
+  /// Asked on any thread.
   virtual bool allows_pair(uint32_t /*collider*/, uint32_t /*other*/) { return true; }
   /// Asked on the caller's thread before a sweep stops a collider, if either has hooks. `normal` leaves the obstacle.
   virtual bool allows_impact(uint32_t /*obstacle*/, uint32_t /*collider*/, const Vec& /*normal*/,
                              const Position& /*point*/) {
     return true;
   }
+  /// Asked on any thread: whether `pair_added` is to be called for these two.
+  virtual bool minds_pair(uint32_t /*collider*/, uint32_t /*other*/) { return true; }
+  /// So many colliders have begun to overlap that not all their pairs are made.
+  virtual void crowd_formed(uint32_t /*collider*/) {}
   virtual void pair_added(uint32_t /*pair*/) {}
   virtual void pair_ending(uint32_t /*pair*/) {}
 };
@@ -113,6 +120,12 @@ class Space : public SpaceState {
   [[nodiscard]] const Geometry& geometry(uint32_t collider) const { return shapes.geometry(colliders[collider].shape); }
   [[nodiscard]] bool is_dynamic(uint32_t body) const { return bodies[body].type == BodyType::Dynamic; }
   [[nodiscard]] bool filters_allow(uint32_t collider, uint32_t other) const;
+  /// By their filters and the types of their bodies.
+  [[nodiscard]] bool may_meet(uint32_t collider, uint32_t other) const;
+  /// And by what the observer says.
+  [[nodiscard]] bool may_pair(uint32_t collider, uint32_t other) const {
+    return may_meet(collider, other) && observer->allows_pair(collider, other);
+  }
   /// False if the collider is one-way and lets through what meets it with this outward normal, in the world's frame.
   [[nodiscard]] bool blocks_from(uint32_t collider, const Vec& normal) const;
   /// Whether their contacts need more than the geometric mean of their frictions and the greater restitution.
@@ -144,6 +157,8 @@ class Space : public SpaceState {
   /// Threads may do so for different bodies at once; `commit_reaches` then tells the broad phase.
   void update_reaches(std::span<const uint32_t> moved_bodies, Array<uint32_t>& renewed);
   void commit_reaches(Array<uint32_t>& renewed);
+  /// Both at once, for threads too. It appends the colliders that are owed to `BroadPhase::list_moved`.
+  void renew_reaches(std::span<const uint32_t> moved_bodies, Array<uint32_t>& unlisted);
 
   /// Widens the reaches of a body to take in where it would be after `shift`, until they are next renewed.
   void stretch_reaches(uint32_t body, const Vec& shift);
@@ -154,16 +169,15 @@ class Space : public SpaceState {
   void dismiss_visitors();
   void remove_pair(uint32_t pair);
 
+  PairEditor pair_editor{*this};
+
  private:
   void place(uint32_t body, const Pose& pose);
   void measure(uint32_t collider);
   void update_proxy(uint32_t collider);
   void remove_proxy(uint32_t collider);
   [[nodiscard]] bool types_allow(const ColliderRecord& a, const ColliderRecord& b) const;
-  [[nodiscard]] bool may_pair(uint32_t collider, uint32_t other) const;
-  void add_pair(uint32_t a, uint32_t b);
 
-  BroadPhase::Search search_;
   Array<uint32_t> renewed_;
 };
 

@@ -29,6 +29,12 @@ inline uint8_t take_color(uint64_t* a, uint64_t* b) {
   return uint8_t(color);
 }
 
-inline void release_color(uint64_t& taken, uint8_t color) { taken &= ~(uint64_t{1} << color); }
+/// A body may have more constraints of an overflow colour, so it keeps those bits.
+inline void release_color(uint64_t& taken, uint8_t color) {
+  if (!is_overflow(color)) taken &= ~(uint64_t{1} << color);
+}
+
+/// False if a body with these colours has no constraint with another dynamic body.
+inline bool may_be_tied(uint64_t colors) { return colors << (color_count - first_anchored_color) != 0; }
 
 }  // namespace tumble::core

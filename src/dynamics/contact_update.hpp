@@ -1,7 +1,7 @@
 // The collide stage: keeps the contacts of the active pairs in step with where the bodies are.
 //
 // Workers screen the pairs, run the narrow phase on those that have moved too far, and rewrite existing contacts in
-// place. What changes the graph is then applied on one thread, in the order of the pairs.
+// place. Colours are then handed out on one thread, in the order of the pairs, and workers fill in the new contacts.
 #pragma once
 
 #include "collision/manifold.hpp"
@@ -16,37 +16,49 @@ class ContactUpdate {
   void run(Workers& workers);
 
  private:
-  struct Change {
-    enum Kind : uint8_t { Remove, Add, Part };
-
-    uint64_t order;  ///< From the pair's colliders, so that no distant pair has a say in it.
-    uint32_t pair;
-    uint32_t item;  ///< The contact to remove, or the worker's addition to add.
-    Kind kind;
-    uint8_t worker;
+  /// The `kind` of a note, whose key is from the pair's colliders so that no distant pair has a say in the order.
+  enum Change : uint16_t {
+    Remove,  ///< A contact.
+    Wake,    ///< A body.
+    End,     ///< A pair that has contacts or a watch.
+    Add,     ///< An addition, of the worker whose number is added to this.
   };
-  struct Addition {
+  struct Fresh {
     Contact contact;
     uint32_t part[2];
     uint8_t point_count;
   };
+  struct Addition {
+    ContactEntry entry;
+    uint32_t pair;
+  };
   struct Scratch {
     CollideScratch collide;
     Array<uint32_t> unmatched;
-    Array<Change> changes;
     Array<Addition> additions;
+    Array<Fresh> fresh;     ///< Of each addition.
     bool reshaped = false;  ///< A contact's number of points has changed.
   };
   struct Look;
 
-  void refresh(uint64_t order, PairEntry& entry, int worker);
-  void rewrite(uint32_t contact, const Addition& fresh, Scratch& scratch);
-  void apply_changes();
+  static uint64_t order_of(const PairEntry& entry) { return uint64_t(entry.collider[1]) << 32 | entry.collider[0]; }
+  void look_at(uint32_t begin, uint32_t end, int worker);
+  void refresh(PairEntry& entry, int worker);
+  void rewrite(uint32_t contact, const Fresh& fresh, Scratch& scratch);
+  void note_addition(const PairEntry& entry, const Fresh& fresh, int worker);
+  [[nodiscard]] bool is_carrier(uint32_t body) const;
+  void keep_awake(const PairEntry& entry, int worker);
+  Addition& addition_of(const Note& note) { return scratch_[int(note.kind - Add)].additions[note.item]; }
+  void apply_changes(Workers& workers);
+  void fill_additions(std::span<const Note> notes, Workers& workers);
 
   Dynamics& dynamics_;
   Space& space_;
   PerWorker<Scratch> scratch_;
-  Array<Change> changes_;
+  SortedNotes changes_;
+  /// By the low bits of a body's index: whether it may be a moving kinematic one.
+  std::array<bool, 256> may_carry_{};
+  bool any_carrier_ = false;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

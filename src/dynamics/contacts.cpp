@@ -3,22 +3,13 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
-uint32_t Dynamics::add_contact(uint32_t pair, uint8_t point_count) {
-  const uint32_t a = space.pair_entries[pair].body[0], b = space.pair_entries[pair].body[1];
-  const bool anchored = !space.is_dynamic(a);
-  // Contacts come and go in a pile that is settling, so they leave the idle time of awake bodies alone.
-  if (!anchored && !space.bodies[a].awake) wake(a);
-  if (!space.bodies[b].awake) wake(b);
+void Dynamics::admit_contact(ContactEntry& entry) {
+  const auto [a, b] = entry.body;
+  const bool anchored = entry.color >= first_anchored_color;
   if (!anchored) islands.join(a, b);
-
-  const uint32_t contact = contact_pool.take();
-  put(contact_records, contact, {.pair = pair, .next = std::exchange(space.pairs.edit(pair).first_contact, contact)});
-  put(contacts, contact);
-  put(contact_impulses, contact);
-  const uint8_t color = take_color(anchored ? nullptr : &links.edit(a).contact_colors, &links.edit(b).contact_colors);
-  contact_entries.add({.id = contact, .body = {a, b}, .color = color, .point_count = point_count});
+  entry.id = contact_pool.take();
+  entry.color = take_color(anchored ? nullptr : &links.edit(a).contact_colors, &links.edit(b).contact_colors);
   graph_changed = true;
-  return contact;
 }
 
 void Dynamics::remove_contact(uint32_t contact) {

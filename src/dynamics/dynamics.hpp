@@ -45,14 +45,19 @@ class Dynamics : public DynamicsState {
   void wake_touching(uint32_t collider);
   void wake_joined(uint32_t body);
   void wake_all();
-  /// A moving kinematic body keeps awake whatever it carries.
-  void wake_carried();
+  /// A moving kinematic body keeps awake whatever it is joined to. The collide stage sees to what it touches.
+  void wake_towed();
+  [[nodiscard]] bool is_moving(uint32_t body) const {
+    return space.motions[body].velocity != Vec{} || space.motions[body].spin != Angular{};
+  }
   void sleep_now(uint32_t body);
-  void sleep_idle_islands();
-  void rebuild_islands();
+  void sleep_idle_islands(Workers& workers);
+  void rebuild_islands(Workers& workers);
 
   // Contacts: contacts.cpp.
-  uint32_t add_contact(uint32_t pair, uint8_t point_count);
+  /// Gives a new contact between the entry's bodies its id and colour. The colour given tells only whether it is
+  /// anchored. Its bodies are awake, and its rows are then owed.
+  void admit_contact(ContactEntry& entry);
   void remove_contact(uint32_t contact);
   void remove_contacts(uint32_t pair);
   void set_extras(uint32_t contact, const ContactExtras& extras);

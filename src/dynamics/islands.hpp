@@ -4,6 +4,7 @@
 // since islands only group work, and are rebuilt before anything is put to sleep.
 #pragma once
 
+#include "base/shared_word.hpp"
 #include "base/table.hpp"
 #include "math/dimension.hpp"
 
@@ -30,8 +31,34 @@ class Islands {
     parents_.edit(max(first, second)) = min(first, second);
   }
 
+  // Threads may call these at once. The links then depend on their timing, until every awake body has been flattened.
+
+  void join_shared(uint32_t a, uint32_t b) {
+    do {
+      a = shared_root(a);
+      b = shared_root(b);
+    } while (a != b && !replace_shared(parents_.edit(max(a, b)), max(a, b), min(a, b)));
+  }
+
+  /// Links a body straight to its root, and returns that.
+  uint32_t flatten(uint32_t body) {
+    const uint32_t found = shared_root(body);
+    if (load_shared(parents_[body]) != found) store_shared(parents_.edit(body), found);
+    return found;
+  }
+
  private:
   friend StateAccess;
+
+  uint32_t shared_root(uint32_t body) {
+    for (;;) {
+      const uint32_t parent = load_shared(parents_[body]), above = load_shared(parents_[parent]);
+      if (parent == above) return parent;
+      // Not a plain store, which could undo another thread's flattening.
+      replace_shared(parents_.edit(body), parent, above);
+      body = above;
+    }
+  }
 
   Table<uint32_t> parents_;
 };

@@ -64,11 +64,9 @@ void Dynamics::wake_all() {
   }
 }
 
-void Dynamics::wake_carried() {
+void Dynamics::wake_towed() {
   for (const uint32_t body : awake_kinematic) {
-    if (space.motions[body].velocity == Vec{} && space.motions[body].spin == Angular{}) continue;
-    space.for_colliders(body, [&](uint32_t collider) { wake_touching(collider); });
-    wake_joined(body);
+    if (is_moving(body)) wake_joined(body);
   }
 }
 
@@ -119,19 +117,28 @@ void Dynamics::sleep_now(uint32_t body) {
   islands.damaged = true;
 }
 
-void Dynamics::rebuild_islands() {
-  for (const uint32_t body : awake_dynamic) islands.isolate(body);
-  for (const ContactEntry& contact : contact_entries.active()) {
-    if (contact.color < first_anchored_color) islands.join(contact.body[0], contact.body[1]);
-  }
-  for (const JointEntry& joint : joint_entries.active()) {
-    if (joint.color < first_anchored_color) islands.join(joint.body[0], joint.body[1]);
-  }
+void Dynamics::rebuild_islands(Workers& workers) {
+  const auto for_each = [&](const auto& items, const auto& visit) {
+    workers.for_pieces(uint32_t(items.size()), 2048, [&](uint32_t begin, uint32_t end, int /*worker*/) {
+      for (uint32_t i = begin; i < end; ++i) visit(items[i]);
+    });
+  };
+  const auto join = [&, alone = workers.count() == 1](const auto& entry) {
+    if (entry.color >= first_anchored_color) return;
+    if (alone)
+      islands.join(entry.body[0], entry.body[1]);
+    else
+      islands.join_shared(entry.body[0], entry.body[1]);
+  };
+  for_each(awake_dynamic, [&](uint32_t body) { islands.isolate(body); });
+  for_each(contact_entries.active(), join);
+  for_each(joint_entries.active(), join);
+  for_each(awake_dynamic, [&](uint32_t body) { islands.flatten(body); });
   islands.may_have_split = islands.damaged = false;
   graph_changed = true;
 }
 
-void Dynamics::sleep_idle_islands() {
+void Dynamics::sleep_idle_islands(Workers& workers) {
   // Finding exact islands costs a pass over the awake constraints, so it is not done in every step.
   constexpr uint64_t steps_between_checks = 4, steps_between_splits = 32;
   if (space.step_count % steps_between_checks != 0) return;
@@ -142,7 +149,7 @@ void Dynamics::sleep_idle_islands() {
   }
   const bool any_idle = settings.sleep && std::ranges::any_of(awake_dynamic, idle);
   if ((islands.may_have_split || islands.damaged) && (any_idle || space.step_count % steps_between_splits == 0))
-    rebuild_islands();
+    rebuild_islands(workers);
   if (!any_idle) return;
 
   uint8_t* restless = at_least(marks_, links.size());

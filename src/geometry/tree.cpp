@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "base/shared_word.hpp"
+#include "base/workers.hpp"
+
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
@@ -140,9 +143,8 @@ void Tree::wear(uint32_t index) {
 }
 
 void Tree::mark_stale(uint32_t index) {
-  ++changes_;
-  wear(index);
-  for (; index != none && !nodes_[index].stale; index = nodes_[index].parent) nodes_.edit(index).stale = 1;
+  for (; index != none && load_shared(nodes_[index].stale) == 0; index = nodes_[index].parent)
+    store_shared(nodes_.edit(index).stale, 1U);
 }
 
 void Tree::move(uint32_t item, const Aabb& box) {
@@ -150,17 +152,40 @@ void Tree::move(uint32_t item, const Aabb& box) {
   mark_stale(leaf_of(item));
 }
 
-Aabb Tree::refit_below(uint32_t index) {
+Aabb Tree::refit_below(uint32_t index, uint32_t& newly_worn) {
   TreeNode& node = nodes_.edit(index);
   node.stale = 0;
+  newly_worn += 1 - std::exchange(node.worn, 1);
   for (int slot = 0; slot < node.count && !node.is_leaf; ++slot) {
-    if (nodes_[node.child[slot]].stale) node.set_box(slot, refit_below(node.child[slot]));
+    if (nodes_[node.child[slot]].stale) node.set_box(slot, refit_below(node.child[slot], newly_worn));
   }
   return bounds_of(node);
 }
 
 void Tree::refit() {
-  if (root_ != none && nodes_[root_].stale) refit_below(root_);
+  if (root_ != none && nodes_[root_].stale) refit_below(root_, worn_nodes_);
+}
+
+void Tree::refit(Workers& workers) {
+  uint32_t tops[tree_arity * tree_arity], count = 0;
+  const auto for_stale_children = [&](uint32_t index, const auto& visit) {
+    const TreeNode& node = nodes_[index];
+    for (int slot = 0; slot < node.count && !node.is_leaf; ++slot) {
+      if (nodes_[node.child[slot]].stale) visit(node.child[slot]);
+    }
+  };
+  if (root_ != none)
+    for_stale_children(root_,
+                       [&](uint32_t child) { for_stale_children(child, [&](uint32_t top) { tops[count++] = top; }); });
+  std::atomic<uint32_t> all_worn = worn_nodes_;
+  workers.for_pieces(count, 4, [&](uint32_t begin, uint32_t end, int /*worker*/) {
+    uint32_t newly_worn = 0;
+    for (const uint32_t top : std::span(tops + begin, tops + end))
+      nodes_.edit(nodes_[top].parent).set_box(nodes_[top].slot_in_parent, refit_below(top, newly_worn));
+    all_worn += newly_worn;
+  });
+  worn_nodes_ = all_worn;
+  refit();
 }
 
 // A full node splits in two and hands the new half to its own parent, as in a B-tree.
@@ -220,6 +245,7 @@ void Tree::remove(uint32_t item) {
     index = node.parent;
   }
   mark_stale(index);
+  ++changes_;
 }
 
 void Tree::take_apart(uint32_t index, const Aabb& box, bool everything) {
@@ -238,55 +264,111 @@ void Tree::take_apart(uint32_t index, const Aabb& box, bool everything) {
   pool_.release(index);
 }
 
-Tree::Piece Tree::assemble(std::span<Piece> pieces, int depth) {
-  const auto fits_one_leaf = [](std::span<Piece> group) {
-    return group.size() <= tree_arity && std::ranges::none_of(group, [](const Piece& piece) { return piece.is_node; });
+/// Builds nodes over pieces. It first only sorts them and notes how, which workers can share; then it makes the nodes.
+class Tree::Assembly {
+ public:
+  // A tree that is built from nothing belongs to a shape, and lasts long enough to repay more care.
+  explicit Assembly(Tree& tree) : tree_(tree), carefully_(tree.root_ == none) {}
+
+  Piece run(std::span<Piece> pieces, Workers* workers) {
+    if (workers == nullptr || workers->shares(pieces.size(), 256) == 1 || is_final(pieces)) return make(pieces, 0);
+    const Split split = split_of(pieces, 0);
+    workers->for_pieces(uint32_t(split.count), 1,
+                        [&](uint32_t index, uint32_t /*end*/, int /*worker*/) { plan(split.groups[index], 1); });
+    planned_ = true;
+    return join(split, [&](int index) { return make(split.groups[index], 1); });
+  }
+
+ private:
+  struct Split {
+    std::span<Piece> groups[tree_arity];
+    int count = 1;
   };
-  if (pieces.size() == 1 && pieces[0].is_node) return pieces[0];
-  if (fits_one_leaf(pieces)) {
-    const uint32_t leaf = new_node(true);
-    for (const Piece& piece : pieces) attach(leaf, piece.index, piece.box);
-    return {bounds_of(nodes_[leaf]), leaf, 1};
-  }
 
-  std::span<Piece> groups[tree_arity] = {pieces};
-  int count = 1;
-  for (; count < tree_arity; ++count) {
-    std::span<Piece>* largest = nullptr;
-    for (std::span<Piece>& group : std::span(groups, size_t(count))) {
-      const bool larger = group.size() > (largest != nullptr ? largest->size() : 1);
-      if (larger && !fits_one_leaf(group)) largest = &group;
+  static bool fits_one_leaf(std::span<Piece> group) {
+    return group.size() <= tree_arity && std::ranges::none_of(group, [](const Piece& piece) { return piece.is_node; });
+  }
+  static bool is_final(std::span<Piece> group) { return group.size() == 1 || fits_one_leaf(group); }
+
+  [[nodiscard]] Split split_of(std::span<Piece> pieces, int depth) const {
+    Split split{{pieces}};
+    for (; split.count < tree_arity; ++split.count) {
+      std::span<Piece>* largest = nullptr;
+      for (std::span<Piece>& group : std::span(split.groups, size_t(split.count))) {
+        const bool larger = group.size() > (largest != nullptr ? largest->size() : 1);
+        if (larger && !fits_one_leaf(group)) largest = &group;
+      }
+      if (largest == nullptr) break;
+      const size_t first = divide(*largest, depth > max_height / 3, carefully_);
+      split.groups[split.count] = largest->subspan(first);
+      *largest = largest->first(first);
     }
-    if (largest == nullptr) break;
-    // A tree that is built from nothing belongs to a shape, and lasts long enough to repay more care.
-    const size_t first = divide(*largest, depth > max_height / 3, root_ == none);
-    groups[count] = largest->subspan(first);
-    *largest = largest->first(first);
+    return split;
   }
-  const uint32_t parent = new_node(false);
-  for (int i = 0; i < count; ++i) {
-    const Piece child = assemble(groups[i], depth + 1);
-    attach(parent, child.index, child.box);
-  }
-  return {bounds_of(nodes_[parent]), parent, 1};
-}
 
-void Tree::rebuild(bool everything) {
+  void plan(std::span<Piece> pieces, int depth) const {
+    if (is_final(pieces)) return;
+    const Split split = split_of(pieces, depth);
+    for (const std::span<Piece> group : std::span(split.groups, size_t(split.count))) {
+      plan(group, depth + 1);
+      group[0].starts_at_depth = uint16_t(depth);
+    }
+  }
+
+  static Split planned_split(std::span<Piece> pieces, int depth) {
+    Split split{{}, 0};
+    for (size_t first = 0, end = 1; end <= pieces.size(); ++end) {
+      if (end < pieces.size() && pieces[end].starts_at_depth != depth) continue;
+      split.groups[split.count++] = pieces.subspan(first, end - first);
+      first = end;
+    }
+    return split;
+  }
+
+  template <class MakeChild>
+  Piece join(const Split& split, const MakeChild& make_child) {
+    const uint32_t parent = tree_.new_node(false);
+    for (int index = 0; index < split.count; ++index) {
+      const Piece child = make_child(index);
+      tree_.attach(parent, child.index, child.box);
+    }
+    return {bounds_of(tree_.nodes_[parent]), parent, 1};
+  }
+
+  Piece make(std::span<Piece> pieces, int depth) {
+    if (pieces.size() == 1 && pieces[0].is_node) return pieces[0];
+    if (fits_one_leaf(pieces)) {
+      const uint32_t leaf = tree_.new_node(true);
+      for (const Piece& piece : pieces) tree_.attach(leaf, piece.index, piece.box);
+      return {bounds_of(tree_.nodes_[leaf]), leaf, 1};
+    }
+    const Split split = planned_ ? planned_split(pieces, depth) : split_of(pieces, depth);
+    return join(split, [&](int index) { return make(split.groups[index], depth + 1); });
+  }
+
+  Tree& tree_;
+  bool carefully_;
+  bool planned_ = false;
+};
+
+void Tree::rebuild(bool everything, Workers* workers) {
   refit();
   if (root_ != none) take_apart(root_, bounds_of(nodes_[root_]), everything);
-  root_ = pieces_.empty() ? none : assemble(pieces_.edit_all(), 0).index;
+  root_ = pieces_.empty() ? none : Assembly(*this).run(pieces_.edit_all(), workers).index;
   pieces_.clear();
   worn_nodes_ = changes_ = 0;
   if (root_ == none) return;
   nodes_.edit(root_).parent = none;
   // Subtrees kept whole can sink a little with every rebuild.
-  if (!everything && nodes_[root_].height > max_height * 2 / 3) rebuild(true);
+  if (!everything && nodes_[root_].height > max_height * 2 / 3) rebuild(true, workers);
 }
 
-void Tree::tidy() {
+void Tree::tidy(uint32_t moves, Workers& workers) {
   // A rebuild costs about as much for each worn node as a poor tree wastes in this many updates.
   constexpr uint32_t changes_per_node = 48;
-  if (worn_nodes_ > 1 && changes_ >= changes_per_node * worn_nodes_) rebuild(false);
+  if (worn_nodes_ <= 1) return;
+  changes_ += moves;
+  if (changes_ >= changes_per_node * worn_nodes_) rebuild(false, &workers);
 }
 
 void Tree::build(std::span<const Aabb> boxes) {

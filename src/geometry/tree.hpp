@@ -9,6 +9,10 @@
 #include "geometry/aabb.hpp"
 #include "simd/baseline.hpp"
 
+namespace tumble::core {
+class Workers;
+}
+
 namespace tumble::core::TUMBLE_DIM {
 
 inline constexpr int tree_arity = 8;
@@ -104,11 +108,13 @@ class Tree {
   /// Items are small numbers that the caller chooses.
   void insert(uint32_t item, const Aabb& box);
   void remove(uint32_t item);
-  /// Changes an item's box. The tree is valid again after `refit`.
+  /// Changes an item's box. Threads may move different items at once. The tree is valid again after `refit`.
   void move(uint32_t item, const Aabb& box);
   void refit();
-  /// Rebuilds the parts that have changed, once they have changed enough to repay it.
-  void tidy();
+  void refit(Workers& workers);
+  /// Rebuilds the parts that have changed, once they have changed enough to repay it. `moves` are those since the last
+  /// call.
+  void tidy(uint32_t moves, Workers& workers);
 
   [[nodiscard]] bool empty() const { return root_ == none; }
   [[nodiscard]] uint32_t root() const { return root_; }
@@ -193,7 +199,8 @@ class Tree {
   struct Piece {
     Aabb box;
     uint32_t index;
-    uint32_t is_node;
+    uint16_t is_node;
+    uint16_t starts_at_depth = 0;  ///< Of the topmost planned split that makes it the first of a group.
   };
 
   uint32_t new_node(bool is_leaf);
@@ -202,10 +209,10 @@ class Tree {
   void add_child(uint32_t parent, const Piece& piece);
   void wear(uint32_t index);
   void mark_stale(uint32_t index);
-  Aabb refit_below(uint32_t index);
-  void rebuild(bool everything);
+  Aabb refit_below(uint32_t index, uint32_t& newly_worn);
+  void rebuild(bool everything, Workers* workers = nullptr);
   void take_apart(uint32_t index, const Aabb& box, bool everything);
-  Piece assemble(std::span<Piece> pieces, int depth);
+  class Assembly;
 
   Table<TreeNode> nodes_;
   Table<uint32_t> places_;  ///< Of each item: its leaf times the arity, plus its slot.

@@ -49,7 +49,7 @@ void SimulatedWorld::step(float seconds, bool leave_trails) {
   stage("collide", [&] { contact_update.run(workers); });
   stage("forces", [&] {
     controllers.characters.ease_contacts();
-    graph.wake_carried();
+    graph.wake_towed();
     custom_forces.run(*this);
     solver.forces.gather(state.up);
   });
@@ -67,7 +67,7 @@ void SimulatedWorld::step(float seconds, bool leave_trails) {
   });
   break_joints();
   stage("sleep", [&] {
-    graph.sleep_idle_islands();
+    graph.sleep_idle_islands(workers);
     state.sleep_watch.report(*this);
   });
   stepping = false;

@@ -79,6 +79,9 @@ class SimulatedWorld final : public WorldData {
   bool allows_impact(uint32_t obstacle, uint32_t collider, const Vec& normal, const Position& point) override {
     return contact_watch.accepts_impact(obstacle, collider, normal, point);
   }
+  bool minds_pair(uint32_t collider, uint32_t other) override {
+    return space.has_rules(space.colliders[collider], space.colliders[other]) || watches.may_report(collider, other);
+  }
   void pair_added(uint32_t pair) override { contact_watch.pair_added(pair); }
   void pair_ending(uint32_t pair) override;
   void judge_contact(Watch& watch) override { contact_watch.judge(watch); }

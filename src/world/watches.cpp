@@ -18,15 +18,19 @@ Watch& Watches::watch(uint32_t pair) {
   return watches.edit(record.watch);
 }
 
+bool Watches::may_report(uint32_t collider, uint32_t other) const {
+  const ColliderRecord &a = space_.colliders[collider], &b = space_.colliders[other];
+  const Listeners& listeners = world_.events.listeners;
+  return a.events || b.events || a.sensor || b.sensor || space_.collision_only ||
+         (listeners.any(Topic::ContactBegin, Topic::ContactEnd) &&
+          listeners.hear(Topic::ContactBegin, Topic::ContactEnd, parties(collider, other)));
+}
+
 void Watches::consider(uint32_t pair) {
   const PairRecord& record = space_.pairs[pair];
   const ColliderRecord &a = space_.colliders[record.collider[0]], &b = space_.colliders[record.collider[1]];
   const bool ruled = !record.ghost && space_.has_rules(a, b);
-  const Listeners& listeners = world_.events.listeners;
-  if (!ruled && record.watch == none && !a.events && !b.events && !a.sensor && !b.sensor && !space_.collision_only &&
-      !(listeners.any(Topic::ContactBegin, Topic::ContactEnd) &&
-        listeners.hear(Topic::ContactBegin, Topic::ContactEnd, parties(record.collider[0], record.collider[1]))))
-    return;
+  if (!ruled && record.watch == none && !may_report(record.collider[0], record.collider[1])) return;
   Watch& watched = watch(pair);
   watched.ruled |= ruled;
   watched.fresh = true;

@@ -42,6 +42,8 @@ class Watches : public WatchState {
  public:
   explicit Watches(WorldBase& world);
 
+  /// Whether anybody asks for the events of two colliders. Any thread may call it.
+  [[nodiscard]] bool may_report(uint32_t collider, uint32_t other) const;
   /// Starts to watch the pair if it needs it, and has it judged again.
   void consider(uint32_t pair);
   void consider_collider(uint32_t collider);

@@ -87,6 +87,8 @@ class WorldBase : public SpaceObserver, public OnHeap {
   static void abandon(std::unique_ptr<WorldBase> world);
   [[nodiscard]] bool abandoned() const { return link_->world == nullptr; }
 
+  void crowd_formed(uint32_t collider) override { new_crowd_ = collider_handle(collider).id(); }
+
   /// For a watched pair with contacts: whether it touches after the solve, and what its event holds.
   virtual void judge_contact(Watch& /*watch*/) {}
   virtual void describe_contact(uint32_t /*pair*/, ContactEvent& /*event*/) {}
@@ -99,6 +101,7 @@ class WorldBase : public SpaceObserver, public OnHeap {
  private:
   detail::WorldLink* link_;
   bool in_steps_ = false;
+  Id new_crowd_ = 0;  ///< A collider in it. It is reported after the step.
   std::unique_ptr<WorldBase> own_;
 };
 

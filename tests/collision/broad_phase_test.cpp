@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <mutex>
 #include <set>
 
 #include "support/random.hpp"
@@ -10,11 +11,21 @@
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
+struct Gatherer : BroadPhase::Receiver {
+  void receive(std::span<const BroadPhase::Candidate> found, uint32_t /*crowd*/, int /*worker*/) override {
+    const std::lock_guard lock(mutex);
+    all.insert(all.end(), found.begin(), found.end());
+  }
+
+  std::mutex mutex;
+  std::vector<BroadPhase::Candidate> all;
+};
+
 TEST(BroadPhase, ReportsExactlyTheOverlapsThatBruteForceFindsNew) {
   using Pairs = std::set<BroadPhase::Candidate>;
   Random random(3);
   BroadPhase phase;
-  BroadPhase::Search search;
+  Gatherer gatherer;
   Workers workers;
   workers.configure(3, nullptr);
   std::map<uint32_t, Aabb> boxes;
@@ -46,10 +57,11 @@ TEST(BroadPhase, ReportsExactlyTheOverlapsThatBruteForceFindsNew) {
         if (!known.contains({a->first, b->first})) expected.push_back({a->first, b->first});
       }
     }
-    phase.search(search, workers, false);
-    phase.end_search();
+    gatherer.all.clear();
+    phase.search(gatherer, workers, false);
+    std::sort(gatherer.all.begin(), gatherer.all.end());
     ASSERT_FALSE(expected.empty());
-    ASSERT_EQ(search.candidates, expected) << "round " << round;
+    ASSERT_EQ(gatherer.all, expected) << "round " << round;
     known = now;
   }
 }

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "base/workers.hpp"
 #include "support/random.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -18,9 +19,11 @@ Aabb random_box(Random& random, float reach) {
 TEST(Tree, FindsWhatBruteForceFindsThroughRandomEdits) {
   Random random(1);
   Tree tree;
+  Workers workers;
+  workers.configure(3, nullptr);
   std::map<uint32_t, Aabb> boxes;
   for (int edit = 0; edit < 40000; ++edit) {
-    const uint32_t item = random.below(edit < 20000 ? 600 : 60);
+    const uint32_t item = random.below(edit < 20000 ? 1500 : 60);
     const Aabb box = random_box(random, 20);
     if (!boxes.contains(item)) {
       tree.insert(item, boxes[item] = box);
@@ -31,8 +34,8 @@ TEST(Tree, FindsWhatBruteForceFindsThroughRandomEdits) {
       tree.move(item, boxes[item] = box);
     }
     if (edit % 100 != 0) continue;
-    tree.refit();
-    tree.tidy();
+    tree.refit(workers);
+    tree.tidy(200, workers);
     const Aabb query = grown(random_box(random, 20), 3);
     std::multiset<uint32_t> found, expected;
     tree.query(query, [&](uint32_t hit) { return found.insert(hit), true; });

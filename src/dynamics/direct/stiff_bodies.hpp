@@ -17,9 +17,8 @@ struct StiffBodies {
   Table<uint32_t> list;
 
   void relist(uint32_t body) {
-    Entry& entry = by_body.edit(body);
-    if (entry.steps_left == 0 || entry.listed) return;
-    entry.listed = 1;
+    if (by_body[body].steps_left == 0 || by_body[body].listed) return;
+    by_body.edit(body).listed = 1;
     list.push_back(body);
   }
 };

@@ -1,22 +1,11 @@
-// Sorts the awake bodies and constraints into groups of whole islands, and each group's constraints into batches by
-// colour. It is derived from the state, and how it groups and batches changes no result.
+// Sorts each group's constraints into batches by colour. It is derived from the state, and how it groups and batches
+// changes no result.
 #pragma once
 
-#include "dynamics/dynamics.hpp"
+#include "dynamics/solver/grouping.hpp"
 #include "dynamics/solver/kernels.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
-
-struct Range {
-  uint32_t begin = 0;
-  uint32_t end = 0;
-
-  [[nodiscard]] uint32_t size() const { return end - begin; }
-  template <class T>
-  [[nodiscard]] std::span<const T> of(const Array<T>& all) const {
-    return std::span(all).subspan(begin, size());
-  }
-};
 
 /// Batches of one colour, counted from the first of their group.
 struct ColorRun {
@@ -32,53 +21,47 @@ struct ConstraintOrder {
   Array<ColorRun> colors;
 };
 
-struct GroupConstraints {
-  Range batches;
-  Range colors;
-};
-
-struct Group {
-  Range bodies;
-  GroupConstraints contacts;
-  GroupConstraints joints;
-  /// Its stiff clusters, which the solver fills in for each step.
-  Range clusters;
-  /// It is one island too large for one thread, so all work on it together.
-  bool shared = false;
-};
-
-class Schedule {
+class Schedule : public Grouping {
  public:
   /// Does nothing if the graph and the arguments are as they were.
   void update(Dynamics& dynamics, Workers& workers, int lanes);
 
-  [[nodiscard]] uint32_t group_of(uint32_t body) const { return group_of_body_[body]; }
-  [[nodiscard]] uint32_t island_size(uint32_t root) const { return sizes_of_islands_[root]; }
-
-  Array<Group> groups;
-  Array<uint32_t> bodies;
-  Array<uint32_t> slot_of_body;
   ConstraintOrder<ContactEntry> contacts;
   ConstraintOrder<JointEntry> joints;
   /// How many batches of joints before each, and before their end, are not of pivots.
   Array<uint32_t> joint_row_batches;
 
  private:
-  void group_bodies(Dynamics& dynamics);
+  /// Constraints of one group and kind, which may share batches.
+  struct Run {
+    Range entries;
+    uint32_t group;
+    uint32_t kind;
+  };
+  /// How entries are told apart: by group, then kind, then grade within the kind.
+  struct Keys {
+    uint32_t kinds;
+    uint32_t grades;
+  };
+
+  template <class Entry, class KeyOf>
+  void deal(std::span<const Entry> given, Keys keys, const KeyOf& key_of, ConstraintOrder<Entry>& order,
+            Workers& workers);
   void order_contacts(const Dynamics& dynamics, Workers& workers);
-  void order_joints(Dynamics& dynamics);
-  template <class Entry>
-  void add_batches(ConstraintOrder<Entry>& order, GroupConstraints& group, Range entries) const;
+  void sort_joints(const Dynamics& dynamics, Workers& workers);
+  void order_joints(Workers& workers);
+  void add_batches(Array<Batch>& batches, Array<ColorRun>& colors, GroupConstraints& group, Range entries,
+                   uint8_t color);
 
   int lanes_ = 0;
   int worker_count_ = 0;
-  Array<uint32_t> group_of_body_;
-  Array<uint32_t> sizes_of_islands_;
-  Array<uint32_t> tallies_;  ///< By root; all zero between calls.
-  Array<uint32_t> roots_;
+  uint8_t last_color_ = 0;
   Array<uint32_t> counts_;
-  Array<Range> color_entries_;
+  Array<Run> runs_;
+  SortedNotes joint_notes_;
   Array<JointEntry> sorted_joints_;
+  Array<uint16_t> kind_of_joint_;  ///< Of each sorted joint.
+  Array<JointEntry> joint_kinds_;  ///< The first joint of each.
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

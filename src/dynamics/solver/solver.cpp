@@ -93,10 +93,9 @@ SolverSettings Solver::settings() const {
           .time_step = time_step,
           .substep = substep,
           .warm_scale = dynamics_.last_substep > 0 ? substep / dynamics_.last_substep : 1,
-          // A spring that takes fewer substeps than these to swing would jitter.
-          .contact_softness = softness(1 / (8 * substep), 10, substep),
-          .anchored_softness = softness(1 / (4 * substep), 10, substep),
-          .joint_softness = softness(1 / (4 * substep), 2, substep),
+          .contact_softness = softness(1 / (contact_period * substep), 10, substep),
+          .anchored_softness = softness(1 / (anchored_period * substep), 10, substep),
+          .joint_softness = softness(1 / (joint_period * substep), 2, substep),
           .max_push_speed = 3 * meter,
           // What gravity adds in a substep or two is resting, not an impact.
           .bounce_threshold = max(given.bounce_threshold, 2 * length(given.gravity) * substep),
@@ -108,7 +107,7 @@ SolverContext Solver::context_for(const Group& group, const uint32_t* bodies, Wo
   const auto lanes = uint32_t(body_kernels_->lanes);
   const uint32_t body_blocks = (group.bodies.size() + lanes - 1) / lanes, slots = body_blocks * lanes;
   const auto blocks = [&](int kind, size_t count, size_t size) {
-    return at_least(workspace.blocks[kind], count * size / sizeof(CacheLine) + 1);
+    return workspace.blocks[kind].at_least(count * size);
   };
   const bool forced = forces.acts_on({bodies + group.bodies.begin, group.bodies.size()});
   const uint32_t* row_batches = schedule_.joint_row_batches.data() + group.joints.batches.begin;
@@ -158,7 +157,7 @@ void Solver::finish_bodies(const Pass& pass, Scratch& scratch) {
       if (context.outcomes[slot] == Strayed) scratch.strays.push_back({context.bodies[slot], context.frames[slot].at});
       if (context.outcomes[slot] == Overflowed) scratch.overflows.push_back(context.bodies[slot]);
     }
-    dynamics_.space.update_reaches({context.bodies + first, last - first}, scratch.renewed);
+    dynamics_.space.renew_reaches({context.bodies + first, last - first}, scratch.renewed);
   }
 }
 
@@ -225,9 +224,9 @@ void Solver::solve_alone(const Group& group, const uint32_t* bodies, Scratch& sc
 
 void Solver::plan(Workers& workers) {
   settings_ = settings();
-  survey_.list_mismatches();
+  survey_.prepare(workers);
   schedule_.update(dynamics_, workers, body_kernels_->lanes);
-  survey_.run(schedule_, settings_);
+  survey_.run(schedule_, settings_, workers);
   clusters_.update(dynamics_, schedule_);
   if (cluster_solvers_.size() < clusters_.clusters.size()) cluster_solvers_.resize(clusters_.clusters.size());
   for (uint32_t group = 0; group < schedule_.groups.size(); ++group)
@@ -282,13 +281,14 @@ void Solver::solve(Workers& workers) {
   strays.clear();
   overflows.clear();
   for (Scratch& scratch : scratch_) {
-    dynamics_.space.commit_reaches(scratch.renewed);
+    dynamics_.space.broad_phase.list_moved(scratch.renewed);
+    scratch.renewed.clear();
     strays.insert(strays.end(), scratch.strays.begin(), scratch.strays.end());
     overflows.insert(overflows.end(), scratch.overflows.begin(), scratch.overflows.end());
     scratch.strays.clear();
     scratch.overflows.clear();
   }
-  dynamics_.space.broad_phase.refit();
+  dynamics_.space.broad_phase.refit(workers);
   std::ranges::sort(strays, {}, &Stray::body);
   std::ranges::sort(overflows);
 }

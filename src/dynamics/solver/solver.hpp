@@ -2,6 +2,7 @@
 // the same passes with all threads, colour by colour.
 #pragma once
 
+#include "base/room.hpp"
 #include "dynamics/direct/cluster_solver.hpp"
 #include "dynamics/direct/survey.hpp"
 #include "dynamics/forces/force_field.hpp"
@@ -32,9 +33,6 @@ class Solver {
   Array<uint32_t> overflows;
 
  private:
-  struct alignas(64) CacheLine {
-    std::byte bytes[64];
-  };
   /// The working memory of one group, reused for the next.
   struct Workspace {
     Array<SolverBody> bodies;
@@ -42,7 +40,7 @@ class Solver {
     Array<ProgressOf<float>> progress;
     Array<VelocityOf<float>> accelerations;
     Array<uint8_t> outcomes;
-    Array<CacheLine> blocks[3];
+    Room blocks[3];
   };
   struct Scratch {
     Workspace workspace;

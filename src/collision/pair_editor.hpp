@@ -1,0 +1,51 @@
+// Adds and removes a step's pairs in bulk, with all workers.
+//
+// In a crowd, the pairs would grow with the square of its size. So two colliders that each overlap more than
+// `crowd_size` others make a pair only if a hash of their indices is low enough, and are tried again in the next step.
+#pragma once
+
+#include "base/sorted_notes.hpp"
+#include "collision/broad_phase.hpp"
+#include "collision/rows.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+class Space;
+
+inline constexpr uint32_t crowd_size = 128;
+
+class PairEditor final : private BroadPhase::Receiver {
+ public:
+  explicit PairEditor(Space& space) : space_(space) {}
+
+  /// Makes the pairs that have come near.
+  void add_new(Workers& workers);
+
+  /// Before a look at the active pairs.
+  void expect_parted(const Workers& workers) { parted_.fit(workers); }
+  /// During it. `position` is the entry's among the active.
+  void note_parted(int worker, uint32_t position, const PairEntry& entry) {
+    parted_.add(worker, {uint64_t(position) << 32 | entry.id, entry.collider[0], entry.collider[1]});
+  }
+  /// After it, once the observer has been told of those that have contacts or a watch.
+  void remove_parted(Workers& workers);
+
+ private:
+  void receive(std::span<const BroadPhase::Candidate> found, uint32_t crowd, int worker) override;
+  uint32_t crowd_around(uint32_t collider, uint8_t tree);
+  bool fits_in_crowd(uint32_t collider, uint32_t other);
+  void insert(std::span<Note> pairs, Workers& workers);
+  void retry_refused(Workers& workers);
+
+  Space& space_;
+  SortedNotes found_;
+  SortedNotes refused_;
+  SortedNotes parted_;
+  Array<uint32_t> holes_;
+  /// By collider and tree: the number of the search, and what it counted.
+  Array<uint64_t> crowds_;
+  uint32_t search_number_ = 0;
+  bool crowded_ = false;
+};
+
+}  // namespace tumble::core::TUMBLE_DIM

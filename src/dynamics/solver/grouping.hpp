@@ -1,0 +1,80 @@
+// Packs the islands of the awake bodies into groups, each of which is solved as a whole.
+#pragma once
+
+#include "dynamics/dynamics.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+struct Range {
+  uint32_t begin = 0;
+  uint32_t end = 0;
+
+  [[nodiscard]] uint32_t size() const { return end - begin; }
+  template <class T>
+  [[nodiscard]] std::span<const T> of(const Array<T>& all) const {
+    return std::span(all).subspan(begin, size());
+  }
+};
+
+struct GroupConstraints {
+  Range batches;
+  Range colors;
+};
+
+struct Group {
+  Range bodies;
+  GroupConstraints contacts;
+  GroupConstraints joints;
+  /// Its stiff clusters, which the solver fills in for each step.
+  Range clusters;
+  /// It is one island too large for one thread, so all work on it together.
+  bool shared = false;
+};
+
+class Grouping {
+ public:
+  [[nodiscard]] uint32_t group_of(uint32_t body) const { return group_of_body_[body]; }
+  /// How many of an island's bodies are tied to others. Some must be.
+  [[nodiscard]] uint32_t island_size(uint32_t root) const { return islands_[root].size; }
+
+  Array<Group> groups;
+  Array<uint32_t> bodies;
+  Array<uint32_t> slot_of_body;
+
+ protected:
+  void group_bodies(Dynamics& dynamics, Workers& workers);
+
+  Array<uint32_t> group_of_body_;
+  /// A bit for each colour that an awake contact has.
+  uint64_t contact_colors_ = 0;
+
+ private:
+  /// Workers sum up the awake list piece by piece, so the one thread that packs sees islands and not bodies.
+  static constexpr uint32_t piece_size = 128;
+  /// The bodies of one island that lie in a piece, or those of the piece that are tied to no other.
+  struct Share {
+    uint32_t root;
+    uint32_t size;
+    uint32_t group;
+    uint32_t next_slot;
+  };
+  struct Piece {
+    uint64_t contact_colors;
+    uint32_t share_count;
+    uint8_t share_of[piece_size];
+    Share shares[piece_size];
+  };
+  struct Island {
+    uint32_t tally;  ///< Zero between calls.
+    uint32_t size;
+    uint32_t group;
+  };
+
+  static void sum_up(Dynamics& dynamics, std::span<const uint32_t> awake, Piece& piece);
+  void pack(std::span<Piece> pieces, uint32_t body_count, uint32_t workers);
+
+  Array<Piece> pieces_;
+  Array<Island> islands_;  ///< By root.
+};
+
+}  // namespace tumble::core::TUMBLE_DIM

@@ -1,0 +1,95 @@
+// Very many pairs at once: the cap in a crowd, and pairs that all workers edit.
+#include <set>
+
+#include "support/random.hpp"
+#include "support/scenes.hpp"
+#include "world/simulated_world.hpp"
+
+namespace tumble::test {
+namespace {
+
+const core::TUMBLE_DIM::Space& space_of(const World& world) { return core::TUMBLE_DIM::WorldData::of(world).space; }
+
+void add_crowd(TestWorld& world, int count) {
+  for (int i = 0; i < count; ++i) world.add(Shape::ball(0.5f), {.position = at(0, 0.5)});
+}
+
+TEST(Crowd, AtOnePointHasPairsInProportionAndIsReportedOnce) {
+  TestWorld world;
+  world.add_ground();
+  add_crowd(world, 5000);
+  world.step();
+  EXPECT_TRUE(world.reported("each overlap more than 128 others"));
+  world.step();
+  EXPECT_LT(world.stats().pairs, 5000U * 16);
+  // The floor is counted apart, so every ball keeps it.
+  uint32_t on_floor = 0;
+  space_of(world).for_pairs(0, [&](uint32_t /*pair*/, int /*side*/) { ++on_floor; });
+  EXPECT_EQ(on_floor, 5000U);
+}
+
+TEST(Crowd, IsTheSameOnAnyThreadsAndAfterARestore) {
+  TestWorld alone, together({.threads = 3});
+  add_crowd(alone, 400);
+  alone.step();
+  ASSERT_TRUE(together.restore(alone.snapshot()));
+  alone.run(0.1f);
+  together.run(0.1f);
+  EXPECT_EQ(alone.hash(), together.hash());
+  EXPECT_EQ(alone.stats().pairs, together.stats().pairs);
+  EXPECT_TRUE(alone.reported("left out"));
+  EXPECT_TRUE(together.reported("left out"));
+}
+
+TEST(Crowd, GetsItsMissingPairsOnceItHasThinned) {
+  TestWorld world(no_gravity);
+  for (int i = 0; i < 400; ++i) world.add(Shape::ball(0.5f), {}, {.response = false});
+  world.step();
+  EXPECT_TRUE(world.reported("left out"));
+  const std::vector<Body> bodies = world.bodies();
+  for (size_t i = 100; i < bodies.size(); ++i) bodies[i].remove();
+  world.step();
+  EXPECT_EQ(world.stats().pairs, 100U * 99 / 2);
+}
+
+TEST(Crowd, IsNotOneLargeBodyAmongManyNorThoseThatIgnoreEachOther) {
+  TestWorld world(no_gravity);
+  world.add(cube(1000), {}, {.response = false});
+  for (int i = 0; i < 300; ++i) world.add(Shape::ball(0.5f), {.position = at(i * 1.5)});
+  for (int i = 0; i < 300; ++i) world.add(Shape::ball(0.5f), {.position = at(0, 9)}, {.group = -1});
+  world.step();
+  EXPECT_EQ(world.stats().pairs, 600U);
+}
+
+TEST(Pairs, ThatWorkersEditAreExactlyThoseWhoseReachesOverlap) {
+  core::TUMBLE_DIM::Random random(5);
+  TestWorld world({.gravity = Vec{}, .threads = 4});
+  constexpr uint32_t count = 700;
+  for (uint32_t i = 0; i < count; ++i) {
+    const Vec place = random.vec(dimensions == 2 ? 12.0f : 4.5f);
+    world.add(Shape::ball(0.5f), {.position = Position{} + place, .velocity = random.vec(12), .awake = i % 3 != 0},
+              {.response = false});
+  }
+  const auto& space = space_of(world);
+  for (int step = 0; step < 12; ++step) {
+    const auto reaches = space.reaches;
+    world.step();
+    // Until the first step, the reaches allow for no motion.
+    if (step == 0) continue;
+    for (uint32_t a = 0; a < count; ++a) {
+      std::multiset<uint32_t> found, expected;
+      space.for_pairs(a, [&](uint32_t pair, int side) {
+        EXPECT_EQ(space.pair_entries[pair].collider[side], a);
+        found.insert(space.pairs[pair].collider[1 - side]);
+      });
+      for (uint32_t b = 0; b < count; ++b) {
+        const core::TUMBLE_DIM::Aabb box{reaches[a].min, reaches[a].max};
+        if (a != b && overlap(box, {reaches[b].min, reaches[b].max})) expected.insert(b);
+      }
+      ASSERT_EQ(found, expected) << "collider " << a << " in step " << step;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace tumble::test
