@@ -68,6 +68,12 @@ using SleepEvent = nd::SleepEvent<dimensions>;
 
 using BasicWorld = nd::BasicWorld<dimensions>;
 using CollisionWorld = nd::CollisionWorld<dimensions>;
+using PortableOptions = nd::PortableOptions<dimensions>;
 using Snapshot = nd::Snapshot<dimensions>;
 using World = nd::World<dimensions>;
 using WorldOptions = nd::WorldOptions<dimensions>;
+
+/// Reads the portable form of a snapshot of this dimension, which its arguments alone would not tell.
+inline Result<Snapshot> from_bytes(std::span<const uint8_t> bytes, const PortableOptions& options = {}) {
+  return nd::from_bytes(bytes, options);
+}

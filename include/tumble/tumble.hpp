@@ -14,6 +14,7 @@
 #include "tumble/machine.hpp"
 #include "tumble/material.hpp"
 #include "tumble/math.hpp"
+#include "tumble/portable.hpp"
 #include "tumble/query.hpp"
 #include "tumble/result.hpp"
 #include "tumble/shape.hpp"

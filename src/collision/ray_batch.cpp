@@ -32,7 +32,7 @@ struct Flight {
 };
 
 /// The rays that have turned aside into the tree of a large chain or mesh. Each keeps the number of its walk.
-class MeshWalks {
+class MeshWalks : public OnHeap {
  public:
   MeshWalks(const RayKernels& kernels, uint32_t count) : walks_(kernels, count) {}
 
@@ -108,7 +108,7 @@ class MeshWalks {
   Detour detours_[capacity];
 };
 
-class BatchSearch {
+class BatchSearch : public OnHeap {
  public:
   BatchSearch(const Space& space, RayBatch& batch, size_t count, const ColliderFilter& filter)
       : space_(space), batch_(batch), filter_(filter), count_(count), walks_(*space.kernels->rays, walk_count()) {}

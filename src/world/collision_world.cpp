@@ -32,7 +32,7 @@ class OverlapWorld final : public WorldData {
   void pair_ending(uint32_t pair) override { watches.pair_ending(pair); }
 
  private:
-  std::vector<uint32_t> parted_;
+  Array<uint32_t> parted_;
 };
 
 OverlapWorld& data_of(const nd::CollisionWorld<dim>& world) { return static_cast<OverlapWorld&>(WorldData::of(world)); }
@@ -91,15 +91,15 @@ Snapshot<D> CollisionWorld<D>::snapshot() const {
 
 template <int D>
 void CollisionWorld<D>::snapshot(Snapshot<D>& into) const {
-  if (into.data_.use_count() != 1 || !into.data_->collision_only) into.data_ = share<detail::SnapshotData<D>>();
+  if (into.data_.use_count() != 1 || !into.data_->collision_only) into.data_ = share<SnapshotData>();
   into.data_->take(data_of(*this));
 }
 
 template <int D>
 Result<> CollisionWorld<D>::restore(const Snapshot<D>& snapshot) {
-  if (snapshot.empty()) return Error{"the snapshot is empty"};
-  if (!snapshot.data_->collision_only) return Error{"the snapshot is of a world with dynamics"};
-  snapshot.data_->restore(data_of(*this));
+  const Result<Snapshot<D>> ready = SnapshotData::ready_for(data_of(*this), snapshot);
+  if (!ready) return Error{ready.error()};
+  ready->data_->restore(data_of(*this));
   return {};
 }
 

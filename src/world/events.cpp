@@ -12,15 +12,6 @@ bool accept(const Call& call, const char* what, const Kind& handle, Mark& mark) 
                               call.require(handle.valid(), what, "has been removed"));
 }
 
-void watch_pairs_of(WorldBase& world, const Parties& wanted) {
-  const auto offer = [&](uint32_t pair, int /*side*/) { world.watches.offer(pair); };
-  for (const Party& party : wanted) {
-    if (party.collider.id != 0) return world.space.for_pairs(uint32_t(party.collider.id), offer);
-    if (party.body.id != 0) return world.space.for_body_pairs(uint32_t(party.body.id), offer);
-  }
-  world.watches.offer_all();
-}
-
 Listener subscribe_to_step(WorldBase& world, const char* name, Topic topic, std::function<void()> function, bool once) {
   Listeners::Function adapter;
   if (function) adapter = [heard = std::move(function)](const void* /*event*/, bool /*flipped*/) { heard(); };
@@ -40,7 +31,7 @@ Listener subscribe(WorldBase& world, const char* name, Topic topic, Listeners::F
                         accept(call, "other_collider", options.other_collider, wanted[1].collider);
   if (!accepted) return {};
   const uint64_t id = world.events.listeners.add({topic, wanted, options.once, std::move(function)});
-  if (topic <= Topic::ContactEnd) watch_pairs_of(world, wanted);
+  if (topic <= Topic::ContactEnd) world.watches.offer_pairs_of(wanted);
   return world.handle<Listener>(Mark{id, id});
 }
 

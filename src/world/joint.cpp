@@ -220,6 +220,7 @@ Joint<D> World<D>::add_joint(const JointOptions<D>& options) {
     // A body of its own keeps the anchor exact however far from the origin it is.
     a = space.add_body(BodyType::Static, {plan->world_anchor}, true);
     space.bodies.edit(a).hidden = true;
+    space.bodies.edit(a).identity.serial = hidden_serial;
   }
   const uint32_t index = call.dynamics().add_joint(plan->record, plan->settings, plan->angle);
   space.label(call.dynamics().joints.edit(index).identity, options.name, options.user_data);

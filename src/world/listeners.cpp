@@ -88,18 +88,23 @@ void Listeners::call(Topic topic, const Parties& parties, const void* event, con
   due_.clear();
 }
 
+bool Listeners::is_own(const std::shared_ptr<Keepsake>& keepsake) const {
+  return std::ranges::any_of(keepsakes_, [&](const std::weak_ptr<Keepsake>& kept) {
+    return !kept.owner_before(keepsake) && !keepsake.owner_before(kept);
+  });
+}
+
 void Listeners::renew(std::shared_ptr<Keepsake>& keepsake, uint64_t last_serial) {
-  const auto same = [&](const std::weak_ptr<Keepsake>& kept) { return kept.lock() == keepsake; };
-  if (keepsake == nullptr || std::ranges::none_of(keepsakes_, same)) {
+  if (!is_own(keepsake)) {
     std::erase_if(keepsakes_, [](const std::weak_ptr<Keepsake>& kept) { return kept.expired(); });
     keepsake = share<Keepsake>();
     keepsakes_.push_back(keepsake);
   }
-  *keepsake = {last_serial, ++snapshots_};
+  *keepsake = {last_serial, ++snapshots_, last_id_};
 }
 
 void Listeners::drop_orphans(const IsAlive& is_alive) {
-  std::vector<uint64_t> dropped;
+  Array<uint64_t> dropped;
   for (const auto& item : by_id_) {
     Entry& entry = *item.second;
     if (is_alive(entry)) {

@@ -47,6 +47,8 @@ using Parties = std::array<Party, 2>;
 struct Keepsake {
   uint64_t last_serial = 0;
   uint64_t number = 0;  ///< Rises with each snapshot.
+  /// The state has the watches that the listeners up to this id need.
+  uint64_t last_listener = 0;
 };
 
 class Listeners {
@@ -81,6 +83,12 @@ class Listeners {
 
   /// A snapshot holds one, so that the listeners of removed objects are kept while it could revive them.
   void renew(std::shared_ptr<Keepsake>& keepsake, uint64_t last_serial);
+  /// Calls `visit(entry)` for those that a snapshot knew nothing of: all of them, if it is another world's.
+  template <class Visit>
+  void for_newer(const std::shared_ptr<Keepsake>& keepsake, const Visit& visit) const {
+    for (auto at = by_id_.upper_bound(is_own(keepsake) ? keepsake->last_listener : 0); at != by_id_.end(); ++at)
+      visit(*at->second);
+  }
   /// Whether there are so many more than at the last `drop_orphans` that another is worth its while.
   [[nodiscard]] bool crowded() const { return by_id_.size() >= next_drop_; }
   /// Frees those whose objects are gone for good. No event may be waiting for them.
@@ -90,6 +98,7 @@ class Listeners {
 
  private:
   static constexpr uint32_t bits(Topic first, Topic last) { return (2U << uint32_t(last)) - (1U << uint32_t(first)); }
+  [[nodiscard]] bool is_own(const std::shared_ptr<Keepsake>& keepsake) const;
   template <class Visit>
   void for_candidates(const Parties& parties, const Visit& visit) const;
 

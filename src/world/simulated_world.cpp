@@ -83,7 +83,7 @@ void SimulatedWorld::set_step_length(float seconds) {
 }
 
 void SimulatedWorld::set_aside_overflows() {
-  std::vector<Id> ids;
+  Array<Id> ids;
   for (const uint32_t body : solver.overflows) {
     space.set_mode(body, space.bodies[body].type, false);
     ids.push_back(make_id(body, space.bodies[body].identity));

@@ -1,23 +1,11 @@
 // Snapshots: the state is a few structs of flat tables, so taking one is a copy.
-#include "world/snapshot.hpp"
-
 #include "world/call.hpp"
-#include "world/simulated_world.hpp"
+#include "world/simulated_snapshot.hpp"
 
 namespace tumble::nd {
 
 using namespace core;
 using namespace core::TUMBLE_DIM;
-
-namespace {
-
-struct SimulatedSnapshot : detail::SnapshotData<dim> {
-  WorldState world;
-  DynamicsState dynamics;
-  ControllersState controllers;
-};
-
-}  // namespace
 
 template <int D>
 Snapshot<D> World<D>::snapshot() const {
@@ -41,10 +29,9 @@ void World<D>::snapshot(Snapshot<D>& into) const {
 template <int D>
 Result<> World<D>::restore(const Snapshot<D>& snapshot) {
   SimulatedWorld& world = SimulatedWorld::of(*this);
-  if (snapshot.empty()) return Error{"the snapshot is empty"};
-  if (world.stepping) return Error{"the world cannot be changed from inside its step"};
-  if (snapshot.data_->collision_only) return Error{"the snapshot is of a collision world"};
-  const auto& data = static_cast<const SimulatedSnapshot&>(*snapshot.data_);
+  const Result<Snapshot<D>> ready = SnapshotData::ready_for(world, snapshot);
+  if (!ready) return Error{ready.error()};
+  const auto& data = static_cast<const SimulatedSnapshot&>(*ready->data_);
   data.restore(world);
   world.state = data.world;
   static_cast<DynamicsState&>(world.graph) = data.dynamics;

@@ -6,6 +6,7 @@
 template <>
 struct tumble::detail::SnapshotData<TUMBLE_DIMENSIONS> {
   using WorldBase = core::TUMBLE_DIM::WorldBase;
+  using Snapshot = nd::Snapshot<TUMBLE_DIMENSIONS>;
 
   /// If not, this is the base of a SimulatedSnapshot.
   bool collision_only = false;
@@ -13,8 +14,33 @@ struct tumble::detail::SnapshotData<TUMBLE_DIMENSIONS> {
   core::TUMBLE_DIM::WatchState watches;
   uint64_t last_serial = 0;
   std::shared_ptr<core::TUMBLE_DIM::Keepsake> keepsake;
+  /// Set in one that was read from bytes: it gives a copy whose serials are those of a world. It is a pointer so that
+  /// only the programs that read bytes link it.
+  Snapshot (*adopt)(const SnapshotData& data, const WorldBase& world) = nullptr;
+
+  /// Null for an empty snapshot.
+  static const SnapshotData* of(const Snapshot& snapshot) { return snapshot.data_.get(); }
+  static Snapshot wrap(std::shared_ptr<SnapshotData> data) {
+    Snapshot snapshot;
+    snapshot.data_ = std::move(data);
+    return snapshot;
+  }
+
+  /// What the world is to restore, or why it cannot.
+  static Result<Snapshot> ready_for(const WorldBase& world, const Snapshot& snapshot) {
+    const SnapshotData* data = of(snapshot);
+    if (data == nullptr) return Error{"the snapshot is empty"};
+    if (world.stepping) return Error{"the world cannot be changed from inside its step"};
+    if (world.asking != 0) return Error{"the world cannot be changed during a query"};
+    if (data->collision_only != world.space.collision_only) {
+      return Error{data->collision_only ? "the snapshot is of a collision world"
+                                        : "the snapshot is of a world with dynamics"};
+    }
+    return data->adopt != nullptr ? data->adopt(*data, world) : snapshot;
+  }
 
   void take(WorldBase& world) {
+    adopt = nullptr;
     collision_only = world.space.collision_only;
     space = world.space;
     watches = world.watches;
@@ -29,7 +55,12 @@ struct tumble::detail::SnapshotData<TUMBLE_DIMENSIONS> {
     world.space.last_serial = std::max(world.space.last_serial, last_serial);
     world.events.interrupt();
     world.events.listeners.forget_orphans();
-    // Some of the listeners may be newer than the snapshot.
-    if (world.events.listeners.any(Topic::ContactBegin, Topic::ContactEnd)) world.watches.offer_all();
+    world.watches.offer_to_newer(keepsake);
   }
 };
+
+namespace tumble::core::TUMBLE_DIM {
+
+using SnapshotData = detail::SnapshotData<dim>;
+
+}  // namespace tumble::core::TUMBLE_DIM

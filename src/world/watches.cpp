@@ -46,8 +46,23 @@ void Watches::offer(uint32_t pair) {
   watched.fresh |= watched.touching && !watched.reported && is_wanted(watched, Topic::ContactBegin, Topic::ContactEnd);
 }
 
-void Watches::offer_all() {
+void Watches::offer_pairs_of(const Parties& wanted) {
+  const auto visit = [&](uint32_t pair, int /*side*/) { offer(pair); };
+  for (const Party& party : wanted) {
+    if (party.collider.id != 0) return space_.for_pairs(uint32_t(party.collider.id), visit);
+    if (party.body.id != 0) return space_.for_body_pairs(uint32_t(party.body.id), visit);
+  }
   for (const PairEntry& entry : space_.pair_entries.all()) offer(entry.id);
+}
+
+void Watches::offer_to_newer(const std::shared_ptr<Keepsake>& keepsake) {
+  bool offered_all = false;
+  world_.events.listeners.for_newer(keepsake, [&](const Listeners::Entry& entry) {
+    if (offered_all || entry.topic > Topic::ContactEnd || !world_.exist(entry.wanted)) return;
+    offer_pairs_of(entry.wanted);
+    offered_all = std::ranges::all_of(entry.wanted,
+                                      [](const Party& party) { return party.collider.id == 0 && party.body.id == 0; });
+  });
 }
 
 void Watches::pair_ending(uint32_t pair) {

@@ -47,9 +47,10 @@ class Watches : public WatchState {
   /// Starts to watch the pair if it needs it, and has it judged again.
   void consider(uint32_t pair);
   void consider_collider(uint32_t collider);
-  /// The same for listeners that may be new. It leaves alone a pair that has nothing more to tell them.
-  void offer(uint32_t pair);
-  void offer_all();
+  /// The same for the pairs that a new listener asks for. It leaves alone those that have nothing more to tell it.
+  void offer_pairs_of(const Parties& wanted);
+  /// After a restore: the same for the listeners that are newer than the snapshot.
+  void offer_to_newer(const std::shared_ptr<Keepsake>& keepsake);
   void pair_ending(uint32_t pair);
   /// The pair's watch, which is made if need be.
   Watch& watch(uint32_t pair);
@@ -69,6 +70,7 @@ class Watches : public WatchState {
   void name_sides(const Parties& parties, Phase phase, nd::PairEvent<dim>& event) const;
 
  private:
+  void offer(uint32_t pair);
   [[nodiscard]] bool is_wanted(const Watch& watch, Topic first, Topic last) const;
   [[nodiscard]] bool is_stirring(const PairEntry& entry) const;
   [[nodiscard]] Parties reported_parties(const Watch& watch) const;

@@ -46,7 +46,7 @@ void WorldBase::after_step() {
   events.after_step();
   if (!events.listeners.crowded()) return;
   // The listeners of what has just been removed are yet to hear its ends.
-  std::vector<uint64_t> awaited;
+  Array<uint64_t> awaited;
   for (const Ending& ending : watches.endings) {
     for (const Party& party : ending.parties) awaited.insert(awaited.end(), {party.collider.serial, party.body.serial});
   }

@@ -15,6 +15,10 @@ using Collider = nd::Collider<dim>;
 using Joint = nd::Joint<dim>;
 using BodyOptions = nd::BodyOptions<dim>;
 
+/// That of every hidden body. No handle has it, so none comes to name such a body when another world's state is
+/// restored.
+inline constexpr uint64_t hidden_serial = UINT64_MAX;
+
 inline Id make_id(uint32_t index, const Identity& identity) { return Id(identity.generation) << 32 | index; }
 
 inline Mark mark_of(uint32_t index, const Identity& identity) { return {make_id(index, identity), identity.serial}; }

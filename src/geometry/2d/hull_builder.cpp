@@ -37,7 +37,7 @@ void thin_out(Array<Vec>& outline, size_t max_vertices) {
   const auto count = uint32_t(outline.size());
   Array<uint32_t> before(count), after(count);
   Array<double> heights(count);
-  std::priority_queue<std::pair<double, uint32_t>> lowest;
+  std::priority_queue<std::pair<double, uint32_t>, Array<std::pair<double, uint32_t>>> lowest;
   const auto measure = [&](uint32_t i) {
     const Vec &a = outline[before[i]], &b = outline[i], &c = outline[after[i]];
     const Vec64 base = cast<double>(c - a);

@@ -1,0 +1,211 @@
+#include "world/portable/shape_form.hpp"
+
+#include "geometry/facet_mesh.hpp"
+#include "geometry/hull_builder.hpp"
+#include "geometry/shape_builder.hpp"
+#include "world/portable/fields.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+TUMBLE_CHOICES(ShapeType::Compound)
+TUMBLE_FIELDS(ChainOptions, loop, one_sided, materials)
+TUMBLE_FIELDS(MeshOptions, one_sided, materials)
+TUMBLE_FIELDS(HeightfieldOptions, spacing, columns, row_spacing, materials)
+TUMBLE_FIELDS(PolygonOptions, simplify, repair)
+
+/// What a shape is made of. Each type uses a few of the fields.
+struct ShapeForm::Recipe {
+  struct Part {
+    uint64_t hash = 0;
+    LocalPose pose;
+
+    friend void code(Coder& coder, Part& part) {
+      part.hash = coder.fixed(part.hash, 8);
+      coder(part.pose);
+    }
+  };
+
+  ShapeType type = ShapeType::Ball;
+  float radius = 0;
+  float length = 0;
+  Vec size;
+  std::vector<Vec> points;
+  std::vector<Triangle> triangles;
+  std::vector<float> heights;
+  Array<Part> parts;
+  Array<Array<Vec>> outlines;
+  ChainOptions chain;
+  MeshOptions mesh;
+  HeightfieldOptions field;
+  PolygonOptions polygon;
+
+  friend void code(Coder& coder, Recipe& own) {
+    coder(own.type);
+    switch (own.type) {
+      case ShapeType::Plane: return;
+      case ShapeType::Ball:
+      case ShapeType::Particle: return coder(own.radius);
+      case ShapeType::Box: return coder(own.radius, own.size);
+      case ShapeType::Capsule:
+      case ShapeType::Cylinder:
+      case ShapeType::Cone: return coder(own.radius, own.length);
+      case ShapeType::Convex:
+      case ShapeType::Segment: return coder(own.radius, own.points);
+      case ShapeType::Heightfield: return coder(own.heights, own.field);
+      case ShapeType::Chain: return coder(own.points, own.chain);
+      case ShapeType::Mesh: return coder(own.points, own.triangles, own.mesh);
+      case ShapeType::Polygon: return coder(own.parts, own.outlines, own.polygon);
+      case ShapeType::Compound: return coder(own.parts);
+    }
+  }
+};
+
+namespace {
+
+Shape or_nothing(const Result<Shape>& made) { return made ? *made : Shape(); }
+
+/// `Shape::convex` would refuse the slivers that a polygon or a decomposed mesh may have.
+Shape hull_of(std::span<const Vec> points, float rounding) {
+  const bool usable = points.size() > dim && points.size() <= max_hull_vertices && check_points("", points).empty() &&
+                      check_size("", rounding, true).empty() &&
+                      max_coordinate(bounds_of_points(points).half()) >= square(min_shape_size);
+  if (!usable) return {};
+  Result<Hull> hull = build_hull(points, max_hull_vertices);
+  return hull ? ShapeData::wrap(hull_data(std::move(*hull), rounding)) : Shape();
+}
+
+/// The types that only one dimension has.
+template <int D, class Recipe>
+nd::Shape<D> build_own_type(const Recipe& recipe) {
+  using Made = nd::Shape<D>;
+  if constexpr (D == 2) {
+    if (recipe.type == ShapeType::Chain) return or_nothing(Made::chain(recipe.points, recipe.chain));
+  } else {
+    if (recipe.type == ShapeType::Mesh) return or_nothing(Made::mesh(recipe.points, recipe.triangles, recipe.mesh));
+    if (recipe.type == ShapeType::Cylinder) return Made::cylinder(recipe.radius, recipe.length);
+    if (recipe.type == ShapeType::Cone) return Made::cone(recipe.radius, recipe.length);
+  }
+  return {};
+}
+
+}  // namespace
+
+ShapeForm::ShapeForm(std::span<const Shape> known) {
+  for (const Shape& shape : known) {
+    if (shape) hash_of(shape);
+    recipes_.clear();
+  }
+}
+
+ShapeForm::Recipe ShapeForm::recipe_of(const Shape& shape) {
+  const ShapeType type = shape.type();
+  Recipe recipe{type, shape.radius(), shape.length(), shape.size()};
+  if (type == ShapeType::Heightfield) {
+    recipe.heights = shape.heights();
+    recipe.field = shape.heightfield_options();
+  } else if (type == ShapeType::Polygon || type == ShapeType::Compound) {
+    const ShapeData& data = *ShapeData::of(shape);
+    for (const Geometry::Child& child : data.children) recipe.parts.push_back({hash_of(shape_of(child)), child.pose});
+    recipe.outlines = data.outlines;
+    recipe.polygon = data.polygon_options;
+  } else if (type != ShapeType::Box) {
+    recipe.points = shape.points();
+    recipe.chain = shape.chain_options();
+    recipe.mesh = shape.mesh_options();
+    if (type == ShapeType::Mesh) recipe.triangles = shape.triangles();
+  }
+  return recipe;
+}
+
+uint64_t ShapeForm::hash_of(const Shape& shape) {
+  if (const auto found = hashes_.find(ShapeData::of(shape)); found != hashes_.end()) return found->second;
+  Recipe recipe = recipe_of(shape);
+  Coder writer;
+  writer(recipe);
+  const uint64_t hash = hash_bytes(writer.output());
+  if (by_hash_.try_emplace(hash, Entry{shape}).second)
+    recipes_.insert(recipes_.end(), writer.output().begin(), writer.output().end());
+  return hashes_[ShapeData::of(shape)] = hash;
+}
+
+uint32_t ShapeForm::place_of(const Shape& shape) {
+  const uint64_t hash = hash_of(shape);
+  uint32_t& place = by_hash_[hash].place;
+  if (place == none) {
+    place = uint32_t(list_.size());
+    list_.push_back(hash);
+  }
+  return place;
+}
+
+const Shape* ShapeForm::at(uint32_t place) const {
+  return place < list_.size() ? &by_hash_.find(list_[place])->second.shape : nullptr;
+}
+
+Shape ShapeForm::find(Coder& coder, uint64_t hash) {
+  const auto found = by_hash_.find(hash);
+  if (found != by_hash_.end()) return found->second.shape;
+  if (coder.ok()) missing = hash;
+  coder.require(false, "a shape is missing");
+  return {};
+}
+
+// Not through `Shape::compound` or `Shape::polygon`, which would arrange the parts anew.
+Shape ShapeForm::build_compound(Coder& coder, const Recipe& recipe) {
+  const bool polygon = recipe.type == ShapeType::Polygon;
+  if (recipe.parts.empty() || (polygon && (dim != 2 || recipe.outlines.empty()))) return {};
+  for (const Array<Vec>& outline : recipe.outlines) {
+    if (!check_points("", outline).empty()) return {};
+  }
+  Array<Geometry::Child> children;
+  for (const auto& [hash, pose] : recipe.parts) {
+    const Shape part = find(coder, hash);
+    const bool fits = part && ShapeData::of(part)->form != Form::Compound && part.type() != ShapeType::Plane &&
+                      part.type() != ShapeType::Heightfield && (!polygon || part.type() == ShapeType::Convex);
+    // Compounds within compounds add up their offsets.
+    if (!fits || max_coordinate(abs(pose.position)) > 1000 * max_shape_size) return {};
+    children.push_back({ShapeData::shared(part), pose});
+  }
+  const std::shared_ptr<ShapeData> data = compound_data(recipe.type, std::move(children));
+  data->outlines = recipe.outlines;
+  data->polygon_options = recipe.polygon;
+  return ShapeData::wrap(data);
+}
+
+Shape ShapeForm::build(Coder& coder, const Recipe& recipe) {
+  switch (recipe.type) {
+    case ShapeType::Plane: return Shape::plane();
+    case ShapeType::Ball: return Shape::ball(recipe.radius);
+    case ShapeType::Particle: return Shape::particle(recipe.radius);
+    case ShapeType::Box: return Shape::box(recipe.size, recipe.radius);
+    case ShapeType::Capsule: return Shape::capsule(recipe.radius, recipe.length);
+    case ShapeType::Convex: return hull_of(recipe.points, recipe.radius);
+    case ShapeType::Segment:
+      return recipe.points.size() == 2 ? Shape::segment(recipe.points[0], recipe.points[1], recipe.radius) : Shape();
+    case ShapeType::Heightfield: return or_nothing(Shape::heightfield(recipe.heights, recipe.field));
+    case ShapeType::Polygon:
+    case ShapeType::Compound: return build_compound(coder, recipe);
+    default: return build_own_type<dim>(recipe);
+  }
+}
+
+void ShapeForm::code_list(Coder& coder) {
+  const size_t size = coder.count(recipes_.size()), end = coder.rest().size() - size;
+  if (!coder.reading()) coder.output().insert(coder.output().end(), recipes_.begin(), recipes_.end());
+  while (coder.reading() && coder.rest().size() > end) {
+    const std::span<const uint8_t> start = coder.rest();
+    Recipe recipe;
+    coder(recipe);
+    if (!coder.ok()) return;
+    const uint64_t hash = hash_bytes(start.first(start.size() - coder.rest().size()));
+    if (by_hash_.contains(hash)) continue;
+    const Shape shape = build(coder, recipe);
+    if (coder.require(bool(shape), "a shape cannot be built")) by_hash_[hash] = {shape};
+  }
+  for (size_t i = 0, count = coder.count(list_.size()); i < count && coder.ok(); ++i) {
+    uint64_t& hash = coder.reading() ? list_.emplace_back() : list_[i];
+    find(coder, hash = coder.fixed(hash, 8));
+  }
+}
+
+}  // namespace tumble::core::TUMBLE_DIM
