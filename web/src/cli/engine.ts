@@ -1,0 +1,19 @@
+// The package's entries for either dimension. The command uses only what both have, so it goes by the types of 2D.
+import type * as Main from "tumble-physics/2d";
+import type * as Draw from "tumble-physics/2d/draw";
+import type * as Scenes from "tumble-physics/2d/scene";
+
+export type { BasicWorld, Body, CollisionWorld, Snapshot, World } from "tumble-physics/2d";
+export type { Scene, SceneFile } from "tumble-physics/2d/scene";
+export type PairEvent = Main.SensorEvent;
+export type Engine = typeof Main & typeof Scenes & Partial<typeof Draw>;
+
+export async function loadEngine(dimensions: number, draws = false): Promise<Engine> {
+  const entries = ["", "/scene", ...(draws ? ["/draw"] : [])];
+  const modules = await Promise.all(
+    entries.map((entry) => import(`tumble-physics/${dimensions}d${entry}`) as Promise<object>),
+  );
+  const engine = Object.assign({}, ...modules) as Engine;
+  await engine.init();
+  return engine;
+}

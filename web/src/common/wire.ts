@@ -1,0 +1,322 @@
+// Loading the WebAssembly parts, and calling them. native/host.hpp and native/wire.hpp are the other side.
+//
+// A call's arguments are gathered on a stack here, since a getter among them may make calls of its own. They are then
+// copied to the start of the wire, where the result is found afterwards.
+import { partEnds } from "./parts.js";
+
+/** Carries one type of value. `write` throws if it is given another. */
+export interface Codec<T = unknown> {
+  write(value: unknown): void;
+  /** Some can fill an object of the caller's. */
+  read(out?: object): T;
+  /** Of a type that a list may give as bare numbers: how many make one, and their codec. */
+  readonly _flat?: readonly [count: number, codec: Codec];
+}
+
+/** What the engine throws when it refuses a call. The call has changed nothing. */
+export class TumbleError extends Error {
+  override name = "TumbleError";
+}
+
+/** Where the fields of `Host` are, in words. */
+const enum Host {
+  Wire = 256,
+  Capacity,
+  Reading,
+  Writing,
+  Refused,
+  Allocated,
+  Timing,
+}
+
+type Part = keyof typeof partEnds;
+type Export = (argument?: number) => void;
+
+/** Room for the data and the stack of every part, and for their functions. tools/wasm.py deals it out. */
+const reservedPages = 64;
+const reservedFunctions = 16384;
+
+let memory: WebAssembly.Memory | undefined;
+let imports: WebAssembly.Imports | undefined;
+let doubles = new Float64Array();
+let words = new Int32Array();
+/** The place of the next value to read. */
+let at = 0;
+
+let stack = new Float64Array(256);
+let stackWords = new Int32Array(stack.buffer);
+let top = 0;
+
+const calls: (Export | undefined)[] = [];
+const service: Partial<Record<"reserve" | "destroy", Export>> = {};
+
+/** Functions that C++ holds, each of which reads its arguments and writes its answer. */
+const functions = new Map<number, { readonly _run: () => void; _holders: number }>();
+let lastFunction = 0;
+
+/** What the present call will throw. It is in an array, since anything can be thrown. */
+let failure: [unknown] | undefined;
+let depth = 0;
+const postponed: (() => void)[] = [];
+
+const word = (place: number): number => words[place] ?? 0;
+
+function makeRoom(count: number): void {
+  if (top + count <= stack.length) return;
+  const old = stackWords;
+  stack = new Float64Array(2 * (top + count));
+  stackWords = new Int32Array(stack.buffer);
+  stackWords.set(old);
+}
+
+export function put(value: number): void {
+  makeRoom(1);
+  stack[top++] = value;
+}
+
+export function putBytes(bytes: ArrayLike<number>): void {
+  const places = (bytes.length + 7) >> 3;
+  put(bytes.length);
+  makeRoom(places);
+  new Uint8Array(stack.buffer).set(bytes, top * 8);
+  top += places;
+}
+
+// eslint-disable-next-line @typescript-eslint/no-non-null-assertion -- A default would box every double.
+export const take = (): number => doubles[at++]!;
+/** For a whole number, which then stays a small integer. */
+export const takeInt = (): number => take() | 0;
+
+/** They are good until the next call. */
+export function takeBytes(): Uint8Array {
+  const length = takeInt();
+  const bytes = new Uint8Array(doubles.buffer, at * 8, length);
+  at += (length + 7) >> 3;
+  return bytes;
+}
+
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+export const takeText = (): string => decoder.decode(takeBytes());
+export const encoder = new TextEncoder();
+
+/** After C++ has run, which may have moved the wire or grown the memory. */
+function rewind(): void {
+  if (words.length === 0 && memory) {
+    doubles = new Float64Array(memory.buffer);
+    words = new Int32Array(memory.buffer);
+  }
+  at = word(Host.Wire) >> 3;
+}
+
+/** Moves what is on the stack above `base` to the wire. As words, since bytes may look like a NaN. */
+function send(base: number): void {
+  rewind();
+  words[Host.Reading] = words[Host.Writing] = 0;
+  if (top - base > word(Host.Capacity)) {
+    service.reserve?.(top - base);
+    rewind();
+  }
+  for (let from = base * 2, to = at * 2; from < top * 2;) words[to++] = stackWords[from++] ?? 0;
+  top = base;
+}
+
+function notLoaded(index: number): never {
+  const part = Object.entries(partEnds).find(([, end]) => index < end)?.[0];
+  if (part === "dynamics" && calls[0]) throw new TumbleError("this world has no dynamics");
+  const entry = part === "collision" || part === "dynamics" ? "" : `import the entry "${part ?? ""}" and then `;
+  throw new TumbleError(`Tumble is not loaded yet: ${entry}call \`await init()\``);
+}
+
+/** Calls an export, with each argument after its codec. The first error within it is thrown once it has ended. */
+// prettier-ignore
+export function call<Result>(
+  index: number, result: Codec, c0?: Codec, v0?: unknown, c1?: Codec, v1?: unknown, c2?: Codec, v2?: unknown,
+  c3?: Codec, v3?: unknown, c4?: Codec, v4?: unknown, c5?: Codec, v5?: unknown,
+): Result {
+  const run = calls[index] ?? notLoaded(index);
+  const base = top;
+  const firstFunction = lastFunction + 1;
+  try {
+    c0?.write(v0);
+    c1?.write(v1);
+    c2?.write(v2);
+    c3?.write(v3);
+    c4?.write(v4);
+    c5?.write(v5);
+  } catch (error) {
+    for (let id = firstFunction; id <= lastFunction; id++) hold(id, 0);
+    top = base;
+    throw error;
+  }
+  send(base);
+  words[Host.Refused] = words[Host.Allocated] = 0;
+
+  const outer = failure;
+  let own: typeof failure;
+  failure = undefined;
+  depth++;
+  try {
+    run();
+  } finally {
+    own = failure;
+    failure = outer;
+    if (--depth === 0) while (postponed.length > 0) postponed.pop()?.();
+  }
+  rewind();
+  if (own) throw (own as [unknown])[0];
+  return result.read() as Result;
+}
+
+/** Runs something once C++ is not running, which may be at once. */
+export function whenIdle(work: () => void): void {
+  if (depth === 0) work();
+  else postponed.push(work);
+}
+
+export function destroy(address: number): void {
+  service.destroy?.(address);
+}
+
+/** How many bytes the last call took from the heap. */
+export const bytesAllocated = (): number => word(Host.Allocated);
+
+export function startTiming(): void {
+  rewind();
+  words[Host.Timing] = 1;
+}
+
+/** The size of the engine's memory in bytes. It never shrinks, but what is freed is used again. */
+export const memoryBytes = (): number => memory?.buffer.byteLength ?? 0;
+
+/** Gives the number by which C++ calls a function. */
+export function lend(run: () => void): number {
+  // A world that lives for days may use up the numbers.
+  do lastFunction = (lastFunction % 0x3fffffff) + 1;
+  while (functions.has(lastFunction));
+  functions.set(lastFunction, { _run: run, _holders: 0 });
+  return lastFunction;
+}
+
+function hold(id: number, change: number): void {
+  const held = functions.get(id);
+  if (held && (held._holders += change) === 0) functions.delete(id);
+}
+
+/** Nothing may be thrown through C++, which could not clean up. */
+function invoke(id: number): boolean {
+  const base = top;
+  let answered = true;
+  try {
+    rewind();
+    functions.get(id)?._run();
+  } catch (error) {
+    failure ??= [error];
+    top = base;
+    answered = false;
+  }
+  send(base);
+  words[Host.Refused] = 0;
+  return answered;
+}
+
+/** Names are as TypeScript has them, but for what is in quotes. */
+const inCamelCase = (text: string): string =>
+  text.replace(/".*?"|_([a-z])/g, (all, letter?: string) => letter?.toUpperCase() ?? all).replace("::", ".");
+
+function refuse(): void {
+  rewind();
+  const name = takeText();
+  const cause = takeText();
+  failure ??= [new TumbleError(name ? inCamelCase(`${name}: ${cause}`) : cause)];
+}
+
+function spell(value: number): void {
+  const base = top;
+  putBytes(encoder.encode(String(Number(value.toPrecision(6)))));
+  send(base);
+}
+
+function halt(outOfMemory: number): never {
+  throw new WebAssembly.RuntimeError(outOfMemory ? "Tumble is out of memory" : "Tumble has failed");
+}
+
+/** The bytes of a WebAssembly file, or where to get them. */
+export type WasmSource = string | URL | BufferSource | WebAssembly.Module;
+
+/** How the engine is loaded. */
+export interface InitOptions {
+  /** Gives a WebAssembly file of the package in place of `url`, for a game that serves or stores them itself. */
+  locate?: (url: URL) => WasmSource | Promise<WasmSource>;
+}
+
+const wanted = new Map<Part, URL>();
+const loaded = new Set<Part>();
+let loading: Promise<unknown> = Promise.resolve();
+
+/** An entry calls this as it is imported. */
+export function want(part: Part, url: URL): void {
+  wanted.set(part, url);
+}
+
+async function compile(source: WasmSource): Promise<WebAssembly.Module> {
+  if (source instanceof WebAssembly.Module) return source;
+  if (typeof source !== "string" && !(source instanceof URL)) return WebAssembly.compile(source);
+  const files = (globalThis as Partial<typeof globalThis>).process?.getBuiltinModule("fs");
+  if (files && String(source).startsWith("file:")) return WebAssembly.compile(files.readFileSync(new URL(source)));
+  const response = await fetch(source);
+  if (!response.ok) throw new TumbleError(`cannot load ${String(source)}: status ${response.status}`);
+  // Streaming lets a browser keep the compiled code, but only with this type.
+  if (response.headers.get("content-type") === "application/wasm") return WebAssembly.compileStreaming(response);
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+async function loadWanted(options: InitOptions): Promise<void> {
+  // The dynamics have all that collision has, and both bring the heap, which the others need.
+  const parts = (Object.keys(partEnds) as Part[]).filter(
+    (part) => wanted.has(part) && !loaded.has(part) && !(part === "collision" && wanted.has("dynamics")),
+  );
+  const modules = await Promise.all(
+    parts.map(async (part) => {
+      const url = wanted.get(part) as URL;
+      return compile((await options.locate?.(url)) ?? url);
+    }),
+  );
+  memory ??= new WebAssembly.Memory({ initial: reservedPages });
+  imports ??= {
+    env: {
+      memory,
+      __indirect_function_table: new WebAssembly.Table({
+        element: "anyfunc",
+        initial: reservedFunctions,
+        maximum: reservedFunctions,
+      }),
+      refuse,
+      invoke,
+      hold,
+      spell,
+      halt,
+      now: () => performance.now(),
+    },
+  };
+  for (const module of modules) {
+    const exports = (await WebAssembly.instantiate(module, imports)).exports as Partial<Record<string, Export>>;
+    if (!service.reserve) exports.serve?.();
+    // A second heap is never started.
+    if (!service.reserve || !exports.serve) exports.__wasm_call_ctors?.();
+    service.reserve ??= exports.reserve;
+    service.destroy ??= exports.destroy;
+    for (const name in exports) if (Number(name) >= 0) calls[Number(name)] = exports[name];
+  }
+  for (const part of parts) loaded.add(part);
+}
+
+/**
+ * Loads the WebAssembly of every entry that has been imported. Await it before anything else, and again after importing
+ * another entry on demand.
+ */
+export function init(options: InitOptions = {}): Promise<void> {
+  const load = (): Promise<void> => loadWanted(options);
+  const done = loading.then(load, load);
+  loading = done;
+  return done;
+}

@@ -1,0 +1,51 @@
+// A simulated world, and the poses of the bodies that it has moved.
+import type { Body } from "./collision-calls.js";
+import { newWorld, type Stats, WorldCalls, type WorldOptions } from "./dynamics-calls.js";
+import { handleCodec } from "./handle.js";
+import { poseStride } from "./space.js";
+import { startTiming, take, takeInt } from "./wire.js";
+import { Adopted } from "./world-core.js";
+
+/** The poses of the bodies that have moved. The world fills the same object and arrays anew at each call. */
+export interface MovedPoses {
+  /** How many bodies there are. Both arrays may be longer. */
+  readonly count: number;
+  /** How many values each has: x, y and the angle in 2D; x, y, z and the quaternion's x, y, z, w in 3D. */
+  readonly stride: number;
+  /** The pose of `bodies[i]` starts at `i * stride`. */
+  readonly values: Float64Array;
+  /** Whose they are. */
+  readonly bodies: readonly Body[];
+}
+
+const bodyCodec = handleCodec(1);
+
+/** A simulated world. It owns every body, collider and joint, and steps them. */
+export class World extends WorldCalls {
+  private readonly _poses = { count: 0, stride: poseStride, values: new Float64Array(), bodies: [] as Body[] };
+
+  /** An empty world. Call `dispose` when it is no longer needed. */
+  constructor(options?: WorldOptions) {
+    super(options instanceof Adopted ? options._native : newWorld(options), 2);
+  }
+
+  /** The poses of `movedBodies()` in one typed array, with no garbage. Unless told otherwise they are interpolated. */
+  movedPoses(interpolated = true): MovedPoses {
+    const poses = this._poses;
+    this._writeMovedPoses(interpolated);
+    const count = (poses.count = takeInt());
+    if (poses.values.length < count * poseStride) poses.values = new Float64Array(2 * count * poseStride);
+    const { values, bodies } = poses;
+    for (let index = 0, place = 0; index < count; index++) {
+      bodies[index] = bodyCodec.read() as Body;
+      for (let value = 0; value < poseStride; value++) values[place++] = take();
+    }
+    return poses;
+  }
+
+  /** Counts and timings of the last step. Stages are timed from the first call of this on. */
+  stats(): Stats {
+    startTiming();
+    return this._stats();
+  }
+}

@@ -1,0 +1,104 @@
+// Where the package departs from a plain mirror of the C++ headers. All that is not named here is bound as it stands.
+//
+// A key is a C++ name: "Stats", "Body::set_mass", "cast_ray". A set of keys is written as one text.
+
+const keys = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
+const members = (owner: string, names: string): string => names.replace(/\w+/g, `${owner}::$&`);
+
+/** The headers that are bound. */
+export const headers = ["tumble/tumble.hpp", "tumble/io/save.hpp", "additions.hpp"];
+
+/** What the package lacks, and why. */
+export const exempt: Readonly<Record<string, ReadonlySet<string>>> = {
+  "it runs on one thread, with one instruction set": keys(`
+    JobSystem Simd is_supported to_string ${members("WorldOptions", "threads jobs simd")} CollisionWorldOptions::simd`),
+  "it has its own heap": keys("Allocator set_allocator"),
+  "it has no file system": keys("SceneFile::read save_scene"),
+  "errors are thrown": keys(`
+    Error Result Misuse ErrorHandler Shape::error ${members("BasicWorld", "error_handler set_error_handler")}
+    WorldOptions::on_error CollisionWorldOptions::on_error`),
+  "the language has it": keys(`
+    List pi infinity Handle::hash Vec::all ContactEvent::point_count Penetration::point_count`),
+};
+
+/** What is written by hand in src/ or native/additions.hpp, and not generated from its declaration. */
+export const byHand = keys(`
+  Handle Vec Position Rotation Pose LocalPose OnCollider Drawer SvgDrawer LoadedWorld LoadedCollisionWorld
+  dot cross length length_squared normalized inverse unit_angular_factor
+  debug_draw load_world load_collision_world add_scene BasicWorld::cast_rays`);
+
+/** Calls that only the code in src/ makes. */
+export const hidden = keys(`
+  ${members("World", "snapshot restore stats")} ${members("CollisionWorld", "snapshot restore")}
+  new_world new_collision_world write_moved_poses draw_through open_world open_collision_world add_scene_with_files`);
+
+/** Each module of generated TypeScript, with the headers and the names that go there. The rest go to "collision". */
+export const modules: Readonly<Record<string, ReadonlySet<string>>> = {
+  dynamics: keys(`
+    character.hpp force.hpp joint.hpp vehicle.hpp World WorldOptions Stats Stage Hooks new_world write_moved_poses`),
+  ballistics: keys("ballistics.hpp"),
+  draw: keys("debug_draw.hpp DrawCalls draw_through draw_svg"),
+  scene: keys("scene.hpp save.hpp Opened open_world open_collision_world add_scene_with_files scene_of"),
+};
+
+/** The calls of the module "collision" whose code lies in another WebAssembly part. */
+export const elsewhere: Readonly<Record<string, ReadonlySet<string>>> = {
+  dynamics: keys(
+    members(
+      "Body",
+      `contacts drop_through joints set_velocity set_angular_velocity force torque sleep_state idle_time wake sleep
+      apply_force apply_local_force apply_torque apply_local_torque apply_impulse apply_local_impulse
+      apply_angular_impulse apply_local_angular_impulse target_pose set_target_pose mass set_mass mass_properties
+      center_of_mass set_local_center_of_mass inertia set_inertia linear_damping set_linear_damping angular_damping
+      set_angular_damping gravity_scale set_gravity_scale linear_factor set_linear_factor angular_factor
+      set_angular_factor max_speed set_max_speed bullet set_bullet swept set_swept allow_sleep set_allow_sleep`,
+    ),
+  ),
+  decompose: keys("Shape::decomposed"),
+};
+
+/** Handles, in the order of their kinds in src/common/handle.ts. */
+export const handles = ["Listener", "Body", "Collider", "Joint", "Character", "Vehicle", "Force"];
+export const worlds = ["BasicWorld", "CollisionWorld", "World"];
+/** Values that live in the heap until the garbage collector takes their wrappers. */
+export const owned = ["Shape", "Snapshot", "SceneFile", "Scene"];
+
+/** The class in src/ that a generated class extends, where it is not the usual one for its kind. */
+export const bases: Readonly<Record<string, string>> = {
+  Body: "Handle<BodyEvents>",
+  Collider: "Handle<BodyEvents>",
+  BasicWorld: "WorldCore",
+};
+
+export const only3d = keys("Vehicle VehicleOptions VehicleControls WheelOptions WheelState rotation_from_axis_angle");
+
+/** Readers that do enough work, or give so much, that they stay methods. The others become properties. */
+export const stayMethods = /^(\w*options|stats|hash|snapshot|\w+_energy|momentum)$/;
+export const stayMethodKeys = keys("BasicWorld::events");
+
+/** Properties that also get a method which fills an object of the caller's, and so makes no garbage. */
+export const fillable = /^(Body|Character)::(pose|interpolated_pose|position|rotation|velocity|angular_velocity)$/;
+
+/** Makers of small shapes, which give the same object again for the same arguments. */
+export const remembered = keys(members("Shape", "ball box capsule cylinder cone particle plane"));
+
+/** Fields that have no useful default. */
+export const required = keys(`
+  Bounds Tensor ContactSettings ${members("Ray", "origin direction")} ${members("ShapeCast", "shape direction")}
+  ShapePart::shape JointOptions::b VehicleOptions::chassis ${members("Color", "r g b")} DrawCalls::segment
+  ${members("ScreenPoint", "x y")} ${members("Explosion", "position radius impulse")} ${members("AimOptions", "from to")}`);
+
+/** Counts, which are numbers. Any other 64 bits are a bigint. */
+export const counts = /^(step|step_count)$/;
+
+/** `userData` is any JavaScript value, so the engine's own 64 bits go by another name. */
+export const renamed: Readonly<Record<string, string>> = { user_data: "userBits", set_user_data: "setUserBits" };
+
+/** Doc comments for what behaves otherwise than in C++. */
+export const docs: Readonly<Record<string, string>> = {
+  Shape: "Geometry in its own frame, which any number of colliders and worlds can share. It is never freed by hand.",
+  World: "A simulated world.",
+  "BasicWorld::layer": "The category bit of a layer. An unknown name throws.",
+  "SceneFile::parse":
+    "Parses text as if it lay at `path`, which names it in errors and leads to the files it mentions.",
+};

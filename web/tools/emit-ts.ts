@@ -1,0 +1,229 @@
+// Writes one module of TypeScript: its types with their doc comments, its codecs, its classes and its functions.
+import * as choices from "./choices.js";
+import type { Parameter, Structure } from "./headers.js";
+import { type Binding, camel, isClass, moduleOf, type Plan } from "./plan.js";
+import { nameOf, Types, valueName } from "./ts-types.js";
+
+/** A C++ doc comment, with its names and its notions as TypeScript has them. */
+function doc(thing: { key: string; doc: string }, more = ""): string {
+  const text = (choices.docs[thing.key] ?? thing.doc)
+    .replace(/`([^`]*)`/g, (_all, code: string) => `\`${code.replace(/\w+/g, camel).replaceAll("::", ".")}\``)
+    .replace(/it adds nothing and gives a null handle/g, "it adds nothing and throws")
+    .replace(/a null handle/g, "null")
+    .replace(/with none\b/g, "with null")
+    .replaceAll("`infinity`", "`Infinity`");
+  return text + more === "" ? "" : `/** ${text}${more} */\n`;
+}
+
+function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
+  return [...groups.values()];
+}
+
+const isSubscription = (binding: Binding): boolean => binding.result.name === "Listener";
+const topicOf = (binding: Binding): string => camel(binding.name.replace(/^on_/, ""));
+
+export class ModuleWriter {
+  private readonly types: Types;
+  private readonly bindings: readonly Binding[];
+  /** Codecs that are made by a call get a name, so that each is made once. */
+  private readonly shared = new Map<string, string>();
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly module: string,
+  ) {
+    this.types = new Types(plan);
+    this.bindings = plan.bindings.filter((binding) => binding.module === module);
+  }
+
+  /** All but its imports. */
+  write(): string {
+    const owners = groupBy(this.bindings, (binding) => binding.owner ?? "").map((group) => this.owner(group));
+    const codecs = this.codecs();
+    const shared = [...this.shared].map(([made, name]) => `const ${name} = ${made};`);
+    return [...this.declarations(), ...codecs, ...shared, ...owners].join("\n\n");
+  }
+
+  private declarations(): string[] {
+    const { api, given, got } = this.plan;
+    const here = (thing: { key: string; header: string }): boolean => moduleOf(thing) === this.module;
+    const enumerations = [...api.enumerations.values()].filter((one) => here(one) && this.plan.has(one.key));
+    const unions = enumerations.map((one) => {
+      const meanings = one.values.map((value) => `\n * - \`"${valueName(value.name)}"\` ${value.doc}`).join("");
+      const values = one.values.map((value) => `"${valueName(value.name)}"`).join(" | ");
+      return `${doc({ ...one, doc: one.doc + meanings })}export type ${one.name} = ${values};`;
+    });
+    const structs = [...new Set([...given, ...got])].flatMap((name) => this.plan.struct(name) ?? []).filter(here);
+    const events = this.module === "collision" ? [this.eventMap()] : [];
+    return [...unions, ...structs.map((struct) => this.interfaceOf(struct)), ...events];
+  }
+
+  private interfaceOf(struct: Structure): string {
+    const fields = struct.fields.map((field) => doc(field) + this.types.field(struct, field));
+    if (this.hasUserData(struct.name)) fields.push("/** Any value of the game's. */\nuserData?: unknown;");
+    return `${doc(struct)}export interface ${nameOf(struct)} {\n${fields.join("\n")}\n}`;
+  }
+
+  private eventMap(): string {
+    const topics = this.plan.bindings.filter(isSubscription).map((binding) => {
+      const event = binding.parameters[0] && this.plan.resolve(binding.parameters[0].type).args[1];
+      return `${doc(binding)}${topicOf(binding)}: [${event ? `event: ${this.types.type(event, "got")}` : ""}];`;
+    });
+    return `/** The events of a world, with what their listeners get. */\nexport interface WorldEvents {\n${topics.join("\n")}\n}`;
+  }
+
+  private hasUserData(name: string): boolean {
+    return this.plan.struct(name)?.fields.some((field) => field.name === "user_data") ?? false;
+  }
+
+  /** Each module has its own, for the structs and enumerations that its calls use. */
+  private codecs(): string[] {
+    const given = new Set<string>();
+    const got = new Set<string>();
+    for (const binding of this.bindings) this.plan.collect(binding, given, got);
+    const made = new Map<string, string>();
+    const make = (name: string): void => {
+      const struct = this.plan.struct(name);
+      if (!struct || made.has(name)) return;
+      const fields = struct.fields.map((field) => `${camel(field.name)}: ${this.types.codec(field.type, field.name)}`);
+      for (const other of [...given, ...got]) {
+        const inner = this.plan.struct(other);
+        if (inner && other !== name && new RegExp(`\\b${valueName(nameOf(inner))}Codec`).test(fields.join()))
+          make(other);
+      }
+      const whole = choices.required.has(name) ? ", true" : "";
+      made.set(
+        name,
+        `const ${valueName(nameOf(struct))}Codec = /* @__PURE__ */ codecs.struct({ ${fields.join(", ")} }${whole});`,
+      );
+    };
+    for (const name of [...given, ...got]) make(name);
+    const enumerations = [...this.plan.api.enumerations.values()].map((one) => {
+      const values = one.values.map((value) => valueName(value.name)).join(" ");
+      return `const ${valueName(one.name)}Codec = /* @__PURE__ */ codecs.choice("${values}");`;
+    });
+    return [...enumerations, ...made.values()];
+  }
+
+  private codec(made: string): string {
+    if (!made.includes("(")) return made;
+    const name = this.shared.get(made) ?? `codec${this.shared.size}`;
+    this.shared.set(made, name);
+    return name;
+  }
+
+  private owner(group: readonly Binding[]): string {
+    const name = group[0]?.owner;
+    const overloads = groupBy(group, (binding) => binding.name);
+    if (name === undefined) return overloads.map((same) => this.callable(same, "export function ")).join("\n\n");
+    const structure = this.plan.api.structures.get(name);
+    if (!structure || !isClass(name)) {
+      const about = structure ? `Makes a \`${name}\`.` : "Functions that give the same bits on every machine.";
+      return `/** ${about} */\nexport const ${name} = {\n${overloads.map((same) => this.callable(same, "")).join(",\n")}\n};`;
+    }
+    const members = overloads.map((same) => this.member(same, group));
+    const kind = choices.handles.indexOf(name);
+    const base = choices.bases[name] ?? (kind >= 0 ? "Handle" : choices.owned.includes(name) ? "Owned" : "BasicWorld");
+    // The constructor of a world is written by hand, in a class that extends this one.
+    const head = choices.worlds.includes(name)
+      ? `abstract class ${name}${name in choices.bases ? "" : "Calls"}`
+      : `class ${name}`;
+    const registration = kind >= 0 ? `\nhandleClasses[${kind}] = ["${name}", ${name}];` : "";
+    return `${doc(structure)}export ${head} extends ${base} {\n${members.join("\n")}\n}${registration}`;
+  }
+
+  private isProperty(binding: Binding): boolean {
+    const plain = binding.form === "reader" && binding.parameters.length === 0;
+    const method = choices.stayMethods.test(binding.name) || choices.stayMethodKeys.has(binding.key);
+    return plain && !method && !["void", "vector", "Result"].includes(binding.result.name);
+  }
+
+  private member(same: readonly Binding[], siblings: readonly Binding[]): string {
+    const [first] = same;
+    if (!first) return "";
+    const getter = siblings.find((other) => `set_${other.name}` === first.name && this.isProperty(other));
+    if (getter) return `${doc(first)}set ${camel(getter.name)}(${this.parameters(first)}) { ${this.call(first)}; }`;
+    if (!this.isProperty(first)) return this.callable(same, first.form === "static" ? "static " : "");
+    const name = camel(first.name);
+    const guard = name === "valid" ? "!this.world.disposed && " : "";
+    const property = `${doc(first)}get ${name}(): ${this.result(first)} { return ${guard}${this.call(first)}; }`;
+    const scalar = this.plan.dimensions === 2 && /Rotation|Angular/.test(first.result.name);
+    if (!choices.fillable.test(first.key) || scalar) return property;
+    const filler = `${camel(`get_${first.name}`)}<Out extends ${first.result.name}>(out: Out): Out`;
+    const body = `${this.call(first, "codecs.nothing")}; ${this.types.codec(first.result)}.read(out); return out;`;
+    return `${property}\n/** Writes \`${name}\` into an object of the caller's, which makes no garbage. */\n${filler} { ${body} }`;
+  }
+
+  private parameters(binding: Binding): string {
+    const declare = ({ name, type, fallback }: Parameter): string => {
+      const raw = binding.key === "SceneFile::parse" && name === "text" ? " | Uint8Array" : "";
+      return `${camel(name)}${fallback === undefined ? "" : "?"}: ${this.types.type(type, "given", name)}${raw}`;
+    };
+    return binding.parameters.map(declare).join(", ");
+  }
+
+  private result(binding: Binding): string {
+    const found = choices.handles.includes(binding.result.name) && !binding.name.startsWith("add_");
+    const nullable = found && /\bnull\b/i.test(binding.doc);
+    return this.types.type(binding.result, "got", binding.name) + (nullable ? " | null" : "");
+  }
+
+  /** The expression that makes a call with the arguments of these names. */
+  private call(binding: Binding, result?: string, names = binding.parameters.map(({ name }) => camel(name))): string {
+    const owner = { ...binding.result, name: binding.owner ?? "" };
+    const self =
+      binding.form === "method" || binding.form === "reader" ? [this.codec(this.types.codec(owner)), "this"] : [];
+    const values = binding.parameters.flatMap((parameter, place) => {
+      const codec = this.types.codec(parameter.type, parameter.name);
+      return [this.codec(this.plan.isFlagged(parameter) ? `codecs.optional(${codec})` : codec), names[place] ?? ""];
+    });
+    const codec = result ?? this.codec(this.types.codec(binding.result, binding.name));
+    const call = `call(${[binding.index, codec, ...self, ...values].join(", ")})`;
+
+    if (choices.remembered.has(binding.key))
+      return `remembered([${[binding.index, ...names].join(", ")}], () => ${call})`;
+    if (this.hasUserData(binding.result.name)) return `withUserData(${call}, this)`;
+    const options = names[binding.parameters.findIndex(({ type }) => this.hasUserData(type.name))];
+    if (options === undefined) return call;
+    return binding.result.name === "void" ? `${call}, void tagged(this, ${options})` : `tagged(${call}, ${options})`;
+  }
+
+  /** A function or a method, with all its overloads. */
+  private callable(same: readonly Binding[], prefix: string): string {
+    const [first] = same;
+    if (!first) return "";
+    const internal = choices.hidden.has(first.key) || isSubscription(first);
+    const name = isSubscription(first)
+      ? `$${topicOf(first)}`
+      : (internal && first.owner ? "_" : "") + camel(first.name);
+    const merges = first.name === "set_options" ? " What is left out stays as it is." : "";
+    const signature = (binding: Binding): string =>
+      `${internal ? "/** @internal */\n" : doc(binding, merges)}${prefix}${name}(${this.parameters(binding)}): ${this.result(binding)}`;
+    if (same.length === 1) return `${signature(first)} { return ${this.call(first)}; }`;
+
+    const names = Array.from(
+      { length: Math.max(...same.map((one) => one.parameters.length)) },
+      (_none, at) => `a${at}`,
+    );
+    const head = `${prefix}${name}(${names.map((one) => `${one}?: unknown`).join(", ")}): unknown`;
+    return `${same.map((one) => `${signature(one)};\n`).join("")}${head} { return ${this.choose(same, names)}; }`;
+  }
+
+  /** Picks one of two overloads: by a parameter that is a class in only one, or else by the number of arguments. */
+  private choose(same: readonly Binding[], names: string[]): string {
+    const [a, b] = [...same].sort((one, other) => other.parameters.length - one.parameters.length);
+    if (!a || !b || same.length > 2) throw new Error(`${a?.key ?? ""} has more than two overloads`);
+    const pick = (test: string, yes: Binding, no: Binding): string =>
+      `${test} ? ${this.call(yes, undefined, names)} : ${this.call(no, undefined, names)}`;
+    for (const [place, other] of b.parameters.entries()) {
+      const own = a.parameters[place]?.type.name ?? "";
+      if (own === other.type.name) continue;
+      if (isClass(own)) return pick(`a${place} instanceof ${own}`, a, b);
+      if (isClass(other.type.name)) return pick(`a${place} instanceof ${other.type.name}`, b, a);
+    }
+    if (a.parameters.length === b.parameters.length) throw new Error(`the overloads of ${a.key} cannot be told apart`);
+    return pick(`a${b.parameters.length} !== undefined`, a, b);
+  }
+}

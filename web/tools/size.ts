@@ -1,0 +1,43 @@
+// Prints what each entry downloads after gzip, and fails if one is over its limit.
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+
+import { entriesOf } from "./layout.js";
+
+/** In KB of 1,024 bytes, WebAssembly and JavaScript together. */
+const limits: Readonly<Record<string, number>> = {
+  "2d/index": 150,
+  "3d/index": 300,
+  "2d/collision": 60,
+  "3d/collision": 100,
+};
+
+/** A file and all that it imports or fetches. */
+function filesOf(folder: string, file: string, found = new Set<string>()): Set<string> {
+  found.add(file);
+  const text = file.endsWith(".js") ? readFileSync(`${folder}/${file}`, "utf8") : "";
+  for (const [, other] of text.matchAll(/"\.\/([\w-]+\.(?:js|wasm))"/g))
+    if (other && !found.has(other)) filesOf(folder, other, found);
+  return found;
+}
+
+for (const dimension of ["2d", "3d"]) {
+  const folder = `dist/${dimension}`;
+  const main = filesOf(folder, "index.js");
+  for (const entry of entriesOf(dimension)) {
+    const limit = limits[`${dimension}/${entry}`];
+    // An extra costs only what the main entry has not brought.
+    const files = [...filesOf(folder, `${entry}.js`)].filter((file) => limit !== undefined || !main.has(file));
+    const size = (ending: string): number =>
+      files
+        .filter((file) => file.endsWith(ending))
+        .reduce((sum, file) => sum + gzipSync(readFileSync(`${folder}/${file}`), { level: 9 }).length / 1024, 0);
+    const [code, script] = [size(".wasm"), size(".js")];
+    const over = code + script > (limit ?? Infinity);
+    const verdict = limit === undefined ? "" : `  ${over ? "OVER" : "within"} the limit of ${limit}`;
+    console.log(
+      `${dimension}/${entry.padEnd(11)}${(code + script).toFixed(1).padStart(6)} KB = ${code.toFixed(1)} wasm + ${script.toFixed(1)} js${verdict}`,
+    );
+    if (over) process.exitCode = 1;
+  }
+}
