@@ -12,9 +12,20 @@ void Dynamics::update_anchor(uint32_t joint, int side) {
   joint_anchors.edit(joint).anchor[side] = record.frame[side].position - space.bodies[record.body[side]].local_center;
 }
 
+// The count of turns stays, unless it has overflowed with the bodies' motion.
 void Dynamics::forget_impulses(uint32_t joint) {
-  pivot_memories.edit(joint) = {.rough_angle = pivot_memories[joint].rough_angle};
-  if (joints[joint].kind != JointKind::Pivot) joint_memories.edit(joint) = {.track = joint_memories[joint].track};
+  const auto is_sound = [](float angle) { return abs(angle) < 1e15f; };
+  const float rough_angle = pivot_memories[joint].rough_angle;
+  pivot_memories.edit(joint) = {.rough_angle = is_sound(rough_angle) ? rough_angle : 0};
+  const JointRecord& record = joints[joint];
+  if (record.kind == JointKind::Pivot) return;
+  Track track = joint_memories[joint].track;
+  if (!is_sound(track.angle)) {
+    track = {};
+    for (int side = 0; side < 2; ++side)
+      track.last[side] = space.motions[record.body[side]].at.rotation * record.frame[side].rotation;
+  }
+  joint_memories.edit(joint) = {.track = track};
 }
 
 void Dynamics::link_joint(uint32_t joint) {

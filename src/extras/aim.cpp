@@ -1,4 +1,5 @@
 // The launch velocity that hits a target.
+#include "base/float_mode.hpp"
 #include "tumble/ballistics.hpp"
 
 namespace tumble::nd {
@@ -80,6 +81,7 @@ class Shot {
 
 template <int D>
 Result<Launch<D>> aim(const World<D>& world, const AimOptions<D>& options) {
+  const core::StandardFloatMode float_mode;
   if (options.speed.has_value() == options.time.has_value())
     return Error{"exactly one of speed and time must be given"};
   const float given = options.speed ? *options.speed : *options.time;

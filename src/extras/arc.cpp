@@ -1,6 +1,7 @@
 // Foreseeing a flight. The projectile flies in a world of its own, so its path is the simulation's by construction.
 #include <algorithm>
 
+#include "base/float_mode.hpp"
 #include "tumble/ballistics.hpp"
 
 namespace tumble::nd {
@@ -114,6 +115,7 @@ class Rehearsal {
 template <int D>
 Result<Trajectory<D>> predict_trajectory(const World<D>& world, const Projectile<D>& projectile,
                                          const TrajectoryOptions<D>& options) {
+  const core::StandardFloatMode float_mode;
   const Body<D> none;
   Rehearsal<D> rehearsal(world, none, projectile.body, options);
   rehearsal.add_collider(projectile.shape.value_or(Shape<D>::particle(0.002f * world.options().units_per_meter)),
@@ -124,15 +126,18 @@ Result<Trajectory<D>> predict_trajectory(const World<D>& world, const Projectile
 template <int D>
 Result<Trajectory<D>> predict_trajectory(const World<D>& world, const Body<D>& body,
                                          const TrajectoryOptions<D>& options) {
+  const core::StandardFloatMode float_mode;
   if (!body || world.body(body.id()) != body) return Error{"the body is not in this world"};
   Rehearsal<D> rehearsal(world, body, body.options(), options);
   for (const Collider<D>& collider : body.colliders()) rehearsal.add_collider(collider.shape(), collider.options());
   return rehearsal.fly();
 }
 
-constexpr int dim = TUMBLE_DIMENSIONS;
-template Result<Trajectory<dim>> predict_trajectory(const World<dim>&, const Projectile<dim>&,
-                                                    const TrajectoryOptions<dim>&);
-template Result<Trajectory<dim>> predict_trajectory(const World<dim>&, const Body<dim>&, const TrajectoryOptions<dim>&);
+template Result<Trajectory<TUMBLE_DIMENSIONS>> predict_trajectory(const World<TUMBLE_DIMENSIONS>&,
+                                                                  const Projectile<TUMBLE_DIMENSIONS>&,
+                                                                  const TrajectoryOptions<TUMBLE_DIMENSIONS>&);
+template Result<Trajectory<TUMBLE_DIMENSIONS>> predict_trajectory(const World<TUMBLE_DIMENSIONS>&,
+                                                                  const Body<TUMBLE_DIMENSIONS>&,
+                                                                  const TrajectoryOptions<TUMBLE_DIMENSIONS>&);
 
 }  // namespace tumble::nd

@@ -1,4 +1,5 @@
 // Makes and edits heightfield shapes.
+#include "base/float_mode.hpp"
 #include "geometry/heightfield.hpp"
 #include "geometry/shape_builder.hpp"
 
@@ -39,6 +40,7 @@ using namespace core::TUMBLE_DIM;
 
 template <int D>
 Result<Shape<D>> Shape<D>::heightfield(List<float> heights, const HeightfieldOptions& options) {
+  const core::StandardFloatMode float_mode;
   std::string fault = check_count("heights", heights.size(), D == 2 ? 2 : 4);
   if (!fault.empty()) return Error{"heightfield: " + fault};
   HeightfieldOptions filled = options;
@@ -60,6 +62,7 @@ Result<Shape<D>> Shape<D>::heightfield(List<float> heights, const HeightfieldOpt
 
 template <int D>
 Result<Shape<D>> Shape<D>::with_heights(const HeightRegion& region, List<float> heights) const {
+  const core::StandardFloatMode float_mode;
   if (!*this || type() != ShapeType::Heightfield) return Error{"with_heights: the shape is not a heightfield"};
   if (heights.empty()) return *this;
   const auto& field = static_cast<const Heightfield&>(*data_->surface);

@@ -1,6 +1,7 @@
 // The simple shapes, hulls and compounds, and what can be asked of any shape.
 #include "tumble/shape.hpp"
 
+#include "base/float_mode.hpp"
 #include "geometry/hull_builder.hpp"
 #include "geometry/mass.hpp"
 #include "geometry/shape_bounds.hpp"
@@ -12,12 +13,14 @@ using namespace core::TUMBLE_DIM;
 
 template <int D>
 Shape<D> Shape<D>::ball(float radius) {
+  const core::StandardFloatMode float_mode;
   if (auto fault = check_size("radius", radius); !fault.empty()) return failed_shape(ShapeType::Ball, "ball", fault);
   return Shape(convex_data(ShapeType::Ball, {.radius = radius}));
 }
 
 template <int D>
 Shape<D> Shape<D>::box(const Vec<D>& size, float rounding) {
+  const core::StandardFloatMode float_mode;
   std::string fault = check_size("rounding", rounding, true);
   for (int axis = 0; axis < D && fault.empty(); ++axis) fault = check_size("size", size[axis]);
   if (fault.empty() && 2 * rounding > core::min_coordinate(size)) {
@@ -35,6 +38,7 @@ Shape<D> Shape<D>::box(const Vec<D>& size, float rounding) {
 
 template <int D>
 Shape<D> Shape<D>::capsule(float radius, float length) {
+  const core::StandardFloatMode float_mode;
   std::string fault = check_size("radius", radius);
   if (fault.empty()) fault = check_size("length", length, true);
   if (!fault.empty()) return failed_shape(ShapeType::Capsule, "capsule", fault);
@@ -49,6 +53,7 @@ Shape<D> Shape<D>::plane() {
 
 template <int D>
 Shape<D> Shape<D>::particle(float radius) {
+  const core::StandardFloatMode float_mode;
   const std::string fault = check_size("radius", radius);
   if (!fault.empty()) return failed_shape(ShapeType::Particle, "particle", fault);
   return Shape(convex_data(ShapeType::Particle, {.radius = radius}));
@@ -56,6 +61,7 @@ Shape<D> Shape<D>::particle(float radius) {
 
 template <int D>
 Shape<D> Shape<D>::segment(const Vec<D>& a, const Vec<D>& b, float radius) {
+  const core::StandardFloatMode float_mode;
   const core::Array<Vec<D>> ends{a, b};
   std::string fault = check_size("radius", radius);
   if (fault.empty()) fault = check_points("ends", ends);
@@ -71,6 +77,7 @@ Shape<D> Shape<D>::segment(const Vec<D>& a, const Vec<D>& b, float radius) {
 
 template <int D>
 Result<Shape<D>> Shape<D>::convex(List<Vec<D>> points, const ConvexOptions& options) {
+  const core::StandardFloatMode float_mode;
   std::string fault = check_count("points", points.size(), D + 1);
   if (fault.empty()) fault = check_points("points", points);
   if (fault.empty()) fault = check_size("rounding", options.rounding, true);
@@ -92,6 +99,7 @@ Result<Shape<D>> Shape<D>::convex(List<Vec<D>> points, const ConvexOptions& opti
 
 template <int D>
 Result<Shape<D>> Shape<D>::compound(List<ShapePart<D>> parts) {
+  const core::StandardFloatMode float_mode;
   if (auto fault = check_count("parts", parts.size(), 1); !fault.empty()) return Error{"compound: " + fault};
   core::Array<Geometry::Child> children;
   for (size_t i = 0; i < parts.size(); ++i) {
@@ -136,11 +144,13 @@ float Shape<D>::volume() const {
 
 template <int D>
 MassProperties<D> Shape<D>::mass_properties(float density) const {
+  const core::StandardFloatMode float_mode;
   return data_ ? core::TUMBLE_DIM::scaled(data_->solid, density) : MassProperties<D>{};
 }
 
 template <int D>
 Bounds<D> Shape<D>::bounds(const Pose<D>& pose) const {
+  const core::StandardFloatMode float_mode;
   if (!*this || !core::is_rotation(pose.rotation)) return {pose.position, pose.position};
   const Aabb box = tight_bounds_at(*data_, core::normalized(pose.rotation));
   return {pose.position + box.min, pose.position + box.max};

@@ -1,6 +1,7 @@
 // Stretches and mirrors shapes.
 #include <algorithm>
 
+#include "base/float_mode.hpp"
 #include "geometry/hull_builder.hpp"
 #include "geometry/shape_builder.hpp"
 
@@ -216,6 +217,7 @@ using namespace core::TUMBLE_DIM;
 
 template <int D>
 Shape<D> Shape<D>::scaled(const Vec<D>& factors) const {
+  const core::StandardFloatMode float_mode;
   if (!*this || factors == Vec<D>::all(1)) return *this;
   if (!core::is_finite(factors) || core::min_coordinate(core::abs(factors)) == 0) {
     return failed_shape(type(), "scaled", "the factors must be finite and not zero, not " + to_text(factors));

@@ -55,15 +55,16 @@ template <int D>
 void Body<D>::apply_local_force(const Vec<D>& local_force) const {
   const Call call = edit_dynamics(*this, "Body::apply_local_force");
   if (!call || !call.finite("force", local_force)) return;
-  call.dynamics().apply_force(call.index(), world_vector(local_force), {});
+  call.dynamics().apply_force(call.index(), pose().world_vector(local_force), {});
 }
 
 template <int D>
 void Body<D>::apply_local_force(const Vec<D>& local_force, const Vec<D>& local_point) const {
   const Call call = edit_dynamics(*this, "Body::apply_local_force");
   if (!call || !call.finite("force", local_force) || !call.finite("point", local_point)) return;
-  const Vec<D> force = world_vector(local_force);
-  call.dynamics().apply_force(call.index(), force, cross(world_vector(local_point - call.body().local_center), force));
+  const Vec<D> force = pose().world_vector(local_force);
+  call.dynamics().apply_force(call.index(), force,
+                              cross(pose().world_vector(local_point - call.body().local_center), force));
 }
 
 template <int D>
@@ -98,16 +99,16 @@ template <int D>
 void Body<D>::apply_local_impulse(const Vec<D>& local_impulse) const {
   const Call call = edit_dynamics(*this, "Body::apply_local_impulse");
   if (!call || !call.finite("impulse", local_impulse)) return;
-  call.dynamics().apply_impulse(call.index(), world_vector(local_impulse), {});
+  call.dynamics().apply_impulse(call.index(), pose().world_vector(local_impulse), {});
 }
 
 template <int D>
 void Body<D>::apply_local_impulse(const Vec<D>& local_impulse, const Vec<D>& local_point) const {
   const Call call = edit_dynamics(*this, "Body::apply_local_impulse");
   if (!call || !call.finite("impulse", local_impulse) || !call.finite("point", local_point)) return;
-  const Vec<D> impulse = world_vector(local_impulse);
+  const Vec<D> impulse = pose().world_vector(local_impulse);
   call.dynamics().apply_impulse(call.index(), impulse,
-                                cross(world_vector(local_point - call.body().local_center), impulse));
+                                cross(pose().world_vector(local_point - call.body().local_center), impulse));
 }
 
 template <int D>

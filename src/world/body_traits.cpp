@@ -9,6 +9,7 @@ using namespace core::TUMBLE_DIM;
 
 namespace {
 
+const BodyTraits& traits_of(const Call& call) { return call.dynamics().traits[call.index()]; }
 BodyTraits& traits(const Call& call) { return call.dynamics().traits.edit(call.index()); }
 
 }  // namespace
@@ -22,7 +23,7 @@ MassProperties<D> Body<D>::mass_properties() const {
 template <int D>
 Position<D> Body<D>::center_of_mass() const {
   const Call call = read_dynamics(*this, "Body::center_of_mass");
-  return call ? world_point(mass_properties().local_center) : Position<D>();
+  return call ? pose().world_point(mass_properties().local_center) : Position<D>();
 }
 
 template <int D>
@@ -55,7 +56,7 @@ void Body<D>::set_inertia(std::optional<Inertia<D>> inertia) const {
 template <int D>
 float Body<D>::linear_damping() const {
   const Call call = read_dynamics(*this, "Body::linear_damping");
-  return call ? traits(call).linear_damping : 0;
+  return call ? traits_of(call).linear_damping : 0;
 }
 
 template <int D>
@@ -69,7 +70,7 @@ void Body<D>::set_linear_damping(float damping) const {
 template <int D>
 float Body<D>::angular_damping() const {
   const Call call = read_dynamics(*this, "Body::angular_damping");
-  return call ? traits(call).angular_damping : 0;
+  return call ? traits_of(call).angular_damping : 0;
 }
 
 template <int D>
@@ -83,7 +84,7 @@ void Body<D>::set_angular_damping(float damping) const {
 template <int D>
 float Body<D>::gravity_scale() const {
   const Call call = read_dynamics(*this, "Body::gravity_scale");
-  return call ? traits(call).gravity_scale : 0;
+  return call ? traits_of(call).gravity_scale : 0;
 }
 
 template <int D>
@@ -97,7 +98,7 @@ void Body<D>::set_gravity_scale(float scale) const {
 template <int D>
 Vec<D> Body<D>::linear_factor() const {
   const Call call = read_dynamics(*this, "Body::linear_factor");
-  return call ? traits(call).linear_factor : Vec<D>();
+  return call ? traits_of(call).linear_factor : Vec<D>();
 }
 
 template <int D>
@@ -111,7 +112,7 @@ void Body<D>::set_linear_factor(const Vec<D>& factor) const {
 template <int D>
 Angular<D> Body<D>::angular_factor() const {
   const Call call = read_dynamics(*this, "Body::angular_factor");
-  return call ? traits(call).angular_factor : Angular<D>();
+  return call ? traits_of(call).angular_factor : Angular<D>();
 }
 
 template <int D>
@@ -125,7 +126,7 @@ void Body<D>::set_angular_factor(const Angular<D>& factor) const {
 template <int D>
 float Body<D>::max_speed() const {
   const Call call = read_dynamics(*this, "Body::max_speed");
-  return call ? traits(call).max_speed : 0;
+  return call ? traits_of(call).max_speed : 0;
 }
 
 template <int D>
@@ -139,7 +140,7 @@ void Body<D>::set_max_speed(float speed) const {
 template <int D>
 bool Body<D>::bullet() const {
   const Call call = read_dynamics(*this, "Body::bullet");
-  return call ? traits(call).bullet : false;
+  return call ? traits_of(call).bullet : false;
 }
 
 template <int D>
@@ -153,7 +154,7 @@ void Body<D>::set_bullet(bool bullet) const {
 template <int D>
 bool Body<D>::swept() const {
   const Call call = read_dynamics(*this, "Body::swept");
-  return call ? traits(call).swept : false;
+  return call ? traits_of(call).swept : false;
 }
 
 template <int D>
@@ -167,7 +168,7 @@ void Body<D>::set_swept(bool swept) const {
 template <int D>
 bool Body<D>::allow_sleep() const {
   const Call call = read_dynamics(*this, "Body::allow_sleep");
-  return call ? traits(call).allow_sleep : false;
+  return call ? traits_of(call).allow_sleep : false;
 }
 
 template <int D>

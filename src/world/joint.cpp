@@ -9,6 +9,7 @@ using namespace core::TUMBLE_DIM;
 
 namespace {
 
+const JointRecord& joint_of(const Call& call) { return call.dynamics().joints[call.index()]; }
 JointRecord& record(const Call& call) { return call.dynamics().joints.edit(call.index()); }
 
 Joint<dim> joint_handle(const WorldBase& world, uint32_t joint) {
@@ -52,7 +53,7 @@ void change_drive(const Call& call, Field JointOptions<dim>::* field, const Fiel
 }
 
 Pose<dim> frame_pose(const Call& call, int side) {
-  return call ? call.space().body_pose(record(call).body[side]) * record(call).frame[side] : Pose<dim>();
+  return call ? call.space().body_pose(joint_of(call).body[side]) * joint_of(call).frame[side] : Pose<dim>();
 }
 
 }  // namespace
@@ -73,25 +74,25 @@ void Joint<D>::remove() const {
 template <int D>
 JointType Joint<D>::type() const {
   const Call call = read(*this, "Joint::type");
-  return call ? record(call).type : JointType();
+  return call ? joint_of(call).type : JointType();
 }
 
 template <int D>
 Body<D> Joint<D>::a() const {
   const Call call = read(*this, "Joint::a");
-  return call ? call.world().body_handle(record(call).body[0]) : Body<D>();
+  return call ? call.world().body_handle(joint_of(call).body[0]) : Body<D>();
 }
 
 template <int D>
 Body<D> Joint<D>::b() const {
   const Call call = read(*this, "Joint::b");
-  return call ? call.world().body_handle(record(call).body[1]) : Body<D>();
+  return call ? call.world().body_handle(joint_of(call).body[1]) : Body<D>();
 }
 
 template <int D>
 std::string Joint<D>::name() const {
   const Call call = read(*this, "Joint::name");
-  return call ? std::string(call.space().names.get(record(call).identity.name)) : std::string();
+  return call ? std::string(call.space().names.get(joint_of(call).identity.name)) : std::string();
 }
 
 template <int D>
@@ -104,7 +105,7 @@ void Joint<D>::set_name(std::string_view name) const {
 template <int D>
 uint64_t Joint<D>::user_data() const {
   const Call call = read(*this, "Joint::user_data");
-  return call ? record(call).identity.user_data : 0;
+  return call ? joint_of(call).identity.user_data : 0;
 }
 
 template <int D>

@@ -1,4 +1,5 @@
 // Chains and hollow boxes.
+#include "base/float_mode.hpp"
 #include "geometry/facet_mesh.hpp"
 #include "geometry/shape_builder.hpp"
 
@@ -8,6 +9,7 @@ using namespace core::in2d;
 
 template <int D>
 Result<Shape<D>> Shape<D>::make_chain(List<Vec<D>> points, const ChainOptions& options) {
+  const core::StandardFloatMode float_mode;
   const size_t edge_count = points.size() - (options.loop ? 0 : 1);
   std::string fault = check_count("points", points.size(), options.loop ? 3 : 2);
   if (fault.empty()) fault = check_points("points", points);

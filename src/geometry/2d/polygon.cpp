@@ -1,6 +1,7 @@
 // Concave polygons with holes.
 #include <algorithm>
 
+#include "base/float_mode.hpp"
 #include "geometry/2d/outline_graph.hpp"
 #include "geometry/hull_builder.hpp"
 #include "geometry/shape_builder.hpp"
@@ -94,6 +95,7 @@ using namespace core::in2d;
 template <int D>
 Result<Shape<D>> Shape<D>::make_polygon(List<Vec<D>> points, List<std::vector<Vec<D>>> holes,
                                         const PolygonOptions& options) {
+  const core::StandardFloatMode float_mode;
   size_t count = points.size();
   std::string fault = check_count("points", count, 3);
   if (fault.empty()) fault = check_size("simplify", options.simplify, true);

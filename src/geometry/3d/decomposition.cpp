@@ -4,6 +4,7 @@
 #include <queue>
 #include <tuple>
 
+#include "base/float_mode.hpp"
 #include "geometry/3d/cut_finder.hpp"
 #include "geometry/hull_builder.hpp"
 #include "geometry/shape_builder.hpp"
@@ -209,6 +210,7 @@ using namespace core::in3d;
 
 template <int D>
 Result<Shape<D>> Shape<D>::make_decomposed(const Shape& mesh, const DecomposeOptions& options) {
+  const core::StandardFloatMode float_mode;
   if (!mesh) return Error{"decomposed: " + mesh.error()};
   if (mesh.type() != ShapeType::Mesh) return Error{"decomposed: the shape is not a mesh"};
   if (!(options.tolerance >= 0 && options.tolerance <= 1)) {

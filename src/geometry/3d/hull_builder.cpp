@@ -27,22 +27,30 @@ Array<uint32_t> largest_first(const Triangles& triangles) {
 }
 
 /// The points at which at least `least_flats` flat regions meet. With three, none lies within a face or an edge.
+///
+/// The rim of a hull that is hardly thicker than rounding has only the two sides, however sharply it turns, so there
+/// two count as three.
 Array<Vec> corners_of(const Quickhull& hull, std::span<const Vec> points, int least_flats) {
   const Triangles& triangles = hull.faces();
   Array<bool> taken(triangles.size());
   Array<uint32_t> last_seed(points.size(), none), flat;
   Array<int> flats(points.size());
+  const auto alignment = [&](uint32_t a, uint32_t b) {
+    return dot(normalized(hull.true_normal(triangles[a])), normalized(hull.true_normal(triangles[b])));
+  };
   for (const uint32_t seed : largest_first(triangles)) {
     if (taken[seed]) continue;
     taken[seed] = true;
     flat.assign(1, seed);
     for (size_t i = 0; i < flat.size(); ++i) {
       for (const uint32_t vertex : triangles[flat[i]].vertex) {
-        if (std::exchange(last_seed[vertex], seed) != seed) ++flats[vertex];
+        const uint32_t other = std::exchange(last_seed[vertex], seed);
+        if (other != seed) flats[vertex] += other != none && alignment(other, seed) < -0.9999 ? 2 : 1;
       }
       for (const uint32_t next : triangles[flat[i]].neighbor) {
         const auto is_on_plane = [&](uint32_t vertex) { return hull.is_on_plane(triangles[seed], vertex); };
-        if (taken[next] || !std::ranges::all_of(triangles[next].vertex, is_on_plane)) continue;
+        if (taken[next] || !std::ranges::all_of(triangles[next].vertex, is_on_plane) || alignment(next, seed) <= 0)
+          continue;
         taken[next] = true;
         flat.push_back(next);
       }

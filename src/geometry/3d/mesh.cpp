@@ -1,4 +1,5 @@
 // Meshes and hollow boxes.
+#include "base/float_mode.hpp"
 #include "geometry/facet_mesh.hpp"
 #include "geometry/shape_builder.hpp"
 
@@ -8,6 +9,7 @@ using namespace core::in3d;
 
 template <int D>
 Result<Shape<D>> Shape<D>::make_mesh(List<Vec<D>> vertices, List<Triangle> triangles, const MeshOptions& options) {
+  const core::StandardFloatMode float_mode;
   std::string fault = check_count("triangles", triangles.size(), 1);
   if (fault.empty()) fault = check_count("vertices", vertices.size(), 3);
   if (fault.empty()) fault = check_points("vertices", vertices);

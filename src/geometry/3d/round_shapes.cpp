@@ -1,10 +1,12 @@
 // Cylinders and cones.
+#include "base/float_mode.hpp"
 #include "geometry/shape_builder.hpp"
 
 namespace tumble::core::in3d {
 namespace {
 
 Shape round_shape(ShapeType type, std::string_view maker, ConvexKind kind, float radius, float height) {
+  const StandardFloatMode float_mode;
   std::string fault = check_size("radius", radius);
   if (fault.empty()) fault = check_size("height", height);
   if (!fault.empty()) return failed_shape(type, maker, fault);

@@ -14,7 +14,7 @@ using Options = VehicleOptions<3>;
 
 SimulatedWorld& simulated(WorldBase& world) { return static_cast<SimulatedWorld&>(world); }
 
-Vehicle<3> handle_of(SimulatedWorld& world, uint32_t index) {
+Vehicle<3> vehicle_handle(SimulatedWorld& world, uint32_t index) {
   if (index == none) return {};
   return world.handle<Vehicle<3>>(index, world.controllers.vehicles.records[index].identity);
 }
@@ -66,7 +66,7 @@ bool accepts(const Call& call, const Options& options, uint32_t body) {
          call.not_negative("rolling_resistance", options.rolling_resistance) && accepts(call, options.controls);
 }
 
-Vec<3> unit(const Vec<3>& v) { return abs(length_squared(v) - 1) < 1e-6f ? v : normalized(v); }
+Vec<3> to_unit(const Vec<3>& v) { return abs(length_squared(v) - 1) < 1e-6f ? v : normalized(v); }
 
 /// Four wheels under the corners of the box around the chassis's solid colliders.
 std::vector<WheelOptions<3>> corner_wheels(const Space& space, uint32_t body, const VehicleTraits& traits) {
@@ -108,12 +108,12 @@ Vec<3> lowered_center(Vec<3> center, std::span<const WheelTraits> wheels, const 
 uint32_t apply(const Call& call, const Options& options, uint32_t body, uint32_t index) {
   if (!accepts(call, options, body)) return none;
   SimulatedWorld& world = simulated(call.world());
-  const Vec<3> up = unit(options.local_up.value_or(world.state.up));
-  const Vec<3> ahead = unit(options.local_forward.value_or(abs(up.z) < 0.9f ? Vec<3>{0, 0, 1} : Vec<3>{1, 0, 0}));
+  const Vec<3> up = to_unit(options.local_up.value_or(world.state.up));
+  const Vec<3> ahead = to_unit(options.local_forward.value_or(abs(up.z) < 0.9f ? Vec<3>{0, 0, 1} : Vec<3>{1, 0, 0}));
   if (!call.require(abs(dot(ahead, up)) < 0.999f, "local_forward", "must not lie along the up direction")) return none;
 
   // One that is square already keeps its bits, so that it survives being saved.
-  VehicleTraits traits{.up = up, .forward = abs(dot(ahead, up)) < 1e-6f ? ahead : unit(ahead - up * dot(ahead, up))};
+  VehicleTraits traits{.up = up, .forward = abs(dot(ahead, up)) < 1e-6f ? ahead : to_unit(ahead - up * dot(ahead, up))};
   const float meter = world.space.units_per_meter;
   std::vector<WheelTraits> wheels;
   float radii = 0;
@@ -158,13 +158,13 @@ Vehicle<D> World<D>::make_vehicle(const VehicleOptions<D>& options) {
   uint32_t body = none;
   const bool accepted = call && call.own_body("chassis", options.chassis, body) &&
                         call.require(world.controllers.vehicles.find(body) == none, "chassis", "has wheels already");
-  return accepted ? handle_of(world, apply(call, options, body, none)) : Vehicle<D>();
+  return accepted ? vehicle_handle(world, apply(call, options, body, none)) : Vehicle<D>();
 }
 
 template <int D>
 Vehicle<D> World<D>::find_vehicle(Id id) const {
   SimulatedWorld& world = SimulatedWorld::of(*this);
-  return handle_of(world, index_of(world.controllers.vehicles.records, id));
+  return vehicle_handle(world, index_of(world.controllers.vehicles.records, id));
 }
 
 template <int D>
@@ -173,7 +173,7 @@ std::vector<Vehicle<D>> World<D>::list_vehicles() const {
   const Table<VehicleRecord>& records = world.controllers.vehicles.records;
   std::vector<Vehicle<D>> found;
   for (uint32_t index = 0; index < records.size(); ++index) {
-    if (records[index].identity.serial != 0) found.push_back(handle_of(world, index));
+    if (records[index].identity.serial != 0) found.push_back(vehicle_handle(world, index));
   }
   return found;
 }
