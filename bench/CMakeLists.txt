@@ -19,6 +19,11 @@ if(TARGET tumble::io)
   add_executable(bench_steps_tumble steps/tumble.cpp)
   tumble_target_defaults(bench_steps_tumble)
   target_link_libraries(bench_steps_tumble PRIVATE tumble::io)
+  if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    add_executable(bench_scenes scenes/main.cpp)
+    tumble_target_defaults(bench_scenes)
+    target_link_libraries(bench_scenes PRIVATE tumble::io)
+  endif()
 endif()
 
 # An adapter is a library of its own, so that a peer's compiler options reach nothing else.

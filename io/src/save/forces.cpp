@@ -1,5 +1,6 @@
 // Writes the section `forces`.
 #include "save/saver.hpp"
+#include "scene/force_keys.hpp"
 
 namespace tumble::io {
 namespace {
@@ -22,25 +23,13 @@ void save_whom(Saver<D>& saver, const nd::ForceOptions<D>& options) {
 
 template <int D>
 void save_keys_of_type(const Members& put, const nd::ForceOptions<D>& options) {
-  if (options.type == ForceType::Constant) {
-    put.unless("force", options.force);
-    put.unless("torque", options.torque);
-    put.unless("local", options.local);
-    put.given("local_point", options.local_point);
-  } else if (options.type == ForceType::Drag) {
-    put.unless("linear", options.linear);
-    put.unless("quadratic", options.quadratic);
-    put.unless("wind", options.wind);
-  } else if (options.type == ForceType::Buoyancy) {
-    put.always("level", options.level);
-    put.always("density", options.density);
-    put.unless("drag", options.drag);
-    put.unless("current", options.current);
-  } else {
-    put.always("position", options.position);
-    put.always("strength", options.strength);
-    put.given("radius", options.radius);
-  }
+  const nd::ForceOptions<D> usual;
+  for_force_keys<D>(options.type, [&](const char* key, auto field) {
+    if constexpr (requires { (options.*field).has_value(); })
+      put.given(key, options.*field);
+    else
+      put.unless(key, options.*field, usual.*field);
+  });
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // The section `forces`.
+#include "scene/force_keys.hpp"
 #include "scene/loader.hpp"
 
 namespace tumble::io {
@@ -30,29 +31,6 @@ void read_whom(Loader<D>& loader, Object& object, nd::ForceOptions<D>& options) 
   }
 }
 
-template <int D>
-void read_keys_of_type(Object& object, nd::ForceOptions<D>& options) {
-  if (options.type == ForceType::Constant) {
-    object.read("force", options.force);
-    object.read("torque", options.torque);
-    object.read("local", options.local);
-    object.read("local_point", options.local_point);
-  } else if (options.type == ForceType::Drag) {
-    object.read("linear", options.linear);
-    object.read("quadratic", options.quadratic);
-    object.read("wind", options.wind);
-  } else if (options.type == ForceType::Buoyancy) {
-    object.read("level", options.level);
-    object.read("density", options.density);
-    object.read("drag", options.drag);
-    object.read("current", options.current);
-  } else {
-    object.read("position", options.position);
-    object.read("strength", options.strength);
-    object.read("radius", options.radius);
-  }
-}
-
 }  // namespace
 
 template <int D>
@@ -66,7 +44,7 @@ void load_forces(Loader<D>& loader, const Reader& section) {
     object.read("name", options.name);
     options.type = object.at("type").choose(force_types);
     read_whom(loader, object, options);
-    read_keys_of_type(object, options);
+    for_force_keys<D>(options.type, [&](const char* key, auto field) { object.read(key, options.*field); });
     object.read("enabled", options.enabled);
     object.read("user_data", options.user_data);
     has_id(object);

@@ -5,6 +5,9 @@
 namespace tumble::io {
 namespace {
 
+/// Of each kind.
+constexpr size_t max_objects = 4'000'000;
+
 template <int D>
 using SectionLoader = void (*)(Loader<D>&, const Reader&);
 
@@ -42,6 +45,20 @@ int read_header(Object& root) {
   return count;
 }
 
+/// A few bytes describe a body, so a file of modest size could otherwise ask for more memory than there is.
+void check_counts(Object& root) {
+  const auto check = [&](std::string_view section, const char* items, size_t count) {
+    if (count <= max_objects) return;
+    root.at(section).fail("there are " + std::to_string(count) + " " + items + ", and the limit is " +
+                          std::to_string(max_objects));
+  };
+  for (const char* section : {"bodies", "characters", "vehicles", "joints", "forces"})
+    check(section, section, root.items(section).size());
+  size_t colliders = 0;
+  for (const Reader body : root.items("bodies")) colliders += Object(body).items("colliders").size();
+  check("bodies", "colliders", colliders);
+}
+
 template <int D, class AnyLoader>
 Scene<D> load_sections(AnyLoader&& loader, Object& root) {
   // A mistyped section is the cause of whatever is then missed, so it is refused before any is loaded.
@@ -51,6 +68,7 @@ Scene<D> load_sections(AnyLoader&& loader, Object& root) {
   root.find("spare_ids");
   root.finish();
 
+  check_counts(root);
   load_ids<D>(loader, root);
   for (const auto& [name, load] : basic_sections<D>) {
     if (const std::optional<Reader> section = root.find(name)) load(loader, *section);
