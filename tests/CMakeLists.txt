@@ -1,6 +1,22 @@
 # One test program per folder and dimension: tests/geometry gives test_geometry_2d and test_geometry_3d. As in src/,
 # a file is compiled once per dimension unless it lies in a 2d/ or 3d/ folder.
 
+# For test code that needs no GoogleTest.
+function(tumble_plain_test_code target dimensions)
+  tumble_target_internals(${target} ${dimensions})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+  target_link_libraries(${target} PRIVATE tumble::tumble)
+endfunction()
+
+add_subdirectory(player)
+add_subdirectory(bits)
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+add_subdirectory(fuzz)
+add_subdirectory(soak)
+
 find_package(GTest REQUIRED)
 
 add_library(test_support OBJECT support/main.cpp)
@@ -43,15 +59,6 @@ foreach(folder math simd base geometry collision dynamics controllers world roll
   endforeach()
 endforeach()
 
-# For test code that needs no GoogleTest.
-function(tumble_plain_test_code target dimensions)
-  tumble_target_internals(${target} ${dimensions})
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
-  target_link_libraries(${target} PRIVATE tumble::tumble)
-endfunction()
-
-add_subdirectory(fuzz)
 if(TARGET tumble_io)
   add_subdirectory(io)
 endif()

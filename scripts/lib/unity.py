@@ -72,7 +72,11 @@ def main(command):
     if not sources:
         return 1
     Path(value("-MF")).write_text(without_copies("".join(Path(f"{source}.d").read_text() for source in sources)))
-    return subprocess.run(["ld", "-r", "-o", value("-o"), *(f"{s}.o" for s in sources)], check=False).returncode
+    if len(sources) == 1:
+        Path(f"{sources[0]}.o").replace(value("-o"))
+        return 0
+    linker = subprocess.run([command[0], "-print-prog-name=ld"], capture_output=True, text=True, check=True).stdout.strip()
+    return subprocess.run([linker, "-r", "-o", value("-o"), *(f"{s}.o" for s in sources)], check=False).returncode
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ inline std::vector<Bytes> seeds() {
     const Target chosen = target_for(dimension);
     std::vector<Bytes> own;
     if (chosen.seeds != nullptr) own = chosen.seeds();
-    for (size_t i = 1; chosen.seeds == nullptr && i <= 64; ++i) own.push_back(dice.bytes(32 * i));
+    for (size_t i = 1; chosen.seeds == nullptr && i <= 64; ++i) own.push_back(dice.bytes(96 * i));
     for (Bytes& seed : own) {
       seed.insert(seed.begin(), dimension);
       all.push_back(std::move(seed));

@@ -1,0 +1,11 @@
+# The release script runs a million steps.
+
+add_executable(soak main.cpp)
+tumble_plain_test_code(soak 0)
+foreach(dimensions 2 3)
+  add_library(soak_${dimensions}d OBJECT churn.cpp)
+  tumble_plain_test_code(soak_${dimensions}d ${dimensions})
+  target_link_libraries(soak PRIVATE soak_${dimensions}d)
+endforeach()
+target_link_libraries(soak PRIVATE player)
+add_test(NAME soak COMMAND soak 20000)

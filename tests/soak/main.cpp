@@ -1,0 +1,68 @@
+// `soak STEPS` churns a world in each dimension, and fails if memory grows. `soak STEPS --process` also holds the size
+// of the process to that, on Linux and with no sanitizer.
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <new>
+
+#include "player/choices.hpp"
+#include "soak/soak.hpp"
+#include "tumble/allocator.hpp"
+
+namespace {
+
+using namespace tumble;
+using play::require;
+
+struct CountingAllocator : Allocator {
+  void* allocate(size_t size, size_t alignment) override {
+    bytes += size;
+    return ::operator new(size, std::align_val_t(alignment));
+  }
+  void deallocate(void* block, size_t size, size_t alignment) override {
+    bytes -= size;
+    ::operator delete(block, std::align_val_t(alignment));
+  }
+
+  size_t bytes = 0;
+};
+
+/// 0 where the system does not tell.
+size_t resident_kilobytes() {
+  std::ifstream status("/proc/self/status");
+  size_t kilobytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmRSS:") status >> kilobytes;
+  }
+  return kilobytes;
+}
+
+template <int D>
+void run_soak(long steps, bool judge_process) {
+  static CountingAllocator allocator;
+  set_allocator(&allocator);
+  std::array<size_t, 4> engine{}, process{};
+  soak::churn<D>(steps, [&](long step) {
+    const auto quarter = size_t(4 * step / steps);
+    engine[quarter] = std::max(engine[quarter], allocator.bytes / 1024);
+    if (step % 1000 == 0) process[quarter] = std::max(process[quarter], resident_kilobytes());
+  });
+  std::printf("%dD, the most KB in each quarter of %ld steps: %zu %zu %zu %zu allocated, %zu %zu %zu %zu resident\n", D,
+              steps, engine[0], engine[1], engine[2], engine[3], process[0], process[1], process[2], process[3]);
+  std::fflush(stdout);
+  // Tables keep the room of the busiest moment so far, and a longer game has busier ones.
+  require(engine[0] > 0 && engine[3] <= engine[1] + engine[1] / 4, "the engine's memory is flat");
+  require(!judge_process || (process[1] > 0 && process[3] <= process[1] + 512), "the size of the process is flat");
+  require(allocator.bytes == 0, "all memory is given back");
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  const long steps = count > 1 ? std::atol(arguments[1]) : 0;
+  require(steps >= 4000, "a count of at least 4,000 steps is given");
+  const bool judge_process = count > 2 && std::string_view(arguments[2]) == "--process";
+  run_soak<2>(steps, judge_process);
+  run_soak<3>(steps, judge_process);
+  return 0;
+}
