@@ -192,6 +192,13 @@ constexpr Scene scenes[] = {{"functions", functions},   {"shapes", shapes},
                             {"forces", forces},         {"controllers", controllers},
                             {"calls", calls},           {"collision_world", calls, true}};
 
+std::string line_for(const Scene& scene, const char* suffix, const play::Digest& digest) {
+  char line[80];
+  std::snprintf(line, sizeof line, "%016llx %s_%dd%s\n", static_cast<unsigned long long>(digest.value()), scene.name,
+                dimensions, suffix);
+  return line;
+}
+
 }  // namespace
 
 template <>
@@ -200,10 +207,10 @@ std::string run_scenes<TUMBLE_DIMENSIONS>(Simd simd, int threads) {
   for (const Scene& scene : scenes) {
     Game game(Values(uint64_t{1}), {.threads = threads, .simd = simd}, scene.collision_only);
     scene.play(game);
-    char line[80];
-    std::snprintf(line, sizeof line, "%016llx %s_%dd\n", static_cast<unsigned long long>(game.digest.value()),
-                  scene.name, dimensions);
-    lines += line;
+    const Snapshot last = game.world ? game.world->snapshot() : game.collision_world->snapshot();
+    play::Digest portable;
+    portable(nd::to_bytes(last));
+    lines += line_for(scene, "", game.digest) + line_for(scene, "_bytes", portable);
   }
   return lines;
 }

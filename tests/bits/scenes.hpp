@@ -7,7 +7,7 @@
 
 namespace tumble::bits {
 
-/// One line for each scene: its name, and a hash of all that could be read of it as it ran.
+/// Two named hashes for each scene: of what was read as it ran, and of the portable snapshot at its end.
 template <int D>
 std::string run_scenes(Simd simd, int threads);
 template <>

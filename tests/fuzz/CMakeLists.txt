@@ -25,6 +25,7 @@ endfunction()
 
 tumble_add_fuzzer(calls 1000 player)
 tumble_add_fuzzer(shapes 3000 player)
+tumble_add_fuzzer(snapshot 3000 player)
 if(TARGET tumble_io)
   tumble_add_fuzzer(scene 1500 player tumble::io)
   target_sources(fuzz_scene PRIVATE json_mutator.cpp)
