@@ -4,6 +4,7 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/io/src/import/")
 add_library(tumble_io ${sources})
 add_library(tumble::io ALIAS tumble_io)
 tumble_target_defaults(tumble_io)
@@ -15,4 +16,8 @@ target_link_libraries(tumble_io PUBLIC tumble::tumble PRIVATE $<BUILD_INTERFACE:
 target_compile_definitions(tumble_io PRIVATE tinyobj=tumble_tinyobj)
 if(NOT MSVC)
   target_compile_options(tumble_io PRIVATE -ffunction-sections -fdata-sections)
+endif()
+
+if(TUMBLE_BUILD_IMPORT)
+  add_subdirectory(src/import)
 endif()

@@ -3,7 +3,9 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace tumble::cli {
 
@@ -30,5 +32,25 @@ struct RunFlags {
 };
 
 Status run(const RunFlags& flags);
+
+struct ImportFlags {
+  std::string file;
+  std::string output;
+  std::optional<std::string> scale;
+  std::optional<std::string> units_per_meter;
+  std::vector<std::string> layers;
+  std::vector<std::string> skip;
+  std::optional<std::string> tiles;
+  std::vector<std::string> rules;
+  std::string project;
+  std::optional<std::string> shape;
+  std::optional<std::string> body;
+  bool z_up = false;
+  std::optional<int> max_vertices;
+  std::optional<int> max_parts;
+  std::optional<std::string> tolerance;
+};
+
+Status import_file(const ImportFlags& flags);
 
 }  // namespace tumble::cli

@@ -9,8 +9,13 @@
 namespace tumble::cli {
 namespace {
 
-constexpr const char* examples = R"(Examples:
-  tumble run scenes/wrecking_ball_2d.json
+#ifdef TUMBLE_HAS_IMPORT
+constexpr bool has_import = true;
+#else
+constexpr bool has_import = false;
+#endif
+
+constexpr const char* run_examples = R"(  tumble run scenes/wrecking_ball_2d.json
       Simulate 600 steps and print a summary.
   tumble run level.json --steps 120 --every 10 --trace -
       Print every tenth step as a line of JSON.
@@ -18,8 +23,19 @@ constexpr const char* examples = R"(Examples:
       See where the time goes.
   tumble run level.json --rollback 8 --json
       Undo and repeat each 8 steps; the hash is that of a plain run.
+)";
 
-Exit status: 0 done, 1 the output could not be written, 2 bad input or flags.)";
+constexpr const char* import_examples = R"(  tumble import level.tmx -o level.json
+      Make a scene of a Tiled map, and say what was taken and skipped.
+  tumble import level.tmx -o level.json --layer Ground --layer Ice --set Ice:friction=0.02 --scale 1/32
+      Take two layers as solid, one of them slippery, at 32 pixels to the metre.
+  tumble import chair.glb -o chair.json --as parts
+      Cut a model into convex parts, for a dynamic body.
+)";
+
+constexpr const char* exit_statuses = "\nExit status: 0 done, 1 the output could not be written, 2 bad input or flags.";
+
+std::string footer(const std::string& examples) { return "Examples:\n" + examples + exit_statuses; }
 
 /// Takes plain decimal only. CLI11 alone would read 010 as octal.
 CLI::Validator whole_number(int64_t lowest, int64_t highest = 1'000'000'000'000) {
@@ -38,6 +54,7 @@ CLI::Validator whole_number(int64_t lowest, int64_t highest = 1'000'000'000'000)
 
 CLI::App* add_run(CLI::App& app, RunFlags& flags) {
   CLI::App* command = app.add_subcommand("run", "Simulate a scene file");
+  command->footer(footer(run_examples));
   const auto add_number = [&](const char* name, const char* symbol, auto& value, const CLI::Validator& range,
                               const char* help) {
     command->add_option(name, value, help)->type_name(symbol)->transform(range);
@@ -59,12 +76,41 @@ CLI::App* add_run(CLI::App& app, RunFlags& flags) {
   return command;
 }
 
+CLI::App* add_import(CLI::App& app, ImportFlags& flags) {
+  CLI::App* command = app.add_subcommand("import", "Make a scene file of a Tiled map, or of an OBJ or glTF model");
+  command->footer(footer(import_examples));
+  const char* group = "Options";
+  const auto add = [&](const char* name, const char* symbol, auto& value, const char* help) {
+    return command->add_option(name, value, help)->type_name(symbol)->group(group)->allow_extra_args(false);
+  };
+  command->add_option("FILE", flags.file, "A .tmx, .tmj, .json, .obj, .gltf or .glb file")->required()->type_name("");
+  add("-o,--output", "PATH", flags.output, "The scene file to write; - is standard output")->required();
+  add("--scale", "S", flags.scale, "The length of a pixel or a model's unit, such as 0.01 or 1/32");
+  add("--units-per-meter", "U", flags.units_per_meter, "The scene's units to a metre (default 1)");
+  add("--layer", "NAME", flags.layers, "Take only this layer or glTF node; * stands for any text");
+  add("--skip", "NAME", flags.skip, "Leave out this layer or glTF node");
+  group = "For maps";
+  add("--tiles", "HOW", flags.tiles, "auto, marked (only tiles with shapes or marks) or cells (ignore shapes)");
+  add("--set", "NAME:KEY=VALUE", flags.rules, "Give a class or a layer a property");
+  add("--project", "PATH", flags.project, "The .tiled-project file with the defaults of classes");
+  group = "For models";
+  add("--as", "SHAPE", flags.shape, "mesh (default), hull or parts");
+  add("--body", "TYPE", flags.body, "static, kinematic or dynamic (default: static only for a mesh)");
+  command->add_flag("--z-up", flags.z_up, "The model's Z is up")->group(group);
+  add("--max-vertices", "N", flags.max_vertices, "Of a hull (default 256)")->transform(whole_number(4, 8192));
+  add("--max-parts", "N", flags.max_parts, "The most parts (default 64)")->transform(whole_number(1, 1024));
+  add("--tolerance", "T", flags.tolerance, "How far parts may stand off, in diagonals (default 0.01)");
+  return command;
+}
+
 Status dispatch(int argc, char** argv) {
   CLI::App app("Tumble: rigid-body physics in 2D and 3D.", "tumble");
-  app.footer(examples);
+  app.footer(footer(std::string(run_examples) + (has_import ? import_examples : "")))->require_subcommand(0, 1);
   app.set_version_flag("--version", std::string("tumble ") + version());
   RunFlags run_flags;
   const CLI::App* run_command = add_run(app, run_flags);
+  ImportFlags import_flags;
+  const CLI::App* import_command = has_import ? add_import(app, import_flags) : nullptr;
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -74,6 +120,9 @@ Status dispatch(int argc, char** argv) {
     return fail(Status::BadInput, std::string(error.what()) + " (see --help)");
   }
   if (run_command->parsed()) return run(run_flags);
+  if constexpr (has_import) {
+    if (import_command->parsed()) return import_file(import_flags);
+  }
   return fail(Status::BadInput, "a command is needed, as in: tumble run scene.json (see --help)");
 }
 

@@ -1,7 +1,7 @@
 # The gallery, which needs no graphics, and tumble-sandbox, which is built if its graphics packages are found.
 
 file(GLOB sources CONFIGURE_DEPENDS gallery/*.cpp)
-add_library(tumble_gallery STATIC ${sources})
+add_library(tumble_gallery STATIC EXCLUDE_FROM_ALL ${sources})
 tumble_target_defaults(tumble_gallery)
 target_include_directories(tumble_gallery PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(tumble_gallery PRIVATE TUMBLE_SCENES="${PROJECT_SOURCE_DIR}/scenes")

@@ -3,7 +3,8 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
 
-build_packages=(g++ cmake ninja-build nlohmann-json3-dev libcli11-dev libtinyobjloader-dev)
+build_packages=(g++ cmake ninja-build nlohmann-json3-dev libcli11-dev libtinyobjloader-dev
+  libpugixml-dev zlib1g-dev libzstd-dev)
 sandbox_packages=(pkg-config libimgui-dev libglfw3-dev libepoxy-dev libegl-dev libstb-dev libcgif-dev
   libgl1 libglx-mesa0 libegl-mesa0 libgl1-mesa-dri)
 # shellcheck disable=SC2034 # The scripts use it.

@@ -1,0 +1,93 @@
+# The names and versions of the libraries, and the rules that install and package them. An installation can be moved:
+# all paths within it are relative.
+
+set(libraries tumble tumble_io tumble_import)
+foreach(library IN LISTS libraries)
+  if(NOT TARGET ${library})
+    continue()
+  endif()
+  # Structs of options grow, so a minor version keeps the API but not the ABI.
+  set_target_properties(${library} PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    WINDOWS_EXPORT_ALL_SYMBOLS ON DEFINE_SYMBOL "")
+  if(BUILD_SHARED_LIBS AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # The engine calls its own functions directly, and never a game's copies, which may have other floating-point flags.
+    target_link_options(${library} PRIVATE LINKER:-Bsymbolic-functions)
+  endif()
+endforeach()
+if(NOT TUMBLE_INSTALL)
+  return()
+endif()
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tumble)
+if(APPLE)
+  set(origin @loader_path)
+else()
+  set(origin $ORIGIN)
+endif()
+
+# Each library has a file of targets and a pkg-config file of its own, so that a game needs only what it uses.
+function(tumble_install_library library name description requires private_requires flags)
+  string(REPLACE "tumble_" "" short_name ${library})
+  set_target_properties(${library} PROPERTIES EXPORT_NAME ${short_name})
+  set_property(TARGET ${library} APPEND PROPERTY INSTALL_RPATH ${origin})
+  install(TARGETS ${library} EXPORT ${name}-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(EXPORT ${name}-targets NAMESPACE tumble:: DESTINATION ${package_folder})
+
+  # A static library brings its dependencies with or without `pkg-config --static`.
+  if(NOT BUILD_SHARED_LIBS)
+    string(APPEND requires " ${private_requires}")
+    set(private_requires "")
+  endif()
+  file(RELATIVE_PATH to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+  file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LIBDIR})
+  file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+  configure_file(cmake/library.pc.in ${name}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+set(thread_flag "")
+if(NOT MSVC AND NOT EMSCRIPTEN)
+  set(thread_flag -pthread)
+endif()
+tumble_install_library(tumble tumble "${PROJECT_DESCRIPTION}" "" "" "${thread_flag}")
+install(DIRECTORY include/ TYPE INCLUDE)
+if(TARGET tumble_io)
+  tumble_install_library(tumble_io tumble-io "Scene files and saved games for Tumble" "tumble = ${PROJECT_VERSION}" "" "")
+  install(DIRECTORY io/include/ TYPE INCLUDE PATTERN import.hpp EXCLUDE)
+endif()
+if(TARGET tumble_import)
+  tumble_install_library(tumble_import tumble-import "Tiled maps and OBJ and glTF models for Tumble"
+    "tumble-io = ${PROJECT_VERSION}" "pugixml zlib libzstd" "")
+  install(FILES io/include/tumble/io/import.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tumble/io)
+  install(FILES cmake/zstd.cmake DESTINATION ${package_folder})
+endif()
+if(TARGET tumble_cli)
+  file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  if(BUILD_SHARED_LIBS)
+    set_property(TARGET tumble_cli APPEND PROPERTY INSTALL_RPATH ${origin}/${to_libraries})
+  endif()
+  install(TARGETS tumble_cli)
+endif()
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/tumble)
+install(FILES docs/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/tumble)
+
+configure_file(cmake/tumble-config.cmake.in package/tumble-config.cmake @ONLY)
+write_basic_package_version_file(package/tumble-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
+
+set(CPACK_GENERATOR TGZ)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+endif()
+set(CPACK_PACKAGE_NAME tumble)
+set(CPACK_PACKAGE_VERSION ${PROJECT_VERSION})
+set(CPACK_PACKAGE_FILE_NAME tumble-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_SOURCE_IGNORE_FILES "/[.]git/;/build/;/node_modules/")
+set(CPACK_VERBATIM_VARIABLES ON)
+# A game that holds Tumble has a package of its own.
+if(PROJECT_IS_TOP_LEVEL)
+  include(CPack)
+endif()

@@ -1,0 +1,115 @@
+// Writes what an importer has found as a scene file that is fit to edit by hand: no ids, and no defaults.
+#include "import/draft.hpp"
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+
+#include "failure.hpp"
+#include "save/saver.hpp"
+
+namespace tumble::io {
+namespace {
+
+/// A name in a legacy encoding loses the letters that a scene file cannot hold.
+std::string writable(std::string_view given) {
+  std::string name(given);
+  try {
+    check_name(name);
+  } catch (const Failure&) {
+    std::ranges::replace_if(name, [](unsigned char byte) { return byte >= 0x80; }, '?');
+  }
+  return name;
+}
+
+template <int D>
+class DraftWriter {
+ public:
+  std::string text(const Draft<D>& bodies, float units_per_meter) {
+    to_.begin_object().member("tumble", format_version).member("dimensions", D);
+    if (units_per_meter != 1) to_.key("world").begin_object().member("units_per_meter", units_per_meter).end_object();
+    to_.key("bodies").begin_list();
+    for (const DraftBody<D>& body : bodies) write_body(body);
+    to_.end_list();
+    if (!materials_.empty()) {
+      to_.key("materials").begin_object();
+      for (const std::string& name : materials_) to_.key(name).begin_object().end_object();
+      to_.end_object();
+    }
+    shapes_.write(to_);
+    return to_.end_object().text() + '\n';
+  }
+
+ private:
+  std::string unique_name(const DraftBody<D>& body) {
+    const std::string stem = writable(body.name);
+    if (!stem.empty() && uses_.try_emplace(stem, 1).second) return stem;
+    std::string name = body.user_data == 0 ? std::string() : stem + '#' + std::to_string(body.user_data);
+    while (name.empty() || !uses_.try_emplace(name, 1).second) name = stem + '#' + std::to_string(++uses_[stem]);
+    return name;
+  }
+
+  void write_plain(const Traits& traits) {
+    for (const auto& [trait, value] : traits) {
+      if (const std::string_view key = Traits::scene_key(trait); !key.empty()) to_.key(key).literal(value);
+    }
+  }
+
+  void write_body(const DraftBody<D>& body) {
+    const Traits traits = body.traits.only(Trait::Type, Trait::Bullet);
+    const std::string_view type = traits.get(Trait::Type).empty() ? "static" : traits.get(Trait::Type);
+    to_.begin_object().member("name", unique_name(body)).member("type", type);
+    nd::Position<D> position;
+    for (int axis = 0; axis < D; ++axis) position[axis] = body.position[axis] + 0;
+    to_.member_unless("position", position, {}).member_unless("rotation", body.angle, 0);
+    to_.member_unless("user_data", body.user_data, 0);
+    if (type == "dynamic") {
+      write_plain(traits);
+      if (traits.is(Trait::FixedRotation)) to_.member("angular_factor", nd::Angular<D>{});
+      const bool massless = std::ranges::all_of(body.colliders, [](const auto& it) { return it.shape.volume() == 0; });
+      if (massless && traits.get(Trait::Mass).empty()) to_.member("mass", 1);
+    }
+    if (!body.colliders.empty()) {
+      to_.key("colliders").begin_list();
+      for (const DraftCollider<D>& collider : body.colliders) write_collider(collider);
+      to_.end_list();
+    }
+    to_.end_object();
+  }
+
+  void write_collider(const DraftCollider<D>& collider) {
+    const Traits traits = collider.traits.only(Trait::Sensor, Trait::RollingResistance);
+    to_.begin_object().member("shape", shapes_.name_of(collider.shape, false));
+    if (!collider.name.empty()) to_.member("name", writable(collider.name));
+    to_.member_unless("position", narrowed(collider.position), {}).member_unless("rotation", collider.angle, 0);
+    write_plain(traits);
+    if (const std::string_view material = traits.get(Trait::Material); !material.empty()) {
+      to_.member("material", *materials_.insert(writable(material)).first);
+    }
+    if constexpr (D == 2) {
+      if (const std::string_view side = traits.get(Trait::OneWay); !side.empty()) {
+        const nd::Vec<2> direction{float((side == "right") - (side == "left")),
+                                   float((side == "up") - (side == "down"))};
+        to_.member("one_way", nd::Rotation<2>::from_angle(-collider.angle) * direction + nd::Vec<2>{});
+      }
+    }
+    to_.end_object();
+  }
+
+  Writer to_{2};
+  ShapeTable<D> shapes_;
+  std::set<std::string> materials_;
+  std::unordered_map<std::string, size_t> uses_;  ///< For each name that is taken, the last count that it got.
+};
+
+}  // namespace
+
+template <int D>
+std::string scene_text(const Draft<D>& bodies, float units_per_meter) {
+  return DraftWriter<D>().text(bodies, units_per_meter);
+}
+
+template std::string scene_text(const Draft<2>&, float);
+template std::string scene_text(const Draft<3>&, float);
+
+}  // namespace tumble::io

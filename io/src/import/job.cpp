@@ -1,0 +1,88 @@
+// One import: its options, the files that it reads and the account that it gives.
+#include "import/job.hpp"
+
+#include <algorithm>
+
+#include "failure.hpp"
+#include "text.hpp"
+
+namespace tumble::io {
+namespace {
+
+constexpr size_t max_warnings = 40;
+constexpr size_t max_names_shown = 20;
+
+}  // namespace
+
+std::string Job::read(const std::string& file) {
+  std::string bytes = read_file(file);
+  if (std::ranges::count(sources, file) == 0) sources.push_back(file);
+  return bytes;
+}
+
+Pick Job::pick(const std::string& name, Pick outer) {
+  const auto named_in = [&](const std::vector<std::string>& patterns) {
+    bool found = false;
+    for (const std::string& pattern : patterns) {
+      if (!fits(pattern, name)) continue;
+      matched_.insert(pattern);
+      found = true;
+    }
+    return found;
+  };
+  if (!name.empty()) names_.insert(name);
+  const bool chosen = named_in(options.layers);
+  return std::max(outer, named_in(options.skip) ? Pick::Skipped : chosen ? Pick::Chosen : Pick::Unnamed);
+}
+
+void Job::check_picks(std::string_view things) const {
+  for (const std::vector<std::string>* patterns : {&options.layers, &options.skip}) {
+    for (const std::string& pattern : *patterns) {
+      if (matched_.contains(pattern)) continue;
+      std::string known;
+      size_t shown = 0;
+      for (const std::string& name : names_) {
+        known.append(shown == 0 ? "; there are " : ", ").append(shown < max_names_shown ? in_quotes(name) : "more");
+        if (++shown > max_names_shown) break;
+      }
+      throw Failure("no " + std::string(things) + " is named " + in_quotes(pattern) + known);
+    }
+  }
+}
+
+bool Job::has_room_to_warn() const { return warnings_given_ <= max_warnings; }
+
+void Job::warn(std::string warning) {
+  if (!has_room_to_warn()) return;
+  if (warnings_given_++ == max_warnings) warning = "further warnings are not shown";
+  if (std::ranges::count(warnings, warning) == 0) warnings.push_back(std::move(warning));
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = char(letter - 'A' + 'a');
+  }
+  return lower;
+}
+
+bool fits(std::string_view pattern, std::string_view name) {
+  const std::string wanted = lower_case(pattern), text = lower_case(name);
+  size_t star = wanted.find('*');
+  if (star == std::string::npos) return wanted == text;
+  if (!text.starts_with(wanted.substr(0, star))) return false;
+  size_t used = star;
+  for (size_t next = 0; (next = wanted.find('*', star + 1)) != std::string::npos; star = next) {
+    const std::string piece = wanted.substr(star + 1, next - star - 1);
+    used = text.find(piece, used);
+    if (used == std::string::npos) return false;
+    used += piece.size();
+  }
+  return text.substr(used).ends_with(wanted.substr(star + 1));
+}
+
+std::string counted(size_t count, std::string_view thing) {
+  return std::to_string(count) + ' ' + std::string(thing) + (count == 1 ? "" : "s");
+}
+
+}  // namespace tumble::io

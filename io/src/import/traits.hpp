@@ -1,0 +1,76 @@
+// What names, classes and custom properties say about physics.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tumble::io {
+
+enum class Trait : uint8_t {
+  // Of a collider.
+  Sensor,
+  OneWay,  ///< "up", "down", "left", "right" or "false".
+  Material,
+  Density,
+  Friction,
+  Restitution,
+  RollingResistance,
+  // Of a body.
+  Type,
+  Mass,
+  GravityScale,
+  LinearDamping,
+  AngularDamping,
+  FixedRotation,
+  Bullet,
+  // For the importer alone.
+  Solid,  ///< It is taken, if only as a sensor.
+  Merge,
+  Backdrop,  ///< Its name suggests a picture.
+  Ground,    ///< Its name suggests ground, which is solid only if it is seen from the side.
+  Gameplay,  ///< Its name suggests an area that the game uses.
+};
+
+/// Values are spelled in one way each, so equal traits compare equal.
+class Traits {
+ public:
+  /// What the words of a name suggest. Those of a class can also give a body type.
+  static Traits of_words(std::string_view name, bool is_class);
+  /// Whether a property of this name means anything.
+  static bool knows(std::string_view property);
+  /// The key of a scene file that takes the value as it is, if there is one.
+  static std::string_view scene_key(Trait trait);
+
+  /// Takes in a custom property, if it knows the name. For a value that makes no sense, it gives what was expected.
+  std::optional<std::string_view> read(std::string_view property, std::string_view value);
+  /// Marks it as solid if it has a body type, is a sensor or is one-way, unless it says otherwise.
+  void imply_solid();
+
+  /// Its value; empty if it has none.
+  [[nodiscard]] std::string_view get(Trait trait) const;
+  [[nodiscard]] bool is(Trait trait) const { return get(trait) == "true"; }
+  [[nodiscard]] bool is_not(Trait trait) const { return get(trait) == "false"; }
+  void set(Trait trait, std::string_view value) { values_[trait] = value; }
+  void erase(Trait trait) { values_.erase(trait); }
+  /// These, with those of `inner` in the place of any that both have.
+  [[nodiscard]] Traits with(const Traits& inner) const;
+  /// Those from `first` to `last` that have an effect.
+  [[nodiscard]] Traits only(Trait first, Trait last) const;
+
+  [[nodiscard]] auto begin() const { return values_.begin(); }
+  [[nodiscard]] auto end() const { return values_.end(); }
+  bool operator<(const Traits& other) const { return values_ < other.values_; }
+
+ private:
+  std::map<Trait, std::string> values_;
+};
+
+/// The number that a text spells, if it is one and is finite. Blanks around it do not count.
+std::optional<double> number_in(std::string_view text);
+
+/// What "true", "yes", "1" and their opposites mean.
+std::optional<bool> flag_in(std::string_view text);
+
+}  // namespace tumble::io

@@ -1,0 +1,28 @@
+# A game's own project. scripts/install-check copies it out of the checkout, with examples/ and scenes/.
+cmake_minimum_required(VERSION 3.22)
+project(game LANGUAGES CXX)
+
+if(GAME_REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(tumble GIT_REPOSITORY ${GAME_REPOSITORY} GIT_TAG ${GAME_COMMIT})
+  FetchContent_MakeAvailable(tumble)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_PACKAGE_FILE_NAME game)
+  include(CPack)
+else()
+  find_package(tumble 0.1 REQUIRED ${GAME_COMPONENTS})
+endif()
+
+enable_testing()
+function(add_game name library)
+  if(TARGET ${library})
+    add_executable(${name} examples/${name}.cpp)
+    target_link_libraries(${name} PRIVATE ${library})
+    add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endif()
+endfunction()
+
+add_game(hello_world tumble::tumble)
+add_game(collision_world tumble::tumble)
+add_game(load_scene tumble::io)
+add_game(import_level tumble::import)
