@@ -1,9 +1,9 @@
-// A peer's adapter from the acceptance folder, made to print its worst step as its last line.
+// A peer's adapter from the acceptance folder, made to print the time of each step as its last line.
 #include "runner.hpp"
 
 namespace {
 
-double worst_step_ms = 0;
+std::vector<double> step_ms;
 
 template <class Peer>
 struct Timed : Peer {
@@ -13,14 +13,14 @@ struct Timed : Peer {
     const auto start = std::chrono::steady_clock::now();
     Peer::step(seconds, substeps);
     const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
-    worst_step_ms = std::max(worst_step_ms, time.count());
+    step_ms.push_back(time.count());
   }
 };
 
 template <class Peer>
 int run_timed(int argc, char** argv) {
   const int status = run<Timed<Peer>>(argc, argv);
-  std::cout << Json{{"worst_step_ms", worst_step_ms}} << '\n';
+  std::cout << Json{{"step_ms", step_ms}} << '\n';
   return status;
 }
 

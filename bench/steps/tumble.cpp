@@ -1,5 +1,4 @@
-// Runs a scene file and prints its worst step, and the share of its steps' time that only one thread could work on.
-#include <algorithm>
+// Runs a scene file and prints the time of each step, and the share of their time that only one thread could work on.
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
@@ -27,7 +26,8 @@ struct TimedJobs final : tumble::JobSystem {
 
 template <int D>
 int measure(const tumble::io::SceneFile& file, int steps) {
-  double worst = 0, total = 0;
+  double total = 0;
+  std::printf("{\"step_ms\": [");
   TimedJobs jobs;
   for (const int threads : {1, 8}) {
     auto loaded = tumble::io::load_world<D>(file, {.threads = threads, .jobs = &jobs});
@@ -36,12 +36,12 @@ int measure(const tumble::io::SceneFile& file, int steps) {
       loaded->world.step();
       const double time = milliseconds_since(start);
       if (threads == 1)
-        worst = std::max(worst, time);
+        std::printf("%s%.4f", step > 0 ? ", " : "", time);
       else
         total += time;
     }
   }
-  std::printf("{\"worst_step_ms\": %.4f, \"serial_share\": %.4f}\n", worst, 1 - jobs.milliseconds / total);
+  std::printf("], \"serial_share\": %.4f}\n", 1 - jobs.milliseconds / total);
   return 0;
 }
 

@@ -203,6 +203,22 @@ TEST(TargetJoint, DragsABodyByThePointThatWasGrabbed) {
   EXPECT_LT(distance(body.world_point(vec(0.5f)), at(3, 2, 1)), 2e-3);
 }
 
+TEST(TargetJoint, PullsTheSameWhicheverWayTheWorldsAxesLie) {
+  const auto pulled = [](const Rotation& turn) {
+    TestWorld world(weightless);
+    const Body body = world.add(Shape::box(vec(2, 0.3f, 0.3f)), {.rotation = turn});
+    world
+        .add_joint({.type = JointType::Target,
+                    .b = body,
+                    .anchor = body.world_point(vec(1)),
+                    .spring = JointSpring{.hertz = 0.5f}})
+        .set_target(body.world_point(vec(2, 2)));
+    world.run(1);
+    return inverse(turn) * (body.position() - Position{});
+  };
+  EXPECT_LT(length(pulled({}) - pulled(Rotation::from_angle(about_z(0.7f)))), 1e-3);
+}
+
 TEST(TargetJoint, PullsNoHarderThanItsMaximumForce) {
   TestWorld world(weightless);
   const Body body = add_weight(world, at(0), 2);

@@ -12,9 +12,20 @@ void describe_rod(const StanceOf<T>& stance, const JointSetupOf<T>& setup, Sink&
   sink.lock(row);
 }
 
+// A spring in hertz takes the mass of each row. That differs along the arm and across it, so the rows turn with b.
 template <class T, class Sink>
 void describe_target(const StanceOf<T>& stance, Sink& sink) {
-  for (int axis = 0; axis < dim; ++axis) sink.drive(gap_row(stance, unit_vector<T>(axis)));
+  const VecOf<T> along = direction_of<T>(stance.arm[1], unit_vector<T>(0));
+  sink.drive(gap_row(stance, along));
+  if constexpr (dim == 2) {
+    sink.drive(gap_row(stance, VecOf<T>{-along.y, along.x}));
+  } else {
+    // No arm that a person would choose lies along this.
+    const VecOf<T> askew = stance.frame[1] * VecOf<T>{T(0.31f), T(0.53f), T(0.79f)};
+    const VecOf<T> across = direction_of<T>(cross(stance.arm[1], askew), unit_vector<T>(1));
+    sink.drive(gap_row(stance, across));
+    sink.drive(gap_row(stance, cross(along, across)));
+  }
 }
 
 template <class T>
