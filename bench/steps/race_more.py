@@ -41,11 +41,15 @@ def bounces(dim: int, rng: Random) -> tuple[Scene, int]:
     return scene, 300
 
 
-def densities(dim: int, rng: Random) -> tuple[Scene, int]:
+def densities(dim: int, rng: Random, choices: tuple[float, ...] = (0.3, 1, 1, 3, 10)) -> tuple[Scene, int]:
     scene = pour_of(dim, rng, MIXED, sleep=False)
     for body in loose(scene):
-        body["colliders"][0]["density"] = rng.choice((0.3, 1, 1, 3, 10))
+        body["colliders"][0]["density"] = rng.choice(choices)
     return scene, 240
+
+
+def rare_heavy(dim: int, rng: Random) -> tuple[Scene, int]:
+    return densities(dim, rng, (1,) * 19 + (200,))
 
 
 def smash(dim: int, rng: Random) -> tuple[Scene, int]:
@@ -57,10 +61,25 @@ def smash(dim: int, rng: Random) -> tuple[Scene, int]:
     return scene, 240
 
 
+def wall(dim: int, rng: Random, gap: float = 0) -> tuple[Scene, int]:
+    scene = Scene(dim, sleep=False)
+    scene.ground(2000)
+    width, height, depth = (150, 20, 1) if dim == 2 else (24, 14, 5)
+    for i in range(width * height * depth):
+        x, z = (c * (1 + gap) for c in (i % width, i // width % depth - depth // 2))
+        scene.add(None, scene.box(1), (x, i // (width * depth) + 0.5, z))
+    scene.add(None, ball(2), (-30, rng.uniform(6, 7)), {"density": 20}, velocity=scene.v(30))
+    return scene, 240
+
+
+def towers(dim: int, rng: Random) -> tuple[Scene, int]:
+    return wall(dim, rng, gap=0.1)
+
+
 def settling(dim: int, rng: Random) -> tuple[Scene, int]:
     return pour_of(dim, rng, ("box", "rock")), 600
 
 
 if __name__ == "__main__":
     race = runpy.run_path(str(acceptance / "race"))
-    sys.exit(race["main"]([box_pour, compounds, bounces, densities, smash, settling]))
+    sys.exit(race["main"]([box_pour, compounds, bounces, densities, rare_heavy, smash, wall, towers, settling]))

@@ -7,7 +7,7 @@ namespace tumble::core::TUMBLE_DIM {
 /// Calls `visit(entry, side, is_contact)` for what ties a body to other stiff bodies or to the ground.
 template <class Visit>
 void Clusters::for_ties(const Dynamics& dynamics, uint32_t body, const Visit& visit) const {
-  const auto stiff = [&](uint32_t other) { return dynamics.stiff.by_body[other].listed != 0; };
+  const auto stiff = [&](uint32_t other) { return dynamics.stiff.by_body[other].steps_left != 0; };
   for_body_joints(dynamics, body, [&](const JointEntry& entry, int side) {
     if (is_anchored(entry) || stiff(entry.body[1 - side])) visit(entry, side, false);
   });
@@ -84,6 +84,7 @@ void Clusters::update(const Dynamics& dynamics, const Schedule& schedule) {
   joints.clear();
   at_least(places_, dynamics.links.size());
   for (const uint32_t start : dynamics.stiff.list) {
+    if (dynamics.stiff.by_body[start].steps_left == 0) continue;
     const size_t first = bodies.size();
     shared_contacts_ = true;
     if (places_[start] != 0 || add_cluster(dynamics, schedule, start)) continue;

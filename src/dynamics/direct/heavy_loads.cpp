@@ -8,8 +8,16 @@ constexpr uint8_t load_stay_steps = 6;
 /// How many bodies a heavy load is followed into where its path fans out.
 constexpr size_t fan_bodies = 14;
 constexpr size_t pinned_bodies = 2;
-/// How many bodies an island may give to such loads in a step, besides one for every 64 that it has.
-constexpr uint32_t least_budget = 32;
+/// How many bodies an island may give to such loads in a step.
+constexpr uint32_t island_budget = 32;
+/// An island with more is a mixture.
+constexpr uint32_t most_heavy_bodies = 4;
+/// A body in a pile costs so many times as much, since its neighbours keep upsetting the answer.
+constexpr uint32_t pile_cost = 4;
+/// Below this ratio of masses, an impact sinks in no further than one between two stacks of equal bodies does.
+constexpr float crushing_ratio = 100;
+/// In a tiny island even such an impact costs little to solve directly.
+constexpr uint32_t tiny_island = 4;
 
 /// A light body is in danger only between the heavy one and something else.
 bool threatens(const Dynamics& dynamics, const StiffSearch& search, const HeavyLoads::Mismatch& mismatch, Vec& push) {
@@ -36,12 +44,19 @@ bool threatens(const Dynamics& dynamics, const StiffSearch& search, const HeavyL
 }
 
 /// Returns how many bodies it took from the island's budget.
-uint32_t follow_load(Dynamics& dynamics, StiffSearch& search, const HeavyLoads::Mismatch& mismatch, const Vec& push) {
-  // A heavy body that ploughs through light ones scatters them well enough, unless it pins a few against something.
+uint32_t follow_load(Dynamics& dynamics, StiffSearch& search, const HeavyLoads::Mismatch& mismatch, const Vec& push,
+                     uint32_t island_size) {
+  const bool touches = mismatch.contact != none;
+  const bool mild = touches && search.mass(mismatch.heavy) < crushing_ratio * search.mass(mismatch.light);
+  if (mild && island_size > tiny_island && !(search.is_slow(mismatch.heavy) && search.is_slow(mismatch.light)))
+    return 0;
+  // A heavy body that ploughs through light ones scatters them well enough, and a pile spreads its load. There, only a
+  // few that it pins against something are in danger.
   const float travel = length(dynamics.space.motions[mismatch.heavy].velocity) * dynamics.space.time_step;
   const float fall = 4 * search.gravity * square(dynamics.space.time_step);
-  const bool ploughs = mismatch.contact != none && travel > max(0.05f * dynamics.responses[mismatch.light].lever, fall);
-  const size_t most = ploughs ? pinned_bodies : fan_bodies;
+  const bool in_pile = touches && island_size > small_island;
+  const bool must_pin = in_pile || (touches && travel > max(0.05f * dynamics.responses[mismatch.light].lever, fall));
+  const size_t most = must_pin ? pinned_bodies : fan_bodies, longest = in_pile ? 2 + pinned_bodies : SIZE_MAX;
   bool pinned = false;
   size_t fanned = 0;
   search.start(mismatch.heavy);
@@ -65,12 +80,12 @@ uint32_t follow_load(Dynamics& dynamics, StiffSearch& search, const HeavyLoads::
     // A column costs nothing from the budget: only a body beside another in the queue does.
     if (search.found.size() > before && search.found[search.found.size() - 2].body != at.body)
       fanned += search.found.size() - before;
-    return true;
+    return search.found.size() <= longest;
   });
-  const bool accept = !ploughs || (pinned && fanned < most);
-  if (accept) search.stiffen(dynamics.stiff, load_stay_steps);
+  const bool accept = !must_pin || (pinned && fanned < most && search.found.size() <= longest);
+  if (accept) search.stiffen(dynamics.stiff, in_pile ? 2 : load_stay_steps);
   search.end();
-  return accept ? uint32_t(fanned) + 2 : 1;
+  return accept ? (uint32_t(fanned) + 2) * (in_pile ? pile_cost : 1) : 1;
 }
 
 }  // namespace
@@ -122,36 +137,37 @@ void HeavyLoads::list(Dynamics& dynamics, Workers& workers) {
     mismatches_.insert(mismatches_.end(), desk.found.begin(), desk.found.end());
     desk.found.clear();
   }
-  // Once a budget could run out, it must be that of a true island, or distant bodies would have a say.
-  if (mismatches_.size() > least_budget / (fan_bodies + 2) && dynamics.islands.may_have_split)
-    dynamics.rebuild_islands(workers);
+  // The limits must be those of true islands, or distant bodies would have a say.
+  if (!mismatches_.empty() && dynamics.islands.may_have_split) dynamics.rebuild_islands(workers);
 }
 
-void HeavyLoads::sort_by_island(Dynamics& dynamics, const Grouping& grouping) {
+void HeavyLoads::sort_by_island(Dynamics& dynamics) {
   if (mismatches_.empty()) return;
   at_least(counts_, dynamics.links.size());
   for (Mismatch& mismatch : mismatches_) {
     mismatch.island = dynamics.islands.root(mismatch.light);
-    if (mismatch.contact != none && counts_[mismatch.island]++ == 0) counted_.push_back(mismatch.island);
+    if (mismatch.contact == none || std::exchange(counts_[mismatch.heavy].is_heavy, true)) continue;
+    ++counts_[mismatch.island].heavy_bodies;
+    counted_.insert(counted_.end(), {mismatch.heavy, mismatch.island});
   }
   // Where masses are mixed all through an island, no part of it is the one to mend.
   std::erase_if(mismatches_, [&](const Mismatch& mismatch) {
-    return mismatch.contact != none && counts_[mismatch.island] > 32 + grouping.island_size(mismatch.island) / 16;
+    return mismatch.contact != none && counts_[mismatch.island].heavy_bodies > most_heavy_bodies;
   });
-  for (const uint32_t island : counted_) counts_[island] = 0;
+  for (const uint32_t body : counted_) counts_[body] = {};
   counted_.clear();
   std::sort(mismatches_.begin(), mismatches_.end());
 }
 
 void HeavyLoads::examine(Dynamics& dynamics, const Grouping& grouping, StiffSearch& search) {
-  if (std::exchange(listed_anew_, false)) sort_by_island(dynamics, grouping);
+  if (std::exchange(listed_anew_, false)) sort_by_island(dynamics);
   uint32_t island = none, budget = 0;
   for (const Mismatch& mismatch : mismatches_) {
-    if (std::exchange(island, mismatch.island) != island) budget = least_budget + grouping.island_size(island) / 64;
+    if (std::exchange(island, mismatch.island) != island) budget = island_budget;
     const auto renewed = [&](uint32_t body) { return dynamics.stiff.by_body[body].steps_left >= load_stay_steps; };
     if ((budget == 0 && mismatch.contact != none) || (renewed(mismatch.light) && renewed(mismatch.heavy))) continue;
     if (Vec push; threatens(dynamics, search, mismatch, push)) {
-      const uint32_t taken = follow_load(dynamics, search, mismatch, push);
+      const uint32_t taken = follow_load(dynamics, search, mismatch, push, grouping.island_size(island));
       if (mismatch.contact != none) budget -= min(budget, taken);
     }
   }

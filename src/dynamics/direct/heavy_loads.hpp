@@ -29,13 +29,18 @@ class HeavyLoads {
     Array<Mismatch> found;
   };
 
+  struct Count {
+    uint32_t heavy_bodies;  ///< Of the island whose root it is.
+    bool is_heavy;
+  };
+
   bool masses_differ(const Dynamics& dynamics, Workers& workers);
-  void sort_by_island(Dynamics& dynamics, const Grouping& grouping);
+  void sort_by_island(Dynamics& dynamics);
 
   bool listed_anew_ = false;
   PerWorker<Desk> desks_;
   Array<Mismatch> mismatches_;
-  Array<uint32_t> counts_;  ///< By island; all zero between calls.
+  Array<Count> counts_;  ///< By body; all zero between calls.
   Array<uint32_t> counted_;
 };
 

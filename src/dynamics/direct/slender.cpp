@@ -11,7 +11,7 @@ constexpr uint8_t stay_steps = 48;
 /// The widest front with which a search may spread and still be in a column.
 constexpr size_t column_width = 4;
 /// A worker leaves a search that has come this far to the one thread, which does it once for all its seeds.
-constexpr size_t trial_bodies = 24;
+constexpr size_t trial_bodies = 16;
 /// Columns that buckle below this do so before their load has built up, so any such bodies that rest on each other
 /// count.
 constexpr float frail = 64;
@@ -30,38 +30,64 @@ float buckling(const StiffSearch& search, uint32_t body) {
   return 0.45f * search.dynamics->responses[body].lever * square(frequency) / search.gravity;
 }
 
-/// Whether two bodies rest face on face, level and not turning.
-bool could_stand(const StiffSearch& search, const ContactEntry& entry) {
-  const Dynamics& dynamics = *search.dynamics;
-  const auto steady = [&](uint32_t body) {
-    return length_squared(dynamics.space.motions[body].spin) * dynamics.responses[body].lever < 0.02f * search.gravity;
-  };
-  return entry.point_count >= dim && steady(entry.body[0]) && steady(entry.body[1]) &&
-         abs(dot(search.normal_from(entry, 0), search.down)) > 0.97f;
+/// Whether two bodies lie face on face, and are not turning.
+bool lie_flat(const StiffSearch& search, const ContactEntry& entry) {
+  return entry.point_count >= dim && search.is_steady(entry.body[0]) && search.is_steady(entry.body[1]);
 }
 
-/// It gives up after `most` bodies, and then says yes.
-bool is_in_column(StiffSearch& search, uint32_t body, float greatest, size_t most) {
+constexpr float level_cosine = 0.97f;
+
+constexpr uint8_t direct_pace = max_pace + 1;
+
+/// The pace that the column around a body needs, or 0 if there is none. After `most` bodies it assumes the worst.
+uint8_t find_column(StiffSearch& search, uint32_t body, float greatest, size_t most) {
   const float critical = buckling(search, body);
   int others = 0;
   search.start(body);
   const int levels = search.spread(column_width, [&](const StiffSearch::Found& at) {
     for_body_contacts(*search.dynamics, at.body, [&](const ContactEntry& entry, int side) {
-      if (is_anchored(entry) || search.has(entry.body[1 - side])) return;
+      const uint32_t other = entry.body[1 - side];
+      if (is_anchored(entry) || search.has(other)) return;
       const bool bears = search.load(entry.id, body) > greatest / 16;
-      if (!bears && critical >= frail) return;
-      if (could_stand(search, entry))
-        search.add(entry.body[1 - side]);
-      else
+      const float descent = lie_flat(search, entry) ? dot(search.normal_from(entry, side), search.down) : 0.5f;
+      if (abs(descent) < 1 - level_cosine)
+        search.add(other, {}, at.storey);  // Columns side by side are a wall, which soon grows too wide.
+      else if (abs(descent) <= level_cosine)
         others += bears;
+      else if (bears || critical < frail)
+        search.add(other, {}, at.storey + (descent > 0 ? -1 : 1));
     });
     // It may stand on something else and carry something else, but a pile is all something else.
     return others <= 2 && search.found.size() < most;
   });
+  if (search.found.size() >= most) return direct_pace;
+  if (levels <= 1) return 0;
+  const auto [lowest, highest] = std::ranges::minmax(search.found, {}, &StiffSearch::Found::storey);
+  const auto storeys = float(highest.storey - lowest.storey + 1);
+  if (storeys > 1 && masses_mismatch(search)) return direct_pace;
   // An impact loads a short column as much, and is over in a moment.
-  const float height = float(min(search.found.size(), size_t(levels) * 2)) + 1;
-  return search.found.size() >= most ||
-         (levels > 1 && (height * height * height >= critical || masses_mismatch(search)));
+  const float overload = square(storeys + 1) * (storeys + 1) / critical;
+  if (storeys < 2 || overload < 1) return 0;
+  // What it can bear grows with the square of the pace. It is to bear twice what it has to.
+  float mass = 0, lightest = infinity;
+  for (const StiffSearch::Found& found : search.found) {
+    mass += search.mass(found.body);
+    lightest = min(lightest, search.mass(found.body));
+  }
+  const float needed = 2 * overload * mass / (lightest * float(search.found.size()));
+  uint8_t pace = 2;
+  while (pace < direct_pace && float(pace * pace) < needed) ++pace;
+  return pace;
+}
+
+void mark_column(Dynamics& dynamics, const StiffSearch& search, uint8_t pace) {
+  for (const StiffSearch::Found& found : search.found) {
+    StiffBodies::Entry& entry = dynamics.stiff.by_body.edit(found.body);
+    entry.column_steps = stay_steps;
+    dynamics.graph_changed |= std::exchange(entry.pace, pace) != pace;
+  }
+  // A new pace takes effect in the next step, but the direct solver can begin now.
+  search.stiffen(dynamics.stiff, pace == direct_pace ? 1 : 0);
 }
 
 bool is_in_chain(StiffSearch& search, uint32_t body, size_t most) {
@@ -77,12 +103,13 @@ bool is_in_chain(StiffSearch& search, uint32_t body, size_t most) {
   return count >= most || (levels >= 7 && count >= 14) || (levels > 1 && masses_mismatch(search));
 }
 
-/// Where a search starts. In a note, the key is the body, the kind is 1 for a joint, and the item is a contact's load.
-bool is_slender(StiffSearch& search, const Note& seed, size_t most) {
+/// `seed` tells where to start: its key is the body, its kind is 1 for a joint, and its item is a contact's load.
+uint8_t find_slender(StiffSearch& search, const Note& seed, size_t most) {
   const auto body = uint32_t(seed.key);
-  if (search.dynamics->stiff.by_body[body].steps_left > stay_steps - survey_period) return false;
-  return seed.kind != 0 ? is_in_chain(search, body, most)
-                        : is_in_column(search, body, std::bit_cast<float>(seed.item), most);
+  const StiffBodies::Entry& entry = search.dynamics->stiff.by_body[body];
+  if (max(entry.steps_left, seed.kind == 0 ? entry.column_steps : uint8_t{0}) > stay_steps - survey_period) return 0;
+  if (seed.kind == 0) return find_column(search, body, std::bit_cast<float>(seed.item), most);
+  return is_in_chain(search, body, most) ? direct_pace : 0;
 }
 
 // Only a body that has few neighbours and bears much can be part of something slender.
@@ -91,7 +118,8 @@ std::optional<Note> seed_of(const StiffSearch& search, const ContactEntry& entry
   if (entry.point_count < dim || is_anchored(entry)) return {};
   if (shared_constraints(search.dynamics->links[body].contact_colors) > 4) return {};
   const float borne = search.load(entry.id, body), critical = buckling(search, body);
-  if ((critical >= frail && borne * borne * borne < critical) || !could_stand(search, entry)) return {};
+  if ((critical >= frail && borne * borne * borne < critical) || !lie_flat(search, entry)) return {};
+  if (abs(dot(search.normal_from(entry, 0), search.down)) <= level_cosine) return {};
   return Note{body, 0, std::bit_cast<uint32_t>(borne)};
 }
 
@@ -120,7 +148,7 @@ void SlenderParts::examine(Dynamics& dynamics, PerWorker<StiffSearch>& searches,
       StiffSearch& search = searches[worker];
       for (const uint32_t index : std::span(due, count)) {
         const std::optional<Note> seed = seed_of(search, entries[index]);
-        if (seed && is_slender(search, *seed, trial_bodies)) seeds_.add(worker, *seed);
+        if (seed && find_slender(search, *seed, trial_bodies) != 0) seeds_.add(worker, *seed);
         search.end();
       }
     });
@@ -130,7 +158,9 @@ void SlenderParts::examine(Dynamics& dynamics, PerWorker<StiffSearch>& searches,
 
   StiffSearch& search = searches[0];
   for (const Note& seed : seeds_.sort(workers)) {
-    if (is_slender(search, seed, SIZE_MAX)) search.stiffen(dynamics.stiff, stay_steps);
+    const uint8_t pace = find_slender(search, seed, SIZE_MAX);
+    if (pace != 0 && seed.kind == 0) mark_column(dynamics, search, pace);
+    if (pace != 0 && seed.kind != 0) search.stiffen(dynamics.stiff, stay_steps);
     search.end();
   }
 }

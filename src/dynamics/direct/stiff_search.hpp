@@ -15,7 +15,8 @@ class StiffSearch {
  public:
   struct Found {
     uint32_t body;
-    Vec push;  ///< The direction in which the load reaches it through a contact, or zero.
+    Vec push;    ///< The direction in which the load reaches it through a contact, or zero.
+    int storey;  ///< In a column, from where the search began.
   };
 
   /// Before the searches of a step.
@@ -40,13 +41,24 @@ class StiffSearch {
     return side == 0 ? normal : -normal;
   }
 
+  /// Whether it hardly turns. `slack` widens the limit.
+  [[nodiscard]] bool is_steady(uint32_t body, float slack = 1) const {
+    return length_squared(dynamics->space.motions[body].spin) * dynamics->responses[body].lever <
+           0.02f * slack * gravity;
+  }
+  /// No faster than so many steps of falling make it.
+  [[nodiscard]] bool is_slow(uint32_t body, float steps = 4) const {
+    return length_squared(dynamics->space.motions[body].velocity) <=
+           square(steps * gravity * dynamics->space.time_step);
+  }
+
   void start(uint32_t body) {
     at_least(marks_, dynamics->links.size());
     add(body);
   }
   [[nodiscard]] bool has(uint32_t body) const { return marks_[body] != 0; }
-  void add(uint32_t body, const Vec& push = {}) {
-    if (!std::exchange(marks_[body], uint8_t{1})) found.push_back({body, push});
+  void add(uint32_t body, const Vec& push = {}, int storey = 0) {
+    if (!std::exchange(marks_[body], uint8_t{1})) found.push_back({body, push, storey});
   }
 
   /// Calls `expand(found)` from the last body added on, while it returns true. Returns the number of levels, or 0 if it

@@ -20,6 +20,8 @@ class Survey {
   void run(const Grouping& grouping, const SolverSettings& settings, Workers& workers);
 
  private:
+  void review_column(const Grouping& grouping, uint32_t body, StiffBodies::Entry& entry);
+
   Dynamics& dynamics_;
   HeavyLoads heavy_loads_;
   SlenderParts slender_parts_;

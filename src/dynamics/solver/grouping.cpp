@@ -11,7 +11,18 @@ constexpr uint32_t least_group_bodies = 96;
 
 }  // namespace
 
-void Grouping::sum_up(Dynamics& dynamics, std::span<const uint32_t> awake, Piece& piece) {
+bool Grouping::review_paces(Dynamics& dynamics, Workers& workers) {
+  const bool had_direct = std::exchange(any_direct_, false);
+  any_columns_ = false;
+  for (const uint32_t body : dynamics.stiff.list) {
+    any_columns_ |= dynamics.stiff.by_body[body].pace > 0;
+    any_direct_ |= dynamics.stiff.by_body[body].steps_left > 1;
+  }
+  if (any_columns_ && dynamics.islands.may_have_split) dynamics.rebuild_islands(workers);
+  return any_columns_ && (any_direct_ || had_direct);
+}
+
+void Grouping::sum_up(Dynamics& dynamics, std::span<const uint32_t> awake, Piece& piece) const {
   // An open hash table from a root to its share plus one.
   uint8_t places[256] = {};
   static_assert(piece_size < std::size(places));
@@ -28,7 +39,13 @@ void Grouping::sum_up(Dynamics& dynamics, std::span<const uint32_t> awake, Piece
       piece.shares[count] = {root};
       places[place] = uint8_t(++count);
     }
-    ++piece.shares[piece.share_of[i] = places[place] - 1].size;
+    Tally& tally = piece.shares[piece.share_of[i] = places[place] - 1].tally;
+    ++tally.size;
+    if (!any_columns_ || !tied) continue;
+    // A last step with the direct solver may be owed only to the lack of a pace.
+    const StiffBodies::Entry& stiff = dynamics.stiff.by_body[awake[i]];
+    tally.add({0, stiff.pace > 0 ? 1U : 0U,
+               links.joint_colors != 0 || stiff.steps_left > 1 ? uint8_t(UINT8_MAX) : stiff.pace});
   }
   piece.contact_colors = colors;
   piece.share_count = count;
@@ -39,29 +56,37 @@ void Grouping::pack(std::span<Piece> pieces, uint32_t body_count, uint32_t worke
     for (Piece& piece : pieces) std::for_each_n(piece.shares, piece.share_count, visit);
   };
   for_shares([&](const Share& share) {
-    if (share.root != none) islands_[share.root].tally += share.size;
+    if (share.root != none) islands_[share.root].tally.add(share.tally);
   });
 
   const uint32_t fair_share = body_count / (workers * 2);
   const uint32_t capacity = workers == 1 ? bodies_in_cache : clamp(fair_share, least_group_bodies, bodies_in_cache);
   groups.clear();
-  uint32_t open = none;
-  const auto find_group = [&](uint32_t size) {
+  uint32_t open_by_pace[max_pace + 1];
+  std::ranges::fill(open_by_pace, none);
+  const auto find_group = [&](const Tally& island) {
+    const uint32_t size = island.size;
+    // A pile that is mostly something else does not pay for a column.
+    const uint8_t pace = island.pace <= max_pace && (size <= small_island || island.in_columns * 4 >= size * 3)
+                             ? max<uint8_t>(island.pace, 1)
+                             : 1;
+    uint32_t& open = open_by_pace[pace];
     if (size < capacity && open != none && groups[open].bodies.end < capacity) return open;
     if (size < capacity) open = uint32_t(groups.size());
-    groups.push_back({.shared = workers > 1 && size >= max(least_shared_bodies, fair_share)});
+    groups.push_back({.shared = workers > 1 && size >= max(least_shared_bodies, fair_share), .pace = pace});
     return uint32_t(groups.size() - 1);
   };
   for_shares([&](Share& share) {
-    Island loose{share.size};
+    Island loose{share.tally};
     Island& island = share.root != none ? islands_[share.root] : loose;
-    if (island.tally > 0) {
-      island = {0, island.tally, find_group(island.tally)};
+    if (island.tally.size > 0) {
+      island = {{}, island.tally.size, find_group(island.tally)};
       groups[island.group].bodies.end += island.size;
     }
     share.group = island.group;
     // `begin` counts the slots that have been dealt.
-    share.next_slot = std::exchange(groups[share.group].bodies.begin, groups[share.group].bodies.begin + share.size);
+    share.next_slot =
+        std::exchange(groups[share.group].bodies.begin, groups[share.group].bodies.begin + share.tally.size);
   });
   uint32_t first = 0;
   for (Group& group : groups) first += std::exchange(group.bodies, {first, first + group.bodies.end}).end;

@@ -16,6 +16,9 @@ struct Range {
   }
 };
 
+/// An island with more bodies is a pile, which gets less of what is dear.
+inline constexpr uint32_t small_island = 64;
+
 struct GroupConstraints {
   Range batches;
   Range colors;
@@ -29,6 +32,8 @@ struct Group {
   Range clusters;
   /// It is one island too large for one thread, so all work on it together.
   bool shared = false;
+  /// It takes so many times the world's substeps.
+  uint8_t pace = 1;
 };
 
 class Grouping {
@@ -42,6 +47,8 @@ class Grouping {
   Array<uint32_t> slot_of_body;
 
  protected:
+  /// Whether the paces that bodies need call for new groups. They are decided by true islands.
+  bool review_paces(Dynamics& dynamics, Workers& workers);
   void group_bodies(Dynamics& dynamics, Workers& workers);
 
   Array<uint32_t> group_of_body_;
@@ -51,10 +58,17 @@ class Grouping {
  private:
   /// Workers sum up the awake list piece by piece, so the one thread that packs sees islands and not bodies.
   static constexpr uint32_t piece_size = 128;
+  struct Tally {
+    uint32_t size = 0;
+    uint32_t in_columns = 0;
+    uint8_t pace = 0;  ///< The greatest. Joints and the direct solver count as above `max_pace`.
+
+    void add(const Tally& other) { *this = {size + other.size, in_columns + other.in_columns, max(pace, other.pace)}; }
+  };
   /// The bodies of one island that lie in a piece, or those of the piece that are tied to no other.
   struct Share {
     uint32_t root;
-    uint32_t size;
+    Tally tally;
     uint32_t group;
     uint32_t next_slot;
   };
@@ -65,14 +79,16 @@ class Grouping {
     Share shares[piece_size];
   };
   struct Island {
-    uint32_t tally;  ///< Zero between calls.
+    Tally tally;  ///< Zero between calls.
     uint32_t size;
     uint32_t group;
   };
 
-  static void sum_up(Dynamics& dynamics, std::span<const uint32_t> awake, Piece& piece);
+  void sum_up(Dynamics& dynamics, std::span<const uint32_t> awake, Piece& piece) const;
   void pack(std::span<Piece> pieces, uint32_t body_count, uint32_t workers);
 
+  bool any_columns_ = false;
+  bool any_direct_ = false;
   Array<Piece> pieces_;
   Array<Island> islands_;  ///< By root.
 };

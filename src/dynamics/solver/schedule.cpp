@@ -130,6 +130,7 @@ void Schedule::order_joints(Workers& workers) {
 
 void Schedule::update(Dynamics& dynamics, Workers& workers, int lanes) {
   if (dynamics.islands.damaged) dynamics.rebuild_islands(workers);
+  if (review_paces(dynamics, workers)) dynamics.graph_changed = true;
   if (!dynamics.graph_changed && !dynamics.joints_changed && lanes == lanes_ && workers.count() == worker_count_)
     return;
   dynamics.graph_changed = false;

@@ -12,6 +12,17 @@ SoftnessOf<float> softness(float hertz, float damping_ratio, float substep) {
   return {frequency / damping, stiffness / (1 + stiffness), 1 / (1 + stiffness)};
 }
 
+/// Stored impulses are those of one of the world's substeps, whatever a group's pace.
+void scale_impulses(const Pass& pass, float pace) {
+  const Batch &first = pass.context.contact_batches[pass.begin], &last = pass.context.contact_batches[pass.end - 1];
+  for (uint32_t index = first.first; index < last.first + last.count; ++index) {
+    ContactImpulses& impulses = pass.context.contact_impulses[pass.context.contact_entries[index].id];
+    for (float& impulse : impulses.normal) impulse *= pace;
+    impulses.friction = impulses.friction * pace;
+    impulses.torque = impulses.torque * pace;
+  }
+}
+
 /// Runs a group's passes on the calling thread.
 class Alone {
  public:
@@ -85,10 +96,10 @@ void Solver::use(Simd simd) {
   joint_kernels_ = &joint_kernels_for(simd);
 }
 
-SolverSettings Solver::settings() const {
+SolverSettings Solver::settings(int pace) const {
   const DynamicsSettings& given = dynamics_.settings;
   const float meter = dynamics_.space.units_per_meter, time_step = dynamics_.space.time_step;
-  const float substep = time_step / float(given.substeps);
+  const float substep = time_step / float(given.substeps * pace);
   return {.gravity = given.gravity,
           .time_step = time_step,
           .substep = substep,
@@ -98,7 +109,7 @@ SolverSettings Solver::settings() const {
           .joint_softness = softness(1 / (joint_period * substep), 2, substep),
           .max_push_speed = 3 * meter,
           // What gravity adds in a substep or two is resting, not an impact.
-          .bounce_threshold = max(given.bounce_threshold, 2 * length(given.gravity) * substep),
+          .bounce_threshold = max(given.bounce_threshold, 2 * length(given.gravity) * substep * float(pace)),
           .slop = 0.005f * meter,
           .sleep_speed = given.sleep_speed};
 }
@@ -115,7 +126,7 @@ SolverContext Solver::context_for(const Group& group, const uint32_t* bodies, Wo
   const uint32_t row_blocks = joint_blocks > 0 ? row_batches[joint_blocks] - row_batches[0] : 0;
   const size_t joint_bytes =
       row_blocks * joint_kernels_->row_block_size + (joint_blocks - row_blocks) * joint_kernels_->pivot_block_size;
-  return {.settings = settings_,
+  return {.settings = group.pace == 1 ? settings_ : settings(group.pace),
           .motions = dynamics_.space.motions.unnoted(),
           .responses = dynamics_.responses.data(),
           .idle_times = dynamics_.idle_times.unnoted(),
@@ -185,7 +196,7 @@ void Solver::run_group(const Group& group, const SolverContext& context, Runner&
   });
   runner.by_color(joint_colors, pass(joints.prepare));
   const bool bouncy = runner.ask(contact_colors, pass(contacts.prepare));
-  for (; substep < dynamics_.settings.substeps; ++substep) {
+  for (; substep < dynamics_.settings.substeps * group.pace; ++substep) {
     if (context.accelerations != nullptr) {
       runner.all(body_blocks, [&](uint32_t begin, uint32_t end) {
         forces.accelerate(context, begin * uint32_t(bodies.lanes), end * uint32_t(bodies.lanes));
@@ -214,6 +225,9 @@ void Solver::run_group(const Group& group, const SolverContext& context, Runner&
   runner.all(group.joints.batches.size(), pass(joints.finish));
   runner.all(group.contacts.batches.size(), pass(contacts.finish));
   direct([&](ClusterSolver& solver, uint32_t /*index*/) { solver.finish(context); });
+  if (group.pace > 1)
+    runner.all(group.contacts.batches.size(),
+               [&](uint32_t begin, uint32_t end) { scale_impulses({context, begin, end, 0}, group.pace); });
   runner.all(body_blocks, [&](uint32_t begin, uint32_t end) { finish_bodies({context, begin, end, 0}, scratch); });
 }
 
@@ -223,7 +237,7 @@ void Solver::solve_alone(const Group& group, const uint32_t* bodies, Scratch& sc
 }
 
 void Solver::plan(Workers& workers) {
-  settings_ = settings();
+  settings_ = settings(1);
   survey_.prepare(workers);
   schedule_.update(dynamics_, workers, body_kernels_->lanes);
   survey_.run(schedule_, settings_, workers);
@@ -259,7 +273,7 @@ void Solver::solve(Workers& workers) {
   const std::span<const Group> groups = schedule_.groups;
   for (const Group& group : groups) {
     if (!group.shared) continue;
-    const size_t questions = 1 + size_t(dynamics_.settings.substeps) * max_bounce_passes;
+    const size_t questions = 1 + size_t(dynamics_.settings.substeps) * group.pace * max_bounce_passes;
     if (answers_.size() != questions) answers_ = Array<std::atomic<bool>>(questions);
     for (std::atomic<bool>& answer : answers_) answer.store(false, std::memory_order_relaxed);
     const SolverContext context = context_for(group, schedule_.bodies.data(), scratch_[0].workspace);

@@ -49,7 +49,7 @@ class Solver {
     Array<uint32_t> renewed;
   };
 
-  [[nodiscard]] SolverSettings settings() const;
+  [[nodiscard]] SolverSettings settings(int pace) const;
   SolverContext context_for(const Group& group, const uint32_t* bodies, Workspace& workspace);
   template <class Runner>
   void run_group(const Group& group, const SolverContext& context, Runner& runner, Scratch& scratch);

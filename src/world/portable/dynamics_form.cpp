@@ -19,7 +19,7 @@ TUMBLE_FIELDS_WITH_LIMITS(BodyTraits, mass, mass_given, center_given, inertia_gi
 TUMBLE_FIELDS_WITH_LIMITS(Response, inverse_mass, gravity_scale, force, torque, spin, linear_damping, angular_damping,
                           max_speed, lever, sleep_factor, sweep_distance)
 TUMBLE_FIELDS(BodyLinks, contact_colors, joint_colors, first_joint, place)
-TUMBLE_FIELDS(StiffBodies::Entry, mass, steps_left, listed)
+TUMBLE_FIELDS(StiffBodies::Entry, mass, steps_left, listed, column_steps, pace)
 TUMBLE_FIELDS(Targets::Target, body, pose, steps_left)
 TUMBLE_FIELDS(ContactRecord, pair, next, part)
 TUMBLE_FIELDS(Contact::Point, anchor, offset)
@@ -52,7 +52,7 @@ void code_body_dynamics(Coder& coder, const SpaceState& space, DynamicsState& st
     BodyTraits& traits = state.traits.edit(body);
     Response& response = state.responses.edit(body);
     StiffBodies::Entry& stiff = stiff_bodies.edit(body);
-    stiff.listed = stiff.listed != 0 && stiff.steps_left > 0 ? 1 : 0;
+    stiff.listed = stiff.listed != 0 && stiff.has_steps() ? 1 : 0;
     coder(traits, response, state.links.edit(body), state.idle_times.edit(body), stiff);
     if (stiff.listed != 0) stiff_list.push_back(body);
     if (response.force != Vec{} || response.torque != Angular{}) state.forced_bodies.push_back(body);
