@@ -14,6 +14,12 @@ void ContactUpdate::note_addition(const PairEntry& entry, const Fresh& fresh, in
   if (!anchored && !space_.bodies[a].awake) changes_.add(worker, {order_of(entry), Wake, a});
   if (!space_.bodies[b].awake || is_carrier(a)) changes_.add(worker, {order_of(entry), Wake, b});
   Scratch& scratch = scratch_[worker];
+  if (const size_t size = scratch.fresh.size(); size == scratch.fresh.capacity()) {
+    // In a level's first step all its contacts come at once, and mere doubling would touch twice the memory.
+    const size_t room = clamp(space_.pair_entries.active().size(), size * 2, size * 16) + 16;
+    scratch.fresh.reserve(room);
+    scratch.additions.reserve(room);
+  }
   changes_.add(worker, {order_of(entry), uint32_t(Add + worker), uint32_t(scratch.additions.size())});
   const uint8_t color = anchored ? first_anchored_color : 0;
   scratch.additions.push_back({{.body = {a, b}, .color = color, .point_count = fresh.point_count}, entry.id});

@@ -20,12 +20,12 @@ TEST(Crowd, AtOnePointHasPairsInProportionAndIsReportedOnce) {
   add_crowd(world, 5000);
   world.step();
   EXPECT_TRUE(world.reported("each overlap more than 128 others"));
-  world.step();
-  EXPECT_LT(world.stats().pairs, 5000U * 16);
   // The floor is counted apart, so every ball keeps it.
   uint32_t on_floor = 0;
   space_of(world).for_pairs(0, [&](uint32_t /*pair*/, int /*side*/) { ++on_floor; });
   EXPECT_EQ(on_floor, 5000U);
+  world.step();
+  EXPECT_LT(world.stats().pairs, 5000U * 16);
 }
 
 TEST(Crowd, IsTheSameOnAnyThreadsAndAfterARestore) {
