@@ -12,6 +12,12 @@ foreach(dimensions 2 3)
     tumble_target_internals(bench_load_${dimensions}d ${dimensions})
     target_link_libraries(bench_load_${dimensions}d PRIVATE tumble::tumble)
   endif()
+
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT MSVC)
+    add_executable(bench_limits_${dimensions}d limits/main.cpp)
+    tumble_target_internals(bench_limits_${dimensions}d ${dimensions})
+    target_link_libraries(bench_limits_${dimensions}d PRIVATE tumble::tumble)
+  endif()
 endforeach()
 
 set(TUMBLE_ACCEPTANCE ${PROJECT_SOURCE_DIR}/../shared/acceptance CACHE PATH "The race's scenes and adapters")
