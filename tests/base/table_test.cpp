@@ -60,6 +60,24 @@ TEST(Table, EqualsAVectorThroughRandomEditsAndAssignments) {
   }
 }
 
+TEST(Table, DoesSoAcrossVolumesOfSections) {
+  constexpr size_t volume = 64 * 64 * (512 / sizeof(Row));
+  std::mt19937 random(2);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  Table<Row> tables[3];
+  for (int turn = 0; turn < 1000; ++turn) {
+    Table<Row>&table = tables[random() % 3], &other = tables[random() % 3];
+    const size_t action = random() % 8, near_border = (1 + random() % 2) * volume - 300 + random() % 5 * 150;
+    if (action == 0 || table.empty()) {
+      table.resize(near_border, Row(uint32_t(turn)));
+    } else if (action < 5) {
+      table.edit((action == 1 ? near_border : random()) % table.size()).value = uint32_t(turn);
+    } else {
+      table = other;
+      ASSERT_TRUE(std::ranges::equal(table, other, {}, &Row::value, &Row::value)) << "turn " << turn;
+    }
+  }
+}
+
 TEST(Table, CopiesOnlyWhatDiffers) {
   Table<Row> world(10000), older, newer;
   older = world;

@@ -1,0 +1,83 @@
+#!/usr/bin/env python3
+"""Checks that `tumble run --rollback K` gives the trace and the hash of a plain run.
+
+usage: rollback.py TUMBLE
+
+It runs the scenes in scenes/, and every acceptance scene and race scene if ../shared/acceptance is there.
+"""
+import itertools
+import json
+import random
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+ACCEPTANCE = ROOT.parent / "shared" / "acceptance"
+
+
+class Checker:
+    def __init__(self, engine):
+        self.engine = engine
+        self.stretches = itertools.cycle((1, 2, 5, 7, 13))
+        self.count = 0
+        self.failed = []
+
+    def trace(self, path, flags):
+        command = [self.engine, "run", str(path), "--trace", "-", "--json", *map(str, flags)]
+        return [json.loads(line) for line in subprocess.check_output(command, text=True).splitlines()]
+
+    def compare(self, name, path, flags):
+        """Returns the lines of the plain run."""
+        plain = self.trace(path, flags)
+        stretch = min(next(self.stretches), max(plain[-1]["steps"], 1))
+        redone = self.trace(path, [*flags, "--rollback", stretch])
+        restored = redone[-1]["restores"] == plain[-1]["steps"] // stretch
+        self.count += 1
+        if not (restored and plain[:-1] == redone[:-1] and plain[-1]["hash"] == redone[-1]["hash"]):
+            self.failed.append(name)
+            print(f"FAIL {name} with --rollback {stretch}", flush=True)
+        return plain
+
+
+def check_acceptance(checker, path):
+    sys.dont_write_bytecode = True
+    sys.path.insert(0, str(ACCEPTANCE))
+    import cases
+    import scene
+    import workloads
+
+    for _, case, dim, _ in cases.CASES:
+        name = f"{case.__name__}/{dim}d"
+
+        def run(made, seconds, every=1, flags=(), name=name):
+            path.write_text(json.dumps(made.data))
+            flags = ["--steps", round(seconds * scene.HZ), "--every", every, *flags]
+            rolls_back = "--rollback" in flags
+            return scene.Trace(checker.trace(path, flags) if rolls_back else checker.compare(name, path, flags))
+
+        case(run, dim, random.Random(f"{name}0"))
+    for workload, dim in itertools.product(workloads.WORKLOADS, (2, 3)):
+        made, steps = workload(dim, random.Random(0))
+        path.write_text(json.dumps(made.data))
+        checker.compare(f"{workload.__name__}/{dim}d", path, ["--steps", steps, "--every", steps])
+
+
+def main():
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    checker = Checker(sys.argv[1])
+    for path in sorted(ROOT.glob("scenes/*.json")):
+        checker.compare(path.name, path, ["--every", 10])
+    if ACCEPTANCE.is_dir():
+        with tempfile.TemporaryDirectory() as folder:
+            check_acceptance(checker, Path(folder, "scene.json"))
+    else:
+        print(f"Skipped the acceptance and race scenes: there is no {ACCEPTANCE}")
+    print(f"{checker.count - len(checker.failed)} of {checker.count} runs are the same with rollback")
+    return 1 if checker.failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
