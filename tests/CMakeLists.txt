@@ -59,6 +59,10 @@ foreach(folder math simd base geometry collision dynamics controllers world roll
   endforeach()
 endforeach()
 
+foreach(dimensions 2 3)
+  target_link_libraries(test_rollback_${dimensions}d PRIVATE player_${dimensions}d)
+endforeach()
+
 if(TARGET tumble_io)
   add_subdirectory(io)
 endif()

@@ -20,7 +20,8 @@ void Dynamics::forget_impulses(uint32_t joint) {
   const JointRecord& record = joints[joint];
   if (record.kind == JointKind::Pivot) return;
   Track track = joint_memories[joint].track;
-  if (!is_sound(track.angle)) {
+  const auto is_unit = [](const Rotation& rotation) { return abs(length_squared(rotation) - 1) < 1e-3f; };
+  if (!is_sound(track.angle) || !std::ranges::all_of(track.last, is_unit)) {
     track = {};
     for (int side = 0; side < 2; ++side)
       track.last[side] = space.motions[record.body[side]].at.rotation * record.frame[side].rotation;
