@@ -42,7 +42,7 @@ class DraftWriter {
 
  private:
   std::string unique_name(const DraftBody<D>& body) {
-    const std::string stem = writable(body.name);
+    std::string stem = writable(body.name);
     if (!stem.empty() && uses_.try_emplace(stem, 1).second) return stem;
     std::string name = body.user_data == 0 ? std::string() : stem + '#' + std::to_string(body.user_data);
     while (name.empty() || !uses_.try_emplace(name, 1).second) name = stem + '#' + std::to_string(++uses_[stem]);

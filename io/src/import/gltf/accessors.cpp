@@ -92,7 +92,8 @@ std::vector<double> File::numbers(const Reader& index, std::string_view type) {
   const size_t width = width_of(type);
   const uint64_t total = uint64_t{accessor.get<uint32_t>("count")} * width;
   if (total > max_numbers_in_accessor) accessor.at("count").fail("it is over the limit of 32 million numbers");
-  if ((numbers_read_ += total) > max_numbers_in_file) index.fail("the scene is over the limit of 400 million numbers");
+  numbers_read_ += total;
+  if (numbers_read_ > max_numbers_in_file) index.fail("the scene is over the limit of 400 million numbers");
 
   const Component component(accessor);
   std::vector<double> result(total);

@@ -47,7 +47,8 @@ std::vector<uint32_t> gids_in_base64(std::string_view text, Unpacker unpack, siz
 /// `holder` has the text, which is encoded as `data` says.
 std::vector<uint32_t> read_gids(const Element& holder, const Element& data, int64_t columns, int64_t rows,
                                 int64_t& budget) {
-  if ((budget -= columns * rows) < 0) holder.fail("the map's layers are over the limit of 64 million cells");
+  budget -= columns * rows;
+  if (budget < 0) holder.fail("the map's layers are over the limit of 64 million cells");
   const auto count = size_t(columns * rows);
   const bool base64 = data.choose("encoding", is_base64);
   const Unpacker unpack = data.choose("compression", unpackers);

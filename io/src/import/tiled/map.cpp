@@ -166,7 +166,8 @@ class MapReader {
       object.kind = kind;
       object.points = points_of(*shape);
     }
-    if ((object_points_ += object.points.size()) > max_object_points) {
+    object_points_ += object.points.size();
+    if (object_points_ > max_object_points) {
       element.fail("the map's objects are over the limit of 20 million points");
     }
     // Before Tiled 1.1, a point was a rectangle without a size.
