@@ -122,6 +122,18 @@ describe("the archery range", () => {
     game.world.dispose();
   });
 
+  test("the apples on ropes still swing after two minutes", () => {
+    const game = new ArcheryGame();
+    run(game, 120);
+    const speeds: number[] = [];
+    game.world.on("afterStep", () =>
+      speeds.push(Math.min(...game.apples.filter(({ rope }) => rope).map(({ body }) => Math.abs(body.velocity.x)))),
+    );
+    run(game, 4);
+    expect(Math.max(...speeds)).toBeGreaterThan(0.5);
+    game.world.dispose();
+  });
+
   test("the car takes the ramp, scatters the crates and is held by the fence", () => {
     const game = seated();
     const { body } = game.car;
