@@ -26,7 +26,7 @@ export async function stage() {
   const world = new World();
   const put = (options: BodyOptions, shape = Shape.ball(0.5)): Body => world.addBody(options).addCollider(shape).body;
   let shown = 0;
-  const show: (...things: unknown[]) => void = () => void ++shown;
+  const show: (...things: unknown[]) => void = () => ++shown;
   // run_typescript.py reads these names, one on each line.
   return {
     world,
