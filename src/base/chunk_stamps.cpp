@@ -6,14 +6,13 @@
 #include <bit>
 #include <utility>
 
+#include "base/platform.hpp"
+
 namespace tumble::core {
 namespace {
 
 constexpr std::memory_order relaxed = std::memory_order_relaxed;
 constexpr size_t volume_size = 64;
-
-/// One for the program, since snapshots pass between worlds. Stamps only ever save a copy, so they decide no result.
-std::atomic<uint64_t> last_stamp = 0;
 
 size_t head_of(size_t section) { return section / volume_size * (volume_size + 1); }
 size_t place_of(size_t section) { return section + section / volume_size + 1; }
@@ -47,7 +46,8 @@ void ChunkStamps::set_count(size_t count) {
 void ChunkStamps::seal(size_t first_new, size_t count) {
   const bool resized = count != stamps_.size(), marked = any_marked_.load(relaxed);
   if (!resized && !marked && first_new >= count) return;
-  const uint64_t stamp = last_stamp.fetch_add(1, relaxed) + 1;
+  // New to the whole program, since snapshots pass between worlds. Stamps only save a copy, so they decide no result.
+  const uint64_t stamp = next_stamp();
   const auto renew = [&](size_t section) {
     sections_[place_of(section)].stamp = sections_[head_of(section)].stamp = stamp;
   };

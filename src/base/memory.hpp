@@ -16,6 +16,8 @@ void deallocate(void* block, size_t alignment);
 template <class T>
 struct Heap {
   using value_type = T;
+  /// Without it libc++ cannot move a container of atomics.
+  using propagate_on_container_move_assignment = std::true_type;
 
   Heap() = default;
   template <class Other>

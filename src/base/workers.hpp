@@ -14,12 +14,18 @@
 
 namespace tumble::core {
 
+#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
+inline constexpr bool has_threads = false;
+#else
+inline constexpr bool has_threads = true;
+#endif
+
 class Workers {
  public:
   Workers() { configure(1, nullptr); }
 
   void configure(int threads, JobSystem* jobs);
-  [[nodiscard]] int count() const { return int(cursors_.size()); }
+  [[nodiscard]] int count() const { return has_threads ? int(cursors_.size()) : 1; }
 
   /// Among how many workers to share `size` items, if each should get at least `least`.
   [[nodiscard]] uint32_t shares(size_t size, uint32_t least) const {

@@ -1,8 +1,7 @@
 // Checks of a shape's input, and the figures derived from its geometry.
 #include "geometry/shape_builder.hpp"
 
-#include <cstdio>
-
+#include "base/platform.hpp"
 #include "geometry/hull_builder.hpp"
 #include "geometry/mass.hpp"
 #include "geometry/moments.hpp"
@@ -46,11 +45,7 @@ MassProperties total_mass(std::span<const Geometry::Child> children, const MassO
 
 }  // namespace
 
-std::string to_text(double number) {
-  char text[32];
-  std::snprintf(text, sizeof text, "%g", number);
-  return text;
-}
+std::string to_text(double number) { return short_text(number); }
 
 std::string to_text(const Vec& point) {
   std::string text = "(";

@@ -1,8 +1,6 @@
 // The step, and how the dynamics follow edits.
 #include "world/simulated_world.hpp"
 
-#include <chrono>
-
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
@@ -13,14 +11,13 @@ class StageTimer {
   template <class Work>
   void operator()(const char* name, const Work& work) {
     work();
-    const Clock::time_point start = std::exchange(last_, Clock::now());
-    stages_.push_back({name, std::chrono::duration<double, std::milli>(last_ - start).count()});
+    const double start = std::exchange(last_, milliseconds_now());
+    stages_.push_back({name, last_ - start});
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
   Array<Stats::Stage>& stages_;
-  Clock::time_point last_ = Clock::now();
+  double last_ = milliseconds_now();
 };
 
 }  // namespace

@@ -1,12 +1,6 @@
 #include "world/world_base.hpp"
 
-#include <cstdio>
-
 namespace tumble::core::TUMBLE_DIM {
-
-void print_misuse(std::string_view call, std::string_view cause) {
-  std::fprintf(stderr, "tumble: %.*s: %.*s\n", int(call.size()), call.data(), int(cause.size()), cause.data());
-}
 
 WorldBase::WorldBase() : link_(new detail::WorldLink{.world = this}) { space.observer = this; }
 

@@ -1,6 +1,7 @@
 // What every kind of world holds behind its API, and the step from indices to handles.
 #pragma once
 
+#include "base/platform.hpp"
 #include "base/world_link.hpp"
 #include "collision/space.hpp"
 #include "tumble/world.hpp"
@@ -31,9 +32,6 @@ uint32_t index_of(const Table<Record>& records, Id id) {
   const Identity& identity = records[index].identity;
   return identity.serial != 0 && make_id(index, identity) == id ? index : none;
 }
-
-/// Prints a misuse for which there is no handler.
-void print_misuse(std::string_view call, std::string_view cause);
 
 class WorldBase : public SpaceObserver, public OnHeap {
  public:

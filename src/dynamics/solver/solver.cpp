@@ -272,7 +272,7 @@ void Solver::solve(Workers& workers) {
   note_writes(workers);
   const std::span<const Group> groups = schedule_.groups;
   for (const Group& group : groups) {
-    if (!group.shared) continue;
+    if (!has_threads || !group.shared) continue;
     const size_t questions = 1 + size_t(dynamics_.settings.substeps) * group.pace * max_bounce_passes;
     if (answers_.size() != questions) answers_ = Array<std::atomic<bool>>(questions);
     for (std::atomic<bool>& answer : answers_) answer.store(false, std::memory_order_relaxed);

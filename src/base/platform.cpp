@@ -1,0 +1,28 @@
+#include "base/platform.hpp"
+
+#include <atomic>
+#include <chrono>
+#include <cstdio>
+
+namespace tumble::core {
+
+void print_misuse(std::string_view call, std::string_view cause) {
+  std::fprintf(stderr, "tumble: %.*s: %.*s\n", int(call.size()), call.data(), int(cause.size()), cause.data());
+}
+
+std::string short_text(double number) {
+  char text[32];
+  std::snprintf(text, sizeof text, "%g", number);
+  return text;
+}
+
+double milliseconds_now() {
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+uint64_t next_stamp() {
+  static std::atomic<uint64_t> last = 0;
+  return last.fetch_add(1, std::memory_order_relaxed) + 1;
+}
+
+}  // namespace tumble::core
