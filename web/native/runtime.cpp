@@ -12,14 +12,14 @@ using tumble::web::host;
 
 extern "C" {
 
-void* aligned_alloc(size_t alignment, size_t size) {
+[[gnu::noinline]] void* aligned_alloc(size_t alignment, size_t size) {
   host().allocated += size;
   void* block = host().allocate(alignment, size);
   if (block == nullptr) tumble::web::js::halt(true);
   return block;
 }
 void* malloc(size_t size) { return aligned_alloc(alignof(std::max_align_t), size); }
-void free(void* block) { host().release(block); }
+[[gnu::noinline]] void free(void* block) { host().release(block); }
 void* calloc(size_t count, size_t size) { return std::memset(malloc(count * size), 0, count * size); }
 int posix_memalign(void** block, size_t alignment, size_t size) {
   *block = aligned_alloc(alignment, size);

@@ -9,6 +9,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,12 +23,20 @@ PARTS = ("dynamics", "collision", "ballistics", "draw", "scene", "decompose", "p
 # What each part gets of the room that src/common/wire.ts reserves.
 FIRST_ADDRESS, PART_BYTES, STACK_BYTES, PART_FUNCTIONS = 2048, 480 << 10, 320 << 10, 2048
 
-# The files in which a step or a query spends its time. They are compiled for speed, and all else for size.
-HOT = re.compile(r"""(
-    collision/(broad_phase|pairs|tree_walks|narrow/.*)
-  | dynamics/(contacts|contact_update|sleep|solver/.*|direct/row_system)
-  | geometry/(tree|support|./support|gap|./gap|./gjk)
-)\.cpp$""", re.VERBOSE)
+# The files of src/ go into batches by the first of these that fits.
+GROUPS = {
+    "kernels": r".*_kernels\.cpp",
+    "choosers": r".*/kernels\.cpp|simd/.*",
+    # Where a step spends its time.
+    "hot": r"(collision/(broad_phase|pairs|tree_walks|narrow/.*)|geometry/(tree|(../)?(support|gap|gjk))"
+    r"|dynamics/(contacts|contact_update|sleep|solver/.*|direct/row_system))\.cpp",
+    "world": r"world/.*",
+    "geometry": r"(geometry|math|base)/.*",
+    "dynamics": r"(dynamics|collision)/.*",
+    "rest": r".*",
+}
+NATIVE = ("runtime", "compact/library", "platform", "wire", "worlds", "draw")
+SMALL = ["-Oz", "-Xclang", "-disable-llvm-passes"]
 CLASH = re.compile("redefinition|ambiguous|differ only in|conflicts with|duplicate explicit|after instantiation")
 # native/platform.cpp stands in for these, or nothing needs them.
 REPLACED = {"platform.cpp", "memory.cpp", "replace_file.cpp"}
@@ -77,31 +86,32 @@ def sources(folder, dimension=None):
 
 
 def engine_batches(dimension):
-    """Hot code comes first, since the linker keeps the first copy of a function that several batches have."""
+    """By the name of what they hold. Cold code is optimised only as a part is linked, when it is known what is used."""
     build, flags = WEB / "build" / dimension, [*ENGINE, f"-DTUMBLE_DIMENSIONS={dimension[0]}"]
-    files = sources("src", dimension)
-    kernels = [file for file in files if file.name.endswith("_kernels.cpp")]
-    hot = [file for file in files if HOT.search(str(file)) and file not in kernels]
-    cold = [file for file in files if file not in kernels + hot]
-    world = [file for file in cold if file.is_relative_to(ROOT / "src/world")]
-    geometry = [file for file in cold if file.is_relative_to(ROOT / "src/geometry")]
-    native = [WEB / f"native/{name}.cpp" for name in ("runtime", "compact/library", "platform", "wire", "worlds", "draw")]
-    wide = [*flags, "-O2", "-fno-strict-aliasing", "-DTUMBLE_KERNELS_WASM"]
-    return [
-        *(Batch(build / file.stem, [file], wide) for file in kernels),
-        Batch(build / "hot", hot, [*flags, os.environ.get("HOTO", "-Oz")]),
-        Batch(build / "world", world, [*flags, "-Oz"]),
-        Batch(build / "geometry", geometry, [*flags, "-Oz"]),
-        Batch(build / "rest", [file for file in cold if file not in world + geometry], [*flags, "-Oz"]),
-        Batch(build / "native", native, [*flags, "-Oz"]),
-    ]
+    groups = defaultdict(list)
+    for file in sources("src", dimension):
+        name = str(file.relative_to(ROOT / "src"))
+        groups[next(group for group, pattern in GROUPS.items() if re.fullmatch(pattern, name))].append(file)
+    groups["native"] = [WEB / f"native/{name}.cpp" for name in NATIVE]
+    kernels, choosers, hot = groups.pop("kernels"), groups.pop("choosers"), groups.pop("hot")
+
+    def each_kernel(name, level):
+        own = [*flags, *level, "-fno-strict-aliasing", f"-DTUMBLE_KERNELS_{name.upper()}"]
+        return [Batch(build / f"{file.stem}_{name}", [file], own) for file in kernels]
+
+    return {
+        "cold": [Batch(build / name, files, [*flags, *SMALL]) for name, files in groups.items()],
+        "hot": [Batch(build / "hot", hot, [*flags, *SMALL]), *each_kernel("wasm", SMALL)],
+        "simd": [Batch(build / "simd", choosers, [*flags, *SMALL])],
+        "scalar": [Batch(build / "scalar", choosers, [*flags, *SMALL, "-DTUMBLE_HAS_SCALAR"]), *each_kernel("scalar", SMALL)],
+    }
 
 
 def part_batch(dimension, part):
     build = WEB / "build" / dimension
     own = {"scene": ["scene"], "collision": ["heap"], "dynamics": ["heap"]}.get(part, [])
     files = [build / f"{part}_exports.cpp", *(WEB / f"native/{name}.cpp" for name in own)]
-    flags = LOADER if part == "scene" else [*ENGINE, "-Oz"]
+    flags = LOADER if part == "scene" else [*ENGINE, *SMALL]
     return Batch(build / f"{part}_part", files, [*flags, f"-DTUMBLE_DIMENSIONS={dimension[0]}"])
 
 
@@ -137,10 +147,11 @@ def link(dimension, part, inputs):
     stamp = output.with_suffix(".stamp")
     if output.exists() and stamp.exists() and stamp.read_text() == digest:
         return
+    (output.with_suffix(".inputs")).write_text(" ".join(map(str, inputs)))
     base = FIRST_ADDRESS + place * PART_BYTES
     run(Path(run("em-config", "LLVM_ROOT"), "wasm-ld"), *inputs, "-o", linked, "--no-entry", "--allow-multiple-definition", "--export=__wasm_call_ctors",
         "--import-memory", "--import-table", f"--global-base={base}", "-z", f"stack-size={STACK_BYTES}",
-        f"--table-base={1 + place * PART_FUNCTIONS}", "--lto-O2", "--strip-debug", "--keep-section=name", "--keep-section=target_features", "-O2",
+        f"--table-base={1 + place * PART_FUNCTIONS}", "--lto-O2", "--lto-newpm-passes=globaldce,default<O2>", "--strip-debug", "--keep-section=name", "--keep-section=target_features", "-O2",
         "-mllvm", "-disable-lsr", f"--Map={output.with_suffix('.map')}")
     wasm_opt = Path(run("em-config", "BINARYEN_ROOT"), "bin/wasm-opt")
     run(wasm_opt, linked, "-o", output, "-Oz", "--low-memory-unused", "--zero-filled-memory", "--strip-producers",
@@ -160,11 +171,12 @@ def main(wanted):
             return [pool.submit(batch.compile) for batch in batches]
 
         loader = start(loader_batches()) if "scene" in parts else []
-        engine = {one: start(engine_batches(one)) for one in dimensions}
+        engine = {one: {name: start(batches) for name, batches in engine_batches(one).items() if name != "scalar" or loader} for one in dimensions}
         own = {target: start([part_batch(*target)]) for target in targets}
 
         def finish(dimension, part):
-            compiled = engine[dimension] + own[dimension, part] + (loader if part == "scene" else [])
+            compiled = [*engine[dimension]["cold"], *engine[dimension]["hot"], *own[dimension, part]]
+            compiled += engine[dimension]["scalar"] + loader if part == "scene" else engine[dimension]["simd"]
             link(dimension, part, [path for batch in compiled for path in batch.result()] + needed[part])
 
         for linking in [pool.submit(finish, *target) for target in targets]:
