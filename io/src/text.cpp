@@ -2,19 +2,12 @@
 #include "text.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <filesystem>
-#include <fstream>
-#include <system_error>
+#include <cstdint>
 
 #include "failure.hpp"
 
 namespace tumble::io {
 namespace {
-
-namespace fs = std::filesystem;
-
-fs::path native_path(std::string_view path) { return {std::u8string(path.begin(), path.end())}; }
 
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
 
@@ -48,42 +41,6 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
 }
 
 }  // namespace
-
-std::string read_file(std::string_view path) {
-  const fs::path native = native_path(path);
-  const auto check_size = [](uintmax_t size) {
-    if (size > max_file_bytes) throw Failure("the file is larger than the limit of 1 GiB");
-  };
-  std::error_code error;
-  if (fs::is_directory(native, error)) throw Failure("this is a folder, not a file");
-  std::ifstream file(native, std::ios::binary);
-  if (!file) throw Failure("cannot open the file: " + std::generic_category().message(errno));
-
-  std::string bytes;
-  if (const uintmax_t size = fs::file_size(native, error); !error) {
-    check_size(size);
-    bytes.reserve(size_t(size));
-  }
-  // A pipe has no size, so the limit is also checked along the way.
-  std::string block(size_t{1} << 16, '\0');
-  while (file.read(block.data(), std::streamsize(block.size())).gcount() > 0) {
-    check_size(bytes.size() + size_t(file.gcount()));
-    bytes.append(block, 0, size_t(file.gcount()));
-  }
-  if (file.bad()) throw Failure("cannot read the file");
-  return bytes;
-}
-
-std::string find_beside(std::string_view owner, std::string_view name) {
-  if (name.empty() || name.find('\0') != std::string_view::npos) throw Failure(in_quotes(name) + " is not a file name");
-  std::string portable(name);
-  std::replace(portable.begin(), portable.end(), '\\', '/');
-  const fs::path path = native_path(owner).parent_path() / native_path(portable);
-  std::error_code error;
-  if (fs::is_other(path, error)) throw Failure(in_quotes(name) + " is not an ordinary file");
-  const std::u8string text = path.u8string();
-  return {text.begin(), text.end()};
-}
 
 std::string_view as_utf8(std::string_view bytes, std::string& storage) {
   if (bytes.starts_with("\xef\xbb\xbf")) return bytes.substr(3);

@@ -29,7 +29,7 @@ class Workers {
 
   /// Among how many workers to share `size` items, if each should get at least `least`.
   [[nodiscard]] uint32_t shares(size_t size, uint32_t least) const {
-    return uint32_t(std::clamp<size_t>(size / least, 1, cursors_.size()));
+    return uint32_t(std::clamp<size_t>(size / least, 1, size_t(count())));
   }
 
   /// Calls `work(worker)` for each worker below `used`.

@@ -36,6 +36,7 @@ void abort() { tumble::web::js::halt(false); }
 // These only ever come before `abort`.
 int fprintf(FILE* /*stream*/, const char* /*format*/, ...) { abort(); }
 int fiprintf(FILE* /*stream*/, const char* /*format*/, ...) { abort(); }
+int __small_fprintf(FILE* /*stream*/, const char* /*format*/, ...) { abort(); }
 void abort_message(const char* /*format*/, ...) { abort(); }
 void __assert_fail(const char* /*test*/, const char* /*file*/, int /*line*/, const char* /*function*/) { abort(); }
 void __cxa_pure_virtual() { abort(); }

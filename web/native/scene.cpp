@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "failure.hpp"
-#include "replace_file.hpp"
 #include "text.hpp"
 #include "wire.hpp"
 

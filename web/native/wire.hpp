@@ -242,6 +242,12 @@ template <class Self>
 auto present_options(const Self& self) {
   return self.options();
 }
+/// Only the scene part has kernels without SIMD.
+inline WorldOptions<D> present_options(const World<D>& self) {
+  WorldOptions<D> options = self.options();
+  options.simd = Simd::Best;
+  return options;
+}
 /// Without the placement, which then stays as it is unless a new one is given.
 inline JointOptions<D> present_options(const Joint<D>& self) {
   JointOptions<D> options = self.options();

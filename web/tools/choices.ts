@@ -37,6 +37,7 @@ export const modules: Readonly<Record<string, ReadonlySet<string>>> = {
   dynamics: keys(`
     character.hpp force.hpp joint.hpp vehicle.hpp World WorldOptions Stats Stage Hooks new_world write_moved_poses`),
   ballistics: keys("ballistics.hpp"),
+  portable: keys("portable.hpp"),
   draw: keys("debug_draw.hpp DrawCalls draw_through draw_svg"),
   scene: keys("scene.hpp save.hpp Opened open_world open_collision_world add_scene_with_files scene_of"),
 };
@@ -54,7 +55,7 @@ export const elsewhere: Readonly<Record<string, ReadonlySet<string>>> = {
       set_angular_factor max_speed set_max_speed bullet set_bullet swept set_swept allow_sleep set_allow_sleep`,
     ),
   ),
-  decompose: keys("Shape::decomposed"),
+  decompose: keys("Shape::polygon Shape::decomposed"),
 };
 
 /** Handles, in the order of their kinds in src/common/handle.ts. */

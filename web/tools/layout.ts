@@ -4,6 +4,6 @@
 export const foldersOf = (dimension: string): string[] => [`src/${dimension}`, "src/common", `build/${dimension}`];
 
 export const entriesOf = (dimension: string): string[] => [
-  ...["index", "collision", "math", "sync", "ballistics", "draw", "scene"],
-  ...(dimension === "2d" ? ["canvas"] : ["three", "decompose"]),
+  ...["index", "collision", "math", "sync", "ballistics", "draw", "scene", "decompose", "portable"],
+  ...(dimension === "2d" ? ["canvas"] : ["three"]),
 ];

@@ -33,8 +33,8 @@ type Part = keyof typeof partEnds;
 type Export = (argument?: number) => void;
 
 /** Room for the data and the stack of every part, and for their functions. tools/wasm.py deals it out. */
-const reservedPages = 64;
-const reservedFunctions = 16384;
+const reservedPages = 65;
+const reservedFunctions = 16385;
 
 let memory: WebAssembly.Memory | undefined;
 let imports: WebAssembly.Imports | undefined;
