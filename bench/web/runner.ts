@@ -65,7 +65,9 @@ interface SceneFile {
   joints?: { a: string; b: string; anchor: number[] }[];
 }
 
-export async function run<Handle>(make: (dimensions: number, sleep: boolean) => Peer<Handle> | Promise<Peer<Handle>>): Promise<void> {
+export async function run<Handle>(
+  make: (dimensions: number, sleep: boolean) => Peer<Handle> | Promise<Peer<Handle>>,
+): Promise<void> {
   const text = { type: "string" } as const;
   const options = { steps: text, every: text, trace: text, threads: text, json: { type: "boolean" } } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
@@ -92,7 +94,8 @@ export async function run<Handle>(make: (dimensions: number, sleep: boolean) => 
   for (const joint of scene.joints ?? []) {
     const [a, b] = [bodies.get(joint.a), bodies.get(joint.b)];
     if (!a || !b) unsupported("a joint to the world");
-    const within = ({ position }: Body): Triple => triple(joint.anchor.map((value, axis) => value - (position[axis] ?? 0)));
+    const within = ({ position }: Body): Triple =>
+      triple(joint.anchor.map((value, axis) => value - (position[axis] ?? 0)));
     peer.addPivot(a.handle, b.handle, within(a), within(b));
   }
   peer.ready?.();
@@ -104,7 +107,10 @@ export async function run<Handle>(make: (dimensions: number, sleep: boolean) => 
 
   const moving = [...bodies].filter(([, body]) => body.type !== "static");
   const states = moving.map(([name, body]) => ({ name, position: peer.position(body.handle) }));
-  const lines = [{ step: steps, bodies: states }, { steps, step_ms: milliseconds }];
+  const lines = [
+    { step: steps, bodies: states },
+    { steps, step_ms: milliseconds },
+  ];
   // Some peers keep idle threads, which would keep the program alive.
   process.stdout.write(lines.map((line) => `${JSON.stringify(line)}\n`).join(""), () => process.exit(0));
 }

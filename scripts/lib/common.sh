@@ -57,15 +57,16 @@ build_and_test() {
   ctest --preset "$1"
 }
 
-# Runs the closed-form cases on the release build, once for each seed given.
+# check_acceptance COMMAND SEED...: runs the closed-form cases once for each seed.
 check_acceptance() {
-  local check=../shared/acceptance/check seed
+  local check=../shared/acceptance/check command=$1 seed
+  shift
   if [[ ! -x $check ]]; then
     announce "Skipped the acceptance cases: there is no $check"
     return
   fi
   for seed; do
     announce "Acceptance cases: ${acceptance_groups[*]}, seed $seed"
-    "$check" build/release/tumble "${acceptance_groups[@]}" --seed "$seed"
+    "$check" "$command" "${acceptance_groups[@]}" --seed "$seed"
   done
 }

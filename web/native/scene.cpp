@@ -6,6 +6,13 @@
 #include "wire.hpp"
 
 namespace tumble {
+
+// A scene file has room for a world of either dimension, and here never holds one of the other.
+template <>
+struct detail::WorldData<5 - web::D> {};
+template <>
+nd::BasicWorld<5 - web::D>::~BasicWorld() {}  // NOLINT(modernize-use-equals-default): it must be emitted.
+
 namespace {
 
 const web::FileReader* present_reader = nullptr;

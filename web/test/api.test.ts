@@ -22,7 +22,14 @@ describe.each(engines)("%s", (_name, engine) => {
 
   test("options read back as given, and make the same thing again", () => {
     const { world } = floored(engine);
-    const given = { name: "żółw 🐢", type: "kinematic", mass: 3, bullet: true, userBits: 2n ** 63n + 5n, userData: {} } as const;
+    const given = {
+      name: "żółw 🐢",
+      type: "kinematic",
+      mass: 3,
+      bullet: true,
+      userBits: 2n ** 63n + 5n,
+      userData: {},
+    } as const;
     const body = world.addBody({ ...given, position: v(1e9 + 0.25, 2) });
     expect(body.options()).toMatchObject({ ...given, position: { x: 1e9 + 0.25, y: 2 }, inertia: null });
     expect(world.addBody(body.options()).options()).toEqual(body.options());
@@ -36,7 +43,11 @@ describe.each(engines)("%s", (_name, engine) => {
     world.setOptions({ sleep: false });
     expect(world.options()).toMatchObject({ substeps: 6, sleep: false, gravity: { y: -10 } });
 
-    const joint = world.addJoint({ b: addBall(engine, world, v(2, 5)), anchor: v(0, 5), limits: { lower: -1, upper: 1 } });
+    const joint = world.addJoint({
+      b: addBall(engine, world, v(2, 5)),
+      anchor: v(0, 5),
+      limits: { lower: -1, upper: 1 },
+    });
     joint.setOptions({ motor: { speed: 2 } });
     expect(joint.options()).toMatchObject({ limits: { lower: -1, upper: 1 }, motor: { speed: 2, position: null } });
     expect(joint.poseB.position.x).toBeCloseTo(0);
@@ -64,7 +75,10 @@ describe.each(engines)("%s", (_name, engine) => {
     expect(collider.shape).toBe(shape);
     expect(world.castRayAll(down).map((hit) => hit.body)).toEqual([collider.body, floor]);
     expect(world.castRay(down, { predicate: (found) => found !== collider })?.body).toBe(floor);
-    expect(world.castRays([down, { ...down, direction: v(0, 1) }]).map((hit) => hit?.distance)).toEqual([world.castRay(down)?.distance, undefined]);
+    expect(world.castRays([down, { ...down, direction: v(0, 1) }]).map((hit) => hit?.distance)).toEqual([
+      world.castRay(down)?.distance,
+      undefined,
+    ]);
     expect(world.overlapPoint(v(0, 4))[0]).toBe(collider);
     expect(engine.overlaps(shape, {}, v(0, 1))).toBe(true);
     expect(engine.separation(Shape.ball(1), {}, Shape.ball(1), { position: v(5) })?.distance).toBeCloseTo(3);
@@ -83,7 +97,10 @@ describe.each(engines)("%s", (_name, engine) => {
 
   test("large arguments and results pass, while the memory grows", () => {
     const heights = Float32Array.from({ length: 600 * 600 }, (_none, index) => index % 7);
-    const shape = Shape.heightfield(heights, engine.dimensions === 3 ? { columns: 600, spacing: 0.1 } : { spacing: 0.1 });
+    const shape = Shape.heightfield(
+      heights,
+      engine.dimensions === 3 ? { columns: 600, spacing: 0.1 } : { spacing: 0.1 },
+    );
     expect(Float32Array.from(shape.heights()).every((height, index) => height === heights[index])).toBe(true);
   });
 

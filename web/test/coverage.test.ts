@@ -40,7 +40,12 @@ const inPlaceOf: Readonly<Record<string, string>> = {
   "Stats::Stage": "StatsStage",
   "Penetration::Point": "PenetrationPoint",
 };
-const ownersInPlaceOf: Readonly<Record<string, string>> = { PairEvent: "SensorEvent", OnCollider: "Hit", Stage: "StatsStage", Point: "PenetrationPoint" };
+const ownersInPlaceOf: Readonly<Record<string, string>> = {
+  PairEvent: "SensorEvent",
+  OnCollider: "Hit",
+  Stage: "StatsStage",
+  Point: "PenetrationPoint",
+};
 /** The headers declare these for both dimensions at once, with the members of 3D. */
 const spatial = /^(Vec::z|Position::z|Rotation::|Tensor)/;
 
@@ -60,8 +65,15 @@ const declared = [
 
 /** Each export of a dimension's entries, and each of its members or values as "Owner::member". */
 function namesInPackage(dimension: string): Set<string> {
-  const files = entriesOf(dimension).filter((entry) => entry !== "three").map((entry) => join(installed, `dist/${dimension}/${entry}.d.ts`));
-  const program = ts.createProgram(files, { strict: true, module: ts.ModuleKind.NodeNext, target: ts.ScriptTarget.ESNext, types: [] });
+  const files = entriesOf(dimension)
+    .filter((entry) => entry !== "three")
+    .map((entry) => join(installed, `dist/${dimension}/${entry}.d.ts`));
+  const program = ts.createProgram(files, {
+    strict: true,
+    module: ts.ModuleKind.NodeNext,
+    target: ts.ScriptTarget.ESNext,
+    types: [],
+  });
   const own = program.getSourceFiles().filter((file) => file.fileName.includes("tumble-physics"));
   expect(own.flatMap((file) => program.getSemanticDiagnostics(file)).map((fault) => fault.messageText)).toEqual([]);
   const checker = program.getTypeChecker();
@@ -76,7 +88,8 @@ function namesInPackage(dimension: string): Set<string> {
         names.add(`${exported.name}::${member.name}`);
         if (member.flags & ts.SymbolFlags.SetAccessor) names.add(`${exported.name}::set ${member.name}`);
       }
-      for (const value of type.isUnion() ? type.types : []) if (value.isStringLiteral()) names.add(`${exported.name}::${value.value}`);
+      for (const value of type.isUnion() ? type.types : [])
+        if (value.isStringLiteral()) names.add(`${exported.name}::${value.value}`);
     }
   }
   return names;
@@ -89,7 +102,8 @@ function counterparts(key: string): string[] {
   if (stated !== undefined) return [stated];
   if (member === undefined) return [camel(first)];
   const owner = ownersInPlaceOf[first] ?? first;
-  if (/^(on_|before_step|after_step)/.test(member) && owner.endsWith("World")) return [`WorldEvents::${camel(member.replace(/^on_/, ""))}`];
+  if (/^(on_|before_step|after_step)/.test(member) && owner.endsWith("World"))
+    return [`WorldEvents::${camel(member.replace(/^on_/, ""))}`];
   const name = camel(member.charAt(0).toLowerCase() + member.slice(1));
   return [`${owner}::${name}`, ...(member.startsWith("set_") ? [`${owner}::set ${camel(member.slice(4))}`] : [])];
 }
@@ -98,7 +112,9 @@ test.each([2, 3])("the package has all of the C++ API in %iD", (dimensions) => {
   const names = namesInPackage(`${dimensions}d`);
   const wanted = declared.filter((declaration) => {
     const owner = declaration.key.replace(/::.*/, "");
-    const only = ("only" in declaration && declaration.only) || (only3d.has(owner) || spatial.test(declaration.key) ? 3 : dimensions);
+    const only =
+      ("only" in declaration && declaration.only) ||
+      (only3d.has(owner) || spatial.test(declaration.key) ? 3 : dimensions);
     return only === dimensions && !isExempt(declaration.key) && !isExempt(owner);
   });
   expect(wanted.length).toBeGreaterThan(700);

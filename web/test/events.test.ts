@@ -15,7 +15,9 @@ describe.each(engines)("%s", (_name, engine) => {
     const { world, floor } = floored(engine);
     const [ball, other] = [addBall(engine, world, v(0, 1)), addBall(engine, world, v(5, 2))];
     const [own, all]: [unknown[], Body[]] = [[], []];
-    ball.on("contactBegin", ({ bodyA, bodyB, normal }) => own.push(bodyA === ball, bodyB === floor, Math.round(normal.y)));
+    ball.on("contactBegin", ({ bodyA, bodyB, normal }) =>
+      own.push(bodyA === ball, bodyB === floor, Math.round(normal.y)),
+    );
     world.on("contactBegin", ({ bodyB }) => all.push(bodyB), { body: floor });
     run(world, 60);
     expect(own).toEqual([true, true, -1]);

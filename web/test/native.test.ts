@@ -14,15 +14,23 @@ import { checkout, nativeCommand, project, webCommand } from "./support/places.j
 const scenes = join(checkout, "scenes");
 
 function lines(command: string, ...flags: string[]): { hash?: string; events?: unknown }[] {
-  const { status, stdout, stderr, error } = spawnSync(command, ["run", ...flags, "--json"], { encoding: "utf8", maxBuffer: 1 << 28 });
+  const { status, stdout, stderr, error } = spawnSync(command, ["run", ...flags, "--json"], {
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+  });
   expect(status, error?.message ?? stderr).toBe(0);
-  return stdout.trim().split("\n").map((line) => JSON.parse(line) as object);
+  return stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line) as object);
 }
 const hashOf = (command: string, ...flags: string[]): string | undefined => lines(command, ...flags).at(-1)?.hash;
 
 test.each(readdirSync(scenes).filter((name) => name.endsWith(".json")))("%s has the native hash and events", (name) => {
   const flags = [join(scenes, name), "--steps", "300", "--every", "100", "--trace", "-"];
-  const [own, native] = [webCommand, nativeCommand].map((command) => lines(command, ...flags).map(({ hash, events }) => hash ?? events));
+  const [own, native] = [webCommand, nativeCommand].map((command) =>
+    lines(command, ...flags).map(({ hash, events }) => hash ?? events),
+  );
   expect(own).toEqual(native);
 });
 
@@ -30,7 +38,9 @@ describe.each(engines)("%s", (name, engine) => {
   const scene = join(scenes, `wrecking_ball_${name}.json`);
 
   test("neither a rollback nor scalar kernels change the hash", () => {
-    expect(hashOf(webCommand, scene, "--steps", "200", "--rollback", "7", "--simd", "scalar")).toBe(hashOf(nativeCommand, scene, "--steps", "200"));
+    expect(hashOf(webCommand, scene, "--steps", "200", "--rollback", "7", "--simd", "scalar")).toBe(
+      hashOf(nativeCommand, scene, "--steps", "200"),
+    );
   });
 
   test("a saved game is the same file as the native one", () => {
@@ -45,7 +55,8 @@ describe.each(engines)("%s", (name, engine) => {
   test("a snapshot passes as bytes, and damage is refused", async () => {
     const { toBytes, fromBytes, firstDifference } = await load<typeof Portable>(engine, "portable");
     const [server, client] = [floored(engine).world, floored(engine).world];
-    for (let index = 0; index < 20; index++) addBall(engine, server, v(index / 10, 1 + index), { name: `ball ${index}` });
+    for (let index = 0; index < 20; index++)
+      addBall(engine, server, v(index / 10, 1 + index), { name: `ball ${index}` });
     run(server, 50);
     const bytes = toBytes(server.snapshot());
     client.restore(fromBytes(bytes));
@@ -53,7 +64,10 @@ describe.each(engines)("%s", (name, engine) => {
     expect(client.hash()).toBe(server.hash());
 
     client.findBody("ball 3")?.applyImpulse(v(1));
-    expect(firstDifference(server.snapshot(), client.snapshot())).toMatchObject({ name: "ball 3", quantity: "velocity" });
+    expect(firstDifference(server.snapshot(), client.snapshot())).toMatchObject({
+      name: "ball 3",
+      quantity: "velocity",
+    });
     expect(() => fromBytes(bytes.subarray(0, 100))).toThrow(engine.TumbleError);
   });
 

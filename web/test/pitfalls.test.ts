@@ -8,7 +8,10 @@ const megabyte = 2 ** 20;
 
 describe.each(engines)("%s", (_name, engine) => {
   /** How many bytes the two heaps grow by in all but the first tenth of some work. */
-  async function growthOver(rounds: number, work: (round: number) => unknown): Promise<{ engine: number; script: number }> {
+  async function growthOver(
+    rounds: number,
+    work: (round: number) => unknown,
+  ): Promise<{ engine: number; script: number }> {
     let before = { engine: 0, script: 0 };
     const measure = async (): Promise<typeof before> => {
       await collectGarbage();
@@ -27,7 +30,8 @@ describe.each(engines)("%s", (_name, engine) => {
     const growth = await growthOver(1000, () => {
       const world = new engine.World();
       const ballast = new Array<number>(1000).fill(0);
-      for (let index = 0; index < 20; index++) addBall(engine, world, v(index / 2), { userData: ballast }).on("contactBegin", () => ballast);
+      for (let index = 0; index < 20; index++)
+        addBall(engine, world, v(index / 2), { userData: ballast }).on("contactBegin", () => ballast);
       world.setHooks({ filterPair: () => ballast.length > 0 });
       world.step();
       world.dispose();
@@ -41,7 +45,9 @@ describe.each(engines)("%s", (_name, engine) => {
     let bodies: Body[] = [];
     const growth = await growthOver(10_000, (step) => {
       for (const body of bodies) body.remove();
-      bodies = Array.from({ length: 100 }, (_none, index) => addBall(engine, world, v(2 * index, 0.5), { userData: { step } }));
+      bodies = Array.from({ length: 100 }, (_none, index) =>
+        addBall(engine, world, v(2 * index, 0.5), { userData: { step } }),
+      );
       bodies[0]?.on("contactBegin", () => step);
       world.step();
     });

@@ -48,7 +48,8 @@ async function serve(root: string): Promise<string> {
   const types: Record<string, string> = { ".html": "text/html", ".js": "text/javascript" };
   const server = createServer((request, response) => {
     const path = join(root, new URL(request.url ?? "", "http://localhost").pathname);
-    if (existsSync(path) && extname(path)) response.setHeader("content-type", types[extname(path)] ?? "application/octet-stream").end(readFileSync(path));
+    if (existsSync(path) && extname(path))
+      response.setHeader("content-type", types[extname(path)] ?? "application/octet-stream").end(readFileSync(path));
     else response.writeHead(404).end();
   });
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
@@ -72,7 +73,8 @@ async function resultAt(url: string): Promise<unknown> {
   return Promise.race([failed, page.evaluate("globalThis.result")]);
 }
 
-const node = (folder: string, ...words: string[]): string => execFileSync(process.execPath, words, { cwd: folder, encoding: "utf8" }).trim();
+const node = (folder: string, ...words: string[]): string =>
+  execFileSync(process.execPath, words, { cwd: folder, encoding: "utf8" }).trim();
 
 test("Node, and one of its workers", () => {
   const folder = write("node", {
@@ -98,7 +100,11 @@ test("the collision entry alone, and then the dynamics beside it", () => {
       console.log(cast(), refusal(() => body.wake()));
       console.log(await import("tumble-physics/2d").then(drop), cast());`,
   });
-  expect(node(folder, "main.js").split("\n")).toEqual([expect.stringContaining("await init()"), "4 this world has no dynamics", "0.50 4"]);
+  expect(node(folder, "main.js").split("\n")).toEqual([
+    expect.stringContaining("await init()"),
+    "4 this world has no dynamics",
+    "0.50 4",
+  ]);
 });
 
 test("Vite's development server and its build", async () => {
@@ -112,7 +118,11 @@ test("Vite's development server and its build", async () => {
 });
 
 test("webpack", async () => {
-  const folder = write("webpack", { ...game, "package.json": "{}", "dist/index.html": '<script src="main.js"></script>' });
+  const folder = write("webpack", {
+    ...game,
+    "package.json": "{}",
+    "dist/index.html": '<script src="main.js"></script>',
+  });
   node(folder, join(web, "node_modules/webpack/bin/webpack.js"), "--mode", "production");
   expect(await resultAt(`${await serve(join(folder, "dist"))}/index.html`)).toEqual(rested);
 });

@@ -148,7 +148,7 @@ def loader_batches():
 def libraries(part):
     """Emscripten comes with these, but for a few small ones that `embuilder` makes once."""
     errors = ["libc++abi-legacyexcept", "libunwind-legacyexcept"] if part == "scene" else ["libc++abi-debug-noexcept"]
-    names = ("libemmalloc", "libc++-noexcept", *errors, "libc-debug", "libcompiler_rt")
+    names = (*(["libemmalloc"] if part in BASES else []), "libc++-noexcept", *errors, "libc-debug", "libcompiler_rt")
     paths = [setting("CACHE") / f"sysroot/lib/wasm32-emscripten/{name}.a" for name in names]
     if missing := [path.stem for path in paths if not path.exists()]:
         run("embuilder", "build", *missing)
@@ -199,6 +199,8 @@ def build(pool, dimension, parts, loader):
         files = [folder / f"{part}_exports.cpp", *(WEB / f"native/{name}.cpp" for name in OWN_FILES.get(part, []))]
         flags = LOADER if part == "scene" else [*ENGINE, *SMALL, *([] if part in BASES else ["-fno-lto"])]
         objects = compile_batch(folder / f"{part}_part", files, [*flags, *own])
+        if part not in BASES:
+            objects += compile_batch(folder / f"{part}_system", [WEB / "native/no_system.cpp"], ["-Oz"])
         batches = [batch for name, batch in (bitcode if part in BASES else code).items() if takes(part, name)]
         objects += [path for batch in batches + (loader if part == "scene" else []) for path in batch.result()]
         link(folder / f"{part}.wasm", part, objects + needed)

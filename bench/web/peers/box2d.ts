@@ -37,11 +37,16 @@ function addCollider(body: b2BodyId, { shape, position, apart }: Collider): void
 
 await run<b2BodyId>((dimensions, sleep) => {
   if (dimensions !== 2) unsupported("3D");
-  const world = b2.b2CreateWorld(Object.assign(b2.b2DefaultWorldDef(), { gravity: vec([0, gravity]), enableSleep: sleep }));
+  const world = b2.b2CreateWorld(
+    Object.assign(b2.b2DefaultWorldDef(), { gravity: vec([0, gravity]), enableSleep: sleep }),
+  );
   return {
     addBody({ type, position, velocity, spin, colliders }) {
       const motion = { position: vec(position), linearVelocity: vec(velocity), angularVelocity: spin[2] };
-      const body = b2.b2CreateBody(world, Object.assign(b2.b2DefaultBodyDef(), motion, { type: b2.b2BodyType[`b2_${type}Body`] }));
+      const body = b2.b2CreateBody(
+        world,
+        Object.assign(b2.b2DefaultBodyDef(), motion, { type: b2.b2BodyType[`b2_${type}Body`] }),
+      );
       for (const collider of colliders) addCollider(body, collider);
       return body;
     },

@@ -10,7 +10,8 @@ const vec = (values: readonly number[]): Made<"Vec3"> => new Jolt.Vec3(...triple
 const layers = { static: 0, moving: 1, apart: 2 };
 
 function settingsOf({ shape }: Collider): Made<"ShapeSettings"> {
-  const solid = (settings: Made<"ConvexShapeSettings">): Made<"ShapeSettings"> => Object.assign(settings, { mDensity: 1 });
+  const solid = (settings: Made<"ConvexShapeSettings">): Made<"ShapeSettings"> =>
+    Object.assign(settings, { mDensity: 1 });
   if (shape.type === "ball") return solid(new Jolt.SphereShapeSettings(shape.radius));
   if (shape.type === "capsule") return solid(new Jolt.CapsuleShapeSettings(shape.length / 2, shape.radius));
   if (shape.type === "box") {
@@ -25,7 +26,8 @@ function settingsOf({ shape }: Collider): Made<"ShapeSettings"> {
   if (shape.type !== "mesh") unsupported(shape.type);
   const triangles = new Jolt.TriangleList();
   const corner = (index: number): Made<"Vec3"> => vec(shape.vertices[index] ?? []);
-  for (const [a, b, c] of shape.triangles.map(triple)) triangles.push_back(new Jolt.Triangle(corner(a), corner(b), corner(c)));
+  for (const [a, b, c] of shape.triangles.map(triple))
+    triangles.push_back(new Jolt.Triangle(corner(a), corner(b), corner(c)));
   return new Jolt.MeshShapeSettings(triangles);
 }
 
@@ -70,11 +72,21 @@ await run<Made<"Body">>((dimensions, sleep) => {
   const engine = makeEngine();
   const system = engine.GetPhysicsSystem();
   system.SetGravity(vec([0, gravity, 0]));
-  const motions = { static: Jolt.EMotionType_Static, kinematic: Jolt.EMotionType_Kinematic, dynamic: Jolt.EMotionType_Dynamic };
+  const motions = {
+    static: Jolt.EMotionType_Static,
+    kinematic: Jolt.EMotionType_Kinematic,
+    dynamic: Jolt.EMotionType_Dynamic,
+  };
   return {
     addBody({ type, position, velocity, spin, colliders }) {
       const layer = type === "static" ? layers.static : colliders[0]?.apart ? layers.apart : layers.moving;
-      const settings = new Jolt.BodyCreationSettings(shapeOf(colliders), new Jolt.RVec3(...position), new Jolt.Quat(0, 0, 0, 1), motions[type], layer);
+      const settings = new Jolt.BodyCreationSettings(
+        shapeOf(colliders),
+        new Jolt.RVec3(...position),
+        new Jolt.Quat(0, 0, 0, 1),
+        motions[type],
+        layer,
+      );
       Object.assign(settings, { mLinearVelocity: vec(velocity), mAngularVelocity: vec(spin), mAllowSleeping: sleep });
       Object.assign(settings, { mLinearDamping: 0, mAngularDamping: 0, mFriction: friction });
       const body = system.GetBodyInterface().CreateBody(settings);
@@ -85,7 +97,9 @@ await run<Made<"Body">>((dimensions, sleep) => {
     },
     addPivot(a, b, inA, inB) {
       const anchors = { mPoint1: new Jolt.RVec3(...inA), mPoint2: new Jolt.RVec3(...inB) };
-      const settings = Object.assign(new Jolt.PointConstraintSettings(), anchors, { mSpace: Jolt.EConstraintSpace_LocalToBodyCOM });
+      const settings = Object.assign(new Jolt.PointConstraintSettings(), anchors, {
+        mSpace: Jolt.EConstraintSpace_LocalToBodyCOM,
+      });
       system.AddConstraint(settings.Create(a, b));
     },
     ready: () => system.OptimizeBroadPhase(),

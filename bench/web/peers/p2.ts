@@ -24,7 +24,10 @@ await run<p2.Body>((dimensions, sleep) => {
       const body = new p2.Body({ position: pair(position), velocity: pair(velocity), angularVelocity: spin[2] });
       Object.assign(body, { type: types[type], damping: 0, angularDamping: 0 });
       for (const collider of colliders) {
-        const shape = Object.assign(shapeOf(collider), collider.apart ? { collisionGroup: 2, collisionMask: 1 } : { collisionMask: 3 });
+        const shape = Object.assign(
+          shapeOf(collider),
+          collider.apart ? { collisionGroup: 2, collisionMask: 1 } : { collisionMask: 3 },
+        );
         // Its capsules lie along X.
         body.addShape(shape, pair(collider.position), collider.shape.type === "capsule" ? Math.PI / 2 : 0);
       }
@@ -33,7 +36,9 @@ await run<p2.Body>((dimensions, sleep) => {
       return body;
     },
     addPivot(a, b, inA, inB) {
-      world.addConstraint(new p2.RevoluteConstraint(a, b, { localPivotA: pair(inA), localPivotB: pair(inB), collideConnected: false }));
+      world.addConstraint(
+        new p2.RevoluteConstraint(a, b, { localPivotA: pair(inA), localPivotB: pair(inB), collideConnected: false }),
+      );
     },
     step: (seconds) => world.step(seconds),
     position: (body) => [...body.position],

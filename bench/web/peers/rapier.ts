@@ -20,7 +20,11 @@ function describe({ ColliderDesc, TriMeshFlags }: typeof Rapier, shape: Shape): 
     case "chain":
       return ColliderDesc.polyline(new Float32Array(shape.points.flat()));
     case "mesh":
-      return ColliderDesc.trimesh(new Float32Array(shape.vertices.flat()), new Uint32Array(shape.triangles.flat()), TriMeshFlags.FIX_INTERNAL_EDGES);
+      return ColliderDesc.trimesh(
+        new Float32Array(shape.vertices.flat()),
+        new Uint32Array(shape.triangles.flat()),
+        TriMeshFlags.FIX_INTERNAL_EDGES,
+      );
   }
 }
 
@@ -29,13 +33,21 @@ await run<Rapier.RigidBody>(async (dimensions, sleep) => {
   await rapier.init();
   const world = new rapier.World(vec([0, gravity, 0]));
   const kinds = { static: "fixed", kinematic: "kinematicVelocityBased", dynamic: "dynamic" } as const;
-  const joints = rapier.JointData as unknown as Record<string, (a: Rapier.Vector, b: Rapier.Vector) => Rapier.JointData>;
+  const joints = rapier.JointData as unknown as Record<
+    string,
+    (a: Rapier.Vector, b: Rapier.Vector) => Rapier.JointData
+  >;
   return {
     addBody({ type, position, velocity, spin, colliders }) {
-      const made = rapier.RigidBodyDesc[kinds[type]]().setTranslation(...position).setLinvel(...velocity).setCanSleep(sleep);
+      const made = rapier.RigidBodyDesc[kinds[type]]()
+        .setTranslation(...position)
+        .setLinvel(...velocity)
+        .setCanSleep(sleep);
       const body = world.createRigidBody(made.setAngvel(dimensions === 2 ? (spin[2] as never) : vec(spin)));
       for (const collider of colliders) {
-        const described = describe(rapier, collider.shape).setTranslation(...collider.position).setFriction(friction);
+        const described = describe(rapier, collider.shape)
+          .setTranslation(...collider.position)
+          .setFriction(friction);
         world.createCollider(collider.apart ? described.setCollisionGroups(apartGroups) : described, body);
       }
       return body;

@@ -132,7 +132,7 @@ export function handleCodec(kind: number): Codec<Handle | null> {
         put(value._index);
         put(value._generation);
         put(value._serial % 2 ** 32);
-        put(value._serial / 2 ** 32);
+        put(Math.floor(value._serial / 2 ** 32));
       } else {
         mismatch(`a ${handleClasses[kind]?.[0] ?? "handle"}`, value);
       }
