@@ -2,6 +2,8 @@
 // that is not optimised as a whole still holds code that could.
 #include <wasi/api.h>
 
+#include <cstdlib>
+
 extern "C" {
 
 __wasi_errno_t __wasi_fd_close(__wasi_fd_t /*file*/) { return __WASI_ERRNO_BADF; }
@@ -17,6 +19,9 @@ __wasi_errno_t __wasi_fd_seek(__wasi_fd_t /*file*/, __wasi_filedelta_t /*offset*
                               __wasi_filesize_t* /*place*/) {
   return __WASI_ERRNO_BADF;
 }
+void* __libc_malloc(size_t size) { return malloc(size); }
+void __libc_free(void* block) { free(block); }
+void _tzset_js(long* /*zone*/, int* /*daylight*/, char* /*name*/, char* /*daylight_name*/) {}
 char* getenv(const char* /*name*/) { return nullptr; }
 
 }  // extern "C"

@@ -1,5 +1,5 @@
 // Listeners, the game's own events, and user data.
-import type { Body } from "tumble-physics/3d";
+import type { Body, Emitter } from "tumble-physics/3d";
 import { describe, expect, test, vi } from "vitest";
 
 import { addBall, engines, floored, run, v } from "./support/engines.js";
@@ -42,7 +42,7 @@ describe.each(engines)("%s", (_name, engine) => {
   test("the game's own events reach every listener, even after one throws", () => {
     const { world, floor } = floored(engine);
     let score = 0;
-    for (const emitter of [world, floor]) {
+    for (const emitter of [world, floor] as Emitter<unknown>[]) {
       emitter.once("scored", () => {
         throw new Error("boom");
       });

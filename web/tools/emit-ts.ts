@@ -159,7 +159,9 @@ export class ModuleWriter {
   private parameters(binding: Binding): string {
     const declare = ({ name, type, fallback }: Parameter): string => {
       const raw = binding.key === "SceneFile::parse" && name === "text" ? " | Uint8Array" : "";
-      return `${camel(name)}${fallback === undefined ? "" : "?"}: ${this.types.type(type, "given", name)}${raw}`;
+      const given = this.types.type(type, "given", name);
+      const partial = binding.name === "set_options" ? `Partial<${given}>` : given;
+      return `${camel(name)}${fallback === undefined ? "" : "?"}: ${partial}${raw}`;
     };
     return binding.parameters.map(declare).join(", ");
   }
