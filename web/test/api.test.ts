@@ -5,7 +5,7 @@ import * as d2 from "tumble-physics/2d";
 import * as d3 from "tumble-physics/3d";
 import { describe, expect, test } from "vitest";
 
-import { addBall, engines, floored, load, run, v } from "./support/engines.js";
+import { addBall, engines, floored, isDeep, load, run, v } from "./support/engines.js";
 
 describe.each(engines)("%s", (_name, engine) => {
   const { Shape, TumbleError } = engine;
@@ -97,10 +97,7 @@ describe.each(engines)("%s", (_name, engine) => {
 
   test("large arguments and results pass, while the memory grows", () => {
     const heights = Float32Array.from({ length: 600 * 600 }, (_none, index) => index % 7);
-    const shape = Shape.heightfield(
-      heights,
-      engine.dimensions === 3 ? { columns: 600, spacing: 0.1 } : { spacing: 0.1 },
-    );
+    const shape = Shape.heightfield(heights, isDeep(engine) ? { columns: 600, spacing: 0.1 } : { spacing: 0.1 });
     expect(Float32Array.from(shape.heights()).every((height, index) => height === heights[index])).toBe(true);
   });
 

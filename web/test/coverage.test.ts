@@ -113,7 +113,7 @@ test.each([2, 3])("the package has all of the C++ API in %iD", (dimensions) => {
   const wanted = declared.filter((declaration) => {
     const owner = declaration.key.replace(/::.*/, "");
     const only =
-      ("only" in declaration && declaration.only) ||
+      ("only" in declaration ? declaration.only : undefined) ??
       (only3d.has(owner) || spatial.test(declaration.key) ? 3 : dimensions);
     return only === dimensions && !isExempt(declaration.key) && !isExempt(owner);
   });

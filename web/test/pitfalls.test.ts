@@ -2,7 +2,7 @@
 import type { Body } from "tumble-physics/3d";
 import { describe, expect, test } from "vitest";
 
-import { addBall, collectGarbage, engines, floored, run, v } from "./support/engines.js";
+import { addBall, collectGarbage, engines, floored, isDeep, run, v } from "./support/engines.js";
 
 const megabyte = 2 ** 20;
 
@@ -60,7 +60,7 @@ describe.each(engines)("%s", (_name, engine) => {
     for (let index = 0; index < 2000; index++) addBall(engine, world, v(2 * index, 1));
     const growth = await growthOver(2000, async (frame) => {
       world.snapshot();
-      engine.Shape.heightfield(new Float32Array(10_000).fill(frame), engine.dimensions === 3 ? { columns: 100 } : {});
+      engine.Shape.heightfield(new Float32Array(10_000).fill(frame), isDeep(engine) ? { columns: 100 } : {});
       await new Promise(setImmediate);
     });
     // If none were freed, it would be over a thousand.

@@ -71,7 +71,9 @@ export const bases: Readonly<Record<string, string>> = {
   BasicWorld: "WorldCore",
 };
 
-export const only3d = keys("Vehicle VehicleOptions VehicleControls WheelOptions WheelState rotation_from_axis_angle");
+export const only3d = keys(
+  "Vehicle VehicleOptions VehicleControls WheelOptions WheelState DecomposeOptions ScreenPoint rotation_from_axis_angle",
+);
 
 /** Readers that do enough work, or give so much, that they stay methods. The others become properties. */
 export const stayMethods = /^(\w*options|stats|hash|snapshot|\w+_energy|momentum)$/;

@@ -24,9 +24,8 @@ function withImports(text: string, others: ReadonlyMap<string, string>): string 
   const code = text.replace(/\/\*[^]*?\*\/|"[^"]*"/g, "");
   const known = new Set(exportsOf(text));
   const lines = [...others].flatMap(([file, source]) => {
-    const used = exportsOf(source).filter(
-      (name) => !known.has(name) && known.add(name) && new RegExp(`(?<![.\\w])${name}\\b`).test(code),
-    );
+    const used = exportsOf(source).filter((name) => !known.has(name) && new RegExp(`(?<![.\\w])${name}\\b`).test(code));
+    for (const name of used) known.add(name);
     return used.length > 0 ? [`import { ${used.join(", ")} } from "./${file}.js";`] : [];
   });
   return [banner, 'import * as codecs from "./codecs.js";', ...lines, "", text, ""].join("\n");

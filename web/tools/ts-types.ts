@@ -53,7 +53,7 @@ export class Types {
     if (type.name === "optional") return `${this.type(argument(type, 0), way, name)} | null`;
     if (type.name === "function") return this.functionType(type);
     if (type.name === "array" || lists.includes(type.name)) return this.listType(type, way);
-    if (way === "given" && /Pose$/.test(type.name)) return "PoseLike";
+    if (way === "given" && type.name.endsWith("Pose")) return "PoseLike";
     if (spatial.includes(type.name))
       return way === "got" && type.name !== "Angular" ? `Readonly<${type.name}>` : type.name;
     if (isClass(type.name) || this.plan.api.enumerations.has(type.name)) return type.name;

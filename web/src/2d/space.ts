@@ -1,6 +1,6 @@
 // Vectors, rotations and poses in the plane.
-import { mismatch, real } from "./codecs.js";
-import { type Codec, put, take } from "./wire.js";
+import { isObject, mismatch, real } from "./codecs.js";
+import { claim, type Codec, stack, take } from "./wire.js";
 
 /** How many dimensions the names of this entry have. */
 export const dimensions = 2;
@@ -36,8 +36,9 @@ export const vecCodec: Codec<Vec> = {
   write(value) {
     const { x, y } = (value ?? {}) as Partial<Vec>;
     if (typeof x !== "number" || typeof y !== "number") mismatch("{ x, y } with numbers", value);
-    put(x);
-    put(y);
+    const at = claim(2);
+    stack[at] = x;
+    stack[at + 1] = y;
   },
   read(out?: Vec) {
     if (!out) return { x: take(), y: take() };
@@ -55,7 +56,7 @@ const origin = { x: 0, y: 0 };
 
 export const poseCodec: Codec<Pose> = {
   write(value) {
-    if (typeof value !== "object" || !value || "x" in value) mismatch("{ position, rotation }", value);
+    if (!isObject(value) || "x" in value) mismatch("{ position, rotation }", value);
     vecCodec.write((value as PoseLike).position ?? origin);
     real.write((value as PoseLike).rotation ?? 0);
   },

@@ -1,6 +1,6 @@
 // Vectors, rotations and poses in space.
-import { mismatch, real } from "./codecs.js";
-import { type Codec, put, take } from "./wire.js";
+import { isObject, mismatch, real } from "./codecs.js";
+import { claim, type Codec, stack, take } from "./wire.js";
 
 /** How many dimensions the names of this entry have. */
 export const dimensions = 3;
@@ -43,9 +43,10 @@ export const vecCodec: Codec<Vec> = {
     const { x, y, z } = (value ?? {}) as Partial<Vec>;
     if (typeof x !== "number" || typeof y !== "number" || typeof z !== "number")
       mismatch("{ x, y, z } with numbers", value);
-    put(x);
-    put(y);
-    put(z);
+    const at = claim(3);
+    stack[at] = x;
+    stack[at + 1] = y;
+    stack[at + 2] = z;
   },
   read(out?: Vec) {
     if (!out) return { x: take(), y: take(), z: take() };
@@ -61,10 +62,15 @@ export const angularCodec = vecCodec;
 
 export const rotationCodec: Codec<Rotation> = {
   write(value) {
-    const w = (value as Partial<Rotation> | null | undefined)?.w;
-    if (typeof w !== "number") mismatch("a quaternion { x, y, z, w }", value);
-    vecCodec.write(value);
-    put(w);
+    // Not through `vecCodec`, which would then meet more kinds of object and box their numbers.
+    const { x, y, z, w } = (value ?? {}) as Partial<Rotation>;
+    if (typeof x !== "number" || typeof y !== "number" || typeof z !== "number" || typeof w !== "number")
+      mismatch("a quaternion { x, y, z, w }", value);
+    const at = claim(4);
+    stack[at] = x;
+    stack[at + 1] = y;
+    stack[at + 2] = z;
+    stack[at + 3] = w;
   },
   read(out?: Rotation) {
     if (!out) return { x: take(), y: take(), z: take(), w: take() };
@@ -81,7 +87,7 @@ const unturned = { x: 0, y: 0, z: 0, w: 1 };
 
 export const poseCodec: Codec<Pose> = {
   write(value) {
-    if (typeof value !== "object" || !value || "x" in value) mismatch("{ position, rotation }", value);
+    if (!isObject(value) || "x" in value) mismatch("{ position, rotation }", value);
     vecCodec.write((value as PoseLike).position ?? origin);
     rotationCodec.write((value as PoseLike).rotation ?? unturned);
   },

@@ -4,8 +4,11 @@ import { type Codec, encoder, lend, put, putBytes, take, takeBytes, takeInt, tak
 /** 64 bits, as of a category, a mask or an id. A negative number has all its high bits set, so `~layer` works. */
 export type Bits = bigint | number;
 
+// Not with `typeof` and a test for null, which webpack's minifier gets wrong.
+export const isObject = (value: unknown): value is object => Object(value) === value;
+
 export function mismatch(expected: string, value: unknown): never {
-  const plain = value === null || (typeof value !== "object" && typeof value !== "function");
+  const plain = !isObject(value);
   const found = plain
     ? typeof value === "string"
       ? `"${value}"`
@@ -111,7 +114,7 @@ export function list(codec: Codec, length?: number): Codec {
   return {
     write(value) {
       const items = listOf(value);
-      const [width, each] = (typeof items[0] === "number" && codec._flat) || [1, codec];
+      const [width, each] = (typeof items[0] === "number" ? codec._flat : undefined) ?? [1, codec];
       if (items.length % width || (length ?? items.length) !== items.length)
         mismatch(length ? `${length} items` : `a multiple of ${width} numbers`, items.length);
       put(items.length / width);
@@ -149,7 +152,7 @@ export function struct(fields: Readonly<Record<string, Codec>>, complete = false
   const names = Object.keys(fields);
   return {
     write(value = {}) {
-      if (typeof value !== "object" || value === null || Array.isArray(value)) mismatch("an object", value);
+      if (!isObject(value) || Array.isArray(value)) mismatch("an object", value);
       for (const name in complete ? fields : value) {
         const field: unknown = (value as Record<string, unknown>)[name];
         const index = names.indexOf(name);

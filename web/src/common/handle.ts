@@ -1,8 +1,9 @@
 // Handles. Each object of a world has one, for good, so they can be compared and used as keys.
-import { mismatch } from "./codecs.js";
+import { isObject, mismatch } from "./codecs.js";
 import type { BasicWorld, Body, Collider, ListenOptions } from "./collision-calls.js";
 import { Emitter } from "./events.js";
-import { type Codec, put, take, takeInt, TumbleError } from "./wire.js";
+import { claim, type Codec, put, stack, take, takeInt, TumbleError } from "./wire.js";
+import type { WorldCore } from "./world-core.js";
 
 /** By the link that their handles know them by. */
 export const worldsByLink = new Map<number, BasicWorld>();
@@ -102,7 +103,7 @@ export class Slots {
   /** After the world has gone back to a snapshot, perhaps of another world or from bytes. */
   _restore(world: BasicWorld, [handles, data]: SavedSlots = [[], []]): void {
     const own = this._handles;
-    this._older = this._recent = new Map();
+    this._older = this._recent = new Map<number, Handle>();
     for (let slot = Math.max(own.length, handles.length); slot-- > 0;) {
       const saved = handles[slot];
       let handle = own[slot];
@@ -117,7 +118,7 @@ export class Slots {
   }
 }
 
-export function linkOf(world: BasicWorld): number {
+export function linkOf(world: WorldCore): number {
   if (world.disposed) throw new TumbleError("the world has been disposed");
   return world._link;
 }
@@ -128,11 +129,13 @@ export function handleCodec(kind: number): Codec<Handle | null> {
       if (value === null) {
         for (let place = 0; place < 5; place++) put(0);
       } else if (value instanceof Handle && value._kind === kind) {
-        put(linkOf(value.world));
-        put(value._index);
-        put(value._generation);
-        put(value._serial % 2 ** 32);
-        put(Math.floor(value._serial / 2 ** 32));
+        const link = linkOf(value.world);
+        const at = claim(5);
+        stack[at] = link;
+        stack[at + 1] = value._index;
+        stack[at + 2] = value._generation;
+        stack[at + 3] = value._serial % 2 ** 32;
+        stack[at + 4] = Math.floor(value._serial / 2 ** 32);
       } else {
         mismatch(`a ${handleClasses[kind]?.[0] ?? "handle"}`, value);
       }
@@ -153,8 +156,8 @@ export function handleCodec(kind: number): Codec<Handle | null> {
 
 /** Gives a handle the user data of its options. A character's body gets it too. */
 export function tagged<T extends Handle>(handle: T, options: unknown): T {
-  if (options && "userData" in (options as object)) {
-    handle.userData = (options as Handle).userData;
+  if (isObject(options) && "userData" in options) {
+    handle.userData = options.userData;
     if (handle._kind === characterKind) (handle as T & { body: Handle }).body.userData = handle.userData;
   }
   return handle;

@@ -56,7 +56,7 @@ export function remembered<T extends Owned>(values: readonly unknown[], make: ()
     const { x, y, z } = Object(value) as Record<string, unknown>;
     return typeof value === "object" ? [x, y, z] : value;
   });
-  const key = numbers.map((number) => typeof number + String(number)).join();
+  const key = numbers.map((number) => (typeof number === "number" ? number : typeof number)).join();
   const made = recent.get(key) ?? make();
   if (recent.size > 255) recent.clear();
   recent.set(key, made);

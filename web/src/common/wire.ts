@@ -43,7 +43,7 @@ let words = new Int32Array();
 /** The place of the next value to read. */
 let at = 0;
 
-let stack = new Float64Array(256);
+export let stack = new Float64Array(256);
 let stackWords = new Int32Array(stack.buffer);
 let top = 0;
 
@@ -72,6 +72,12 @@ function makeRoom(count: number): void {
 export function put(value: number): void {
   makeRoom(1);
   stack[top++] = value;
+}
+
+/** Gives the first of some places on the stack. Writing there boxes no number, as a call of `put` may. */
+export function claim(count: number): number {
+  makeRoom(count);
+  return (top += count) - count;
 }
 
 export function putBytes(bytes: ArrayLike<number>): void {
@@ -129,6 +135,7 @@ function notLoaded(index: number): never {
 
 /** Calls an export, with each argument after its codec. The first error within it is thrown once it has ended. */
 // prettier-ignore
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- The headers give the type.
 export function call<Result>(
   index: number, result: Codec, c0?: Codec, v0?: unknown, c1?: Codec, v1?: unknown, c2?: Codec, v2?: unknown,
   c3?: Codec, v3?: unknown, c4?: Codec, v4?: unknown, c5?: Codec, v5?: unknown,
@@ -163,6 +170,7 @@ export function call<Result>(
     if (--depth === 0) while (postponed.length > 0) postponed.pop()?.();
   }
   rewind();
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-condition -- `run` may have set it.
   if (own) throw (own as [unknown])[0];
   return result.read() as Result;
 }

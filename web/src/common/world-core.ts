@@ -99,7 +99,7 @@ export function worldCodec(kind: number): Codec {
     write(value) {
       if (!(value instanceof WorldCore) || (kind !== 0 && value._kind !== kind))
         mismatch(`a ${worldNames[kind] ?? ""}`, value);
-      linkOf(value as BasicWorld);
+      linkOf(value);
       put(value._address);
     },
     read: () => undefined,

@@ -12,6 +12,8 @@ export const engines = [
   ["3d", d3],
 ] as const;
 
+export const isDeep = (engine: { dimensions: number }): boolean => engine.dimensions === 3;
+
 export const v = (x = 0, y = 0, z = 0): d3.Vec => ({ x, y, z });
 
 /** An extra entry of a dimension, loaded on demand. */
