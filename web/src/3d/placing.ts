@@ -28,7 +28,7 @@ export interface Anchor {
 }
 
 const zero = { x: 0, y: 0, z: 0 };
-const unturned = { ...zero, w: 1 };
+const unturned = { x: 0, y: 0, z: 0, w: 1 };
 
 /** A visual with its anchor. */
 export class Mount {
@@ -49,7 +49,7 @@ export class Mount {
   }
 }
 
-export const newPose = (): Pose => ({ position: { ...zero }, rotation: { ...unturned } });
+export const newPose = (): Pose => ({ position: { x: 0, y: 0, z: 0 }, rotation: { x: 0, y: 0, z: 0, w: 1 } });
 
 export function poseToValues({ position, rotation }: Pose, values: Float64Array): void {
   values.set([position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w]);
