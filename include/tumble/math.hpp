@@ -19,7 +19,7 @@ inline constexpr float pi = 3.14159265358979323846f;
 /// No limit, wherever a distance, speed or force may be unlimited.
 inline constexpr float infinity = std::numeric_limits<float>::infinity();
 
-/// Functions for game logic that must agree between machines, which those of <cmath> do not.
+/// Functions for game logic that must agree between machines, which those of `<cmath>` do not.
 namespace exact {
 /// The sine of an angle in radians.
 double sin(double angle);

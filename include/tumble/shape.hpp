@@ -21,20 +21,20 @@ struct ShapeData;
 
 /// Which function made a shape.
 enum class ShapeType : uint8_t {
-  Ball,
-  Box,
-  Capsule,
-  Convex,
-  Plane,
-  Particle,
-  Segment,
-  Heightfield,
-  Polygon,
-  Chain,
-  Cylinder,
-  Cone,
-  Mesh,
-  Compound,
+  Ball,         ///< `Shape::ball`.
+  Box,          ///< `Shape::box`.
+  Capsule,      ///< `Shape::capsule`.
+  Convex,       ///< `Shape::convex`, or a round shape that was stretched unevenly.
+  Plane,        ///< `Shape::plane`.
+  Particle,     ///< `Shape::particle`.
+  Segment,      ///< `Shape::segment`.
+  Heightfield,  ///< `Shape::heightfield`.
+  Polygon,      ///< 2D: `Shape::polygon`.
+  Chain,        ///< 2D: `Shape::chain` or `Shape::hollow_box`.
+  Cylinder,     ///< 3D: `Shape::cylinder`.
+  Cone,         ///< 3D: `Shape::cone`.
+  Mesh,         ///< 3D: `Shape::mesh` or `Shape::hollow_box`.
+  Compound,     ///< `Shape::compound` or `Shape::decomposed`.
 };
 
 /// Items lent to one call: a braced list, a vector, an array or a span.
