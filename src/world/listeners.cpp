@@ -103,7 +103,14 @@ void Listeners::renew(std::shared_ptr<Keepsake>& keepsake, uint64_t last_serial)
   *keepsake = {last_serial, ++snapshots_, last_id_};
 }
 
+void Listeners::note_revivals(const IsAlive& is_alive) {
+  for (const auto& item : by_id_) {
+    if (item.second->orphaned && is_alive(*item.second)) item.second->orphaned.reset();
+  }
+}
+
 void Listeners::drop_orphans(const IsAlive& is_alive) {
+  last_orphaned_.reset();
   Array<uint64_t> dropped;
   for (const auto& item : by_id_) {
     Entry& entry = *item.second;
@@ -111,16 +118,19 @@ void Listeners::drop_orphans(const IsAlive& is_alive) {
       entry.orphaned.reset();
       continue;
     }
-    if (!entry.orphaned || stale_orphans_) entry.orphaned = snapshots_;
+    if (!entry.orphaned) entry.orphaned = snapshots_;
     const auto could_revive = [&](const std::weak_ptr<Keepsake>& kept) {
       const std::shared_ptr<Keepsake> keepsake = kept.lock();
       return keepsake != nullptr && keepsake->last_serial >= subject(entry) && keepsake->number <= *entry.orphaned;
     };
-    if (std::ranges::none_of(keepsakes_, could_revive)) dropped.push_back(entry.id);
+    if (std::ranges::none_of(keepsakes_, could_revive))
+      dropped.push_back(entry.id);
+    else
+      last_orphaned_ = std::max(last_orphaned_, entry.orphaned);
   }
-  stale_orphans_ = false;
   for (const uint64_t id : dropped) remove(id);
-  next_drop_ = by_id_.size() * 2 + 64;
+  // Doubling would never settle, since the newest orphans are kept for one more round.
+  next_drop_ = by_id_.size() + by_id_.size() / 2 + 64;
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

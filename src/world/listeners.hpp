@@ -93,8 +93,12 @@ class Listeners {
   [[nodiscard]] bool crowded() const { return by_id_.size() >= next_drop_; }
   /// Frees those whose objects are gone for good. No event may be waiting for them.
   void drop_orphans(const IsAlive& is_alive);
-  /// After a restore, which may have revived objects.
-  void forget_orphans() { stale_orphans_ = true; }
+  /// Whether a snapshot could hold the objects of a listener that has been found to be an orphan.
+  [[nodiscard]] bool predates_orphans(const std::shared_ptr<Keepsake>& keepsake) const {
+    return last_orphaned_ && (!is_own(keepsake) || keepsake->number <= *last_orphaned_);
+  }
+  /// After the restore of such a snapshot.
+  void note_revivals(const IsAlive& is_alive);
 
  private:
   static constexpr uint32_t bits(Topic first, Topic last) { return (2U << uint32_t(last)) - (1U << uint32_t(first)); }
@@ -113,7 +117,8 @@ class Listeners {
   Array<std::weak_ptr<Keepsake>> keepsakes_;
   uint64_t snapshots_ = 0;
   size_t next_drop_ = 64;
-  bool stale_orphans_ = false;
+  /// The greatest `orphaned` of those that were kept.
+  std::optional<uint64_t> last_orphaned_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

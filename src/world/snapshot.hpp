@@ -54,7 +54,8 @@ struct tumble::detail::SnapshotData<TUMBLE_DIMENSIONS> {
     static_cast<WatchState&>(world.watches) = watches;
     world.space.last_serial = std::max(world.space.last_serial, last_serial);
     world.events.interrupt();
-    world.events.listeners.forget_orphans();
+    Listeners& listeners = world.events.listeners;
+    if (listeners.predates_orphans(keepsake)) listeners.note_revivals(world.listener_is_needed());
     world.watches.offer_to_newer(keepsake);
   }
 };

@@ -74,6 +74,8 @@ class WorldBase : public SpaceObserver, public OnHeap {
   [[nodiscard]] Party body_party(uint32_t body) const;
   /// Whether all that they name is alive.
   [[nodiscard]] bool exist(const Parties& parties) const;
+  /// Tells whether a listener's objects are alive or have an end to come, until the world next changes.
+  [[nodiscard]] Listeners::IsAlive listener_is_needed() const;
   /// Null for none, and for a hidden body.
   [[nodiscard]] Body body_handle(uint32_t body) const;
   [[nodiscard]] Collider collider_handle(uint32_t collider) const;

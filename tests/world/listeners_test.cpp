@@ -168,6 +168,23 @@ TEST(Listeners, OfRemovedBodiesAreFreedUnlessASnapshotCouldReviveThem) {
   EXPECT_TRUE(revived);
 }
 
+TEST(Listeners, OfRemovedBodiesAreFreedInAGameThatRollsBackEveryFrame) {
+  TestWorld world;
+  const auto token = std::make_shared<int>();
+  Snapshot last;
+  for (int i = 0; i < 5000; ++i) {
+    const Body bullet = world.add_body();
+    const Listener listener = world.on_contact_begin([token](const ContactEvent&) {}, {.body = bullet});
+    world.snapshot(last);
+    bullet.remove();
+    world.step();
+    ASSERT_TRUE(world.restore(last));
+    ASSERT_TRUE(listener);
+    bullet.remove();
+  }
+  EXPECT_LT(token.use_count(), 500);
+}
+
 TEST(Listeners, AnEndThatIsPendingIsInTheSnapshot) {
   TestWorld world;
   world.add_ground();
