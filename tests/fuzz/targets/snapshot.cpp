@@ -1,4 +1,7 @@
 // The reader of portable snapshots: whatever it accepts can be written again, restored, stepped and edited.
+#include <cmath>
+#include <cstring>
+
 #include "fuzz/target.hpp"
 #include "player/game.hpp"
 #include "world/portable/form.hpp"
@@ -47,14 +50,29 @@ std::vector<Bytes> snapshot_seeds() {
   return seeds;
 }
 
+/// Finds what looks like an ordinary float.
+void write_extreme_float(Bytes& input, play::Dice& dice) {
+  constexpr float sizes[] = {0, 1e-44f, 1e-20f, 1e-6f, 1, 1e4f, 1e9f, 1e15f, 3e18f, 1e29f, 3e38f, infinity};
+  for (size_t place = dice.below(input.size()); place + sizeof(float) <= input.size(); ++place) {
+    float value = 0;
+    std::memcpy(&value, &input[place], sizeof value);
+    if (value != 0 && !(std::abs(value) > 1e-4f && std::abs(value) < 1e4f)) continue;
+    value = sizes[dice.below(std::size(sizes))];
+    if (dice.below(4) == 0) value = -value;
+    std::memcpy(&input[place], &value, sizeof value);
+    return;
+  }
+}
+
 /// Keeps the length, since the fields behind a byte that is put in or taken out make no sense.
 void mutate_snapshot(Bytes& input, play::Dice& dice) {
   uint8_t& byte = input[dice.below(input.size())];
-  switch (dice.below(4)) {
+  switch (dice.below(6)) {
     case 0: byte ^= uint8_t(1 << dice.below(8)); return;
     case 1: byte = uint8_t(byte + dice.below(5) - 2); return;
     case 2: byte = uint8_t(dice.below(8)); return;
-    default: byte = uint8_t(dice.below(256));
+    case 3: byte = uint8_t(dice.below(256)); return;
+    default: return write_extreme_float(input, dice);
   }
 }
 
