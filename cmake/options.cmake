@@ -13,6 +13,10 @@ function(tumble_target_defaults target)
     # GCC 12 drops the rounding from double(float(x)) when it packs two coordinates into one register.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
   endif()
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND target MATCHES "^tumble_")
+    # At -O0 the square root of a double is a call to MinGW's own, which rounds twice in the x87 unit.
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>:-Og>)
+  endif()
   if(CMAKE_CXX_FLAGS MATCHES "sanitize=.*undefined" AND NOT target MATCHES "^tumble_(common|[23]d)")
     # That check needs type information, which the core's classes do not have.
     target_compile_options(${target} PRIVATE -fno-sanitize=vptr)
