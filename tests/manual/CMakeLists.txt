@@ -26,3 +26,4 @@ configure_file(${PROJECT_SOURCE_DIR}/scenes/dominoes_3d.json level.json COPYONLY
 add_test(NAME test_manual COMMAND test_manual)
 # The default error handler prints a misuse and goes on.
 set_tests_properties(test_manual PROPERTIES FAIL_REGULAR_EXPRESSION "tumble: ")
+add_test(NAME manual_pages_test COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/pages_test.py)
