@@ -38,7 +38,7 @@ struct Contacts {
   }
 
   Vec motion;
-  std::vector<Manifold> manifolds;
+  Array<Manifold> manifolds;
   float apart = 0;
   /// Of the deepest point.
   float least = infinity;
