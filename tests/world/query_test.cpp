@@ -24,7 +24,7 @@ TEST(Rays, AHitSaysWhatWhereAndHowFarEvenAThousandKilometresOut) {
     EXPECT_NEAR(hit->fraction, 0.5, 1e-6);
     EXPECT_LT(length(hit->point - at(x + 0.6, x + 0.8)), 1e-6);
     EXPECT_LT(length(hit->normal - vec(0.6f, 0.8f)), 1e-6);
-    EXPECT_EQ(hit->triangle, -1);
+    EXPECT_EQ(hit->facet, -1);
     EXPECT_FALSE(hit->inside);
   }
 }
@@ -63,8 +63,8 @@ TEST(Rays, NoneSlipsThroughAVertexOrAnEdge) {
     world.cast_rays(rays, hits);
     for (size_t i = 0; i < rays.size(); ++i) {
       const auto single = world.cast_ray(rays[i]);
-      ASSERT_TRUE(single && single->distance == 10 && single->triangle >= 0) << i;
-      ASSERT_TRUE(hits[i] && hits[i]->distance == 10 && hits[i]->triangle == single->triangle) << i;
+      ASSERT_TRUE(single && single->distance == 10 && single->facet >= 0) << i;
+      ASSERT_TRUE(hits[i] && hits[i]->distance == 10 && hits[i]->facet == single->facet) << i;
     }
   }
 }

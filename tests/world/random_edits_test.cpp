@@ -82,7 +82,7 @@ void check_invariants(const BasicWorld& world) {
     EXPECT_TRUE(!pair.ghost || pair.first_contact == inner::none);
     if (pair.watch == inner::none) continue;
     ++watched;
-    EXPECT_EQ(data.watches.watches.at(pair.watch).pair, entry.id);
+    EXPECT_EQ(data.watches.watches[pair.watch].pair, entry.id);
   }
   EXPECT_EQ(watched, data.watches.watches.size());
   if (data.dynamics != nullptr) {
