@@ -41,16 +41,17 @@ void WorldBase::after_step() {
   if (events.listeners.crowded()) events.listeners.drop_orphans(listener_is_needed());
 }
 
-Listeners::IsAlive WorldBase::listener_is_needed() const {
+Listeners::IsAlive WorldBase::listener_is_needed() {
   // The listeners of what has just been removed are yet to hear its ends.
-  Array<uint64_t> awaited;
+  awaited_.clear();
   for (const Ending& ending : watches.endings) {
-    for (const Party& party : ending.parties) awaited.insert(awaited.end(), {party.collider.serial, party.body.serial});
+    for (const Party& party : ending.parties)
+      awaited_.insert(awaited_.end(), {party.collider.serial, party.body.serial});
   }
-  std::sort(awaited.begin(), awaited.end());
-  return [this, awaited = std::move(awaited)](const Listeners::Entry& entry) {
+  std::sort(awaited_.begin(), awaited_.end());
+  return [this](const Listeners::Entry& entry) {
     const auto waits = [&](const Mark& mark) {
-      return mark.serial != 0 && std::ranges::binary_search(awaited, mark.serial);
+      return mark.serial != 0 && std::ranges::binary_search(awaited_, mark.serial);
     };
     const auto party_waits = [&](const Party& party) { return waits(party.collider) || waits(party.body); };
     return exist(entry.wanted) || std::ranges::any_of(entry.wanted, party_waits);

@@ -75,7 +75,7 @@ class WorldBase : public SpaceObserver, public OnHeap {
   /// Whether all that they name is alive.
   [[nodiscard]] bool exist(const Parties& parties) const;
   /// Tells whether a listener's objects are alive or have an end to come, until the world next changes.
-  [[nodiscard]] Listeners::IsAlive listener_is_needed() const;
+  [[nodiscard]] Listeners::IsAlive listener_is_needed();
   /// Null for none, and for a hidden body.
   [[nodiscard]] Body body_handle(uint32_t body) const;
   [[nodiscard]] Collider collider_handle(uint32_t collider) const;
@@ -107,6 +107,8 @@ class WorldBase : public SpaceObserver, public OnHeap {
   bool in_steps_ = false;
   Id new_crowd_ = 0;  ///< A collider in it. It is reported after the step.
   std::unique_ptr<WorldBase> own_;
+  /// Serials whose ends are to come. A function that held them would take memory that is not the game's.
+  Array<uint64_t> awaited_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM
