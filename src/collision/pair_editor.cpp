@@ -153,8 +153,8 @@ void PairEditor::remove_parted(Workers& workers) {
   const auto gap = space.pair_entries.last_active(uint32_t(parted.size()));
   uint32_t* holes = at_least(holes_, gap.count);
   std::fill_n(holes, gap.count, none);
-  for (size_t index = gap.count; index-- > 0 && position(index) >= gap.first;)
-    holes[position(index) - gap.first] = position(index);
+  for (size_t end = gap.count; end > 0 && position(end - 1) >= gap.first; --end)
+    holes[position(end - 1) - gap.first] = position(end - 1);
   for (uint32_t offset = 0, next = 0; offset < gap.count; ++offset) {
     if (holes[offset] == none) holes[offset] = position(next++);
     space.pair_pool.release(uint32_t(parted[offset].key));

@@ -13,7 +13,8 @@ struct Row {
   explicit Row(uint32_t its_value) : value(its_value) {}
   Row(const Row&) = default;
   ~Row() = default;
-  Row& operator=(const Row& other) {  // NOLINT(cert-oop54-cpp)
+  Row& operator=(const Row& other) {
+    if (this == &other) return *this;
     ++assignments;
     value = other.value;
     return *this;

@@ -17,7 +17,10 @@ std::string turns_of_sleeping_threads() {
     std::ifstream status(thread.path() / "status");
     bool sleeps = false;
     for (std::string line; std::getline(status, line);) {
-      if (line.starts_with("State:") && !(sleeps = line.find("sleeping") != std::string::npos)) ++running;
+      if (line.starts_with("State:")) {
+        sleeps = line.find("sleeping") != std::string::npos;
+        running += sleeps ? 0 : 1;
+      }
       if (sleeps && line.find("ctxt_switches") != std::string::npos) turns += line;
     }
   }

@@ -40,7 +40,7 @@ Shape compound(Values& in) {
 }
 
 Shape heightfield(Values& in) {
-  const size_t columns = size_t(3 + in.below(4)), rows = dimensions == 2 ? 1 : 4;
+  const size_t columns = 3 + size_t(in.below(4)), rows = dimensions == 2 ? 1 : 4;
   std::vector<float> heights(columns * rows);
   for (float& height : heights) height = in.number(-0.5f, 0.5f);
   return or_nothing(

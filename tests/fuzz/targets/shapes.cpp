@@ -155,7 +155,7 @@ Result<nd::Shape<D>> build(Values& in) {
     const std::vector<nd::Vec<D>> points = cloud.points(40);
     return nd::Shape<D>::chain(points, {in.flag(), in.flag()});
   } else {
-    const Result<nd::Shape<D>> mesh = build_mesh<D>(in, cloud);
+    Result<nd::Shape<D>> mesh = build_mesh<D>(in, cloud);
     if (!mesh || kind < 7) return mesh;
     return nd::Shape<D>::decomposed(*mesh, {in.number(0, 0.25f), std::min(in.integer(1, 6), 6)});
   }
