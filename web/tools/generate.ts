@@ -26,7 +26,7 @@ function withImports(text: string, others: ReadonlyMap<string, string>): string 
   const lines = [...others].flatMap(([file, source]) => {
     const used = exportsOf(source).filter((name) => !known.has(name) && new RegExp(`(?<![.\\w])${name}\\b`).test(code));
     for (const name of used) known.add(name);
-    return used.length > 0 ? [`import { ${used.join(", ")} } from "./${file}.js";`] : [];
+    return used.length > 0 ? [`import { ${[...new Set(used)].join(", ")} } from "./${file}.js";`] : [];
   });
   return [banner, 'import * as codecs from "./codecs.js";', ...lines, "", text, ""].join("\n");
 }
