@@ -38,6 +38,18 @@ TEST(Column, WithAJointInItsIslandIsSolvedDirectly) {
   EXPECT_LT(length(boxes.back().position() - at(0, 19.5)), 0.03f);
 }
 
+TEST(Column, TallerThanASmallIslandStaysWithTheDirectSolverOnALift) {
+  TestWorld world({.sleep = false});
+  world.add(Shape::box(vec(4, 2, 4)), {.type = BodyType::Kinematic, .position = at(0, -1), .velocity = vec(0, 0.5f)});
+  for (const Body& box : add_column(world, 90, 0, 0.008)) box.set_velocity(vec(0, 0.5f));
+  world.run(2);
+  for (int step = 0; step < 40; ++step) {
+    world.step();
+    // The top sixteenth bears too little to count.
+    ASSERT_GE(solved_directly(world), 90U * 15 / 16) << step;
+  }
+}
+
 TEST(Column, FallsTheSameOnAnyThreadsAndWhateverStandsFarAway) {
   const auto fallen = [](int threads, bool company) {
     TestWorld world({.threads = threads});
