@@ -10,8 +10,10 @@ function(tumble_target_defaults target)
     target_compile_options(${target} PRIVATE
       -fno-fast-math -ffp-contract=off -fno-math-errno
       -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers $<$<BOOL:${TUMBLE_WERROR}>:-Werror>)
-    # GCC 12 drops the rounding from double(float(x)) when it packs two coordinates into one register.
-    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+    # When GCC 12 packs numbers into one register it drops the rounding from double(float(x)), and it fuses the product
+    # of two 2D rotations whatever -ffp-contract says. The kernels are wide without its help.
+    target_compile_options(${target} PRIVATE
+      "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize;-fno-tree-loop-vectorize>")
   endif()
   if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND target MATCHES "^tumble_")
     # At -O0 the square root of a double is a call to MinGW's own, which rounds twice in the x87 unit.

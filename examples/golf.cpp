@@ -68,7 +68,7 @@ class Golf {
  private:
   [[nodiscard]] bool sees_cup() const { return !world_.cast_ray_any(Ray::between(ball(), cup), {.ignore = ball_}); }
 
-  World world_{{.gravity = Vec{}, .bounce_threshold = 0.05f}};
+  World world_{{.gravity = {0, 0}, .bounce_threshold = 0.05f}};
   Body ball_;
   bool sunk_ = false;
 };

@@ -15,11 +15,8 @@ Body add_bone(World& world, double top, double bottom, float radius) {
 
 /// A motor at speed 0 is friction in the joint, which brings swinging limbs to rest.
 void join(World& world, const Body& parent, const Body& child, double height, JointLimits range) {
-  world.add_joint({.a = parent,
-                   .b = child,
-                   .anchor = Position{0, height},
-                   .limits = range,
-                   .motor = JointMotor{.max_force = 0.5f}});
+  world.add_joint(
+      {.a = parent, .b = child, .anchor = {0, height}, .limits = range, .motor = JointMotor{.max_force = 0.5f}});
 }
 
 }  // namespace

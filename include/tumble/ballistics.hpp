@@ -66,9 +66,9 @@ struct Projectile {
 /// How an arc is foreseen.
 template <int D>
 struct TrajectoryOptions {
-  float max_time = 5;              ///< The arc ends after so many seconds, rounded up to a step.
-  std::optional<Vec<D>> velocity;  ///< At launch. Else the body's own.
-  Body<D> ignore{};                ///< It is never hit: the shooter.
+  float max_time = 5;               ///< The arc ends after so many seconds, rounded up to a step.
+  OptionalVector<Vec<D>> velocity;  ///< At launch. Else the body's own.
+  Body<D> ignore{};                 ///< It is never hit: the shooter.
 };
 
 /// A flight up to its first hit.

@@ -24,19 +24,20 @@ enum class SleepState : uint8_t {
   Asleep,  ///< It costs nothing until something disturbs it. Static and disabled bodies count as asleep.
 };
 
-namespace nd {
-
+namespace detail {
 template <int D>
-struct ContactEvent;
-
-/// A factor of 1 on every angular axis.
-template <int D>
-constexpr Angular<D> unit_angular_factor() {
+constexpr nd::Angular<D> unit_angular_factor() {
   if constexpr (D == 2)
     return 1;
   else
     return {1, 1, 1};
 }
+}  // namespace detail
+
+namespace nd {
+
+template <int D>
+struct ContactEvent;
 
 /// How a body is made.
 template <int D>
@@ -48,20 +49,21 @@ struct BodyOptions {
   Vec<D> velocity{};                  ///< Of its centre of mass.
   Angular<D> angular_velocity{};      ///< In radians a second, in the world's frame.
   std::optional<float> mass;          ///< Scales the colliders' mass and inertia to this total. Else from density.
-  std::optional<Vec<D>> local_center_of_mass;  ///< In its own frame. Else that of its colliders.
-  std::optional<Inertia<D>> inertia;           ///< About its centre of mass, along its axes. Else from its colliders.
-  float linear_damping = 0;                    ///< Speed decays as exp(-damping * time).
-  float angular_damping = 0;                   ///< Spin decays as exp(-damping * time).
-  float gravity_scale = 1;                     ///< How much of the world's gravity it feels.
-  Vec<D> linear_factor = Vec<D>::all(1);       ///< Scales its response along each world axis; 0 locks the axis.
-  Angular<D> angular_factor = unit_angular_factor<D>();  ///< Scales its response about each world axis.
-  float max_speed = infinity;                            ///< Of its centre of mass.
-  bool bullet = false;                                   ///< It is swept against dynamic bodies too.
-  bool swept = true;        ///< When fast, it is swept so that it cannot pass through static or kinematic bodies.
-  bool allow_sleep = true;  ///< It may sleep when idle.
-  bool awake = true;        ///< It starts awake.
-  bool enabled = true;      ///< It takes part in the simulation and in queries.
-  uint64_t user_data = 0;   ///< For the game's own use.
+  OptionalVector<Vec<D>> local_center_of_mass;  ///< In its own frame. Else that of its colliders.
+  std::optional<Inertia<D>> inertia;            ///< About its centre of mass, along its axes. Else from its colliders.
+  float linear_damping = 0;                     ///< Speed decays as exp(-damping * time).
+  float angular_damping = 0;                    ///< Spin decays as exp(-damping * time).
+  float gravity_scale = 1;                      ///< How much of the world's gravity it feels.
+  Vec<D> linear_factor = Vec<D>::all(1);        ///< Scales its response along each world axis; 0 locks the axis.
+  /// Scales its response about each world axis. Else 1 about each.
+  Angular<D> angular_factor = detail::unit_angular_factor<D>();
+  float max_speed = infinity;  ///< Of its centre of mass.
+  bool bullet = false;         ///< It is swept against dynamic bodies too.
+  bool swept = true;           ///< When fast, it is swept so that it cannot pass through static or kinematic bodies.
+  bool allow_sleep = true;     ///< It may sleep when idle.
+  bool awake = true;           ///< It starts awake.
+  bool enabled = true;         ///< It takes part in the simulation and in queries.
+  uint64_t user_data = 0;      ///< For the game's own use.
 };
 
 /// A handle to a body. Every edit wakes whatever it disturbs.
@@ -189,8 +191,10 @@ class Body : public Handle {
   void set_mass(std::optional<float> mass) const;
   /// Its centre of mass in the world.
   [[nodiscard]] Position<D> center_of_mass() const;
+  /// Its centre of mass in its own frame.
+  [[nodiscard]] Vec<D> local_center_of_mass() const;
   /// Puts the centre of mass by hand, or with none lets it follow the colliders.
-  void set_local_center_of_mass(std::optional<Vec<D>> local_center) const;
+  void set_local_center_of_mass(const OptionalVector<Vec<D>>& center) const;
   /// About its centre of mass, along its own axes.
   [[nodiscard]] Inertia<D> inertia() const;
   /// Sets the inertia by hand, or with none lets it follow the colliders.

@@ -13,7 +13,7 @@ struct CharacterOptions {
   Vec<D> local_shape_position{};        ///< Of the shape's origin, in the body's frame.
   Position<D> position{};               ///< Of its body's origin.
   std::optional<Rotation<D>> rotation;  ///< Else the shape's Y axis lies along `up`.
-  std::optional<Vec<D>> up;             ///< It falls the other way. Else the world's.
+  OptionalVector<Vec<D>> up;            ///< It falls the other way. Else the world's.
   float max_slope = pi / 4;             ///< The steepest ground that it stands on, in radians.
   std::optional<float> step_height;     ///< The highest ledge that it walks onto. Else 0.3 m.
   std::optional<float> snap_distance;   ///< The deepest drop that it follows on foot. Else `step_height`.
@@ -86,15 +86,19 @@ class Character : public Handle {
   void drop_through() const;
   /// Crouches or stands up: changes its shape and keeps its feet in place. Without room it returns false instead.
   bool try_shape(const Shape<D>& shape) const;
+  /// The direction that it stands along. It falls the other way.
+  [[nodiscard]] Vec<D> up() const;
   /// Changes its up direction, and turns it to match during the next step.
   void set_up(const Vec<D>& up) const;
+  /// How much of the strength of the world's gravity it feels.
+  [[nodiscard]] float gravity_scale() const;
   /// With 0 it stops falling, and follows the whole wanted velocity.
   void set_gravity_scale(float scale) const;
 
   /// Whether it stands on something.
   [[nodiscard]] bool grounded() const;
   /// Whether it touches something too steep to stand on.
-  [[nodiscard]] bool on_wall() const;
+  [[nodiscard]] bool at_wall() const;
   /// Whether it touches something overhead.
   [[nodiscard]] bool at_ceiling() const;
   /// Whether something has moved into it and it has nowhere to go.

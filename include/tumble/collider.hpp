@@ -37,7 +37,7 @@ struct ColliderOptions {
   uint64_t category = 1;           ///< Two colliders meet when each one's category has a bit of the other's mask.
   uint64_t mask = all_categories;  ///< The categories that it meets.
   int32_t group = 0;               ///< The same positive group always collides, the same negative group never.
-  std::optional<Vec<D>> one_way;   ///< In its own frame. It blocks only what comes from the side that this points to.
+  OptionalVector<Vec<D>> one_way;  ///< In its own frame. It blocks only what comes from the side that this points to.
   bool events = false;             ///< Its contacts are reported. Either side's is enough.
   uint64_t event_mask = all_categories;  ///< The categories whose contacts and overlaps with it may be reported.
   bool hooks = false;                    ///< The world's hooks are asked about its pairs. Either side's is enough.
@@ -136,9 +136,9 @@ class Collider : public Handle {
   /// Turns its response on or off. Its contacts end, and begin anew.
   void set_response(bool response) const;
   /// The only side that it blocks from, as a unit vector in its own frame.
-  [[nodiscard]] std::optional<Vec<D>> one_way() const;
+  [[nodiscard]] OptionalVector<Vec<D>> one_way() const;
   /// Makes it one-way, or with none solid from every side.
-  void set_one_way(const std::optional<Vec<D>>& one_way) const;
+  void set_one_way(const OptionalVector<Vec<D>>& one_way) const;
   /// Whether it asks for its contacts to be reported.
   [[nodiscard]] bool events() const;
   /// Turns its events on or off. A contact that has begun still gets its end.

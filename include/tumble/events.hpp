@@ -17,6 +17,11 @@ enum class Phase : uint8_t {
   End,    ///< It is over, perhaps in the step that began it.
 };
 
+/// How a listener to steps is called.
+struct StepListenOptions {
+  bool once = false;  ///< It is removed as it is first called.
+};
+
 namespace nd {
 
 /// What contact and sensor events share. A side that has been removed is a stale handle, which still compares equal to
@@ -52,8 +57,10 @@ struct ContactEvent : PairEvent<D> {
   float impulse = 0;          ///< On b along the normal, over the whole step.
   Vec<D> friction_impulse{};  ///< On b, over the whole step.
   bool first = false;         ///< They were not touching before this step.
-  uint32_t part_a = 0;        ///< The facet or compound child of `a` at the deepest point.
-  uint32_t part_b = 0;        ///< Likewise of `b`.
+  int part_a = -1;            ///< Of `a` at the deepest point: among `Shape::parts()`, or -1.
+  int part_b = -1;            ///< Likewise of `b`.
+  int facet_a = -1;           ///< Of `a` at the deepest point: the triangle or edge, as in `ShapeHit`, or -1.
+  int facet_b = -1;           ///< Likewise of `b`.
   int point_count = 0;        ///< How many of `points` are in use.
   std::array<ContactPoint<D>, D == 2 ? 2 : 4> points{};  ///< Of the patch that bore the most, if there are several.
 };

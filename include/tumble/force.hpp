@@ -38,10 +38,10 @@ struct ForceOptions {
   uint64_t mask = all_categories;              ///< Unless it is all of them, a collider must be in one of these layers.
   std::optional<Bounds<D>> region;             ///< The centre of mass must be within it. It may be endless.
 
-  Vec<D> force{};                     ///< Constant: the force.
-  Angular<D> torque{};                ///< Constant: the torque.
-  bool local = false;                 ///< Constant: both are in the body's frame, as thrust is.
-  std::optional<Vec<D>> local_point;  ///< Constant: where the force acts. Else at the centre of mass.
+  Vec<D> force{};                      ///< Constant: the force.
+  Angular<D> torque{};                 ///< Constant: the torque.
+  bool local = false;                  ///< Constant: both are in the body's frame, as thrust is.
+  OptionalVector<Vec<D>> local_point;  ///< Constant: where the force acts. Else at the centre of mass.
 
   float linear = 0;     ///< Drag: force per speed.
   float quadratic = 0;  ///< Drag: force per square of speed.
@@ -84,6 +84,16 @@ class Force : public Handle {
 
   /// Removes it.
   void remove() const;
+
+  /// Its name.
+  [[nodiscard]] std::string name() const;
+  /// Renames it.
+  void set_name(std::string_view name) const;
+  /// The game's own 64 bits.
+  [[nodiscard]] uint64_t user_data() const;
+  /// Sets the game's own 64 bits.
+  void set_user_data(uint64_t value) const;
+
   /// Whether it acts.
   [[nodiscard]] bool enabled() const;
   /// Turns it on or off.

@@ -28,8 +28,6 @@ class Handle {
  public:
   /// The object's id, even after it is gone; 0 for a null handle.
   [[nodiscard]] Id id() const { return id_; }
-  /// A hash for unordered containers.
-  [[nodiscard]] size_t hash() const { return size_t(serial_ * 0x9e3779b97f4a7c15ULL); }
 
  protected:
   Handle() = default;
@@ -53,6 +51,8 @@ class Handle {
 
  private:
   friend struct detail::HandleAccess;
+  template <class>
+  friend struct std::hash;
 
   void swap(Handle& other) noexcept {
     std::swap(link_, other.link_);
@@ -81,5 +81,5 @@ template <class T>
   requires std::is_base_of_v<tumble::Handle, T>
 struct std::hash<T> {
   /// The handle's hash.
-  size_t operator()(const T& handle) const { return handle.hash(); }
+  size_t operator()(const T& handle) const { return size_t(handle.serial_ * 0x9e3779b97f4a7c15ULL); }
 };

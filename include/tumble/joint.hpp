@@ -84,15 +84,15 @@ struct JointOptions {
   Body<D> a;                          ///< Null for the world.
   Body<D> b;                          ///< The other body.
 
-  std::optional<Position<D>> anchor;    ///< Both anchors at once. A type that shares a point defaults to b's origin.
-  std::optional<Position<D>> anchor_a;  ///< Else a's origin. A target joint's target.
-  std::optional<Position<D>> anchor_b;  ///< Else b's origin.
-  std::optional<Vec<D>> axis;           ///< To slide along, else X; in 3D also to turn about, else Z.
-  std::optional<Vec<D>> axis_b;         ///< 3D gear: the axis of b, if it is not `axis`.
+  OptionalVector<Position<D>> anchor;    ///< Both anchors at once. A type that shares a point defaults to b's origin.
+  OptionalVector<Position<D>> anchor_a;  ///< Else a's origin. A target joint's target.
+  OptionalVector<Position<D>> anchor_b;  ///< Else b's origin.
+  OptionalVector<Vec<D>> axis;           ///< To slide along, else X; in 3D also to turn about, else Z.
+  OptionalVector<Vec<D>> axis_b;         ///< 3D gear: the axis of b, if it is not `axis`.
   /// Wheel: else the world's up. If frames place the joint, it is in a's frame.
-  std::optional<Vec<D>> suspension_axis;
-  std::optional<Position<D>> from;  ///< Groove: where it starts. It is fixed in a.
-  std::optional<Position<D>> to;    ///< Groove: where it ends.
+  OptionalVector<Vec<D>> suspension_axis;
+  OptionalVector<Position<D>> from;  ///< Groove: where it starts. It is fixed in a.
+  OptionalVector<Position<D>> to;    ///< Groove: where it ends.
   /// In a; with no `a`, in the world and from `anchor_a`. Else it lies where b's frame does.
   std::optional<LocalPose<D>> frame_a;
   std::optional<LocalPose<D>> frame_b;  ///< In b. Else it lies where a's frame does.
@@ -103,17 +103,17 @@ struct JointOptions {
   std::optional<JointMotor> motor;    ///< On the same. A wheel's turns it.
   std::optional<JointSpring> spring;  ///< On the same. A wheel's is its suspension.
 
-  std::optional<float> cone;            ///< Ball: the largest angle between the two bodies' axes, up to pi.
-  std::optional<JointLimits> twist;     ///< Ball: the range of the angle about the axis.
-  bool lock_rotation = true;            ///< Slider: whether the bodies turn together.
-  std::optional<float> length;          ///< Distance and pulley: else as it is now.
-  std::optional<float> ratio;           ///< Gear; and pulley, where b's side of the rope counts so many times. Else 1.
-  std::optional<float> phase;           ///< Gear: added to b's angle. Ratchet: where one tooth lies. Else 0.
-  std::optional<float> step;            ///< Ratchet: the angle between teeth, with the sign of the free direction.
-  std::optional<Position<D>> pulley_a;  ///< Pulley: where the rope from a's anchor runs to.
-  std::optional<Position<D>> pulley_b;  ///< Pulley: where the rope from b's anchor runs to.
-  std::array<JointAxis, 3> linear{};    ///< Six-axis: along X, Y and Z of a's frame.
-  std::array<JointAxis, 3> angular{};   ///< Six-axis: the twist about X, and the swing about Y and Z.
+  std::optional<float> cone;             ///< Ball: the largest angle between the two bodies' axes, up to pi.
+  std::optional<JointLimits> twist;      ///< Ball: the range of the angle about the axis.
+  bool lock_rotation = true;             ///< Slider: whether the bodies turn together.
+  std::optional<float> length;           ///< Distance and pulley: else as it is now.
+  std::optional<float> ratio;            ///< Gear; and pulley, where b's side of the rope counts so many times. Else 1.
+  std::optional<float> phase;            ///< Gear: added to b's angle. Ratchet: where one tooth lies. Else 0.
+  std::optional<float> step;             ///< Ratchet: the angle between teeth, with the sign of the free direction.
+  OptionalVector<Position<D>> pulley_a;  ///< Pulley: where the rope from a's anchor runs to.
+  OptionalVector<Position<D>> pulley_b;  ///< Pulley: where the rope from b's anchor runs to.
+  std::array<JointAxis, 3> linear{};     ///< Six-axis: along X, Y and Z of a's frame.
+  std::array<JointAxis, 3> angular{};    ///< Six-axis: the twist about X, and the swing about Y and Z.
 
   bool collide = false;           ///< Whether the two bodies still collide with each other.
   float max_force = infinity;     ///< Beyond it the joint gives way. A torque, for a type that only turns.
@@ -162,10 +162,16 @@ class Joint : public Handle {
   /// Changes all but its type, its bodies and its count of turns, and wakes the bodies. With no anchor, axis or frame
   /// it stays where it is.
   void set_options(const JointOptions<D>& options) const;
+  /// The range of its angle, offset or length, if it has one.
+  [[nodiscard]] std::optional<JointLimits> limits() const;
   /// Changes or removes its limits, and wakes the bodies.
   void set_limits(const std::optional<JointLimits>& limits) const;
+  /// Its motor, if it has one.
+  [[nodiscard]] std::optional<JointMotor> motor() const;
   /// Changes or removes its motor, and wakes the bodies.
   void set_motor(const std::optional<JointMotor>& motor) const;
+  /// Its spring, if it has one.
+  [[nodiscard]] std::optional<JointSpring> spring() const;
   /// Changes or removes its spring, and wakes the bodies.
   void set_spring(const std::optional<JointSpring>& spring) const;
   /// Moves a's anchor to a place in the world, and wakes the bodies.

@@ -3,9 +3,11 @@
 
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <type_traits>
 
 // Always inlined, so that the linker can never hand the engine a copy compiled with a user's floating-point flags.
+// The macro is not part of the API.
 #if defined(_MSC_VER)
 #define TUMBLE_INLINE __forceinline
 #else
@@ -239,6 +241,29 @@ TUMBLE_INLINE constexpr Vec<D> operator-(const Position<D>& to, const Position<D
     return {float(to.x - from.x), float(to.y - from.y), float(to.z - from.z)};
 }
 
+/// A `std::optional` of a `Vec` or a `Position` that can also be given as bare coordinates: `.gravity = {0, -10}`.
+/// Empty braces leave it empty, so zero is `{0, 0}`.
+template <class Vector>
+struct OptionalVector : std::optional<Vector> {
+  using std::optional<Vector>::optional;
+  /// Empty.
+  constexpr OptionalVector() = default;
+  /// The same value, or none.
+  constexpr OptionalVector(const std::optional<Vector>& other) : std::optional<Vector>(other) {}
+  /// The vector with these coordinates, of which there must be one for each axis.
+  template <class... Numbers>
+    requires((std::is_arithmetic_v<Numbers> && ...) && sizeof...(Numbers) * sizeof(Vector::x) == sizeof(Vector))
+  constexpr OptionalVector(Numbers... coordinates)
+      : std::optional<Vector>(Vector{static_cast<decltype(Vector::x)>(coordinates)...}) {}
+
+  /// Whether both are empty or both hold the same.
+  template <class Other>
+    requires std::is_base_of_v<std::optional<Vector>, Other>
+  constexpr bool operator==(const Other& other) const {
+    return *this && other ? **this == *other : !*this && !other;
+  }
+};
+
 /// An orientation. `a * b` turns by `b` and then by `a`; `rotation * vector` turns a vector.
 template <int D, class T = float>
 struct Rotation;
@@ -389,9 +414,9 @@ using Inertia = std::conditional_t<D == 2, T, Tensor<T>>;
 /// How mass is spread over a shape, a collider or a body.
 template <int D>
 struct MassProperties {
-  float mass = 0;         ///< The total.
-  Vec<D> local_center{};  ///< The centre of mass, in the owner's frame.
-  Inertia<D> inertia{};   ///< About the centre of mass, along the owner's axes.
+  float mass = 0;                 ///< The total.
+  Vec<D> local_center_of_mass{};  ///< The centre of mass, in the owner's frame.
+  Inertia<D> inertia{};           ///< About the centre of mass, along the owner's axes.
 };
 
 }  // namespace nd

@@ -13,6 +13,7 @@ using Rotation = nd::Rotation<dimensions>;
 using Vec = nd::Vec<dimensions>;
 
 using Shape = nd::Shape<dimensions>;
+using ShapePart = nd::ShapePart<dimensions>;
 
 using Body = nd::Body<dimensions>;
 using BodyOptions = nd::BodyOptions<dimensions>;
@@ -53,6 +54,11 @@ using DrawOptions = nd::DrawOptions<dimensions>;
 using SvgDrawer = nd::SvgDrawer<dimensions>;
 using SvgOptions = nd::SvgOptions<dimensions>;
 using Tessellation = nd::Tessellation<dimensions>;
+
+using ContactListener = nd::ContactListener<dimensions>;
+using JointBreakListener = nd::JointBreakListener<dimensions>;
+using SensorListener = nd::SensorListener<dimensions>;
+using SleepListener = nd::SleepListener<dimensions>;
 
 using ContactEvent = nd::ContactEvent<dimensions>;
 using ContactPoint = nd::ContactPoint<dimensions>;

@@ -23,21 +23,25 @@ struct QueryFilter {
   std::function<bool(const Collider<D>&)> predicate{};
 };
 
-/// A query's result, and whom it concerns.
-template <int D, class Geometry>
-struct OnCollider : Geometry {
-  Body<D> body{};          ///< The collider's.
-  Collider<D> collider{};  ///< What was found. It is the a of a separation or a penetration.
-};
-
 /// Where a ray or a cast meets a collider.
 template <int D>
-using Hit = OnCollider<D, ShapeHit<D>>;
+struct Hit : ShapeHit<D> {
+  Body<D> body{};          ///< The collider's.
+  Collider<D> collider{};  ///< What was hit.
+};
+
 /// A collider, and how far it is from a point or a shape.
 template <int D>
-using ColliderSeparation = OnCollider<D, Separation<D>>;
+struct ColliderSeparation : Separation<D> {
+  Body<D> body{};          ///< The collider's.
+  Collider<D> collider{};  ///< What was found. It is side a.
+};
+
 /// A collider, and one patch in which a shape has sunk into it.
 template <int D>
-using ColliderPenetration = OnCollider<D, Penetration<D>>;
+struct ColliderPenetration : Penetration<D> {
+  Body<D> body{};          ///< The collider's.
+  Collider<D> collider{};  ///< What was found. It is side a.
+};
 
 }  // namespace tumble::nd

@@ -128,12 +128,12 @@ std::optional<ShapeHit<D>> cast_ray(const Bounds<D>& box, const Ray<D>& ray);
 template <int D>
 std::optional<ShapeHit<D>> cast_shape(const Shape<D>& shape, const Pose<D>& pose, const ShapeCast<D>& cast);
 
-/// Whether a point is in a shape, or within `tolerance` of it. A chain or a mesh is hollow.
+/// Whether a point is in a shape, or within `margin` of it. A chain or a mesh is hollow.
 template <int D>
-bool overlaps(const Shape<D>& shape, const Pose<D>& pose, const Position<D>& point, float tolerance = 0);
-/// Whether two shapes are at most `tolerance` apart. Planes and heightfields never meet each other.
+bool overlaps(const Shape<D>& shape, const Pose<D>& pose, const Position<D>& point, float margin = 0);
+/// Whether two shapes are at most `margin` apart. Planes and heightfields never meet each other.
 template <int D>
-bool overlaps(const Shape<D>& a, const Pose<D>& pose_a, const Shape<D>& b, const Pose<D>& pose_b, float tolerance = 0);
+bool overlaps(const Shape<D>& a, const Pose<D>& pose_a, const Shape<D>& b, const Pose<D>& pose_b, float margin = 0);
 
 /// The nearest point of a shape's surface (a) to a point (b), if it is within `max_distance`.
 template <int D>

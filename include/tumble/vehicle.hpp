@@ -35,13 +35,13 @@ struct WheelOptions {
 /// How a vehicle is made. What is left empty is filled in from the chassis's size and mass, and from the world.
 template <int D>
 struct VehicleOptions {
-  std::string name;                     ///< For the game's own use.
-  Body<D> chassis;                      ///< A dynamic body that has its colliders already.
-  std::vector<WheelOptions<D>> wheels;  ///< Else four at its corners: front left, front right, rear left, rear right.
-  std::optional<Vec<D>> local_up;       ///< In the chassis's frame. Else the world's `up`.
-  std::optional<Vec<D>> local_forward;  ///< In the chassis's frame. Else Z, or X if Z is up.
-  std::optional<Vec<D>>
-      local_center_of_mass;               ///< Else the chassis's, lowered until the vehicle slides before it rolls.
+  std::string name;                      ///< For the game's own use.
+  Body<D> chassis;                       ///< A dynamic body that has its colliders already.
+  std::vector<WheelOptions<D>> wheels;   ///< Else four at its corners: front left, front right, rear left, rear right.
+  OptionalVector<Vec<D>> local_up;       ///< In the chassis's frame. Else the world's `up`.
+  OptionalVector<Vec<D>> local_forward;  ///< In the chassis's frame. Else Z, or X if Z is up.
+  /// Else the chassis's, lowered until the vehicle slides before it rolls.
+  OptionalVector<Vec<D>> local_center_of_mass;
   std::optional<float> engine_torque;     ///< Of all wheels together, at a standstill. Else enough for 5 m/s².
   std::optional<float> top_speed;         ///< At which the engine's torque has faded away. Else 50 m/s.
   std::optional<float> brake_torque;      ///< Of all wheels together. Else enough to lock them.
@@ -92,6 +92,15 @@ class Vehicle : public Handle {
   void remove() const;
   /// The body that the wheels carry.
   [[nodiscard]] Body<D> chassis() const;
+
+  /// Its name.
+  [[nodiscard]] std::string name() const;
+  /// Renames it.
+  void set_name(std::string_view name) const;
+  /// The game's own 64 bits.
+  [[nodiscard]] uint64_t user_data() const;
+  /// Sets the game's own 64 bits.
+  void set_user_data(uint64_t value) const;
 
   /// What the driver does.
   [[nodiscard]] VehicleControls controls() const;

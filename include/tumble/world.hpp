@@ -57,7 +57,7 @@ namespace nd {
 /// How a world is made. What is left empty is filled in from `up` and `units_per_meter`.
 template <int D>
 struct WorldOptions {
-  std::optional<Vec<D>> gravity;          ///< Else 9.81 m/s² against `up`.
+  OptionalVector<Vec<D>> gravity;         ///< Else 9.81 m/s² against `up`. For none, give zeros.
   Vec<D> up{0, 1};                        ///< The direction that defaults take as up.
   float units_per_meter = 1;              ///< With 30, every length is in thirtieths of a metre.
   double time_step = 1.0 / 60;            ///< The length of a step, in seconds.
@@ -135,8 +135,8 @@ class BasicWorld {
   /// A moving shape's first hit on each collider, nearest first.
   [[nodiscard]] std::vector<Hit<D>> cast_shape_all(const ShapeCast<D>& cast, const QueryFilter<D>& filter = {}) const;
 
-  /// The colliders that contain a point or are within `tolerance` of it, deepest or nearest first.
-  [[nodiscard]] std::vector<Collider<D>> overlap_point(const Position<D>& point, float tolerance = 0,
+  /// The colliders that contain a point or are within `margin` of it, deepest or nearest first.
+  [[nodiscard]] std::vector<Collider<D>> overlap_point(const Position<D>& point, float margin = 0,
                                                        const QueryFilter<D>& filter = {}) const;
   /// The colliders whose shapes overlap a box, which may be flat or endless.
   [[nodiscard]] std::vector<Collider<D>> overlap_box(const Bounds<D>& box, const QueryFilter<D>& filter = {}) const;
@@ -151,8 +151,8 @@ class BasicWorld {
                                                                  float margin = 0,
                                                                  const QueryFilter<D>& filter = {}) const;
 
-  /// Whether any colliders of two bodies are at most `tolerance` apart, whatever their filters.
-  [[nodiscard]] bool overlaps(const Body<D>& a, const Body<D>& b, float tolerance = 0) const;
+  /// Whether any colliders of two bodies are at most `margin` apart, whatever their filters.
+  [[nodiscard]] bool overlaps(const Body<D>& a, const Body<D>& b, float margin = 0) const;
   /// The nearest points of two bodies' colliders, whatever their filters, if they are within `max_distance`.
   [[nodiscard]] std::optional<Separation<D>> separation(const Body<D>& a, const Body<D>& b,
                                                         float max_distance = infinity) const;
@@ -165,10 +165,10 @@ class BasicWorld {
   Listener<D> on_sensor_stay(SensorListener<D> listener, const ListenOptions<D>& options = {});
   /// After it has left, or either side has been removed, disabled or filtered out.
   Listener<D> on_sensor_exit(SensorListener<D> listener, const ListenOptions<D>& options = {});
-  /// Calls a function before each step, or only before the next.
-  Listener<D> before_step(std::function<void()> listener, bool once = false);
-  /// Calls a function after each step and the listeners to its events, or only after the next.
-  Listener<D> after_step(std::function<void()> listener, bool once = false);
+  /// Calls a function before each step.
+  Listener<D> before_step(std::function<void()> listener, const StepListenOptions& options = {});
+  /// Calls a function after each step and the listeners to its events.
+  Listener<D> after_step(std::function<void()> listener, const StepListenOptions& options = {});
   /// Whether the listeners to events are left uncalled.
   [[nodiscard]] bool muted() const;
   /// Mutes them, as for steps that are run again. The arrays, hooks, `before_step` and `after_step` carry on.

@@ -41,7 +41,7 @@ struct CharacterRecord {
   float ground_rise = 0;
 
   bool dropping = false;
-  bool on_wall = false;
+  bool at_wall = false;
   bool at_ceiling = false;
   bool crushed = false;
   /// Its share of `CharactersState::hits`.

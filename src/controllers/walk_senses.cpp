@@ -139,11 +139,11 @@ void Walk::note_hit(const Touch& touch) {
 }
 
 void Walk::note_side(const Vec& normal) {
-  if (!is_walkable(normal)) (is_walkable(-normal) ? character_.at_ceiling : character_.on_wall) = true;
+  if (!is_walkable(normal)) (is_walkable(-normal) ? character_.at_ceiling : character_.at_wall) = true;
 }
 
 void Walk::note_neighbours(const std::optional<Footing>& footing) {
-  character_.on_wall = character_.at_ceiling = character_.crushed = false;
+  character_.at_wall = character_.at_ceiling = character_.crushed = false;
   // A jump has left the ceiling again by the end of the step in which it hit.
   for (const CharacterTouch& hit : std::span(characters_.hits).subspan(character_.first_hit)) {
     if (is_walkable(-hit.normal)) note_side(hit.normal);

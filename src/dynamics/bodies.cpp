@@ -88,7 +88,7 @@ void Dynamics::update_mass(uint32_t body) {
   const MassProperties found = mass_of(body);
   traits.edit(body).mass = found;
   const Vec velocity = space.motions[body].velocity;
-  space.set_local_center(body, found.local_center);
+  space.set_local_center(body, found.local_center_of_mass);
   if (traits[body].born == space.step_count) space.motions.edit(body).velocity = velocity;
   for_joints(body, [&](uint32_t joint, int side) { update_anchor(joint, side); });
   update_response(body);
@@ -97,8 +97,9 @@ void Dynamics::update_mass(uint32_t body) {
 MassProperties Dynamics::mass_of(uint32_t body) const {
   const BodyTraits& given = traits[body];
   MassProperties mass = natural_mass(space, body);
-  if (given.mass_given) mass = {given.mass.mass, mass.local_center, mass.inertia * (given.mass.mass / mass.mass)};
-  if (given.center_given) mass.local_center = given.mass.local_center;
+  if (given.mass_given)
+    mass = {given.mass.mass, mass.local_center_of_mass, mass.inertia * (given.mass.mass / mass.mass)};
+  if (given.center_given) mass.local_center_of_mass = given.mass.local_center_of_mass;
   if (given.inertia_given) mass.inertia = given.mass.inertia;
   return mass;
 }

@@ -36,7 +36,7 @@ struct BodyTraits {
   float gravity_scale = 1;
   float max_speed = infinity;
   Vec linear_factor = Vec::all(1);
-  Angular angular_factor = nd::unit_angular_factor<dim>();
+  Angular angular_factor = detail::unit_angular_factor<dim>();
   /// The step count when it was added. Until its first step, changes of mass keep the state that it was given.
   uint64_t born = 0;
 };

@@ -129,7 +129,7 @@ void draw_contacts(const Body<D>& body, Drawer<D>& drawer, const DrawOptions<D>&
 template <int D>
 void draw_motion(const Body<D>& body, Drawer<D>& drawer, const DrawOptions<D>& options) {
   const Pose<D> pose = drawn_pose(body, options);
-  const Position<D> center = pose.world_point(body.mass_properties().local_center);
+  const Position<D> center = pose.world_point(body.local_center_of_mass());
   if (options.velocities) drawer.arrow(center, center + body.velocity() / 4, options.palette.vector);
   if (!options.centers_of_mass || body.type() != BodyType::Dynamic) return;
   const Color axis_colors[] = {options.palette.contact, options.palette.limit, options.palette.vector};

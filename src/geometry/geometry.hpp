@@ -97,6 +97,11 @@ struct Geometry {
   }
 };
 
+/// The index of a child or a facet as the API tells it: -1 unless the geometry has that form.
+inline int part_of(const Geometry& geometry, uint32_t index, Form form) {
+  return geometry.form == form ? int(index) : -1;
+}
+
 }  // namespace tumble::core::TUMBLE_DIM
 
 namespace tumble::detail {

@@ -18,7 +18,7 @@ Immersion immersion(const Geometry& geometry, const LocalPose& pose, const Vec& 
     return under;
   }
   if (depth >= geometry.outer_radius)
-    under = {geometry.solid.mass, geometry.solid.local_center * geometry.solid.mass};
+    under = {geometry.solid.mass, geometry.solid.local_center_of_mass * geometry.solid.mass};
   else
     under = cut_convex(geometry, inverse(pose.rotation) * up, level - dot(up, pose.position));
   return {under.volume, pose.rotation * under.moment + pose.position * under.volume};

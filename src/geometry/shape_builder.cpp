@@ -144,7 +144,7 @@ std::shared_ptr<ShapeData> compound_data(ShapeType type, Array<Geometry::Child> 
     });
     data->solid = {};
     data->shell_size = shell.mass;
-    data->shell = {1, shell.local_center, shell.inertia * (1 / shell.mass)};
+    data->shell = {1, shell.local_center_of_mass, shell.inertia * (1 / shell.mass)};
   }
   data->children = std::move(children);
   return data;

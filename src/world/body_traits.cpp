@@ -23,7 +23,7 @@ MassProperties<D> Body<D>::mass_properties() const {
 template <int D>
 Position<D> Body<D>::center_of_mass() const {
   const Call call = read_dynamics(*this, "Body::center_of_mass");
-  return call ? pose().world_point(mass_properties().local_center) : Position<D>();
+  return call ? pose().world_point(mass_properties().local_center_of_mass) : Position<D>();
 }
 
 template <int D>
@@ -36,11 +36,17 @@ void Body<D>::set_mass(std::optional<float> mass) const {
 }
 
 template <int D>
-void Body<D>::set_local_center_of_mass(std::optional<Vec<D>> local_center) const {
+Vec<D> Body<D>::local_center_of_mass() const {
+  const Call call = read_dynamics(*this, "Body::local_center_of_mass");
+  return call ? mass_properties().local_center_of_mass : Vec<D>();
+}
+
+template <int D>
+void Body<D>::set_local_center_of_mass(const OptionalVector<Vec<D>>& center) const {
   const Call call = edit_dynamics(*this, "Body::set_local_center_of_mass");
-  if (!call || (local_center && !call.finite("local_center_of_mass", *local_center))) return;
-  traits(call).center_given = local_center.has_value();
-  if (local_center) traits(call).mass.local_center = *local_center;
+  if (!call || (center && !call.finite("local_center_of_mass", *center))) return;
+  traits(call).center_given = center.has_value();
+  if (center) traits(call).mass.local_center_of_mass = *center;
   call.dynamics().update_mass(call.index());
 }
 
@@ -194,7 +200,7 @@ BodyOptions<D> Body<D>::options() const {
   if (call.world().dynamics == nullptr) return options;
   const BodyTraits& given = traits(call);
   if (given.mass_given) options.mass = given.mass.mass;
-  if (given.center_given) options.local_center_of_mass = given.mass.local_center;
+  if (given.center_given) options.local_center_of_mass = given.mass.local_center_of_mass;
   if (given.inertia_given) options.inertia = given.mass.inertia;
   copy_traits(given, options);
   options.awake = call.body().awake || options.type == BodyType::Static || !options.enabled;

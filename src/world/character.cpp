@@ -235,6 +235,12 @@ bool Character<D>::try_shape(const Shape<D>& shape) const {
 }
 
 template <int D>
+Vec<D> Character<D>::up() const {
+  const CharacterCall call(*this, "Character::up");
+  return call ? call.record().up : Vec<D>();
+}
+
+template <int D>
 void Character<D>::set_up(const Vec<D>& up) const {
   const CharacterCall call(*this, "Character::set_up", Call::Editing);
   if (!call || !call.direction("up", up) || unit(up) == call.record().up) return;
@@ -243,6 +249,12 @@ void Character<D>::set_up(const Vec<D>& up) const {
   character.up = unit(up);
   if (dot(character.ground.normal, character.up) < character.limits.slope_cosine)
     call.characters().leave_ground(character);
+}
+
+template <int D>
+float Character<D>::gravity_scale() const {
+  const CharacterCall call(*this, "Character::gravity_scale");
+  return call ? call.record().gravity_scale : 0;
 }
 
 template <int D>
@@ -259,9 +271,9 @@ bool Character<D>::grounded() const {
 }
 
 template <int D>
-bool Character<D>::on_wall() const {
-  const CharacterCall call(*this, "Character::on_wall");
-  return call && call.record().on_wall;
+bool Character<D>::at_wall() const {
+  const CharacterCall call(*this, "Character::at_wall");
+  return call && call.record().at_wall;
 }
 
 template <int D>

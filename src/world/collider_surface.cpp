@@ -80,13 +80,13 @@ void Collider<D>::set_response(bool response) const {
 }
 
 template <int D>
-std::optional<Vec<D>> Collider<D>::one_way() const {
+OptionalVector<Vec<D>> Collider<D>::one_way() const {
   const Call call = read(*this, "Collider::one_way");
   return call && call.collider().is_one_way() ? std::optional(call.collider().one_way) : std::nullopt;
 }
 
 template <int D>
-void Collider<D>::set_one_way(const std::optional<Vec<D>>& one_way) const {
+void Collider<D>::set_one_way(const OptionalVector<Vec<D>>& one_way) const {
   const Call call = edit(*this, "Collider::set_one_way");
   if (!call || (one_way && !call.direction("one_way", *one_way))) return;
   call.edit_collider().one_way = one_way ? tidy(*one_way) : Vec<D>{};

@@ -101,7 +101,7 @@ std::vector<ContactEvent<D>> Body<D>::contacts() const {
       ContactEvent<D> event;
       watches.name_sides(watches.parties(space.pairs[pair].collider[0], space.pairs[pair].collider[1]), Phase::Stay,
                          event);
-      describe(patch, motion, slack, space.time_step, event);
+      describe(space, space.pairs[pair].collider, patch, motion, event);
       event.impulse = dynamics.contact_impulses[contact].total_normal;
       event.friction_impulse = dynamics.contact_impulses[contact].total_friction;
       found.push_back(side == 0 ? std::move(event) : flipped(std::move(event)));

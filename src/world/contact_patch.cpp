@@ -2,7 +2,10 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
-void describe(const ContactPatch& patch, const PairMotion& motion, float band, float time_step, ContactEvent& event) {
+void describe(const Space& space, const uint32_t* collider, const ContactPatch& patch, const PairMotion& motion,
+              ContactEvent& event) {
+  // Points this near to the deepest count as touching.
+  const float band = min(space.extents[collider[0]].margin, space.extents[collider[1]].margin) / 4;
   const float deepest = patch.separation();
   Vec middle;
   float touching = 0;
@@ -17,7 +20,7 @@ void describe(const ContactPatch& patch, const PairMotion& motion, float band, f
   event.approach_speed = -dot(velocity, patch.normal);
 
   // Across a gap, the surfaces meet where b will be once it has closed.
-  const float wait = deepest > 0 && event.approach_speed > 0 ? min(deepest / event.approach_speed, time_step) : 0;
+  const float wait = deepest > 0 && event.approach_speed > 0 ? min(deepest / event.approach_speed, space.time_step) : 0;
   const float gap = deepest - wait * event.approach_speed;
   const Position center = center_pose(motion[1]).position + (motion[1].velocity * wait - patch.normal * (gap / 2));
   for (int i = 0; i < patch.count; ++i) event.points[i] = {center + patch.arms[i], patch.separations[i]};
@@ -25,8 +28,11 @@ void describe(const ContactPatch& patch, const PairMotion& motion, float band, f
   event.point = center + middle;
   event.normal = patch.normal;
   event.tangent = perpendicular(patch.normal);
-  event.part_a = patch.part[0];
-  event.part_b = patch.part[1];
+  const Geometry &a = space.geometry(collider[0]), &b = space.geometry(collider[1]);
+  event.part_a = part_of(a, patch.part[0], Form::Compound);
+  event.part_b = part_of(b, patch.part[1], Form::Compound);
+  event.facet_a = part_of(a, patch.part[0], Form::Surface);
+  event.facet_b = part_of(b, patch.part[1], Form::Surface);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

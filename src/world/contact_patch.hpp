@@ -35,7 +35,8 @@ struct ContactPatch {
   [[nodiscard]] float separation() const { return *std::min_element(separations, separations + count); }
 };
 
-/// Fills in the points, the directions and the approach speed. Points within `band` of the deepest count as touching.
-void describe(const ContactPatch& patch, const PairMotion& motion, float band, float time_step, ContactEvent& event);
+/// Fills in the points, the directions, the parts and the approach speed of a patch between two colliders.
+void describe(const Space& space, const uint32_t* collider, const ContactPatch& patch, const PairMotion& motion,
+              ContactEvent& event);
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -51,8 +51,7 @@ ContactEvent ContactWatch::preview(const uint32_t collider[2], const ContactPatc
   event.first = first;
   const PairMotion motion{space_.motions[space_.colliders[collider[0]].body],
                           space_.motions[space_.colliders[collider[1]].body]};
-  describe(patch, motion, min(space_.extents[collider[0]].margin, space_.extents[collider[1]].margin) / 4,
-           space_.time_step, event);
+  describe(space_, &collider[0], patch, motion, event);
   return event;
 }
 
@@ -173,7 +172,7 @@ void ContactWatch::describe_pair(uint32_t pair, ContactEvent& event) const {
     chief = patch;
     best = rank;
   });
-  if (chief.count > 0) describe(chief, motion, margin_of(space_, pair) / 4, space_.time_step, event);
+  if (chief.count > 0) describe(space_, space_.pairs[pair].collider, chief, motion, event);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -23,6 +23,7 @@ SensorEvent flipped(SensorEvent event) {
 ContactEvent flipped(ContactEvent event) {
   exchange_sides(event);
   std::swap(event.part_a, event.part_b);
+  std::swap(event.facet_a, event.facet_b);
   for (Vec* vector : {&event.normal, &event.tangent, &event.friction_impulse}) *vector = Vec{} - *vector;
   return event;
 }

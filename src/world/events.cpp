@@ -76,13 +76,13 @@ Listener<D> BasicWorld<D>::on_sensor_exit(SensorListener<D> listener, const List
 }
 
 template <int D>
-Listener<D> BasicWorld<D>::before_step(std::function<void()> listener, bool once) {
-  return subscribe_to_step(*data_, "World::before_step", Topic::BeforeStep, std::move(listener), once);
+Listener<D> BasicWorld<D>::before_step(std::function<void()> listener, const StepListenOptions& options) {
+  return subscribe_to_step(*data_, "World::before_step", Topic::BeforeStep, std::move(listener), options.once);
 }
 
 template <int D>
-Listener<D> BasicWorld<D>::after_step(std::function<void()> listener, bool once) {
-  return subscribe_to_step(*data_, "World::after_step", Topic::AfterStep, std::move(listener), once);
+Listener<D> BasicWorld<D>::after_step(std::function<void()> listener, const StepListenOptions& options) {
+  return subscribe_to_step(*data_, "World::after_step", Topic::AfterStep, std::move(listener), options.once);
 }
 
 template <int D>

@@ -179,6 +179,30 @@ void Force<D>::remove() const {
 }
 
 template <int D>
+std::string Force<D>::name() const {
+  const Slot slot = open(*this, "Force::name", Call::Reading);
+  return slot ? std::string(slot.registry().names.get(slot.record().identity.name)) : std::string();
+}
+
+template <int D>
+void Force<D>::set_name(std::string_view name) const {
+  const Slot slot = open(*this, "Force::set_name", Call::Editing);
+  if (slot) slot.registry().names.set(slot.record().identity.name, name);
+}
+
+template <int D>
+uint64_t Force<D>::user_data() const {
+  const Slot slot = open(*this, "Force::user_data", Call::Reading);
+  return slot ? slot.record().identity.user_data : 0;
+}
+
+template <int D>
+void Force<D>::set_user_data(uint64_t value) const {
+  const Slot slot = open(*this, "Force::set_user_data", Call::Editing);
+  if (slot) slot.record().identity.user_data = value;
+}
+
+template <int D>
 bool Force<D>::enabled() const {
   const Slot slot = open(*this, "Force::enabled", Call::Reading);
   return slot && slot.record().enabled;

@@ -127,13 +127,31 @@ void Joint<D>::set_options(const JointOptions<D>& options) const {
 }
 
 template <int D>
+std::optional<JointLimits> Joint<D>::limits() const {
+  const Call call = read(*this, "Joint::limits");
+  return call ? options().limits : std::nullopt;
+}
+
+template <int D>
 void Joint<D>::set_limits(const std::optional<JointLimits>& limits) const {
   change_drive(edit(*this, "Joint::set_limits"), &JointOptions<D>::limits, limits);
 }
 
 template <int D>
+std::optional<JointMotor> Joint<D>::motor() const {
+  const Call call = read(*this, "Joint::motor");
+  return call ? options().motor : std::nullopt;
+}
+
+template <int D>
 void Joint<D>::set_motor(const std::optional<JointMotor>& motor) const {
   change_drive(edit(*this, "Joint::set_motor"), &JointOptions<D>::motor, motor);
+}
+
+template <int D>
+std::optional<JointSpring> Joint<D>::spring() const {
+  const Call call = read(*this, "Joint::spring");
+  return call ? options().spring : std::nullopt;
 }
 
 template <int D>

@@ -1,5 +1,5 @@
 // Reading and choosing the ids that a world gives out. An id is a slot and a generation, so this arranges free lists.
-#include "tumble/progress.hpp"
+#include "tumble/detail/progress.hpp"
 #include "world/call.hpp"
 #include "world/simulated_world.hpp"
 
@@ -76,23 +76,23 @@ void fit_tables(WorldBase& world) {
 }  // namespace
 }  // namespace tumble::core::TUMBLE_DIM
 
-namespace tumble::nd {
+namespace tumble::detail {
 
 using namespace core;
 using namespace core::TUMBLE_DIM;
 
 template <int D>
-std::vector<Joint<D>> joints_by_age(const World<D>& world) {
-  const WorldBase& data = WorldData::of(world);
-  std::vector<Joint<D>> found;
+std::vector<nd::Joint<D>> joints_by_age(const nd::World<D>& world) {
+  const WorldBase& data = WorldData<D>::of(world);
+  std::vector<nd::Joint<D>> found;
   for (const uint32_t joint : oldest_first(data.dynamics->joints))
-    found.push_back(data.handle<Joint<D>>(joint, data.dynamics->joints[joint].identity));
+    found.push_back(data.handle<nd::Joint<D>>(joint, data.dynamics->joints[joint].identity));
   return found;
 }
 
 template <int D>
-IdLists spare_ids(const BasicWorld<D>& world) {
-  WorldBase& data = WorldData::of(world);
+IdLists spare_ids(const nd::BasicWorld<D>& world) {
+  WorldBase& data = WorldData<D>::of(world);
   IdLists spare;
   if (data.dynamics != nullptr) {
     for (const uint32_t joint : oldest_first(data.dynamics->joints)) {
@@ -110,8 +110,8 @@ IdLists spare_ids(const BasicWorld<D>& world) {
 }
 
 template <int D>
-Result<> plan_ids(BasicWorld<D>& world, const IdLists& ids) {
-  WorldBase& data = WorldData::of(world);
+Result<> plan_ids(nd::BasicWorld<D>& world, const IdLists& ids) {
+  WorldBase& data = WorldData<D>::of(world);
   IdLists plan = ids;
   std::string fault;
   for_kinds(data, plan, [&](std::vector<Id>& list, const char* kind, const IndexPool& pool, const auto& /*records*/) {
@@ -132,8 +132,8 @@ Result<> plan_ids(BasicWorld<D>& world, const IdLists& ids) {
   return {};
 }
 
-template std::vector<Joint<dim>> joints_by_age(const World<dim>&);
-template IdLists spare_ids(const BasicWorld<dim>&);
-template Result<> plan_ids(BasicWorld<dim>&, const IdLists&);
+template std::vector<nd::Joint<dim>> joints_by_age(const nd::World<dim>&);
+template IdLists spare_ids(const nd::BasicWorld<dim>&);
+template Result<> plan_ids(nd::BasicWorld<dim>&, const IdLists&);
 
-}  // namespace tumble::nd
+}  // namespace tumble::detail

@@ -18,11 +18,11 @@ void read_bodies(const Dynamics& dynamics, Progress& progress) {
   for (uint32_t body = 0; body < space.bodies.size(); ++body) {
     const BodyRecord& record = space.bodies[body];
     if (record.identity.serial == 0 || record.type == BodyType::Static) continue;
-    nd::BodyProgress<dim> own{.id = make_id(body, record.identity),
-                              .asleep = record.enabled && !record.awake,
-                              .idle_time = record.awake ? dynamics.idle_times[body] : 0,
-                              .force = dynamics.responses[body].force,
-                              .torque = dynamics.responses[body].torque};
+    detail::BodyProgress<dim> own{.id = make_id(body, record.identity),
+                                  .asleep = record.enabled && !record.awake,
+                                  .idle_time = record.awake ? dynamics.idle_times[body] : 0,
+                                  .force = dynamics.responses[body].force,
+                                  .torque = dynamics.responses[body].torque};
     if (const Pose* target = targets.find(body))
       own.target_pose = *target;
     else if (targets.cancel(body) && !space.is_dynamic(body) && record.awake)
@@ -36,7 +36,7 @@ void read_joints(Dynamics& dynamics, Progress& progress) {
   for (uint32_t joint = 0; joint < dynamics.joints.size(); ++joint) {
     const JointRecord& record = dynamics.joints[joint];
     if (record.identity.serial == 0) continue;
-    nd::JointProgress own{.id = make_id(joint, record.identity)};
+    detail::JointProgress own{.id = make_id(joint, record.identity)};
     for_impulses(dynamics, joint, [&](float impulse) { own.impulses.push_back(impulse); });
     const auto usable = [](float impulse) { return abs(impulse) <= largest_value; };
     if (std::ranges::count(own.impulses, 0.0f) == std::ssize(own.impulses) ||
@@ -67,7 +67,7 @@ void read_vehicles(const Space& space, AnyVehicles& vehicles, Progress& progress
       if (record.identity.serial == 0) continue;
       progress.vehicles.push_back({make_id(index, record.identity), record.steering_angle});
       for (const auto& wheel : vehicles.wheels_of(record)) {
-        nd::WheelProgress<dim> own{.ground = ground_id(space, wheel.ground), .skidding = wheel.skidding};
+        detail::WheelProgress<dim> own{.ground = ground_id(space, wheel.ground), .skidding = wheel.skidding};
         for_wheel_numbers(wheel, own, [](const auto& from, auto& to) { to = from; });
         progress.vehicles.back().wheels.push_back(own);
       }
@@ -109,13 +109,13 @@ void read_touches(const WorldBase& world, std::vector<Touch>& touches) {
 }  // namespace
 }  // namespace tumble::core::TUMBLE_DIM
 
-namespace tumble::nd {
+namespace tumble::detail {
 
 using namespace core::TUMBLE_DIM;
 
 template <int D>
-Result<Progress<D>> progress_of(const BasicWorld<D>& world) {
-  WorldBase& data = WorldData::of(world);
+Result<Progress<D>> progress_of(const nd::BasicWorld<D>& world) {
+  WorldBase& data = WorldData<D>::of(world);
   if (data.stepping) return Error{"a world cannot be saved from inside its step"};
   const core::StandardFloatMode float_mode;
   Progress<D> progress{.step_count = data.space.step_count};
@@ -130,6 +130,6 @@ Result<Progress<D>> progress_of(const BasicWorld<D>& world) {
   return progress;
 }
 
-template Result<Progress<dim>> progress_of(const BasicWorld<dim>&);
+template Result<Progress<dim>> progress_of(const nd::BasicWorld<dim>&);
 
-}  // namespace tumble::nd
+}  // namespace tumble::detail

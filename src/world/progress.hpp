@@ -1,13 +1,14 @@
 // What reading a world's progress and resuming from it share.
 #pragma once
 
-#include "tumble/progress.hpp"
+#include "tumble/detail/progress.hpp"
 #include "world/call.hpp"
 #include "world/simulated_world.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
-using Progress = nd::Progress<dim>;
+using detail::Touch;
+using Progress = detail::Progress<dim>;
 
 /// Copies the fields that CharacterProgress and CharacterRecord have alike.
 template <class From, class To>
@@ -16,7 +17,7 @@ void copy_footing(const From& from, To& to) {
   to.ground_rise = from.ground_rise;
   to.load = from.load;
   to.dropping = from.dropping;
-  to.on_wall = from.on_wall;
+  to.at_wall = from.at_wall;
   to.at_ceiling = from.at_ceiling;
   to.crushed = from.crushed;
 }

@@ -9,8 +9,6 @@ bool accept_direction(const Call& call, const Vec& direction) {
   return call.require(length(cast<double>(direction)) < infinity, "direction", "is not finite");
 }
 
-int part_of(const Geometry& geometry, uint32_t index, Form form) { return geometry.form == form ? int(index) : -1; }
-
 }  // namespace
 
 bool accept_limit(const Call& call, float max_distance) {

@@ -90,15 +90,14 @@ class QueryCall : public Call {
 
   ColliderFilter filter;
 
-  template <class Result>
-  void name_collider(nd::OnCollider<dim, Result>& result, uint32_t collider) const {
+  template <class Named>
+  void name_collider(Named& result, uint32_t collider) const {
     const ColliderRecord& record = space().colliders[collider];
     world().assign(result.collider, collider, record.identity);
     world().assign(result.body, record.body, space().bodies[record.body].identity);
   }
-  template <class Result>
-  [[nodiscard]] nd::OnCollider<dim, Result> on_collider(const Result& result, uint32_t collider) const {
-    nd::OnCollider<dim, Result> named{result};
+  template <class Named>
+  [[nodiscard]] Named on_collider(Named named, uint32_t collider) const {
     name_collider(named, collider);
     return named;
   }

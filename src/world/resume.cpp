@@ -30,19 +30,19 @@ class ProgressChecker {
 
  private:
   void check_dynamics(SimulatedWorld& world, const Progress& progress) {
-    each("bodies", progress.bodies, [&](const nd::BodyProgress<dim>& own) {
+    each("bodies", progress.bodies, [&](const detail::BodyProgress<dim>& own) {
       const uint32_t body = find(space_.bodies, own.id, "body");
       require(body == none || space_.bodies[body].type != BodyType::Static, "a static body has no progress");
       require(own.idle_time >= 0, "idle_time must not be negative");
       finite(own.idle_time, own.force, own.torque, own.target_pose.value_or(Pose{}).position);
       require(is_rotation(own.target_pose.value_or(Pose{}).rotation), "target_pose has no proper rotation");
     });
-    each("joints", progress.joints, [&](const nd::JointProgress& own) {
+    each("joints", progress.joints, [&](const detail::JointProgress& own) {
       find(world.graph.joints, own.id, "joint");
       finite(own.rough_angle, own.tooth.value_or(0));
       for (const float impulse : own.impulses) finite(impulse);
     });
-    each("characters", progress.characters, [&](const nd::CharacterProgress<dim>& own) {
+    each("characters", progress.characters, [&](const detail::CharacterProgress<dim>& own) {
       find(world.controllers.characters.records, own.id, "character");
       check_ground(own);
       finite(own.point, own.ground_level, own.ground_rise, own.load);
@@ -51,12 +51,12 @@ class ProgressChecker {
   }
 
   template <class AnyVehicles>
-  void check_vehicle(const AnyVehicles& vehicles, const nd::VehicleProgress<dim>& own) {
+  void check_vehicle(const AnyVehicles& vehicles, const detail::VehicleProgress<dim>& own) {
     if constexpr (HasWheels<AnyVehicles>) {
       const uint32_t index = find(vehicles.records, own.id, "vehicle");
       require(index == none || vehicles.records[index].wheel_count == own.wheels.size(), "wheels has the wrong count");
       finite(own.steering_angle);
-      for (const nd::WheelProgress<dim>& wheel : own.wheels) {
+      for (const detail::WheelProgress<dim>& wheel : own.wheels) {
         check_ground(wheel);
         for_wheel_numbers(wheel, wheel, [&](const auto& number, const auto& /*same*/) { finite(number); });
       }
@@ -181,7 +181,7 @@ void resume_bodies(SimulatedWorld& world, const Progress& progress) {
   for (uint32_t body = 0; body < world.space.bodies.size(); ++body) world.state.sleep_watch.note(dynamics, body);
 }
 
-void resume_joint(Dynamics& dynamics, const nd::JointProgress& own) {
+void resume_joint(Dynamics& dynamics, const detail::JointProgress& own) {
   const auto joint = uint32_t(own.id);
   if (own.tooth && dynamics.joints[joint].kind == JointKind::Ratchet)
     dynamics.joint_memories.edit(joint).track.tooth = *own.tooth;
@@ -193,7 +193,7 @@ void resume_joint(Dynamics& dynamics, const nd::JointProgress& own) {
 }
 
 template <class AnyVehicles>
-void resume_vehicle(const Space& space, AnyVehicles& vehicles, const nd::VehicleProgress<dim>& own) {
+void resume_vehicle(const Space& space, AnyVehicles& vehicles, const detail::VehicleProgress<dim>& own) {
   if constexpr (HasWheels<AnyVehicles>) {
     auto& record = vehicles.records.edit(uint32_t(own.id));
     record.steering_angle = own.steering_angle;
@@ -225,13 +225,13 @@ void resume_dynamics(SimulatedWorld& world, const Progress& progress) {
 }  // namespace
 }  // namespace tumble::core::TUMBLE_DIM
 
-namespace tumble::nd {
+namespace tumble::detail {
 
 using namespace core::TUMBLE_DIM;
 
 template <int D>
-Result<> resume(BasicWorld<D>& world, const Progress<D>& progress) {
-  WorldBase& data = WorldData::of(world);
+Result<> resume(nd::BasicWorld<D>& world, const Progress<D>& progress) {
+  WorldBase& data = WorldData<D>::of(world);
   const core::StandardFloatMode float_mode;
   if (std::string fault = ProgressChecker(data).check(progress); !fault.empty()) return Error{std::move(fault)};
 
@@ -248,6 +248,6 @@ Result<> resume(BasicWorld<D>& world, const Progress<D>& progress) {
   return {};
 }
 
-template Result<> resume(BasicWorld<dim>&, const Progress<dim>&);
+template Result<> resume(nd::BasicWorld<dim>&, const Progress<dim>&);
 
-}  // namespace tumble::nd
+}  // namespace tumble::detail

@@ -68,17 +68,17 @@ std::optional<ShapeHit<D>> cast_shape(const Shape<D>& shape, const Pose<D>& pose
 }
 
 template <int D>
-bool overlaps(const Shape<D>& shape, const Pose<D>& pose, const Position<D>& point, float tolerance) {
+bool overlaps(const Shape<D>& shape, const Pose<D>& pose, const Position<D>& point, float margin) {
   const Call call("overlaps");
-  return accept(call, shape, pose) && call.finite("point", point) && call.not_negative("tolerance", tolerance) &&
-         find_closest(held_by(shape), tidy(pose), point, tolerance);
+  return accept(call, shape, pose) && call.finite("point", point) && call.not_negative("margin", margin) &&
+         find_closest(held_by(shape), tidy(pose), point, margin);
 }
 
 template <int D>
-bool overlaps(const Shape<D>& a, const Pose<D>& pose_a, const Shape<D>& b, const Pose<D>& pose_b, float tolerance) {
+bool overlaps(const Shape<D>& a, const Pose<D>& pose_a, const Shape<D>& b, const Pose<D>& pose_b, float margin) {
   const Call call("overlaps");
-  return accept(call, a, pose_a) && accept(call, b, pose_b) && call.not_negative("tolerance", tolerance) &&
-         overlaps(held_by(a), tidy(pose_a), held_by(b), tidy(pose_b), tolerance);
+  return accept(call, a, pose_a) && accept(call, b, pose_b) && call.not_negative("margin", margin) &&
+         overlaps(held_by(a), tidy(pose_a), held_by(b), tidy(pose_b), margin);
 }
 
 template <int D>

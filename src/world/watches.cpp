@@ -203,7 +203,7 @@ void Watches::describe_ghost(uint32_t pair, ContactEvent& event) {
     deepest = {
         closest->normal, 1, {closest->point_b - center}, {closest->distance}, {closest->part_a, closest->part_b}};
   }
-  describe(deepest, motion, margin / 4, space_.time_step, event);
+  describe(space_, space_.pairs[pair].collider, deepest, motion, event);
 }
 
 void Watches::add_event(const Parties& parties, bool sensor, Phase phase, uint32_t pair) {

@@ -43,7 +43,8 @@ std::vector<Hit<dim>> to_hits(const QueryCall& call, const std::vector<Found<Res
   std::vector<Hit<dim>> hits;
   hits.reserve(found.size());
   for (const Found<Result>& each : found) {
-    hits.push_back(call.on_collider(to_hit(each, call.space().geometry(each.collider), input), each.collider));
+    hits.push_back(
+        call.on_collider(Hit<dim>{to_hit(each, call.space().geometry(each.collider), input)}, each.collider));
   }
   return hits;
 }

@@ -59,14 +59,14 @@ void for_collider_pairs(const Space& space, uint32_t a, uint32_t b, const Limit&
 }  // namespace
 
 template <int D>
-std::vector<Collider<D>> BasicWorld<D>::overlap_point(const Position<D>& point, float tolerance,
+std::vector<Collider<D>> BasicWorld<D>::overlap_point(const Position<D>& point, float margin,
                                                       const QueryFilter<D>& filter) const {
   const QueryCall call(*data_, "World::overlap_point", filter);
-  if (!call.finite("point", point) || !call.not_negative("tolerance", tolerance)) return {};
+  if (!call.finite("point", point) || !call.not_negative("margin", margin)) return {};
   const Space& space = call.space();
   std::vector<std::pair<float, uint32_t>> ranked;
-  visit_in_box(space, placed(grown({{}, {}}, tolerance), point), call.filter, [&](uint32_t collider) {
-    const auto closest = find_closest(space.geometry(collider), space.collider_pose(collider), point, tolerance);
+  visit_in_box(space, placed(grown({{}, {}}, margin), point), call.filter, [&](uint32_t collider) {
+    const auto closest = find_closest(space.geometry(collider), space.collider_pose(collider), point, margin);
     if (closest) ranked.emplace_back(closest->distance, collider);
     return true;
   });
@@ -114,7 +114,7 @@ std::optional<ColliderSeparation<D>> BasicWorld<D>::nearest(const Position<D>& p
   if (!call.finite("point", point) || !accept_limit(call, max_distance)) return std::nullopt;
   const std::optional<Found<Closest>> found = nearest_collider(call.space(), point, max_distance, call.filter);
   if (!found) return std::nullopt;
-  return call.on_collider(to_separation(*found), found->collider);
+  return call.on_collider(ColliderSeparation<D>{to_separation(*found)}, found->collider);
 }
 
 template <int D>
@@ -130,7 +130,7 @@ std::vector<ColliderPenetration<D>> BasicWorld<D>::penetrations(const Shape<D>& 
   for (const uint32_t collider : colliders_near(call, world_box(geometry, at, margin))) {
     for (const Penetration<D>& patch :
          find_penetrations(space.geometry(collider), space.collider_pose(collider), geometry, at, margin, scratch)) {
-      found.push_back(call.on_collider(patch, collider));
+      found.push_back(call.on_collider(ColliderPenetration<D>{patch}, collider));
     }
   }
   std::stable_sort(found.begin(), found.end(), [](const auto& a, const auto& b) { return a.depth > b.depth; });
@@ -138,16 +138,16 @@ std::vector<ColliderPenetration<D>> BasicWorld<D>::penetrations(const Shape<D>& 
 }
 
 template <int D>
-bool BasicWorld<D>::overlaps(const Body<D>& a, const Body<D>& b, float tolerance) const {
+bool BasicWorld<D>::overlaps(const Body<D>& a, const Body<D>& b, float margin) const {
   const Call call = read(*data_, "World::overlaps");
   uint32_t first = none, second = none;
-  if (!call.own_body("a", a, first) || !call.own_body("b", b, second) || !call.not_negative("tolerance", tolerance)) {
+  if (!call.own_body("a", a, first) || !call.own_body("b", b, second) || !call.not_negative("margin", margin)) {
     return false;
   }
   bool found = false;
   for_collider_pairs(
-      call.space(), first, second, [&] { return found ? -1.0f : tolerance; },
-      [&](const auto&... pair) { found = core::TUMBLE_DIM::overlaps(pair..., tolerance); });
+      call.space(), first, second, [&] { return found ? -1.0f : margin; },
+      [&](const auto&... pair) { found = core::TUMBLE_DIM::overlaps(pair..., margin); });
   return found;
 }
 

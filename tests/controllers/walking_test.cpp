@@ -21,7 +21,7 @@ TEST_P(Walking, FallsFreelyLandsAndWalksAtTheWantedSpeed) {
   EXPECT_TRUE(world.run_grounded(hero, 2));
   EXPECT_NEAR(hero.position().x, 6, 1e-3);
   EXPECT_NEAR(feet_of(hero), 0, 1e-3);
-  EXPECT_FALSE(hero.on_wall() || hero.at_ceiling() || hero.crushed());
+  EXPECT_FALSE(hero.at_wall() || hero.at_ceiling() || hero.crushed());
 }
 
 TEST_P(Walking, ClimbsOnlyLedgesWithinItsStepHeight) {
@@ -36,7 +36,7 @@ TEST_P(Walking, ClimbsOnlyLedgesWithinItsStepHeight) {
       const bool climbs = height <= 0.3f;
       EXPECT_NEAR(feet_of(hero), climbs ? height : 0, 2e-3);
       EXPECT_NEAR(hero.position().x, climbs ? 3 : 0.69, 0.02);
-      EXPECT_EQ(hero.on_wall(), !climbs);
+      EXPECT_EQ(hero.at_wall(), !climbs);
     }
   }
 }
@@ -51,7 +51,7 @@ TEST_P(Walking, ClimbsOnlySlopesWithinItsLimitAndStaysPutOnThem) {
       EXPECT_TRUE(world.run_grounded(hero, 6 / speed));
       if (angle > 45) {
         EXPECT_NEAR(feet_of(hero), 0, 2e-3);
-        EXPECT_TRUE(hero.on_wall());
+        EXPECT_TRUE(hero.at_wall());
         continue;
       }
       EXPECT_NEAR(hero.position().x, 6, 0.01);

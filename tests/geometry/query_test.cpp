@@ -111,7 +111,7 @@ TEST(Ray, FromInsideASolidHitsAtOnceUnlessSkipped) {
   std::vector<Shape> solids{Shape::plane(), flat_field(4), *Shape::compound({{Shape::ball(1), {vec(0.5f, 0)}}})};
   for (int kind = 0; kind < convex_kinds; ++kind) solids.push_back(specimen(random, kind));
   for (const Shape& solid : solids) {
-    const Position origin = Position{} + solid.mass_properties().local_center + vec(0.01f, -0.01f, 0.01f);
+    const Position origin = Position{} + solid.mass_properties().local_center_of_mass + vec(0.01f, -0.01f, 0.01f);
     RayInput ray{origin, random.direction()};
     const std::optional<RayResult> hit = cast_ray(geometry_of(solid), {}, ray);
     EXPECT_TRUE(hit && hit->inside && hit->distance == 0);

@@ -23,7 +23,7 @@ float moment_about(const nd::Tensor<T>& inertia, const nd::Vec<3, T>& axis) {
 
 void expect_alike(const MassProperties& a, const MassProperties& b, float tolerance) {
   EXPECT_NEAR(a.mass / b.mass, 1, tolerance);
-  EXPECT_LE(length(a.local_center - b.local_center), tolerance);
+  EXPECT_LE(length(a.local_center_of_mass - b.local_center_of_mass), tolerance);
   Random random(9);
   for (int i = 0; i < 8; ++i) {
     const Vec axis = random.direction();
@@ -97,7 +97,7 @@ TEST(Shape, ScalingScalesVolumeAndCentre) {
       const float tolerance = is_even ? 1e-5f : 0.03f;
       EXPECT_NEAR(scaled.volume() / shape.volume() / growth, 1, tolerance);
       const MassProperties before = shape.mass_properties(), after = scaled.mass_properties();
-      EXPECT_LE(length(after.local_center - before.local_center * factors), tolerance);
+      EXPECT_LE(length(after.local_center_of_mass - before.local_center_of_mass * factors), tolerance);
       if (!is_even) continue;
       const Vec axis = vec(1, 2, 3);
       EXPECT_NEAR(moment_about(after.inertia, axis * factors / abs(factors.x)) / moment_about(before.inertia, axis),
@@ -141,7 +141,7 @@ TEST(Shape, MasslessShapesHaveTheInertiaOfAWireOrAShell) {
   EXPECT_EQ(segment.volume(), 0);
   EXPECT_EQ(segment.points(), (std::vector<Vec>{{1, 1}, {1, 4}}));
   const MassProperties wire = ShapeData::of(segment)->shell;
-  EXPECT_EQ(wire.local_center, (Vec{1, 2.5f}));
+  EXPECT_EQ(wire.local_center_of_mass, (Vec{1, 2.5f}));
   EXPECT_NEAR(moment_about(wire.inertia, Vec{1, 0}), 9.0 / 12, 1e-4);
   const MassProperties walls = ShapeData::of(Shape::hollow_box(Vec::all(1)))->shell;
   EXPECT_FLOAT_EQ(walls.mass, 1);

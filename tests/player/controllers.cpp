@@ -126,7 +126,7 @@ void Game::read_controllers() {
   if (const std::optional<Character> character = pick(world->characters(), characters_)) {
     digest(world->character_of(character->body()), character->position(), character->interpolated_pose(),
            character->velocity(), character->wanted_velocity(), character->air_velocity(), character->grounded(),
-           character->on_wall(), character->at_ceiling(), character->crushed(), character->ground(),
+           character->at_wall(), character->at_ceiling(), character->crushed(), character->ground(),
            character->ground_velocity(), character->hits());
   }
   with_vehicles(*world, [&](auto& spatial) {

@@ -40,6 +40,10 @@ class Digest {
     if (value) add(*value);
   }
   template <class T>
+  void add(const nd::OptionalVector<T>& value) {
+    add(std::optional<T>(value));
+  }
+  template <class T>
   void add(const Result<T>& result) {
     add(result.error());
     if constexpr (!std::is_void_v<T>) {
@@ -74,7 +78,7 @@ class Digest {
   }
   template <int D>
   void add(const nd::MassProperties<D>& mass) {
-    (*this)(mass.mass, mass.local_center, mass.inertia);
+    (*this)(mass.mass, mass.local_center_of_mass, mass.inertia);
   }
 
   template <int D>
@@ -98,9 +102,17 @@ class Digest {
     (*this)(patch.normal, patch.depth, patch.part, patch.facet);
     for (int i = 0; i < patch.point_count; ++i) (*this)(patch.points[i].position, patch.points[i].depth);
   }
-  template <int D, class Geometry>
-  void add(const nd::OnCollider<D, Geometry>& found) {
-    (*this)(static_cast<const Geometry&>(found), found.body, found.collider);
+  template <int D>
+  void add(const nd::Hit<D>& found) {
+    (*this)(static_cast<const nd::ShapeHit<D>&>(found), found.body, found.collider);
+  }
+  template <int D>
+  void add(const nd::ColliderSeparation<D>& found) {
+    (*this)(static_cast<const nd::Separation<D>&>(found), found.body, found.collider);
+  }
+  template <int D>
+  void add(const nd::ColliderPenetration<D>& found) {
+    (*this)(static_cast<const nd::Penetration<D>&>(found), found.body, found.collider);
   }
 
   template <int D>
@@ -110,7 +122,8 @@ class Digest {
   template <int D>
   void add(const nd::ContactEvent<D>& event) {
     (*this)(event.step, event.phase, event.a, event.b, event.point, event.normal, event.tangent, event.approach_speed,
-            event.impulse, event.friction_impulse, event.first, event.part_a, event.part_b);
+            event.impulse, event.friction_impulse, event.first, event.part_a, event.part_b, event.facet_a,
+            event.facet_b);
     for (int i = 0; i < event.point_count; ++i) (*this)(event.points[i].position, event.points[i].separation);
   }
   template <int D>

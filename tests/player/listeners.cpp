@@ -27,8 +27,8 @@ Listener Game::subscribe() {
     case 0: return basic().on_sensor_enter(hear, options);
     case 1: return basic().on_sensor_stay(hear, options);
     case 2: return basic().on_sensor_exit(hear, options);
-    case 3: return basic().before_step(hear, options.once);
-    case 4: return basic().after_step(in.wild() ? std::function<void()>() : hear, options.once);
+    case 3: return basic().before_step(hear, {.once = options.once});
+    case 4: return basic().after_step(in.wild() ? std::function<void()>() : hear, {.once = options.once});
     case 5: return world->on_contact_begin(hear, options);
     case 6: return world->on_contact_stay(hear, options);
     case 7: return world->on_contact_end(hear, options);

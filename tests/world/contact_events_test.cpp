@@ -106,6 +106,21 @@ TEST(ContactEvents, RollingIsOneTouchAndSoIsAPairOfManyParts) {
   EXPECT_EQ(ball.contacts().size(), 2U);
 }
 
+TEST(ContactEvents, NameThePartAndTheFacetAsARayDoes) {
+  TestWorld world;
+  const Shape ground = *Shape::heightfield(std::vector<float>(dimensions == 2 ? 4 : 16), {.columns = 4});
+  const Shape stilt = *Shape::compound({{Shape::ball(0.1f), {vec(0, 1)}}, {Shape::ball(0.1f)}});
+  const Body level = world.add(ground, {.type = BodyType::Static});
+  const Body body = world.add(stilt, {.position = at(2.7, 0.1, 1.2)});
+  world.step();
+  const auto below = world.cast_ray({.origin = at(2.7, 0.1, 1.2), .direction = vec(0, -1)}, {.ignore = body});
+  ASSERT_TRUE(below && below->facet > 0);
+  ASSERT_EQ(body.contacts().size(), 1U);
+  const ContactEvent own = body.contacts()[0], other = level.contacts().at(0);
+  EXPECT_EQ(std::tuple(own.part_a, own.facet_a, own.part_b, own.facet_b), std::tuple(1, -1, -1, below->facet));
+  EXPECT_EQ(std::tuple(other.part_b, other.facet_b, other.part_a, other.facet_a), std::tuple(1, -1, -1, below->facet));
+}
+
 TEST(ContactEvents, AdvanceKeepsTheEventsOfAllItsSteps) {
   TestWorld world;
   world.add_ground();

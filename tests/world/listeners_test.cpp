@@ -92,7 +92,7 @@ TEST(Listeners, RunInOrderAndMayUnsubscribeEachOther) {
     second.remove();
   });
   second = world.after_step([&] { order += 'x'; });
-  const Listener once = world.before_step([&] { order += 'b'; }, true);
+  const Listener once = world.before_step([&] { order += 'b'; }, {.once = true});
   EXPECT_TRUE(once && second);
   world.advance(2.0 / 60);
   EXPECT_EQ(order, "baa");
@@ -101,7 +101,7 @@ TEST(Listeners, RunInOrderAndMayUnsubscribeEachOther) {
 
 TEST(Listeners, CannotStepAndMustBeWellFormed) {
   TestWorld world, other;
-  world.after_step([&] { world.step(); }, true);
+  world.after_step([&] { world.step(); }, {.once = true});
   world.step();
   EXPECT_TRUE(world.reported("from inside a listener"));
   EXPECT_EQ(world.step_count(), 1U);

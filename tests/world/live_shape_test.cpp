@@ -38,7 +38,7 @@ TEST(LiveShapes, ACombHasItsAreaAndItsGaps) {
   const Body comb = world.add(*Shape::polygon(
       {{0, 0}, {5, 0}, {5, 3}, {4, 3}, {4, 1}, {3, 1}, {3, 3}, {2, 3}, {2, 1}, {1, 1}, {1, 3}, {0, 3}}));
   EXPECT_NEAR(comb.mass_properties().mass, 11, 1e-5);
-  EXPECT_LT(length(comb.mass_properties().local_center - Vec{2.5f, 14.5f / 11}), 1e-5);
+  EXPECT_LT(length(comb.mass_properties().local_center_of_mass - Vec{2.5f, 14.5f / 11}), 1e-5);
   EXPECT_TRUE(world.overlap_point({1.5, 2}).empty());
   EXPECT_EQ(world.overlap_point({2.5, 2}).size(), 1U);
 }

@@ -36,7 +36,7 @@ TEST(Rays, FromInsideEverySolidHitAtZeroUnlessToldNotTo) {
   for (const Shape& solid : solids) {
     TestWorld world;
     world.add(solid, fixed_at({}));
-    const Vec center = solid.volume() > 0 ? solid.mass_properties().local_center : vec(0.5f, -0.5f, 0.5f);
+    const Vec center = solid.volume() > 0 ? solid.mass_properties().local_center_of_mass : vec(0.5f, -0.5f, 0.5f);
     Ray ray{.origin = Position{} + center, .direction = vec(0, 2)};
     const auto hit = world.cast_ray(ray);
     ASSERT_TRUE(hit) << int(solid.type());

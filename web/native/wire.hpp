@@ -127,6 +127,14 @@ void pull(std::optional<T>& value);
 template <class T>
 void push(const std::optional<T>& value);
 template <class T>
+void pull(OptionalVector<T>& value) {
+  pull(static_cast<std::optional<T>&>(value));
+}
+template <class T>
+void push(const OptionalVector<T>& value) {
+  push(static_cast<const std::optional<T>&>(value));
+}
+template <class T>
 void pull(std::vector<T>& values);
 template <class T>
 void push(const std::vector<T>& values);

@@ -12,7 +12,7 @@ import { camel, isExempt } from "../tools/plan.js";
 import { checkout, installed } from "./support/places.js";
 
 /** Plumbing between the engine and tumble::io, and the importers. */
-const exemptHeaders = ["tumble/progress.hpp", "tumble/io/import.hpp"];
+const exemptHeaders = ["tumble/detail/progress.hpp", "tumble/io/import.hpp"];
 
 /** What the package has in another form: the C++ name, and the name to look for. */
 const inPlaceOf: Readonly<Record<string, string>> = {
@@ -24,12 +24,10 @@ const inPlaceOf: Readonly<Record<string, string>> = {
   SleepListener: "WorldEvents",
   JointBreakListener: "WorldEvents",
   PairEvent: "SensorEvent",
-  OnCollider: "Hit",
   SvgDrawer: "drawSvg",
   Id: "Handle::id",
   Triangle: "Shape::triangles",
   Inertia: "Body::inertia",
-  unit_angular_factor: "BodyOptions::angularFactor",
   "Rotation::from_angle": "Rotation",
   "Rotation::angle": "Rotation",
   "Rotation::from_axis_angle": "rotationFromAxisAngle",
@@ -42,7 +40,6 @@ const inPlaceOf: Readonly<Record<string, string>> = {
 };
 const ownersInPlaceOf: Readonly<Record<string, string>> = {
   PairEvent: "SensorEvent",
-  OnCollider: "Hit",
   Stage: "StatsStage",
   Point: "PenetrationPoint",
 };

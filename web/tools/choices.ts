@@ -18,13 +18,13 @@ export const exempt: Readonly<Record<string, ReadonlySet<string>>> = {
     Error Result Misuse ErrorHandler Shape::error ${members("BasicWorld", "error_handler set_error_handler")}
     WorldOptions::on_error CollisionWorldOptions::on_error`),
   "the language has it": keys(`
-    List pi infinity Handle::hash Vec::all ContactEvent::point_count Penetration::point_count`),
+    List OptionalVector pi infinity Vec::all ContactEvent::point_count Penetration::point_count`),
 };
 
 /** What is written by hand in src/ or native/additions.hpp, and not generated from its declaration. */
 export const byHand = keys(`
-  Handle Vec Position Rotation Pose LocalPose OnCollider Drawer SvgDrawer LoadedWorld LoadedCollisionWorld
-  dot cross length length_squared normalized inverse unit_angular_factor
+  Handle Vec Position Rotation Pose LocalPose Drawer SvgDrawer LoadedWorld LoadedCollisionWorld
+  dot cross length length_squared normalized inverse
   debug_draw load_world load_collision_world add_scene BasicWorld::cast_rays`);
 
 /** Calls that only the code in src/ makes. */

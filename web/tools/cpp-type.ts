@@ -54,6 +54,7 @@ export function parseType(printed: string): CppType {
   const name = (open < 0 ? text : text.slice(0, open)).replace(/^.*::/, "");
   const args = open < 0 ? [] : splitList(text.slice(open + 1, text.lastIndexOf(">"))).map(parseType);
   if (name === "function" && args[0]) return { ...args[0], text };
+  if (name === "OptionalVector") return { name: "optional", args, text, writable };
   return { name: text.endsWith("*") ? "pointer" : name, args, text, writable };
 }
 

@@ -68,24 +68,22 @@ export class Plan {
     return !isExempt(key) && !choices.byHand.has(key) && (this.dimensions === 3 || !choices.only3d.has(key));
   }
 
-  /** With aliases replaced by what they stand for, but for those that name a struct. */
+  /** With aliases replaced by what they stand for. */
   resolve(type: CppType): CppType {
     if (type.name === "T") return parseType("float");
     if (type.name === "Inertia") return parseType(this.dimensions === 2 ? "float" : "Tensor<>");
     const alias = this.api.aliases.get(type.name)?.type;
-    return alias && alias.name !== "OnCollider" && !spatial.includes(type.name) ? this.resolve(alias) : type;
+    return alias && !spatial.includes(type.name) ? this.resolve(alias) : type;
   }
 
   /** The plain struct of a name, with the fields that are bound, those of its bases first. */
   struct(name: string): Structure | undefined {
     if (isClass(name) || !this.has(name)) return undefined;
-    const alias = this.api.aliases.get(name);
-    const own = this.api.structures.get(alias?.type.name === "OnCollider" ? "OnCollider" : name);
+    const own = this.api.structures.get(name);
     if (!own) return undefined;
-    const base = alias ? argument(alias.type, 1) : own.base;
-    const inherited = (base && this.struct(base.name)?.fields) ?? [];
+    const inherited = (own.base && this.struct(own.base.name)?.fields) ?? [];
     const fields: Field[] = [...inherited, ...own.fields.filter((field) => this.has(field.key))];
-    return { ...own, ...(alias && { ...alias, spelling: `${name}<D>` }), base, fields };
+    return { ...own, fields };
   }
 
   /** Adds the structs that a call takes and gives. */

@@ -195,6 +195,10 @@ void decode(const Reader& from, std::optional<T>& value) {
   value = from.as<T>();
 }
 template <class T>
+void decode(const Reader& from, nd::OptionalVector<T>& value) {
+  value = from.as<T>();
+}
+template <class T>
 void decode(const Reader& from, std::vector<T>& values) {
   values.clear();
   values.reserve(from.items().size());

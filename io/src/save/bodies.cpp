@@ -37,8 +37,7 @@ template <int D>
 nd::Position<D> steady_position(const Saver<D>& saver, const nd::Body<D>& body, const nd::BodyOptions<D>& options) {
   if constexpr (D == 2) {
     if (saver.has_dynamics && options.type != BodyType::Static && body.center_of_mass() != options.position) {
-      const nd::Vec<2> arm =
-          nd::Rotation<2>::from_angle(steady_angle(options.rotation)) * body.mass_properties().local_center;
+      const nd::Vec<2> arm = nd::Rotation<2>::from_angle(steady_angle(options.rotation)) * body.local_center_of_mass();
       return (options.position + arm) - arm;
     }
   }

@@ -94,7 +94,7 @@ void save_joint(Saver<D>& saver, const nd::Joint<D>& joint) {
 
 template <int D>
 void save_joints(Saver<D>& saver, const nd::World<D>& world) {
-  saver.list("joints", nd::joints_by_age(world), [&](const nd::Joint<D>& joint) { save_joint(saver, joint); });
+  saver.list("joints", saved::joints_by_age(world), [&](const nd::Joint<D>& joint) { save_joint(saver, joint); });
 }
 
 template void save_joints(Saver<2>&, const nd::World<2>&);

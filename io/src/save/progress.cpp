@@ -19,7 +19,7 @@ bool is_empty(const T& field) {
 
 template <class T>
 void write_field(Writer& to, T& field) {
-  if constexpr (std::is_same_v<T, Touch::Side>) {
+  if constexpr (std::is_same_v<T, saved::Touch::Side>) {
     if (field.body == 0) return write_field(to, field.collider);
   }
   if constexpr (HasKeys<T>) {
@@ -42,14 +42,14 @@ void write_field(Writer& to, T& field) {
 }  // namespace
 
 template <int D>
-void save_progress(Saver<D>& saver, nd::Progress<D> progress) {
-  IdLists spare = nd::spare_ids(saver.world);
+void save_progress(Saver<D>& saver, saved::Progress<D> progress) {
+  saved::IdLists spare = saved::spare_ids(saver.world);
   write_field(saver.to.key("spare_ids"), spare);
-  std::erase_if(progress.bodies, [](const nd::BodyProgress<D>& body) { return body.asleep && !body.target_pose; });
+  std::erase_if(progress.bodies, [](const saved::BodyProgress<D>& body) { return body.asleep && !body.target_pose; });
   write_field(saver.to.key("progress"), progress);
 }
 
-template void save_progress(Saver<2>&, nd::Progress<2>);
-template void save_progress(Saver<3>&, nd::Progress<3>);
+template void save_progress(Saver<2>&, saved::Progress<2>);
+template void save_progress(Saver<3>&, saved::Progress<3>);
 
 }  // namespace tumble::io

@@ -11,10 +11,12 @@
 
 #include "json/writer.hpp"
 #include "scene/words.hpp"
+#include "tumble/detail/progress.hpp"
 #include "tumble/io/save.hpp"
-#include "tumble/progress.hpp"
 
 namespace tumble::io {
+
+namespace saved = ::tumble::detail;
 
 using json::Writer;
 
@@ -127,6 +129,6 @@ void save_joints(Saver<D>& saver, const nd::World<D>& world);
 template <int D>
 void save_forces(Saver<D>& saver, const nd::World<D>& world);
 template <int D>
-void save_progress(Saver<D>& saver, nd::Progress<D> progress);
+void save_progress(Saver<D>& saver, saved::Progress<D> progress);
 
 }  // namespace tumble::io

@@ -49,7 +49,7 @@ void save_actions(Saver<D>& saver, const Scene<D>& scene) {
 
 template <int D, class World>
 std::string text_of(const World& world, const SaveOptions<D>& options) {
-  Result<nd::Progress<D>> progress = nd::progress_of<D>(world);
+  Result<saved::Progress<D>> progress = saved::progress_of<D>(world);
   if (!progress) throw Failure(progress.error());
 
   constexpr bool has_dynamics = std::is_same_v<World, nd::World<D>>;

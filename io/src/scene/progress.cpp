@@ -8,7 +8,7 @@ namespace {
 
 template <class T>
 void read_field(const Reader& value, T& field) {
-  if constexpr (std::is_same_v<T, Touch::Side>) {
+  if constexpr (std::is_same_v<T, saved::Touch::Side>) {
     if (value.node().kind != json::Kind::Object) return decode(value, field.collider);
   }
   if constexpr (HasKeys<T>) {
@@ -31,7 +31,7 @@ void read_field(const Reader& value, T& field) {
 // The lists are in the order in which loading adds the objects.
 template <int D>
 void load_ids(BasicLoader<D>& loader, Object& root) {
-  IdLists ids, spare;
+  saved::IdLists ids, spare;
   const std::optional<Reader> section = root.find("spare_ids");
   if (section) read_field(*section, spare);
   bool any = section.has_value();
@@ -59,15 +59,15 @@ void load_ids(BasicLoader<D>& loader, Object& root) {
       if (kind == other) list.insert(list.end(), more.begin(), more.end());
     });
   });
-  if (const Result<> planned = nd::plan_ids(loader.world, ids); !planned) throw Failure(planned.error());
+  if (const Result<> planned = saved::plan_ids(loader.world, ids); !planned) throw Failure(planned.error());
 }
 
 template <int D>
 void load_progress(BasicLoader<D>& loader, const Reader& section) {
-  nd::Progress<D> progress;
+  saved::Progress<D> progress;
   read_field(section, progress);
   for (const Id id : loader.sleepers) progress.bodies.push_back({.id = id, .asleep = true});
-  if (const Result<> resumed = nd::resume(loader.world, progress); !resumed) section.fail(resumed.error());
+  if (const Result<> resumed = saved::resume(loader.world, progress); !resumed) section.fail(resumed.error());
 }
 
 template void load_ids(BasicLoader<2>&, Object&);

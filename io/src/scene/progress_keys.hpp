@@ -4,12 +4,14 @@
 
 #include <type_traits>
 
-#include "tumble/progress.hpp"
+#include "tumble/detail/progress.hpp"
 
 namespace tumble::io {
 
+namespace saved = ::tumble::detail;
+
 template <class Visit>
-void keys(IdLists& ids, const Visit& visit) {
+void keys(saved::IdLists& ids, const Visit& visit) {
   visit("bodies", ids.bodies);
   visit("colliders", ids.colliders);
   visit("joints", ids.joints);
@@ -25,7 +27,7 @@ void keys(nd::Pose<D>& pose, const Visit& visit) {
 }
 
 template <class Visit>
-void keys(Touch::Side& side, const Visit& visit) {
+void keys(saved::Touch::Side& side, const Visit& visit) {
   visit("collider", side.collider);
   visit("body", side.body);
   visit("category", side.category);
@@ -33,7 +35,7 @@ void keys(Touch::Side& side, const Visit& visit) {
 }
 
 template <class Visit>
-void keys(Touch& touch, const Visit& visit) {
+void keys(saved::Touch& touch, const Visit& visit) {
   bool silent = !touch.reported;
   visit("a", touch.a);
   visit("b", touch.b);
@@ -45,7 +47,7 @@ void keys(Touch& touch, const Visit& visit) {
 
 /// Whether it sleeps is a key of the body itself.
 template <int D, class Visit>
-void keys(nd::BodyProgress<D>& body, const Visit& visit) {
+void keys(saved::BodyProgress<D>& body, const Visit& visit) {
   visit("id", body.id);
   visit("idle_time", body.idle_time);
   visit("force", body.force);
@@ -54,7 +56,7 @@ void keys(nd::BodyProgress<D>& body, const Visit& visit) {
 }
 
 template <class Visit>
-void keys(nd::JointProgress& joint, const Visit& visit) {
+void keys(saved::JointProgress& joint, const Visit& visit) {
   visit("id", joint.id);
   visit("rough_angle", joint.rough_angle);
   visit("tooth", joint.tooth);
@@ -62,7 +64,7 @@ void keys(nd::JointProgress& joint, const Visit& visit) {
 }
 
 template <int D, class Visit>
-void keys(nd::CharacterProgress<D>& character, const Visit& visit) {
+void keys(saved::CharacterProgress<D>& character, const Visit& visit) {
   visit("id", character.id);
   visit("ground", character.ground);
   visit("point", character.point);
@@ -71,13 +73,13 @@ void keys(nd::CharacterProgress<D>& character, const Visit& visit) {
   visit("ground_rise", character.ground_rise);
   visit("load", character.load);
   visit("dropping", character.dropping);
-  visit("on_wall", character.on_wall);
+  visit("at_wall", character.at_wall);
   visit("at_ceiling", character.at_ceiling);
   visit("crushed", character.crushed);
 }
 
 template <int D, class Visit>
-void keys(nd::WheelProgress<D>& wheel, const Visit& visit) {
+void keys(saved::WheelProgress<D>& wheel, const Visit& visit) {
   visit("ground", wheel.ground);
   visit("point", wheel.point);
   visit("normal", wheel.normal);
@@ -96,14 +98,14 @@ void keys(nd::WheelProgress<D>& wheel, const Visit& visit) {
 }
 
 template <int D, class Visit>
-void keys(nd::VehicleProgress<D>& vehicle, const Visit& visit) {
+void keys(saved::VehicleProgress<D>& vehicle, const Visit& visit) {
   visit("id", vehicle.id);
   visit("steering_angle", vehicle.steering_angle);
   visit("wheels", vehicle.wheels);
 }
 
 template <int D, class Visit>
-void keys(nd::Progress<D>& progress, const Visit& visit) {
+void keys(saved::Progress<D>& progress, const Visit& visit) {
   visit("step_count", progress.step_count);
   visit("step_fraction", progress.step_fraction);
   visit("bodies", progress.bodies);

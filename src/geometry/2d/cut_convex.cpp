@@ -48,7 +48,7 @@ void Waterline::add_facet(const Vec (&corners)[2]) {
 
 Immersion cut_convex(const Geometry& geometry, const Vec& up, float level) {
   const Convex& convex = geometry.convex;
-  Waterline waterline(up, level, geometry.solid.local_center);
+  Waterline waterline(up, level, geometry.solid.local_center_of_mass);
   if (convex.hull != nullptr) {
     add_outline(waterline, convex.hull->vertices, convex.hull->normals, convex.radius);
   } else {

@@ -87,7 +87,7 @@ Immersion cut_convex(const Geometry& geometry, const Vec& up, float level) {
   const float radius = convex.half.x, half = convex.half.y;
   const Ring cylinder[] = {{0, -half}, {radius, -half}, {radius, half}, {0, half}};
   const Ring cone[] = {{0, -half}, {radius, -half}, {0, half}};
-  Waterline waterline(up, level, geometry.solid.local_center);
+  Waterline waterline(up, level, geometry.solid.local_center_of_mass);
   switch (convex.kind) {
     case ConvexKind::Point: return cut_ball(convex.radius, up, level);
     case ConvexKind::Segment: add_capsule(waterline, convex.radius, half, up); break;

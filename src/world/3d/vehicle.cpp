@@ -196,6 +196,30 @@ Body<D> Vehicle<D>::chassis() const {
 }
 
 template <int D>
+std::string Vehicle<D>::name() const {
+  const VehicleCall call(*this, "Vehicle::name");
+  return call ? std::string(call.space().names.get(call.record().identity.name)) : std::string();
+}
+
+template <int D>
+void Vehicle<D>::set_name(std::string_view name) const {
+  const VehicleCall call(*this, "Vehicle::set_name", Call::Editing);
+  if (call) call.space().names.set(call.record().identity.name, name);
+}
+
+template <int D>
+uint64_t Vehicle<D>::user_data() const {
+  const VehicleCall call(*this, "Vehicle::user_data");
+  return call ? call.record().identity.user_data : 0;
+}
+
+template <int D>
+void Vehicle<D>::set_user_data(uint64_t value) const {
+  const VehicleCall call(*this, "Vehicle::set_user_data", Call::Editing);
+  if (call) call.record().identity.user_data = value;
+}
+
+template <int D>
 VehicleControls Vehicle<D>::controls() const {
   const VehicleCall call(*this, "Vehicle::controls");
   return call ? call.record().controls : VehicleControls();

@@ -12,7 +12,7 @@ TUMBLE_FIELDS(Inertia, xx, yy, zz, xy, xz, yz)
 // The game's own forces are no part of the state.
 TUMBLE_CHOICES(ForceType::Attractor)
 TUMBLE_FIELDS_WITH_LIMITS(DynamicsSettings, gravity, substeps, sleep, sleep_speed, sleep_time, bounce_threshold)
-TUMBLE_FIELDS(MassProperties, mass, local_center, inertia)
+TUMBLE_FIELDS(MassProperties, mass, local_center_of_mass, inertia)
 TUMBLE_FIELDS_WITH_LIMITS(BodyTraits, mass, mass_given, center_given, inertia_given, bullet, swept, allow_sleep,
                           linear_damping, angular_damping, gravity_scale, max_speed, linear_factor, angular_factor,
                           born)
@@ -56,7 +56,7 @@ void code_body_dynamics(Coder& coder, const SpaceState& space, DynamicsState& st
     coder(traits, response, state.links.edit(body), state.idle_times.edit(body), stiff);
     if (stiff.listed != 0) stiff_list.push_back(body);
     if (response.force != Vec{} || response.torque != Angular{}) state.forced_bodies.push_back(body);
-    coder.require(is_in_range(traits.mass.local_center) && traits.mass.mass >= 0 && traits.max_speed >= 0 &&
+    coder.require(is_in_range(traits.mass.local_center_of_mass) && traits.mass.mass >= 0 && traits.max_speed >= 0 &&
                       min_coordinate(response.inverse_mass) >= 0 && response.max_speed >= 0 &&
                       is_in_range(response.lever) && response.lever >= 0,
                   "a body's mass or limits are out of range");

@@ -14,7 +14,7 @@ TUMBLE_FIELDS(CharacterTouch, collider, point, normal)
 TUMBLE_FIELDS_WITH_LIMITS(CharacterLimits, max_slope, slope_cosine, step_height, snap_distance, skin, mass,
                           max_push_force)
 TUMBLE_FIELDS(CharacterRecord, body, own_limits, up, gravity_scale, rotation, wanted_velocity, air_velocity, ground,
-              ground_level, load, ground_rise, dropping, on_wall, at_ceiling, crushed, first_hit, hit_count, identity)
+              ground_level, load, ground_rise, dropping, at_wall, at_ceiling, crushed, first_hit, hit_count, identity)
 
 namespace {
 

@@ -65,7 +65,8 @@ void check_contents(const Shape& shape) {
   require(std::ranges::all_of(shape.edges(), inside) && std::ranges::all_of(shape.triangles(), inside),
           "indices are of points");
   const MassProperties mass = shape.mass_properties();
-  require(std::isfinite(mass.mass) && mass.mass >= 0 && std::isfinite(length(mass.local_center)), "a mass is sound");
+  require(std::isfinite(mass.mass) && mass.mass >= 0 && std::isfinite(length(mass.local_center_of_mass)),
+          "a mass is sound");
   require(std::isfinite(reach_of(shape.bounds())), "bounds are finite");
   const Tessellation faces = nd::tessellate(shape);
   for (const std::vector<uint32_t>& face : faces.faces)

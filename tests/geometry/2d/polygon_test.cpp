@@ -55,8 +55,8 @@ TEST(Polygon, ACombIsTheSameHoweverItIsWritten) {
   for (const Ring& ring : {comb, Ring(comb.rbegin(), comb.rend()), padded}) {
     const Shape shape = *Shape::polygon(ring);
     EXPECT_FLOAT_EQ(shape.volume(), 11);
-    EXPECT_NEAR(shape.mass_properties().local_center.x, 2.5, 1e-5);
-    EXPECT_NEAR(shape.mass_properties().local_center.y, 14.5 / 11, 1e-5);
+    EXPECT_NEAR(shape.mass_properties().local_center_of_mass.x, 2.5, 1e-5);
+    EXPECT_NEAR(shape.mass_properties().local_center_of_mass.y, 14.5 / 11, 1e-5);
     EXPECT_EQ(parts_at(shape, {1.5f, 2}), 0);
     EXPECT_EQ(parts_at(shape, {2.5f, 2}), 1);
     EXPECT_LE(shape.parts().size(), 5U);

@@ -3,7 +3,7 @@
 
 #include "saving.hpp"
 #include "support/scratch.hpp"
-#include "tumble/progress.hpp"
+#include "tumble/detail/progress.hpp"
 
 namespace tumble::test {
 namespace {
@@ -410,8 +410,8 @@ TEST(Save, BadIdsAndProgressAreRefused) {
   TestWorld world;
   world.add_ground();
   world.step();
-  EXPECT_FALSE(nd::plan_ids(world, {}));
-  EXPECT_FALSE(nd::resume(world, {}));
+  EXPECT_FALSE(detail::plan_ids(world, {}));
+  EXPECT_FALSE(detail::resume(world, {}));
 }
 
 }  // namespace

@@ -66,7 +66,7 @@ class Scene {
     requires(D == 3)
   {
     for (const nd::Vehicle<D>& vehicle : world.vehicles()) {
-      if (vehicle.options().name == name && std::ranges::count(bodies(), vehicle.chassis().id()) > 0) return vehicle;
+      if (vehicle.name() == name && std::ranges::count(bodies(), vehicle.chassis().id()) > 0) return vehicle;
     }
     return {};
   }

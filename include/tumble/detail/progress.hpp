@@ -1,4 +1,4 @@
-// What a saved game needs besides the options of its objects. `tumble::io` is built on this, as another format can be.
+// What a saved game needs besides the options of its objects. It serves `tumble::io`, and is not part of the API.
 //
 // To save: keep every object's id and options, `spare_ids` and `progress_of`. To load: `plan_ids` on a new world, add
 // the objects in that order, and `resume`.
@@ -6,7 +6,7 @@
 
 #include "tumble/world.hpp"
 
-namespace tumble {
+namespace tumble::detail {
 
 /// Ids of each kind of object. Custom forces have none here.
 struct IdLists {
@@ -35,17 +35,15 @@ struct Touch {
   bool passing = false;  ///< They pass through each other until they have parted.
 };
 
-namespace nd {
-
 /// What a body has gathered.
 template <int D>
 struct BodyProgress {
-  Id id = 0;                           ///< Of the body.
-  bool asleep = false;                 ///< It sleeps, unless a joint ties it to one that does not.
-  float idle_time = 0;                 ///< See `Body::idle_time`.
-  Vec<D> force{};                      ///< For the next step.
-  Angular<D> torque{};                 ///< For the next step.
-  std::optional<Pose<D>> target_pose;  ///< Where it is to be after the next step.
+  Id id = 0;                               ///< Of the body.
+  bool asleep = false;                     ///< It sleeps, unless a joint ties it to one that does not.
+  float idle_time = 0;                     ///< See `Body::idle_time`.
+  nd::Vec<D> force{};                      ///< For the next step.
+  nd::Angular<D> torque{};                 ///< For the next step.
+  std::optional<nd::Pose<D>> target_pose;  ///< Where it is to be after the next step.
 };
 
 /// What a joint carries from step to step.
@@ -61,13 +59,13 @@ template <int D>
 struct CharacterProgress {
   Id id = 0;                ///< Of the character.
   Id ground = 0;            ///< The collider that it stands on, or 0.
-  Position<D> point{};      ///< Where it stands.
-  Vec<D> normal{};          ///< Of the ground there.
+  nd::Position<D> point{};  ///< Where it stands.
+  nd::Vec<D> normal{};      ///< Of the ground there.
   float ground_level = 0;   ///< The height of the ground, from its body's origin.
   float ground_rise = 0;    ///< How fast a dynamic ground was rising.
   float load = 0;           ///< The force that it put on a dynamic ground.
   bool dropping = false;    ///< It is falling through a one-way platform.
-  bool on_wall = false;     ///< See `Character::on_wall`.
+  bool at_wall = false;     ///< See `Character::at_wall`.
   bool at_ceiling = false;  ///< See `Character::at_ceiling`.
   bool crushed = false;     ///< See `Character::crushed`.
 };
@@ -76,8 +74,8 @@ struct CharacterProgress {
 template <int D>
 struct WheelProgress {
   Id ground = 0;             ///< The collider that it stands on, or 0.
-  Position<D> point{};       ///< Where it touches.
-  Vec<D> normal{};           ///< Of the ground there.
+  nd::Position<D> point{};   ///< Where it touches.
+  nd::Vec<D> normal{};       ///< Of the ground there.
   float compression = 0;     ///< Of its spring.
   float steering_angle = 0;  ///< In radians.
   float spin = 0;            ///< In radians a second.
@@ -114,24 +112,23 @@ struct Progress {
 
 /// All joints from the oldest on. Added again in this order, they keep their order on each body.
 template <int D>
-std::vector<Joint<D>> joints_by_age(const World<D>& world);
+std::vector<nd::Joint<D>> joints_by_age(const nd::World<D>& world);
 
 /// The ids that removals have left over, in the order in which they will be given out. The first of `bodies` are
 /// those that the joints to the world have used up, from the oldest on.
 template <int D>
-IdLists spare_ids(const BasicWorld<D>& world);
+IdLists spare_ids(const nd::BasicWorld<D>& world);
 
 /// Chooses the ids of the next objects to be added to a world that has never had any. For a 0 the world chooses.
 template <int D>
-Result<> plan_ids(BasicWorld<D>& world, const IdLists& ids);
+Result<> plan_ids(nd::BasicWorld<D>& world, const IdLists& ids);
 
 /// What the steps have left in a world. It is refused inside a step.
 template <int D>
-Result<Progress<D>> progress_of(const BasicWorld<D>& world);
+Result<Progress<D>> progress_of(const nd::BasicWorld<D>& world);
 
 /// Lets a world that has been filled but not stepped go on from there. On an error nothing changes.
 template <int D>
-Result<> resume(BasicWorld<D>& world, const Progress<D>& progress);
+Result<> resume(nd::BasicWorld<D>& world, const Progress<D>& progress);
 
-}  // namespace nd
-}  // namespace tumble
+}  // namespace tumble::detail
