@@ -16,6 +16,7 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 add_subdirectory(fuzz)
 add_subdirectory(soak)
+add_subdirectory(web)
 
 find_package(GTest REQUIRED)
 

@@ -1,5 +1,5 @@
 // The package beside the native build: the same bits, the same command, and files that pass between them.
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
@@ -8,10 +8,11 @@ import type * as Portable from "tumble-physics/3d/portable";
 import type * as Scenes from "tumble-physics/3d/scene";
 import { describe, expect, test } from "vitest";
 
-import { addBall, engines, floored, load, run, v } from "./support/engines.js";
-import { checkout, nativeCommand, project, webCommand } from "./support/places.js";
+import { addBall, engines, floored, isDeep, load, run, v } from "./support/engines.js";
+import { checkout, nativeCommand, project, snapshotServer, webCommand } from "./support/places.js";
 
 const scenes = join(checkout, "scenes");
+const sceneFiles = readdirSync(scenes).filter((name) => name.endsWith(".json"));
 
 function lines(command: string, ...flags: string[]): { hash?: string; events?: unknown }[] {
   const { status, stdout, stderr, error } = spawnSync(command, ["run", ...flags, "--json"], {
@@ -26,7 +27,7 @@ function lines(command: string, ...flags: string[]): { hash?: string; events?: u
 }
 const hashOf = (command: string, ...flags: string[]): string | undefined => lines(command, ...flags).at(-1)?.hash;
 
-test.each(readdirSync(scenes).filter((name) => name.endsWith(".json")))("%s has the native hash and events", (name) => {
+test.each(sceneFiles)("%s has the native hash and events", (name) => {
   const flags = [join(scenes, name), "--steps", "300", "--every", "100", "--trace", "-"];
   const [own, native] = [webCommand, nativeCommand].map((command) =>
     lines(command, ...flags).map(({ hash, events }) => hash ?? events),
@@ -70,6 +71,35 @@ describe.each(engines)("%s", (name, engine) => {
     });
     expect(() => fromBytes(bytes.subarray(0, 100))).toThrow(engine.TumbleError);
   });
+
+  test.each(sceneFiles.filter((file) => file.endsWith(`_${name}.json`)))(
+    "a snapshot of %s goes to the native build and back, and both go on with the same bits",
+    async (file) => {
+      const { toBytes, fromBytes } = await load<typeof Portable>(engine, "portable");
+      const { SceneFile, loadWorld } = await load<typeof Scenes>(engine, "scene");
+      const [sent, returned] = ["sent", "returned"].map((way) => join(project, `${file}.${way}`)) as [string, string];
+      using world = loadWorld(SceneFile.parse(readFileSync(join(scenes, file)))).world;
+      world.addCharacter({ position: v(0, 8), wantedVelocity: v(1) });
+      if (isDeep(engine)) {
+        const chassis = world.addBody({ position: v(3, 2, 3), mass: 500 });
+        chassis.addCollider(engine.Shape.box(v(2, 0.6, 4)));
+        world.addVehicle({ chassis, controls: { throttle: 1, steering: 0.3 } });
+      }
+      run(world, 40);
+      writeFileSync(sent, toBytes(world.snapshot()));
+      const words = [String(engine.dimensions), sent, returned, "60"];
+      const native = execFileSync(snapshotServer, words, { encoding: "utf8" }).trim().split("\n").map(BigInt);
+
+      const hashes = [world.hash()];
+      run(world, 60);
+      hashes.push(world.hash());
+      using client = new engine.World();
+      client.restore(fromBytes(readFileSync(returned)));
+      run(client, 60);
+      expect([...hashes, client.hash()]).toEqual(native);
+      expect(new Set(native).size).toBe(3);
+    },
+  );
 
   test("a scene is added to a world that the main entry made, or refused whole", async () => {
     const { world } = floored(engine);

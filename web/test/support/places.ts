@@ -13,3 +13,6 @@ export const installed = join(project, "node_modules/tumble-physics");
 /** The two `tumble` commands. */
 export const nativeCommand = process.env.TUMBLE_COMMAND ?? join(checkout, "build/release/tumble");
 export const webCommand = join(project, "node_modules/.bin/tumble");
+
+/** tests/web/snapshot_server.cpp, in the same build as the native command. */
+export const snapshotServer = resolve(nativeCommand, "../tests/web/snapshot_server");
