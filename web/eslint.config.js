@@ -1,4 +1,6 @@
-// ESLint's rules for the package, its tools and its tests.
+// ESLint's rules for all the TypeScript of the checkout. For files outside web/, run it from the top with `--config`.
+import { dirname } from "node:path";
+
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
@@ -6,7 +8,7 @@ import typescript from "typescript-eslint";
 export default defineConfig({ ignores: ["**/build/", "**/dist/"] }, js.configs.recommended, {
   files: ["**/*.ts"],
   extends: [typescript.configs.strictTypeChecked, typescript.configs.stylisticTypeChecked],
-  languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+  languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: dirname(import.meta.dirname) } },
   rules: {
     "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],

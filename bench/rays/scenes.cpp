@@ -26,13 +26,19 @@ Object random_object(Random& random, const Vec& position, bool dynamic) {
   return object;
 }
 
+/// Of a cell in a square or a cube that is filled row by row.
+Vec grid_place(int index, int side) {
+  const int row = index / side, layer = row / side;
+  return vec(float(index % side), float(row % side), float(layer));
+}
+
 /// One object to a cell, in no order, each too far from the next to touch. Returns half the width of it all.
 float scatter(Scene& scene, Random& random, int side) {
   constexpr float cell = 3;
   const int count = dim == 2 ? side * side : side * side * side;
   const float half = cell * float(side) / 2;
   for (int i = 0; i < count; ++i) {
-    const Vec corner = vec(float(i % side), float(i / side % side), float(i / side / side)) * cell;
+    const Vec corner = grid_place(i, side) * cell;
     const Vec position = corner + Vec::all(cell / 2 - half) + random.vec(0.5f);
     scene.objects.push_back(random_object(random, position, i % 4 == 0));
     std::swap(scene.objects.back(), scene.objects[random.below(uint32_t(i + 1))]);
@@ -59,7 +65,7 @@ Scene stack() {
   constexpr int side = dim == 2 ? 64 : 16;
   constexpr float cell = 1.05f, half = cell * side / 2;
   for (int i = 0; i < 4096; ++i) {
-    const Vec corner = vec(float(i % side), float(i / side % side), float(i / side / side)) * cell;
+    const Vec corner = grid_place(i, side) * cell;
     scene.objects.push_back({Object::Box, true, corner - Vec::all(half), {}, Vec::all(0.5f)});
   }
   for (int i = 0; i < ray_count; ++i) {
@@ -74,10 +80,12 @@ Scene terrain() {
   Scene scene{"terrain"};
   Random random(3);
   constexpr uint32_t columns = dim == 2 ? 10001 : 257, rows = dim == 2 ? 1 : columns;
+  constexpr uint32_t middle_column = columns / 2, middle_row = rows / 2;
   for (uint32_t i = 0; i < columns * rows; ++i) {
-    const auto x = float(i % columns) - float(columns / 2), z = float(i / columns) - float(rows / 2);
+    const uint32_t column = i % columns, row = i / columns;
+    const auto x = float(column) - float(middle_column), z = float(row) - float(middle_row);
     scene.ground.push_back(vec(x, float(3 * exact::sin(x * 0.21) * exact::cos(z * 0.17) + exact::sin(x * 0.9)), z));
-    if (i % columns + 1 == columns || i / columns + 1 == rows) continue;
+    if (column + 1 == columns || row + 1 == rows) continue;
     scene.triangles.push_back({i, i + columns, i + 1});
     scene.triangles.push_back({i + 1, i + columns, i + columns + 1});
   }

@@ -45,3 +45,17 @@ need_web_tools() {
   need_node_modules web
   need_emscripten
 }
+
+# Runs clang-tidy on web/native, against Emscripten's headers.
+tidy_web_native() {
+  local sysroot flags status=0
+  sysroot=$(em++ --cflags | grep -o -- '--sysroot=[^ ]*')
+  flags=(--target=wasm32-unknown-emscripten "$sysroot" -Xclang -iwithsysroot/include/compat -std=c++20 -msimd128 -w
+    -DTUMBLE_DIMENSIONS=3 -DTUMBLE_HAS_WASM -Iinclude -Isrc -Iio/include -Iio/src -Iweb/native)
+  # The loader is compiled with exceptions and the real containers, and the rest with neither.
+  clang-tidy-19 --quiet web/native/scene.cpp -- "${flags[@]}" -include web/native/from_chars.hpp || status=1
+  find web/native -name '*.cpp' ! -name scene.cpp -print0 |
+    xargs -0 -P "$CMAKE_BUILD_PARALLEL_LEVEL" -I{} clang-tidy-19 --quiet {} -- "${flags[@]}" -fno-exceptions \
+      -include web/native/compact/prelude.hpp || status=1
+  return "$status"
+}

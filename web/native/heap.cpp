@@ -24,9 +24,11 @@ extern "C" void* sbrk(intptr_t increment) {
   const bool fits = needed <= pages ||
                     (needed <= most_pages &&
                      (grow_to(std::clamp(pages + pages / 4, size_t(needed), most_pages)) || grow_to(size_t(needed))));
+  // NOLINTBEGIN(performance-no-int-to-ptr): addresses start here.
   if (!fits) return reinterpret_cast<void*>(-1);
   heap_end += size_t(increment);
   return reinterpret_cast<void*>(heap_end - size_t(increment));
+  // NOLINTEND(performance-no-int-to-ptr)
 }
 
 [[clang::export_name("serve")]] void serve_heap() {

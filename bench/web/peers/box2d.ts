@@ -1,17 +1,20 @@
 // box2d3-wasm, which under Node loads its SIMD build.
-import loadBox2d, { type b2BodyId, type b2Vec2 } from "box2d3-wasm";
+import loadBox2d from "box2d3-wasm";
 
 import { type Collider, friction, gravity, run, triple, unsupported } from "../runner.js";
 
 const b2 = await loadBox2d({ pthreadCount: 0 });
-const vec = ([x = 0, y = 0]: readonly number[]): b2Vec2 => new b2.b2Vec2(x, y);
+type BodyId = ReturnType<typeof b2.b2CreateBody>;
+type Vec = InstanceType<typeof b2.b2Vec2>;
 
-function addCollider(body: b2BodyId, { shape, position, apart }: Collider): void {
+const vec = ([x = 0, y = 0]: readonly number[]): Vec => new b2.b2Vec2(x, y);
+
+function addCollider(body: BodyId, { shape, position, apart }: Collider): void {
   const def = b2.b2DefaultShapeDef();
   def.density = 1;
   def.material.friction = friction;
   def.filter.groupIndex = apart ? -1 : 0;
-  const placed = (x: number, y: number): b2Vec2 => vec([position[0] + x, position[1] + y]);
+  const placed = (x: number, y: number): Vec => vec([position[0] + x, position[1] + y]);
   if (shape.type === "ball") {
     b2.b2CreateCircleShape(body, def, Object.assign(new b2.b2Circle(), { center: placed(0, 0), radius: shape.radius }));
   } else if (shape.type === "box") {
@@ -35,7 +38,7 @@ function addCollider(body: b2BodyId, { shape, position, apart }: Collider): void
   }
 }
 
-await run<b2BodyId>((dimensions, sleep) => {
+await run<BodyId>((dimensions, sleep) => {
   if (dimensions !== 2) unsupported("3D");
   const world = b2.b2CreateWorld(
     Object.assign(b2.b2DefaultWorldDef(), { gravity: vec([0, gravity]), enableSleep: sleep }),
