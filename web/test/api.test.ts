@@ -95,6 +95,31 @@ describe.each(engines)("%s", (_name, engine) => {
     expect(out).toEqual(v(3, 4));
   });
 
+  test("a setter of the object that is filled may call the engine", () => {
+    const { world, floor } = floored(engine);
+    const ball = addBall(engine, world, v(3, 4));
+    const position = Object.defineProperty(v(), "x", { set: () => floor.bounds });
+    expect(ball.getPosition(position).y).toBe(4);
+    position.y = 0;
+    expect(ball.getPose({ position, rotation: ball.rotation }).position.y).toBe(4);
+    expect(ball.getBounds({ min: v(), max: v() })).toMatchObject(ball.bounds);
+  });
+
+  test("a world that a getter among the arguments disposes lasts until the call has ended", () => {
+    const { world, floor } = floored(engine);
+    const options = {
+      get name() {
+        world.dispose();
+        // It would take the memory of the first.
+        other = floored(engine).world;
+        return "late";
+      },
+    };
+    let other = world;
+    const late = world.addBody(options);
+    expect([floor.valid, late.valid, other.bodies().length]).toEqual([false, false, 1]);
+  });
+
   test("large arguments and results pass, while the memory grows", () => {
     const heights = Float32Array.from({ length: 600 * 600 }, (_none, index) => index % 7);
     const shape = Shape.heightfield(heights, isDeep(engine) ? { columns: 600, spacing: 0.1 } : { spacing: 0.1 });
@@ -126,7 +151,7 @@ describe.each(engines)("%s", (_name, engine) => {
   test("ballistics load on demand, and foresee the world's own flight", async () => {
     const { world } = floored(engine);
     const { aim, predictTrajectory } = await load<typeof Ballistics>(engine, "ballistics");
-    const { velocity, time } = aim(world, { from: v(0, 2), to: v(10, 2), time: 1 });
+    const { velocity, time = 0 } = aim(world, { from: v(0, 2), to: v(10, 2), time: 1 }) ?? {};
     const ball = addBall(engine, world, v(0, 2), { velocity });
     const { points, hit } = predictTrajectory(world, ball);
     run(world, time * 60);
@@ -135,10 +160,22 @@ describe.each(engines)("%s", (_name, engine) => {
     expect(hit?.body.name).toBe("floor");
   });
 
+  test("`aim` gives null just beyond its reach, and throws for bad input", async () => {
+    const { world } = floored(engine);
+    const { aim } = await load<typeof Ballistics>(engine, "ballistics");
+    // At a speed of 10 the range is 10.
+    expect(aim(world, { from: v(), to: v(9.8), speed: 10 })?.time).toBeGreaterThan(1);
+    expect(aim(world, { from: v(), to: v(10.2), speed: 10 })).toBeNull();
+    expect(aim(world, { from: v(), to: v(1e9), time: 1e-9 })).toBeNull();
+    expect(() => aim(world, { from: v(), to: v(5), speed: -1 })).toThrow("speed must be positive");
+    expect(() => aim(world, { from: v(), to: v(5) })).toThrow("exactly one of");
+  });
+
   test("the arithmetic agrees with the engine's", async () => {
     const { world } = floored(engine);
     const math = await load<typeof Maths>(engine, "math");
-    const body = world.addBody({ position: v(1, 2), rotation: engine.rotationBetween(v(1), v(1, 2, 3)) });
+    const body = world.addBody({ position: v(1, 2), rotation: math.rotationBetween(v(1), v(1, 2, 3)) });
+    expect(math.distance(body.position, v(4, 6))).toBe(5);
     const point = v(3, -1, 2);
     expect(math.length(math.subtract(math.worldPoint(body.pose, point), body.worldPoint(point)))).toBeLessThan(1e-5);
     expect(math.length(math.subtract(math.localPoint(body.pose, point), body.localPoint(point)))).toBeLessThan(1e-5);
@@ -169,6 +206,9 @@ describe.each(engines)("%s", (_name, engine) => {
       [() => Shape.convex([1, 2, 3, 4, 5]), /a multiple of \d numbers/],
       [() => new engine.World({ substeps: 0 }), /substeps must lie between/],
       [() => world.layer("no_such"), /no layer is named "no_such"/],
+      [() => (ball.pose = bad({ positon: v() })), /expected \{ position, rotation \}, found \{ positon \}/],
+      [() => (ball.pose = bad([1, 2])), /expected \{ position, rotation \}/],
+      [() => ball.getPosition(bad(undefined)), /expected an object to write into/],
       [() => world.restore(bad({})), /expected a Snapshot/],
     ];
     for (const [call, message] of cases) expect(call).toThrow(message);
@@ -207,4 +247,6 @@ test("a vehicle drives", () => {
   run(world, 120);
   expect(car.speed).toBeGreaterThan(3);
   expect(car.wheel(0).ground?.body.name).toBe("floor");
+  car.controls = { brake: 1 };
+  expect(car.controls).toEqual({ throttle: 0, steering: 0, brake: 1, handbrake: 0 });
 });

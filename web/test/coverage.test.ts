@@ -19,6 +19,8 @@ const inPlaceOf: Readonly<Record<string, string>> = {
   Listener: "Emitter::off",
   "Listener::valid": "Emitter::has",
   "Listener::remove": "Emitter::off",
+  StepListenOptions: "ListenOptions",
+  "StepListenOptions::once": "ListenOptions::once",
   ContactListener: "WorldEvents",
   SensorListener: "WorldEvents",
   SleepListener: "WorldEvents",

@@ -1,5 +1,5 @@
-// Listeners, the game's own events, and user data.
-import type { Body, Emitter } from "tumble-physics/3d";
+// Listeners, and the game's own events.
+import type { Body, Emitter, JointBreakEvent } from "tumble-physics/3d";
 import { describe, expect, test, vi } from "vitest";
 
 import { addBall, engines, floored, run, v } from "./support/engines.js";
@@ -55,45 +55,38 @@ describe.each(engines)("%s", (_name, engine) => {
     expect(score).toBe(10);
   });
 
-  test("an end names a removed body, with its user data, after another took its slot", () => {
+  test("a joint hears its own break, and a character its body's events", () => {
     const { world } = floored(engine);
-    const ball = addBall(engine, world, v(0, 0.5), { userData: "gone" });
-    const ended: Body[] = [];
-    world.on("contactEnd", ({ bodyA, bodyB }) => ended.push(bodyA, bodyB));
-    run(world, 5);
-    ball.remove();
-    addBall(engine, world, v(0, 9));
-    world.step();
-    expect(ended).toContain(ball);
-    expect(ball.userData).toBe("gone");
+    const joints = [1, 2, 1e6].map((breakForce, x) =>
+      world.addJoint({ b: addBall(engine, world, v(3 + 2 * x, 5), { mass: 10 }), breakForce }),
+    );
+    const heard = joints.map((joint) => {
+      const listener = vi.fn<(event: JointBreakEvent) => void>();
+      joint.on("jointBreak", listener);
+      return listener;
+    });
+    const hero = world.addCharacter({ position: v(0, 1) });
+    const coin = world
+      .addBody({ type: "static", position: v(0, 1) })
+      .addCollider(engine.Shape.ball(1), { sensor: true });
+    const met: unknown[] = [];
+    hero.on("sensorEnter", ({ bodyA, b }) => met.push(bodyA === hero.body, b === coin));
+    world.off();
+    run(world, 10);
+    expect(heard.map(({ mock }) => mock.calls.map(([event]) => joints.indexOf(event.joint)))).toEqual([[0], [1], []]);
+    expect(met).toEqual([true, true]);
+    expect(() => joints[0]?.on("jointBreak", vi.fn())).toThrow("the joint has been removed");
+    hero.remove();
+    hero.off();
+    expect(hero.has("sensorEnter")).toBe(false);
   });
 
-  test("handles, listeners and user data come back with a restore", () => {
-    const { world } = floored(engine);
-    const [first, second] = [{}, {}];
-    const ball = addBall(engine, world, v(0, 1), { userData: first });
-    const heard = vi.fn();
-    ball.on("contactBegin", heard);
-    const snapshot = world.snapshot();
-    ball.userData = second;
-    ball.remove();
-    const undone = addBall(engine, world, v(3, 1), { userData: second });
-    const later = world.snapshot();
-
-    world.restore(snapshot);
-    expect([ball.valid, undone.valid]).toEqual([true, false]);
-    expect(world.bodies()[1]).toBe(ball);
-    expect(ball.userData).toBe(first);
-    run(world, 30);
-    expect(heard).toHaveBeenCalledOnce();
-
-    world.restore(later);
-    expect(world.bodies()[1]).toBe(undone);
-
-    using other = new engine.World();
-    other.restore(snapshot);
-    expect(other.body(ball.id)?.userData).toBe(first);
-    expect(other.body(ball.id)?.world).toBe(other);
+  test("an event of the engine's that a handle could never hear is refused", () => {
+    const { world, floor } = floored(engine);
+    const joint = world.addJoint({ b: addBall(engine, world, v(0, 5)) });
+    expect(() => floor.on("afterStep", vi.fn())).toThrow('a Body has no "afterStep" events');
+    expect(() => joint.on("contactBegin", vi.fn())).toThrow('a Joint has no "contactBegin" events');
+    expect([floor.has("afterStep"), joint.has("contactBegin")]).toEqual([false, false]);
   });
 
   test("a world can be disposed from inside a listener or a query", () => {

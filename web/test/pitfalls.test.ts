@@ -1,8 +1,9 @@
 // The faults that users of other engines meet on the web: memory that grows, stale handles, and exceptions.
 import type { Body } from "tumble-physics/3d";
+import type * as Portable from "tumble-physics/3d/portable";
 import { describe, expect, test } from "vitest";
 
-import { addBall, collectGarbage, engines, floored, isDeep, run, v } from "./support/engines.js";
+import { addBall, collectGarbage, engines, floored, isDeep, load, run, v } from "./support/engines.js";
 
 const megabyte = 2 ** 20;
 
@@ -65,6 +66,19 @@ describe.each(engines)("%s", (_name, engine) => {
     });
     // If none were freed, it would be over a thousand.
     expect(growth.engine).toBeLessThan(200 * megabyte);
+  });
+
+  test("a long list of shapes weighs on the collector once, and not once for each", async () => {
+    const { Shape } = engine;
+    const { world } = floored(engine);
+    for (let index = 0; index < 2000; index++)
+      world.addBody({ position: v(3 * index, 5) }).addCollider(Shape.ball(1 + index / 2000));
+    const { shapesOf, fromBytes, toBytes } = await load<typeof Portable>(engine, "portable");
+    const snapshot = fromBytes(toBytes(world.snapshot()));
+    const before = process.memoryUsage().arrayBuffers;
+    const shapes = shapesOf(snapshot);
+    expect(process.memoryUsage().arrayBuffers - before).toBeLessThan(2 * megabyte);
+    expect(shapes).toHaveLength(2001);
   });
 
   test("a removed body throws after another took its slot, and leaves that one alone", () => {

@@ -87,18 +87,30 @@ test("Node, and one of its workers", () => {
   expect(node(folder, "main.js")).toBe("0.50\n0.50");
 });
 
-test("the collision entry alone, and then the dynamics beside it", () => {
-  const folder = write("collision", {
-    "main.js": `import { CollisionWorld, init, Shape } from "tumble-physics/2d/collision";
+test("a game that serves the WebAssembly itself can name the files", () => {
+  const folder = write("locate", {
+    "main.js": `import { readFileSync } from "node:fs";
+      import * as tumble from "tumble-physics/2d";
+      ${drop}
+      const resolve = (url) => new URL(import.meta.resolve("tumble-physics/2d/" + url.pathname.split("/").pop()));
+      await tumble.init({ locate: (url) => readFileSync(resolve(url)) });
+      console.log(await drop(tumble));`,
+  });
+  expect(node(folder, "main.js")).toBe("0.50");
+});
+
+test.each(["2d", "3d"])("%s: the collision entry alone, and then the dynamics beside it", (dimension) => {
+  const folder = write(`collision-${dimension}`, {
+    "main.js": `import { CollisionWorld, init, Shape } from "tumble-physics/${dimension}/collision";
       ${drop}
       const refusal = (call) => { try { call(); } catch (error) { return error.message; } };
       console.log(refusal(() => Shape.ball(1)));
       await init();
       const world = new CollisionWorld();
       const body = world.addBody().addCollider(Shape.ball(1)).body;
-      const cast = () => world.castRay({ origin: { x: 0, y: 5 }, direction: { x: 0, y: -1 } }).distance;
+      const cast = () => world.castRay({ origin: { x: 0, y: 5, z: 0 }, direction: { x: 0, y: -1, z: 0 } }).distance;
       console.log(cast(), refusal(() => body.wake()));
-      console.log(await import("tumble-physics/2d").then(drop), cast());`,
+      console.log(await import("tumble-physics/${dimension}").then(drop), cast());`,
   });
   expect(node(folder, "main.js").split("\n")).toEqual([
     expect.stringContaining("await init()"),

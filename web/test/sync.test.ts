@@ -3,10 +3,10 @@ import { execFileSync } from "node:child_process";
 
 import { Object3D, Quaternion, Vector3 } from "three";
 import * as d2 from "tumble-physics/2d";
-import { Sync as Sync2d } from "tumble-physics/2d/sync";
+import { Sync as Sync2d, type Visual } from "tumble-physics/2d/sync";
 import * as d3 from "tumble-physics/3d";
 import { Sync as Sync3d } from "tumble-physics/3d/sync";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 
 import { addBall, engines, floored, run, v } from "./support/engines.js";
 import { project } from "./support/places.js";
@@ -91,10 +91,140 @@ test("a three.js object follows a body as its child would, and drives another to
   expect(turn.angleTo(new Quaternion().copy(driven.rotation))).toBeLessThan(2e-3);
 });
 
+test("wheels are drawn as children of the chassis would be, until they are taken off", () => {
+  const { world } = floored(d3);
+  const released: Object3D[] = [];
+  const sync = new Sync3d<Object3D>(world, { onRelease: (object) => released.push(object) });
+  const chassis = world.addBody({ position: v(0, 1), mass: 1000 }).addCollider(d3.Shape.box(v(2, 0.6, 4))).body;
+  const car = world.addVehicle({ chassis, controls: { throttle: 1, steering: 0.5 } });
+  const hull = sync.follow(chassis, new Object3D());
+  const anchor = { offset: v(0.1, 0.2, 0), rotation: d3.rotationFromAxisAngle(v(0, 0, 1), 1) };
+  const wheels = [0, 1, 2, 3].map((index) => sync.followWheel(car, index, new Object3D(), anchor));
+  for (let frame = 0; frame < 100; frame++) sync.advance(1 / 50);
+  expect(car.speed).toBeGreaterThan(3);
+  wheels.forEach((wheel, index) => {
+    const [hub, child] = [new Object3D(), new Object3D()];
+    const { position, rotation } = car.wheel(index).localPose;
+    hull.add(hub.add(child));
+    hub.position.copy(position);
+    hub.quaternion.copy(rotation);
+    child.position.copy(anchor.offset);
+    child.quaternion.copy(anchor.rotation);
+    expect(wheel.position.distanceTo(child.getWorldPosition(new Vector3()))).toBeLessThan(1e-4);
+    expect(wheel.quaternion.angleTo(child.getWorldQuaternion(new Quaternion()))).toBeLessThan(2e-3);
+  });
+  expect(() => sync.followWheel(car, 4, new Object3D())).toThrow("not that of a wheel");
+
+  const places = (): number[] => released.map((object) => wheels.indexOf(object));
+  car.setOptions({ wheels: car.options().wheels.slice(0, 3) });
+  sync.advance(1 / 50);
+  expect(places()).toEqual([3]);
+  car.remove();
+  sync.advance(1 / 50);
+  expect(places()).toEqual([3, 0, 1, 2]);
+  expect(sync.visualsOf(chassis).map((object) => object.id)).toEqual([hull.id]);
+});
+
+const newSprite = (name = ""): Visual & { name: string } => ({ name, x: 0, y: 0, rotation: 0 });
+
+test("it lists a body's visuals, and tells once of each that it lets go of, whatever the cause", () => {
+  using world = new d2.World();
+  const released: string[] = [];
+  const sync = new Sync2d<ReturnType<typeof newSprite>>(world, { onRelease: ({ name }) => released.push(name) });
+  const since = (): string[] => (sync.updateVisuals(), released.splice(0));
+  const [a, b] = [world.addBody(), world.addBody({ type: "static" })];
+  const [first, second] = [sync.follow(a, newSprite("first")), sync.follow(a, newSprite("second"))];
+  sync.drive(a, newSprite("driver"));
+  sync.follow(a, second, { offset: v(1) });
+  expect(sync.visualsOf(a).map(({ name }) => name)).toEqual(["first", "second", "driver"]);
+  sync.follow(b, first);
+  expect([sync.visualsOf(b), since()]).toEqual([[first], []]);
+
+  // A removal that is undone before the next update goes unnoticed.
+  const snapshot = world.snapshot();
+  a.remove();
+  world.restore(snapshot);
+  expect(since()).toEqual([]);
+  sync.release(a, second);
+  expect(released.splice(0)).toEqual(["second"]);
+  a.remove();
+  expect([since(), sync.visualsOf(a)]).toEqual([["driver"], []]);
+
+  const hero = world.addCharacter();
+  sync.follow(hero.body, newSprite("hero"));
+  hero.remove();
+  expect(since()).toEqual(["hero"]);
+  sync.follow(world.addBody(), newSprite("undone"));
+  world.restore(snapshot);
+  expect(since()).toEqual(["undone"]);
+  sync.drive(b, newSprite("hand"));
+  sync.releaseAll();
+  expect([released.splice(0), sync.visualsOf(b)]).toEqual([["first", "hand"], []]);
+  sync.follow(b, newSprite("last"));
+  world.dispose();
+  expect([since(), since()]).toEqual([["last"], []]);
+});
+
+test("sprites keep up after many plain steps, and after an exception in a listener or in `onRelease`", () => {
+  using world = new d2.World();
+  world.addBody({ type: "static" }).addCollider(d2.Shape.plane());
+  const onRelease = vi.fn(() => {
+    throw new Error("torn");
+  });
+  const sync = new Sync2d(world, { onRelease });
+  const ball = world.addBody({ position: v(0, 5) }).addCollider(d2.Shape.ball(0.5)).body;
+  const sprite = sync.follow(ball, newSprite());
+  for (let step = 0; step < 300; step++) world.step();
+  sync.updateVisuals();
+  expect([ball.awake, sprite.y]).toEqual([false, expect.closeTo(0.5, 2)]);
+
+  ball.velocity = v(0, 9);
+  world.once("afterStep", () => {
+    throw new Error("boom");
+  });
+  expect(() => sync.advance(0.05)).toThrow("boom");
+  expect(sprite.y).toBe(ball.interpolatedPose.position.y);
+
+  for (const body of [world.addBody(), world.addBody()]) {
+    sync.follow(body, newSprite());
+    body.remove();
+  }
+  expect(() => sync.advance(0.05)).toThrow("torn");
+  expect([sprite.y, onRelease.mock.calls.length]).toEqual([ball.interpolatedPose.position.y, 2]);
+});
+
+test("in a collision world a sprite drives a body, and a label follows that without turning", () => {
+  using world = new d2.CollisionWorld();
+  const sync = new Sync2d(world, { pixelsPerMeter: 10 });
+  const body = world.addBody();
+  const sprite = sync.drive(body, newSprite());
+  const label = sync.follow(body, newSprite(), { offset: v(0, 2), turns: false });
+  Object.assign(sprite, { x: 30, rotation: 1 });
+  sync.updateBodies();
+  world.step();
+  sync.updateVisuals();
+  expect(body.pose).toEqual({ position: { x: 3, y: 0 }, rotation: near(1) });
+  expect(label).toMatchObject({ x: 30, y: 20, rotation: 0 });
+  expect(() => sync.advance(1)).toThrow("no dynamics");
+});
+
+test("a bad argument to `Sync` names its cause, and nothing is kept", () => {
+  using world = new d2.World();
+  const bad = (value: unknown): never => value as never;
+  const [sync, body] = [new Sync2d(world), world.addBody()];
+  expect(() => new Sync2d(world, bad({ pixelPerMeter: 50 }))).toThrow(/unknown option "pixelPerMeter"/);
+  expect(() => new Sync2d(bad({}))).toThrow("expected a world");
+  expect(() => sync.follow(body, newSprite(), bad({ ofset: v() }))).toThrow(/unknown option "ofset"/);
+  expect(() => sync.follow(body, newSprite(), { offset: v(NaN) })).toThrow("offset: expected finite numbers");
+  expect(() => sync.follow(bad(world.addCharacter()), newSprite())).toThrow("expected a Body");
+  expect(() => sync.follow(body, bad(undefined))).toThrow(TypeError);
+  expect([sync.visualsOf(body), sync.advance(1 / 50)]).toEqual([[], 1]);
+});
+
 test.each(["2d", "3d"])("%s: a frame of 100 moving bodies makes no garbage", (dimension) => {
   // In a program of its own, with room enough that the collector does not run while it counts.
   const program = `
-    import { init, Shape, World } from "tumble-physics/${dimension}";
+    import { CollisionWorld, init, Shape, World } from "tumble-physics/${dimension}";
     import { Sync } from "tumble-physics/${dimension}/sync";
     await init();
     const world = new World({ sleep: false });
@@ -103,11 +233,22 @@ test.each(["2d", "3d"])("%s: a frame of 100 moving bodies makes no garbage", (di
     const bodies = Array.from({ length: 100 }, (_, x) => world.addBody({ position: { x: 2 * x, y: 0, z: 0 } }));
     for (const body of bodies) sync.follow(body.addCollider(Shape.ball(0.5)).body, visual());
     sync.drive(world.addBody({ type: "kinematic" }), visual());
+    if (world.addVehicle) {
+      const chassis = world.addBody({ position: { x: -9, y: 0, z: 0 } }).addCollider(Shape.box({ x: 2, y: 1, z: 4 })).body;
+      const car = world.addVehicle({ chassis });
+      for (let wheel = 0; wheel < 4; wheel++) sync.followWheel(car, wheel, visual());
+    }
+    const plain = new CollisionWorld();
+    const plainSync = new Sync(plain);
+    for (let index = 0; index < 20; index++) plainSync.follow(plain.addBody(), visual());
+    const bounds = { min: visual().position, max: visual().position };
     const [force, out] = [{ x: 0.5, y: 1.5, z: 0.5 }, { x: 0.5, y: 0.5, z: 0.5 }];
     function frames(count) {
       for (let frame = 0; frame < count; frame++) {
         for (let index = 0; index < 20; index++) bodies[index].applyForce(force), bodies[index].getPosition(out);
+        for (let index = 0; index < 20; index++) bodies[index].getBounds(bounds);
         sync.advance(1 / 60);
+        plainSync.updateVisuals();
       }
     }
     for (let round = 0; round < 30; round++) frames(100);

@@ -27,8 +27,9 @@ export const byHand = keys(`
   dot cross length length_squared normalized inverse
   debug_draw load_world load_collision_world add_scene BasicWorld::cast_rays`);
 
-/** Calls that only the code in src/ makes. */
+/** Calls and types that only the code in src/ uses. */
 export const hidden = keys(`
+  Native Opened DrawCalls Listener StepListenOptions
   ${members("World", "snapshot restore stats")} ${members("CollisionWorld", "snapshot restore")}
   new_world new_collision_world write_moved_poses draw_through open_world open_collision_world add_scene_with_files`);
 
@@ -66,8 +67,12 @@ export const owned = ["Shape", "Snapshot", "SceneFile", "Scene"];
 
 /** The class in src/ that a generated class extends, where it is not the usual one for its kind. */
 export const bases: Readonly<Record<string, string>> = {
-  Body: "Handle<BodyEvents>",
-  Collider: "Handle<BodyEvents>",
+  Body: 'Handle<BodyEvents, UserDataOf<"body">>',
+  Collider: 'Handle<BodyEvents, UserDataOf<"collider">>',
+  Character: 'Handle<BodyEvents, UserDataOf<"body">>',
+  Joint: 'Handle<JointEvents, UserDataOf<"joint">>',
+  Vehicle: 'Handle<unknown, UserDataOf<"vehicle">>',
+  Force: 'Handle<unknown, UserDataOf<"force">>',
   BasicWorld: "WorldCore",
 };
 
@@ -80,7 +85,14 @@ export const stayMethods = /^(\w*options|stats|hash|snapshot|\w+_energy|momentum
 export const stayMethodKeys = keys("BasicWorld::events");
 
 /** Properties that also get a method which fills an object of the caller's, and so makes no garbage. */
-export const fillable = /^(Body|Character)::(pose|interpolated_pose|position|rotation|velocity|angular_velocity)$/;
+export const fillable =
+  /^(Body|Character|Collider)::(pose|interpolated_pose|position|rotation|velocity|angular_velocity|bounds)$/;
+/** Methods that get such a method for the first field of their result. */
+export const firstFieldFillable = keys("Vehicle::wheel");
+
+/** Calls after which `Sync` looks for bodies and wheels that are gone. */
+export const removing = keys(`
+  Body::remove Character::remove Vehicle::remove Vehicle::set_options Scene::unload Scene::apply_actions`);
 
 /** Makers of small shapes, which give the same object again for the same arguments. */
 export const remembered = keys(members("Shape", "ball box capsule cylinder cone particle plane"));
@@ -101,7 +113,28 @@ export const renamed: Readonly<Record<string, string>> = { user_data: "userBits"
 export const docs: Readonly<Record<string, string>> = {
   Shape: "Geometry in its own frame, which any number of colliders and worlds can share. It is never freed by hand.",
   World: "A simulated world.",
+  CollisionWorld: "A world without dynamics.",
+  "Vehicle::set_controls":
+    "Replaces all that the driver does, so what is left out becomes 0. It wakes the chassis if that is new.",
   "BasicWorld::layer": "The category bit of a layer. An unknown name throws.",
   "SceneFile::parse":
     "Parses text as if it lay at `path`, which names it in errors and leads to the files it mentions.",
 };
+
+/** Phrases of the headers' comments that would mislead here, and what takes their place. */
+export const rewordings: readonly (readonly [RegExp, string])[] = [
+  [/it adds nothing and gives a null handle/g, "it adds nothing and throws"],
+  [/a null handle/g, "null"],
+  [/with none\b/g, "with null"],
+  [/`infinity`/g, "`Infinity`"],
+  [/^The first `pointCount` are in use/, "Its corners"],
+  [/,? (with|and) `simd` the set in use/, ""],
+  [/, as in `fromBytes<2>\(bytes\)`/, ""],
+  [/ Copies share the data\./, ""],
+  [/, but equal to its copies/, ""],
+  [/, on the thread that steps| on the caller's thread,/, ""],
+  [/; nor has a shape with an error/, ""],
+  [/ It is 0 for a shape that cannot be used\./, ""],
+  [/Nothing if they/, "Null if they"],
+  [/Draw it at `chassis[^`]*`/, "`Sync.followWheel` draws it"],
+];

@@ -1,19 +1,15 @@
 // Writes one module of TypeScript: its types with their doc comments, its codecs, its classes and its functions.
 import * as choices from "./choices.js";
+import { argument, type CppType } from "./cpp-type.js";
 import type { Parameter, Structure } from "./headers.js";
 import { type Binding, camel, isClass, moduleOf, type Plan } from "./plan.js";
 import { nameOf, Types, valueName } from "./ts-types.js";
 
-/** A C++ doc comment, with its names and its notions as TypeScript has them. */
-function doc(thing: { key: string; doc: string }, more = ""): string {
-  const text = (choices.docs[thing.key] ?? thing.doc)
-    .replace(/`([^`]*)`/g, (_all, code: string) => `\`${code.replace(/\w+/g, camel).replaceAll("::", ".")}\``)
-    .replace(/it adds nothing and gives a null handle/g, "it adds nothing and throws")
-    .replace(/a null handle/g, "null")
-    .replace(/with none\b/g, "with null")
-    .replaceAll("`infinity`", "`Infinity`");
-  return text + more === "" ? "" : `/** ${text}${more} */\n`;
-}
+/** The imports of the types that are not in a file which tools/generate.ts searches. */
+const typeImports = `import type { LocalPose, Pose, PoseLike } from "./pose.js";
+import type { Copy, Filled } from "./results.js";`;
+
+const internalMark = "/** @internal */\n";
 
 function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): T[][] {
   const groups = new Map<string, T[]>();
@@ -38,12 +34,31 @@ export class ModuleWriter {
     this.bindings = plan.bindings.filter((binding) => binding.module === module);
   }
 
-  /** All but its imports. */
+  /** All but the imports that tools/generate.ts finds. */
   write(): string {
     const owners = groupBy(this.bindings, (binding) => binding.owner ?? "").map((group) => this.owner(group));
     const codecs = this.codecs();
     const shared = [...this.shared].map(([made, name]) => `const ${name} = ${made};`);
-    return [...this.declarations(), ...codecs, ...shared, ...owners].join("\n\n");
+    return [typeImports, ...this.declarations(), ...codecs, ...shared, ...owners].join("\n\n");
+  }
+
+  /** A C++ doc comment, with its names and its notions as TypeScript has them. */
+  private doc(thing: { key: string; doc: string }, more = ""): string {
+    if (choices.hidden.has(thing.key)) return internalMark;
+    const isProperty = (name: string): boolean =>
+      this.plan.bindings.some((binding) => binding.name === name && this.isProperty(binding));
+    const inCode = (code: string): string =>
+      code
+        .replace(/\bset_(\w+)$|(\w+)\(\)/g, (all, set?: string, got?: string) => {
+          const name = set ?? got ?? "";
+          return isProperty(name) ? name : all;
+        })
+        .replaceAll("::", ".");
+    const named = (choices.docs[thing.key] ?? thing.doc)
+      .replace(/`[^`]*`/g, (quoted) => `\`${inCode(quoted.slice(1, -1))}\``)
+      .replace(/\b[a-z]\w*_\w+/g, camel);
+    const text = choices.rewordings.reduce((so, [phrase, instead]) => so.replace(phrase, instead), named);
+    return text + more === "" ? "" : `/** ${text}${more} */\n`;
   }
 
   private declarations(): string[] {
@@ -53,7 +68,7 @@ export class ModuleWriter {
     const unions = enumerations.map((one) => {
       const meanings = one.values.map((value) => `\n * - \`"${valueName(value.name)}"\` ${value.doc}`).join("");
       const values = one.values.map((value) => `"${valueName(value.name)}"`).join(" | ");
-      return `${doc({ ...one, doc: one.doc + meanings })}export type ${one.name} = ${values};`;
+      return `${this.doc({ ...one, doc: one.doc + meanings })}export type ${one.name} = ${values};`;
     });
     const structs = [...new Set([...given, ...got])].flatMap((name) => this.plan.struct(name) ?? []).filter(here);
     const events = this.module === "collision" ? [this.eventMap()] : [];
@@ -61,15 +76,17 @@ export class ModuleWriter {
   }
 
   private interfaceOf(struct: Structure): string {
-    const fields = struct.fields.map((field) => doc(field) + this.types.field(struct, field));
-    if (this.hasUserData(struct.name)) fields.push("/** Any value of the game's. */\nuserData?: unknown;");
-    return `${doc(struct)}export interface ${nameOf(struct)} {\n${fields.join("\n")}\n}`;
+    const fields = struct.fields.map((field) => this.doc(field) + this.types.field(struct, field));
+    // The options of a handle give what its class holds.
+    const data = /UserDataOf<"\w+">/.exec(choices.bases[struct.name.replace(/Options$/, "")] ?? "")?.[0] ?? "unknown";
+    if (this.hasUserData(struct.name)) fields.push(`/** Any value of the game's. */\nuserData?: ${data};`);
+    return `${this.doc(struct)}export interface ${nameOf(struct)} {\n${fields.join("\n")}\n}`;
   }
 
   private eventMap(): string {
     const topics = this.plan.bindings.filter(isSubscription).map((binding) => {
       const event = binding.parameters[0] && this.plan.resolve(binding.parameters[0].type).args[1];
-      return `${doc(binding)}${topicOf(binding)}: [${event ? `event: ${this.types.type(event, "got")}` : ""}];`;
+      return `${this.doc(binding)}${topicOf(binding)}: [${event ? `event: ${this.types.type(event, "got")}` : ""}];`;
     });
     return `/** The events of a world, with what their listeners get. */\nexport interface WorldEvents {\n${topics.join("\n")}\n}`;
   }
@@ -125,13 +142,15 @@ export class ModuleWriter {
     }
     const members = overloads.map((same) => this.member(same, group));
     const kind = choices.handles.indexOf(name);
+    if (kind >= 0 && this.module !== "collision")
+      members.unshift("/** The world that it belongs to. */\ndeclare readonly world: World;");
     const base = choices.bases[name] ?? (kind >= 0 ? "Handle" : choices.owned.includes(name) ? "Owned" : "BasicWorld");
     // The constructor of a world is written by hand, in a class that extends this one.
     const head = choices.worlds.includes(name)
       ? `abstract class ${name}${name in choices.bases ? "" : "Calls"}`
       : `class ${name}`;
     const registration = kind >= 0 ? `\nhandleClasses[${kind}] = ["${name}", ${name}];` : "";
-    return `${doc(structure)}export ${head} extends ${base} {\n${members.join("\n")}\n}${registration}`;
+    return `${this.doc(structure)}export ${head} extends ${base} {\n${members.join("\n")}\n}${registration}`;
   }
 
   private isProperty(binding: Binding): boolean {
@@ -144,16 +163,41 @@ export class ModuleWriter {
     const [first] = same;
     if (!first) return "";
     const getter = siblings.find((other) => `set_${other.name}` === first.name && this.isProperty(other));
-    if (getter) return `${doc(first)}set ${camel(getter.name)}(${this.parameters(first)}) { ${this.call(first)}; }`;
-    if (!this.isProperty(first)) return this.callable(same, first.form === "static" ? "static " : "");
+    if (getter)
+      return `${this.doc(first)}set ${camel(getter.name)}(${this.parameters(first)}) { ${this.call(first)}; }`;
+    if (!this.isProperty(first))
+      return this.callable(same, first.form === "static" ? "static " : "") + this.firstFieldFiller(first);
     const name = camel(first.name);
     const guard = name === "valid" ? "!this.world.disposed && " : "";
-    const property = `${doc(first)}get ${name}(): ${this.result(first)} { return ${guard}${this.call(first)}; }`;
+    const property = `${this.doc(first)}get ${name}(): ${this.propertyType(first)} { return ${guard}${this.call(first)}; }`;
     const scalar = this.plan.dimensions === 2 && /Rotation|Angular/.test(first.result.name);
     if (!choices.fillable.test(first.key) || scalar) return property;
-    const filler = `${camel(`get_${first.name}`)}<Out extends ${first.result.name}>(out: Out): Out`;
-    const body = `${this.call(first, "codecs.nothing")}; ${this.types.codec(first.result)}.read(out); return out;`;
-    return `${property}\n/** Writes \`${name}\` into an object of the caller's, which makes no garbage. */\n${filler} { ${body} }`;
+    return property + this.filler(first, first.name, first.result, `\`${name}\``);
+  }
+
+  /** A method that writes the start of a call's result into an object of the caller's. */
+  private filler(binding: Binding, name: string, type: CppType, what: string): string {
+    const parameters = [this.parameters(binding), "out: Out"].filter(Boolean).join(", ");
+    const head = `${camel(`get_${name}`)}<Out extends ${type.name}>(${parameters}): Out`;
+    const body = `${this.call(binding, "codecs.nothing")}; ${this.types.codec(type)}.read(codecs.target(out)); return out;`;
+    return `\n/** Writes ${what} into an object of the caller's, which makes no garbage. */\n${head} { ${body} }`;
+  }
+
+  private firstFieldFiller(binding: Binding): string {
+    const field = choices.firstFieldFillable.has(binding.key) && this.plan.struct(binding.result.name)?.fields[0];
+    if (!field) return "";
+    const what = `the \`${camel(field.name)}\` of \`${camel(binding.name)}\``;
+    return this.filler(binding, `${binding.name}_${field.name}`, field.type, what);
+  }
+
+  /** It is read-only at every depth, so that `body.pose.position.x = 1` does not compile. */
+  private propertyType(binding: Binding): string {
+    const type = this.result(binding);
+    if (type === "Angular") return "Readonly<Angular>";
+    const own = this.plan.resolve(binding.result);
+    const inner = own.name === "optional" ? this.plan.resolve(argument(own, 0)) : own;
+    if (!inner.name.endsWith("Pose") && !this.plan.given.has(inner.name)) return type;
+    return type.replace(/^Readonly<(\w+)>|^\S+/, (all, pose?: string) => `Copy<${pose ?? all}>`);
   }
 
   private parameters(binding: Binding): string {
@@ -186,10 +230,11 @@ export class ModuleWriter {
 
     if (choices.remembered.has(binding.key))
       return `remembered([${[binding.index, ...names].join(", ")}], () => ${call})`;
+    const noted = choices.removing.has(binding.key) ? `noteRemoval(), ${call}` : call;
     if (this.hasUserData(binding.result.name)) return `withUserData(${call}, this)`;
     const options = names[binding.parameters.findIndex(({ type }) => this.hasUserData(type.name))];
-    if (options === undefined) return call;
-    return binding.result.name === "void" ? `${call}, void tagged(this, ${options})` : `tagged(${call}, ${options})`;
+    if (options === undefined) return noted === call ? call : `(${noted})`;
+    return binding.result.name === "void" ? `${noted}, void tagged(this, ${options})` : `tagged(${call}, ${options})`;
   }
 
   /** A function or a method, with all its overloads. */
@@ -202,7 +247,7 @@ export class ModuleWriter {
       : (internal && first.owner ? "_" : "") + camel(first.name);
     const merges = first.name === "set_options" ? " What is left out stays as it is." : "";
     const signature = (binding: Binding): string =>
-      `${internal ? "/** @internal */\n" : doc(binding, merges)}${prefix}${name}(${this.parameters(binding)}): ${this.result(binding)}`;
+      `${internal ? internalMark : this.doc(binding, merges)}${prefix}${name}(${this.parameters(binding)}): ${this.result(binding)}`;
     if (same.length === 1) return `${signature(first)} { return ${this.call(first)}; }`;
 
     const names = Array.from(

@@ -45,7 +45,7 @@ export class Types {
     const struct = this.plan.struct(type.name);
     if (struct) {
       const filled = way === "got" && this.plan.given.has(type.name) && !choices.required.has(type.name);
-      return filled ? `Required<${nameOf(struct)}>` : nameOf(struct);
+      return filled ? `Filled<${nameOf(struct)}>` : nameOf(struct);
     }
     if (type.name === "uint64_t")
       return choices.counts.test(name) ? "number" : way === "given" ? "codecs.Bits" : "bigint";

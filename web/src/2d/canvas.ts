@@ -1,7 +1,8 @@
 // The entry "canvas": debug drawing on Canvas 2D.
 import type { BasicWorld, Bounds, Shape } from "./collision-calls.js";
 import { debugDraw, type DrawColor, type Drawer, type DrawOptions, tessellate } from "./draw.js";
-import type { Pose, Position, Vec } from "./space.js";
+import type { Pose } from "./pose.js";
+import type { Position, Vec } from "./space.js";
 
 /** How the world lies on a canvas, within the context's own transform. */
 export interface CanvasOptions {

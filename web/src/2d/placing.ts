@@ -1,5 +1,7 @@
 // Between the pose of a body and the place of a sprite.
-import type { Pose, Vec } from "./space.js";
+import { checkFinite } from "./codecs.js";
+import type { Pose } from "./pose.js";
+import type { Vec } from "./space.js";
 
 /** What a game draws: a PixiJS container, a Phaser game object, or anything else with these fields. */
 export interface Visual {
@@ -10,7 +12,7 @@ export interface Visual {
 }
 
 /** How the world lies on the screen. */
-export interface SyncOptions {
+export interface ViewOptions {
   /** How many of the sprites' units make one of the world's. Else 1. */
   pixelsPerMeter?: number;
   /** The sprites' Y axis points down, so their angles run clockwise. Else it points up, as the world's. */
@@ -19,9 +21,10 @@ export interface SyncOptions {
   origin?: Vec;
   /** The sprites' rotation is in degrees, as Egret has it. */
   degrees?: boolean;
-  /** Sprites are put at the interpolated poses. Else true. */
-  interpolated?: boolean;
 }
+
+/** @internal */
+export const viewKeys = "pixelsPerMeter yDown origin degrees";
 
 /** Where a sprite sits on its body. */
 export interface Anchor {
@@ -33,7 +36,7 @@ export interface Anchor {
   turns?: boolean;
 }
 
-/** A visual with its anchor. */
+/** @internal A visual with its anchor. */
 export class Mount {
   readonly _x: number;
   readonly _y: number;
@@ -42,17 +45,21 @@ export class Mount {
 
   constructor(
     readonly _visual: Visual,
-    { offset, rotation = 0, turns = true }: Anchor,
+    { offset = { x: 0, y: 0 }, rotation = 0, turns = true }: Anchor,
   ) {
-    this._x = offset?.x ?? 0;
-    this._y = offset?.y ?? 0;
+    checkFinite("offset", offset.x, offset.y);
+    checkFinite("rotation", rotation);
+    this._x = offset.x;
+    this._y = offset.y;
     this._angle = rotation;
     this._turns = turns;
   }
 }
 
+/** @internal */
 export const newPose = (): Pose => ({ position: { x: 0, y: 0 }, rotation: 0 });
 
+/** @internal */
 export function poseToValues({ position, rotation }: Pose, values: Float64Array): void {
   values[0] = position.x;
   values[1] = position.y;
@@ -60,15 +67,21 @@ export function poseToValues({ position, rotation }: Pose, values: Float64Array)
 }
 
 /** The scale and the axes of what is drawn. */
-export class View {
+export abstract class View {
+  /** @internal */
   private readonly _scaleX: number;
+  /** @internal */
   private readonly _scaleY: number;
+  /** @internal */
   private readonly _scaleAngle: number;
+  /** @internal */
   private readonly _origin: Vec;
 
-  constructor({ pixelsPerMeter = 1, yDown = false, origin = { x: 0, y: 0 }, degrees = false }: SyncOptions) {
+  /** @internal */
+  constructor({ pixelsPerMeter = 1, yDown = false, origin = { x: 0, y: 0 }, degrees = false }: ViewOptions) {
     if (!(pixelsPerMeter > 0 && pixelsPerMeter < Infinity))
       throw new RangeError("pixelsPerMeter must be positive and finite");
+    checkFinite("origin", origin.x, origin.y);
     this._scaleX = pixelsPerMeter;
     this._scaleY = yDown ? -pixelsPerMeter : pixelsPerMeter;
     this._scaleAngle = (yDown ? -1 : 1) * (degrees ? 180 / Math.PI : 1);

@@ -1,5 +1,6 @@
 // Vectors, rotations and poses in the plane.
-import { isObject, mismatch, real } from "./codecs.js";
+import { checkPose, mismatch, real } from "./codecs.js";
+import type { Pose, PoseLike } from "./pose.js";
 import { claim, type Codec, stack, take } from "./wire.js";
 
 /** How many dimensions the names of this entry have. */
@@ -17,21 +18,10 @@ export type Rotation = number;
 /** An angular velocity, a torque or an angular impulse, counter-clockwise. */
 export type Angular = number;
 
-/** Where something is in the world, and how it is turned. */
-export interface Pose {
-  /** Of its origin. */
-  position: Position;
-  /** About its origin. */
-  rotation: Rotation;
-}
-/** Where something is within a body or a shape, and how it is turned. */
-export type LocalPose = Pose;
-/** A pose that may leave out either half. A body is one too. */
-export type PoseLike = Partial<Readonly<Pose>>;
-
-/** How many numbers a pose has. */
+/** @internal How many numbers a pose has. */
 export const poseStride = 3;
 
+/** @internal */
 export const vecCodec: Codec<Vec> = {
   write(value) {
     const { x, y } = (value ?? {}) as Partial<Vec>;
@@ -41,29 +31,39 @@ export const vecCodec: Codec<Vec> = {
     stack[at + 1] = y;
   },
   read(out?: Vec) {
-    if (!out) return { x: take(), y: take() };
-    out.x = take();
-    out.y = take();
+    // All is taken first, since a setter of `out` may call the engine.
+    const x = take();
+    const y = take();
+    if (!out) return { x, y };
+    out.x = x;
+    out.y = y;
     return out;
   },
   _flat: [2, real],
 };
 
+/** @internal */
 export const rotationCodec = real;
+/** @internal */
 export const angularCodec = real;
 
 const origin = { x: 0, y: 0 };
 
+/** @internal */
 export const poseCodec: Codec<Pose> = {
   write(value) {
-    if (!isObject(value) || "x" in value) mismatch("{ position, rotation }", value);
+    checkPose(value);
     vecCodec.write((value as PoseLike).position ?? origin);
     real.write((value as PoseLike).rotation ?? 0);
   },
   read(out?: Pose) {
-    if (!out) return { position: vecCodec.read(), rotation: take() };
-    vecCodec.read(out.position);
-    out.rotation = take();
+    const x = take();
+    const y = take();
+    const rotation = take();
+    if (!out) return { position: { x, y }, rotation };
+    out.position.x = x;
+    out.position.y = y;
+    out.rotation = rotation;
     return out;
   },
 };

@@ -1,5 +1,7 @@
 // Between the pose of a body and the place of a 3D object.
-import type { Pose, Rotation, Vec } from "./space.js";
+import { checkFinite } from "./codecs.js";
+import type { Pose } from "./pose.js";
+import { poseStride, type Rotation, type Vec } from "./space.js";
 
 /** What a game draws: a three.js object, or anything else with these fields. Its parent must lie as the world does. */
 export interface Visual {
@@ -8,14 +10,15 @@ export interface Visual {
 }
 
 /** How the world lies among the objects. */
-export interface SyncOptions {
+export interface ViewOptions {
   /** How many of the objects' units make one of the world's. Else 1. */
   scale?: number;
   /** Where the world's origin is, in the objects' units. */
   origin?: Vec;
-  /** Objects are put at the interpolated poses. Else true. */
-  interpolated?: boolean;
 }
+
+/** @internal */
+export const viewKeys = "scale origin";
 
 /** Where an object sits on its body. */
 export interface Anchor {
@@ -30,7 +33,7 @@ export interface Anchor {
 const zero = { x: 0, y: 0, z: 0 };
 const unturned = { x: 0, y: 0, z: 0, w: 1 };
 
-/** A visual with its anchor. */
+/** @internal A visual with its anchor. */
 export class Mount {
   readonly _offset: Vec;
   readonly _rotation: Rotation;
@@ -42,6 +45,8 @@ export class Mount {
     { offset = zero, rotation = unturned, turns = true }: Anchor,
   ) {
     const { x, y, z, w } = rotation;
+    checkFinite("offset", offset.x, offset.y, offset.z);
+    checkFinite("rotation", x, y, z, w);
     this._offset = { x: offset.x, y: offset.y, z: offset.z };
     this._rotation = { x, y, z, w };
     this._inverse = { x: -x, y: -y, z: -z, w };
@@ -49,14 +54,24 @@ export class Mount {
   }
 }
 
+/** @internal */
 export const newPose = (): Pose => ({ position: { x: 0, y: 0, z: 0 }, rotation: { x: 0, y: 0, z: 0, w: 1 } });
 
+/** @internal */
 export function poseToValues({ position, rotation }: Pose, values: Float64Array): void {
-  values.set([position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w]);
+  values[0] = position.x;
+  values[1] = position.y;
+  values[2] = position.z;
+  values[3] = rotation.x;
+  values[4] = rotation.y;
+  values[5] = rotation.z;
+  values[6] = rotation.w;
 }
 
 // Scratch, so that a frame makes no garbage.
-const { position: arm, rotation: turn } = newPose();
+const scratch = newPose();
+const { position: arm, rotation: turn } = scratch;
+const composed = new Float64Array(poseStride);
 
 /** Sets `turn` to the turn by `b` and then by itself. */
 function turnBy(b: Rotation): void {
@@ -67,8 +82,8 @@ function turnBy(b: Rotation): void {
   turn.w = w * b.w - x * b.x - y * b.y - z * b.z;
 }
 
-/** Sets `arm` to a mount's offset along the world's axes, for a body turned by `turn`. */
-function findArm({ _offset: v, _turns: turns }: Mount): void {
+/** Sets `arm` to the vector `v`, turned by `turn` or not. */
+function findArm(v: Vec, turns: boolean): void {
   const { x, y, z, w } = turns ? turn : unturned;
   const twiceX = 2 * (y * v.z - z * v.y);
   const twiceY = 2 * (z * v.x - x * v.z);
@@ -77,6 +92,30 @@ function findArm({ _offset: v, _turns: turns }: Mount): void {
   arm.y = v.y + w * twiceY + z * twiceX - x * twiceZ;
   arm.z = v.z + w * twiceZ + x * twiceY - y * twiceX;
 }
+
+/* eslint-disable @typescript-eslint/no-non-null-assertion -- A default would box every double. */
+
+/** Sets `turn` to the rotation of the pose that starts at `values[at]`. */
+function findTurn(values: Float64Array, at: number): void {
+  turn.x = values[at + 3]!;
+  turn.y = values[at + 4]!;
+  turn.z = values[at + 5]!;
+  turn.w = values[at + 6]!;
+}
+
+/** @internal The world pose of what lies at `local` within the pose at `values[at]`. It is good until the next call. */
+export function valuesWithin(values: Float64Array, at: number, local: Pose): Float64Array {
+  findTurn(values, at);
+  findArm(local.position, true);
+  turnBy(local.rotation);
+  arm.x += values[at]!;
+  arm.y += values[at + 1]!;
+  arm.z += values[at + 2]!;
+  poseToValues(scratch, composed);
+  return composed;
+}
+
+/* eslint-enable */
 
 function copyRotation(from: Rotation, to: Visual["quaternion"]): void {
   // three.js updates an object's Euler angles at every change, so it gets just one.
@@ -91,12 +130,16 @@ function copyRotation(from: Rotation, to: Visual["quaternion"]): void {
 }
 
 /** The scale and the origin of what is drawn. */
-export class View {
+export abstract class View {
+  /** @internal */
   private readonly _scale: number;
+  /** @internal */
   private readonly _origin: Vec;
 
-  constructor({ scale = 1, origin = zero }: SyncOptions) {
+  /** @internal */
+  constructor({ scale = 1, origin = zero }: ViewOptions) {
     if (!(scale > 0 && scale < Infinity)) throw new RangeError("scale must be positive and finite");
+    checkFinite("origin", origin.x, origin.y, origin.z);
     this._scale = scale;
     this._origin = { x: origin.x, y: origin.y, z: origin.z };
   }
@@ -116,12 +159,9 @@ export class View {
   /** @internal Puts a visual at the pose that starts at `values[at]`. */
   _place(mount: Mount, values: Float64Array, at: number): void {
     const { position, quaternion } = mount._visual;
+    findTurn(values, at);
+    findArm(mount._offset, mount._turns);
     /* eslint-disable @typescript-eslint/no-non-null-assertion -- A default would box every double. */
-    turn.x = values[at + 3]!;
-    turn.y = values[at + 4]!;
-    turn.z = values[at + 5]!;
-    turn.w = values[at + 6]!;
-    findArm(mount);
     position.x = this._origin.x + (values[at]! + arm.x) * this._scale;
     position.y = this._origin.y + (values[at + 1]! + arm.y) * this._scale;
     position.z = this._origin.z + (values[at + 2]! + arm.z) * this._scale;
@@ -137,7 +177,7 @@ export class View {
     copyRotation(quaternion, turn);
     turnBy(mount._inverse);
     if (mount._turns) copyRotation(turn, pose.rotation);
-    findArm(mount);
+    findArm(mount._offset, mount._turns);
     pose.position.x = (position.x - this._origin.x) / this._scale - arm.x;
     pose.position.y = (position.y - this._origin.y) / this._scale - arm.y;
     pose.position.z = (position.z - this._origin.z) / this._scale - arm.z;

@@ -1,5 +1,6 @@
 // Vectors, rotations and poses in space.
-import { isObject, mismatch, real } from "./codecs.js";
+import { checkPose, mismatch, real } from "./codecs.js";
+import type { Pose, PoseLike } from "./pose.js";
 import { claim, type Codec, stack, take } from "./wire.js";
 
 /** How many dimensions the names of this entry have. */
@@ -23,21 +24,10 @@ export interface Rotation {
 /** An angular velocity, a torque or an angular impulse, as a vector along its axis. */
 export type Angular = Vec;
 
-/** Where something is in the world, and how it is turned. */
-export interface Pose {
-  /** Of its origin. */
-  position: Position;
-  /** About its origin. */
-  rotation: Rotation;
-}
-/** Where something is within a body or a shape, and how it is turned. */
-export type LocalPose = Pose;
-/** A pose that may leave out either half. A body is one too. */
-export type PoseLike = Partial<Readonly<Pose>>;
-
-/** How many numbers a pose has. */
+/** @internal How many numbers a pose has. */
 export const poseStride = 7;
 
+/** @internal */
 export const vecCodec: Codec<Vec> = {
   write(value) {
     const { x, y, z } = (value ?? {}) as Partial<Vec>;
@@ -49,17 +39,23 @@ export const vecCodec: Codec<Vec> = {
     stack[at + 2] = z;
   },
   read(out?: Vec) {
-    if (!out) return { x: take(), y: take(), z: take() };
-    out.x = take();
-    out.y = take();
-    out.z = take();
+    // All is taken first, since a setter of `out` may call the engine.
+    const x = take();
+    const y = take();
+    const z = take();
+    if (!out) return { x, y, z };
+    out.x = x;
+    out.y = y;
+    out.z = z;
     return out;
   },
   _flat: [3, real],
 };
 
+/** @internal */
 export const angularCodec = vecCodec;
 
+/** @internal */
 export const rotationCodec: Codec<Rotation> = {
   write(value) {
     // Not through `vecCodec`, which would then meet more kinds of object and box their numbers.
@@ -73,11 +69,15 @@ export const rotationCodec: Codec<Rotation> = {
     stack[at + 3] = w;
   },
   read(out?: Rotation) {
-    if (!out) return { x: take(), y: take(), z: take(), w: take() };
-    out.x = take();
-    out.y = take();
-    out.z = take();
-    out.w = take();
+    const x = take();
+    const y = take();
+    const z = take();
+    const w = take();
+    if (!out) return { x, y, z, w };
+    out.x = x;
+    out.y = y;
+    out.z = z;
+    out.w = w;
     return out;
   },
 };
@@ -85,16 +85,22 @@ export const rotationCodec: Codec<Rotation> = {
 const origin = { x: 0, y: 0, z: 0 };
 const unturned = { x: 0, y: 0, z: 0, w: 1 };
 
+/** @internal */
 export const poseCodec: Codec<Pose> = {
   write(value) {
-    if (!isObject(value) || "x" in value) mismatch("{ position, rotation }", value);
+    checkPose(value);
     vecCodec.write((value as PoseLike).position ?? origin);
     rotationCodec.write((value as PoseLike).rotation ?? unturned);
   },
   read(out?: Pose) {
     if (!out) return { position: vecCodec.read(), rotation: rotationCodec.read() };
-    vecCodec.read(out.position);
+    const x = take();
+    const y = take();
+    const z = take();
     rotationCodec.read(out.rotation);
+    out.position.x = x;
+    out.position.y = y;
+    out.position.z = z;
     return out;
   },
 };

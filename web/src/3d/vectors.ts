@@ -1,6 +1,8 @@
 // The arithmetic of vectors and rotations in space.
 import type { Angular, Rotation, Vec } from "./space.js";
 
+export { rotationFromAxisAngle } from "./collision-calls.js";
+
 /** The sum of two vectors. */
 export const add = (a: Vec, b: Vec): Vec => ({ x: a.x + b.x, y: a.y + b.y, z: a.z + b.z });
 /** The difference of two vectors. */

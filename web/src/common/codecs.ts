@@ -4,9 +4,11 @@ import { type Codec, encoder, lend, put, putBytes, take, takeBytes, takeInt, tak
 /** 64 bits, as of a category, a mask or an id. A negative number has all its high bits set, so `~layer` works. */
 export type Bits = bigint | number;
 
+/** @internal */
 // Not with `typeof` and a test for null, which webpack's minifier gets wrong.
 export const isObject = (value: unknown): value is object => Object(value) === value;
 
+/** @internal */
 export function mismatch(expected: string, value: unknown): never {
   const plain = !isObject(value);
   const found = plain
@@ -19,14 +21,46 @@ export function mismatch(expected: string, value: unknown): never {
   throw new TypeError(`expected ${expected}, found ${found}`);
 }
 
+/** @internal An object of the caller's that is to be filled. */
+export const target = (out: unknown): object => (isObject(out) ? out : mismatch("an object to write into", out));
+
+function unknownOption(name: string, names: readonly string[]): never {
+  throw new TypeError(`unknown option "${name}"; the options are ${names.join(", ")}`);
+}
+
+/** @internal For options that never reach the engine. `known` has spaces between the keys. */
+export function checkKeys<T>(options: T, known: string): T {
+  if (!isObject(options)) mismatch("an object", options);
+  const names = known.split(" ");
+  for (const name in options) if (!names.includes(name)) unknownOption(name, names);
+  return options;
+}
+
+/** @internal For numbers that never reach the engine. */
+export function checkFinite(name: string, ...values: unknown[]): void {
+  if (!values.every(Number.isFinite))
+    throw new TypeError(`${name}: expected finite numbers, found ${values.map(String).join(", ")}`);
+}
+
+/** @internal Either half of a pose may be left out, so anything else would pass for the origin. */
+export function checkPose(value: unknown): void {
+  const fits =
+    isObject(value) &&
+    !("x" in value) &&
+    ("position" in value || "rotation" in value || Object.keys(value).length === 0);
+  if (!fits) mismatch("{ position, rotation }", value);
+}
+
 /** Says where in an argument a fault lies. */
 function within(place: string | number, error: unknown): unknown {
   if (error instanceof TypeError) error.message = `${place}: ${error.message}`;
   return error;
 }
 
+/** @internal */
 export const nothing: Codec<undefined> = { write: () => undefined, read: () => undefined };
 
+/** @internal */
 export const flag: Codec<boolean> = {
   write(value) {
     put(typeof value === "boolean" ? Number(value) : mismatch("true or false", value));
@@ -34,6 +68,7 @@ export const flag: Codec<boolean> = {
   read: () => takeInt() !== 0,
 };
 
+/** @internal */
 export const real: Codec<number> = {
   write(value) {
     put(typeof value === "number" ? value : mismatch("a number", value));
@@ -50,10 +85,14 @@ function whole(least: number, most: number): Codec<number> {
     read: take,
   };
 }
+/** @internal */
 export const int32 = whole(-(2 ** 31), 2 ** 31 - 1);
+/** @internal */
 export const uint32 = whole(0, 2 ** 32 - 1);
+/** @internal */
 export const uint8 = whole(0, 255);
 
+/** @internal */
 export const bits: Codec<bigint> = {
   write(value) {
     const all =
@@ -67,8 +106,10 @@ export const bits: Codec<bigint> = {
   read: () => BigInt(take()) | (BigInt(take()) << 32n),
 };
 
+/** @internal */
 export const count: Codec<number> = { ...bits, read: () => take() + take() * 2 ** 32 };
 
+/** @internal */
 export const text: Codec<string> = {
   write(value) {
     putBytes(
@@ -82,7 +123,7 @@ export const text: Codec<string> = {
   read: takeText,
 };
 
-/** An enumeration, given its values with spaces between them. */
+/** @internal An enumeration, given its values with spaces between them. */
 export function choice(names: string): Codec {
   const values = names.split(" ");
   return {
@@ -94,6 +135,7 @@ export function choice(names: string): Codec {
   };
 }
 
+/** @internal */
 export function optional(codec: Codec): Codec {
   return {
     write(value) {
@@ -109,7 +151,7 @@ function listOf(value: unknown): ArrayLike<unknown> {
   return listed ? (value as ArrayLike<unknown>) : mismatch("an array", value);
 }
 
-/** With a `length`, it must have just so many items. */
+/** @internal With a `length`, it must have just so many items. */
 export function list(codec: Codec, length?: number): Codec {
   return {
     write(value) {
@@ -134,6 +176,7 @@ export function list(codec: Codec, length?: number): Codec {
   };
 }
 
+/** @internal */
 export const bytes: Codec<Uint8Array> = {
   write(value) {
     const items = listOf(value) as ArrayLike<number>;
@@ -147,6 +190,7 @@ export const bytes: Codec<Uint8Array> = {
 /**
  * A struct, of which JavaScript gives the fields that it wants, each after its number. A key that is not a field is an
  * error, unless the struct is `complete`: then every field must be there, and other keys are passed over.
+ * @internal
  */
 export function struct(fields: Readonly<Record<string, Codec>>, complete = false): Codec {
   const names = Object.keys(fields);
@@ -157,7 +201,7 @@ export function struct(fields: Readonly<Record<string, Codec>>, complete = false
         const field: unknown = (value as Record<string, unknown>)[name];
         const index = names.indexOf(name);
         if ((field === undefined && !complete) || (name === "userData" && fields.userBits)) continue;
-        if (index < 0) throw new TypeError(`unknown option "${name}"; the options are ${names.join(", ")}`);
+        if (index < 0) unknownOption(name, names);
         put(index);
         try {
           fields[name]?.write(field);
@@ -167,10 +211,10 @@ export function struct(fields: Readonly<Record<string, Codec>>, complete = false
       }
       put(-1);
     },
-    read() {
-      const value: Record<string, unknown> = {};
+    read(out) {
+      const value = (out ?? {}) as Record<string, unknown>;
       for (const name of names) {
-        const field = fields[name]?.read();
+        const field = fields[name]?.read(out && (value[name] as object));
         if (field !== undefined) value[name] = field;
       }
       return value;
@@ -178,7 +222,7 @@ export function struct(fields: Readonly<Record<string, Codec>>, complete = false
   };
 }
 
-/** A function that C++ calls. It may change its argument at the place `edited`. None is ever handed back. */
+/** @internal A function that C++ calls. It may change its argument at the place `edited`. None is ever handed back. */
 export function callback(answer: Codec, parameters: readonly Codec[], edited?: number): Codec {
   return {
     write(value) {

@@ -2,18 +2,11 @@
 export type { Bits } from "./codecs.js";
 export * from "./collision-api.js";
 export { CollisionWorld } from "./collision-world.js";
-export type { BodyEvents, Emitter, EventArguments, EventName, UserEvents } from "./events.js";
-export type { Handle } from "./handle.js";
-export {
-  type Angular,
-  dimensions,
-  type LocalPose,
-  type Pose,
-  type PoseLike,
-  type Position,
-  type Rotation,
-  type Vec,
-} from "./space.js";
+export type { BodyEvents, Emitter, EventArguments, EventName, JointEvents, UserEvents } from "./events.js";
+export type { Handle, UserData, UserDataOf } from "./handle.js";
+export type { LocalPose, Pose, PoseLike } from "./pose.js";
+export type { Copy, Filled } from "./results.js";
+export { type Angular, dimensions, type Position, type Rotation, type Vec } from "./space.js";
 export { init, type InitOptions, memoryBytes, TumbleError, type WasmSource } from "./wire.js";
 
 /** A mask that lets every category through. */

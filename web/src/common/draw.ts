@@ -1,7 +1,8 @@
 // The entry "draw": showing a world through any renderer, or as SVG.
 import type { BasicWorld, Shape } from "./collision-calls.js";
 import { type Color as ColorOptions, type DrawCalls, type DrawOptions, drawThrough } from "./draw-calls.js";
-import type { Pose, Position } from "./space.js";
+import type { Pose } from "./pose.js";
+import type { Position } from "./space.js";
 import { want } from "./wire.js";
 
 export * from "./draw-api.js";

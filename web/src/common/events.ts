@@ -1,7 +1,6 @@
-// `on`, `once`, `off`, `has` and `emit`, for worlds, bodies and colliders.
+// `on`, `once`, `off`, `has` and `emit`, for worlds and handles.
 import { mismatch } from "./codecs.js";
-import type { BasicWorld, ListenOptions, Listener, WorldEvents } from "./collision-calls.js";
-import { TumbleError } from "./wire.js";
+import type { ListenOptions, Listener, WorldEvents } from "./collision-calls.js";
 
 /**
  * The game's own events, each with the arguments of its listeners. Any name can be used without being listed, but one
@@ -15,20 +14,24 @@ import { TumbleError } from "./wire.js";
  */
 export interface UserEvents {} // eslint-disable-line @typescript-eslint/no-empty-object-type
 
-/** The events of a body or a collider, which is side `a` of each. */
+/** The events of a body, a character or a collider, which is side `a` of each. */
 export type BodyEvents = Omit<WorldEvents, "beforeStep" | "afterStep">;
+
+/** The events of a joint. */
+export type JointEvents = Pick<WorldEvents, "jointBreak">;
 
 /** What the listeners to an event get. */
 export type EventArguments<Known, Name> = Name extends keyof (Known & UserEvents)
-  ? (Known & UserEvents)[Name] & unknown[]
+  ? Extract<(Known & UserEvents)[Name], unknown[]>
   : any[]; // eslint-disable-line @typescript-eslint/no-explicit-any -- The game alone knows them.
 
 /** One of the engine's events, or any other name. */
 export type EventName<Known> = keyof (Known & UserEvents) | (string & {});
 
-const engineEvents = /^(sensor(Enter|Stay|Exit)|contact(Begin|Stay|End)|sleepy?|wake|jointBreak)$/;
+const engineEvents = /^(sensor(Enter|Stay|Exit)|contact(Begin|Stay|End)|sleepy?|wake|jointBreak|(before|after)Step)$/;
 
-type AnyListener = (...values: unknown[]) => void;
+/** @internal */
+export type AnyListener = (...values: unknown[]) => void;
 
 interface Subscription {
   readonly _name: unknown;
@@ -37,12 +40,26 @@ interface Subscription {
   _engine?: Listener | undefined;
 }
 
+/** @internal If a call throws, the rest are made before the first error goes on. */
+export function callEach<T>(items: readonly T[], call: (item: T) => void): void {
+  const errors: unknown[] = [];
+  for (const item of items) {
+    try {
+      call(item);
+    } catch (error) {
+      errors.push(error);
+    }
+  }
+  if (errors.length > 0) throw errors[0];
+}
+
 /** Something that has events. */
 export abstract class Emitter<Known> {
+  /** @internal */
   private _subscriptions: Set<Subscription> | undefined;
 
-  /** @internal Its world, and the options that narrow the world's events down to its own; null if it has none. */
-  abstract _scope(): [world: BasicWorld, narrowing?: ListenOptions | null];
+  /** @internal Asks the engine for one of its events, as far as it concerns this. */
+  abstract _subscribe(topic: string, hear: AnyListener, filter?: ListenOptions): Listener | undefined;
 
   /**
    * Calls a function at each event of a name. The engine's come after the step, where any edit is safe, and `options`
@@ -55,7 +72,6 @@ export abstract class Emitter<Known> {
     options?: ListenOptions,
   ): () => void {
     if (typeof listener !== "function") mismatch("a function", listener);
-    const [world, narrowing] = this._scope();
     const subscriptions = (this._subscriptions ??= new Set());
     const { once, ...filter } = options ?? {};
     const unsubscribe = (): void => {
@@ -69,19 +85,8 @@ export abstract class Emitter<Known> {
         (listener as AnyListener)(...values);
       },
     };
-
     const topic = String(name);
-    const stepping = /^(before|after)Step$/.test(topic);
-    if (narrowing !== null && (stepping ? !narrowing : engineEvents.test(topic))) {
-      const subscribe = (
-        world as unknown as Record<string, ((hear: AnyListener, options?: ListenOptions) => Listener) | undefined>
-      )[`$${topic}`];
-      if (!subscribe) throw new TumbleError(`a world with no dynamics has no "${topic}" events`);
-      const hear: AnyListener = (...values) => {
-        if (!world.disposed) subscription._hear(...values);
-      };
-      subscription._engine = subscribe.call(world, hear, stepping ? undefined : { ...filter, ...narrowing });
-    }
+    if (engineEvents.test(topic)) subscription._engine = this._subscribe(topic, subscription._hear, filter);
     subscriptions.add(subscription);
     return unsubscribe;
   }
@@ -107,25 +112,21 @@ export abstract class Emitter<Known> {
 
   /** Calls the listeners to an event at once, in order. If one throws, the rest are called before the error goes on. */
   emit<Name extends EventName<Known>>(name: Name, ...values: EventArguments<Known, Name>): void {
-    const errors: unknown[] = [];
-    for (const subscription of this._matching(name)) {
-      try {
-        if (this._subscriptions?.has(subscription)) subscription._hear(...values);
-      } catch (error) {
-        errors.push(error);
-      }
-    }
-    if (errors.length > 0) throw errors[0];
+    callEach(this._matching(name), (subscription) => {
+      if (this._subscriptions?.has(subscription)) subscription._hear(...values);
+    });
   }
 
+  /** @internal */
   private _matching(name: unknown, listener?: unknown): Subscription[] {
     return [...(this._subscriptions ?? [])].filter(
       (one) => (name ?? one._name) === one._name && (listener ?? one._listener) === one._listener,
     );
   }
 
+  /** @internal */
   private _remove(subscription: Subscription): void {
-    if (!this._scope()[0].disposed) subscription._engine?.remove();
+    if (subscription._engine?.world.disposed === false) subscription._engine.remove();
     this._subscriptions?.delete(subscription);
   }
 }

@@ -1,13 +1,17 @@
 // The entry "math": arithmetic on plain vectors. It is in double precision, and gives the same bits in every browser.
-import type { Pose, Position, Vec } from "./space.js";
+import type { Pose } from "./pose.js";
+import type { Position, Vec } from "./space.js";
 import { add, combine, dot, inverse, rotate, scale, subtract } from "./vectors.js";
 
+export { interpolate, rotationBetween } from "./collision-calls.js";
 export * from "./vectors.js";
 
 /** The square of the length. */
 export const lengthSquared = (v: Vec): number => dot(v, v);
 /** The length. */
 export const length = (v: Vec): number => Math.sqrt(dot(v, v));
+/** How far apart two places are. */
+export const distance = (a: Position, b: Position): number => length(subtract(a, b));
 /** The vector of length 1 in the same direction. Zero stays zero. */
 export const normalized = (v: Vec): Vec => scale(v, 1 / (length(v) || 1));
 

@@ -1,6 +1,6 @@
 // Values in the engine's heap that the garbage collector frees.
 import { mismatch } from "./codecs.js";
-import { bytesAllocated, type Codec, destroy, put, takeInt } from "./wire.js";
+import { type Codec, destroy, memoryBytes, put, takeAllocated, takeInt } from "./wire.js";
 
 /** By the address of the data that copies share, so that a shape always comes back as the same object. */
 const wrappers = new Map<number, WeakRef<Owned>>();
@@ -12,6 +12,8 @@ const registry = new FinalizationRegistry<[address: number, identity: number]>((
 
 /** Something that the garbage collector frees. */
 export abstract class Owned {
+  /** Keeps a look-alike, or one of the other dimension, from passing for it. */
+  declare private readonly owned: never;
   /** @internal */
   _address = 0;
   /** @internal Never touched. It tells the collector how much memory it would gain. */
@@ -21,6 +23,7 @@ export abstract class Owned {
   protected constructor() {} // eslint-disable-line @typescript-eslint/no-empty-function
 }
 
+/** @internal */
 export function ownedCodec(name: string, classOf: () => { prototype: Owned }): Codec {
   const constructorOf = classOf as () => new () => Owned;
   return {
@@ -36,7 +39,9 @@ export function ownedCodec(name: string, classOf: () => { prototype: Owned }): C
       } else {
         wrapper = new (constructorOf())();
         wrapper._address = address;
-        if (bytesAllocated() > 4096) wrapper._ballast = new ArrayBuffer(bytesAllocated());
+        // The count includes scratch memory, which may have been taken and freed many times over.
+        const weight = Math.min(takeAllocated(), memoryBytes());
+        if (weight > 4096) wrapper._ballast = new ArrayBuffer(weight);
         if (identity) wrappers.set(identity, new WeakRef(wrapper));
         registry.register(wrapper, [address, identity]);
       }
@@ -50,6 +55,7 @@ const recent = new Map<string, Owned>();
 /**
  * What `make` gave when it was last asked with these arguments. The collector frees nothing until the program yields, so
  * this keeps a loop that makes the same small shape over and over from filling the memory.
+ * @internal
  */
 export function remembered<T extends Owned>(values: readonly unknown[], make: () => T): T {
   const numbers = values.flatMap((value) => {

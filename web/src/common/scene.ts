@@ -46,9 +46,9 @@ export interface LoadedCollisionWorld {
 
 type Reader = (path: string) => string | null;
 
-/** Handles are made at once, so that each object has the same one before and after any restore. */
-function withHandles(world: BasicWorld, scene: Scene): Scene {
-  for (const id of scene.bodies()) world.body(id)?.colliders();
+/** Tells a world that a scene has put objects into it. */
+function noted(world: BasicWorld, scene: Scene): Scene {
+  world._hasStrangers = true;
   return scene;
 }
 
@@ -57,7 +57,7 @@ export function loadWorld(file: SceneFile, options: WorldOptions & LoadOptions =
   const { readFile, scalar = false, ...rest } = options;
   const opened = openWorld(file, readFile as Reader, scalar, rest);
   const world = new World(new Adopted(opened.world) as WorldOptions);
-  return { world, scene: withHandles(world, opened.scene) };
+  return { world, scene: noted(world, opened.scene) };
 }
 
 /** Puts a file's bodies into a world without dynamics. A section that needs dynamics is an error. */
@@ -68,7 +68,7 @@ export function loadCollisionWorld(
   const { readFile, scalar = false, ...rest } = options;
   const opened = openCollisionWorld(file, readFile as Reader, scalar, rest);
   const world = new CollisionWorld(new Adopted(opened.world) as CollisionWorldOptions);
-  return { world, scene: withHandles(world, opened.scene) };
+  return { world, scene: noted(world, opened.scene) };
 }
 
 /**
@@ -81,7 +81,7 @@ export function addScene(
   options: AddOptions & FileOptions = {},
 ): Scene {
   const { readFile, ...rest } = options;
-  return withHandles(world, addSceneWithFiles(world as World, file, readFile as Reader, rest));
+  return noted(world, addSceneWithFiles(world as World, file, readFile as Reader, rest));
 }
 
 want("scene", new URL("./scene.wasm", import.meta.url));

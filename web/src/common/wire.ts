@@ -4,7 +4,7 @@
 // copied to the start of the wire, where the result is found afterwards.
 import { partEnds } from "./parts.js";
 
-/** Carries one type of value. `write` throws if it is given another. */
+/** @internal Carries one type of value. `write` throws if it is given another. */
 export interface Codec<T = unknown> {
   write(value: unknown): void;
   /** Some can fill an object of the caller's. */
@@ -43,6 +43,7 @@ let words = new Int32Array();
 /** The place of the next value to read. */
 let at = 0;
 
+/** @internal */
 export let stack = new Float64Array(256);
 let stackWords = new Int32Array(stack.buffer);
 let top = 0;
@@ -69,17 +70,19 @@ function makeRoom(count: number): void {
   stackWords.set(old);
 }
 
+/** @internal */
 export function put(value: number): void {
   makeRoom(1);
   stack[top++] = value;
 }
 
-/** Gives the first of some places on the stack. Writing there boxes no number, as a call of `put` may. */
+/** @internal Gives the first of some places on the stack. Writing there boxes no number, as a call of `put` may. */
 export function claim(count: number): number {
   makeRoom(count);
   return (top += count) - count;
 }
 
+/** @internal */
 export function putBytes(bytes: ArrayLike<number>): void {
   const places = (bytes.length + 7) >> 3;
   put(bytes.length);
@@ -88,12 +91,13 @@ export function putBytes(bytes: ArrayLike<number>): void {
   top += places;
 }
 
+/** @internal */
 // eslint-disable-next-line @typescript-eslint/no-non-null-assertion -- A default would box every double.
 export const take = (): number => doubles[at++]!;
-/** For a whole number, which then stays a small integer. */
+/** @internal For a whole number, which then stays a small integer. */
 export const takeInt = (): number => take() | 0;
 
-/** They are good until the next call. */
+/** @internal They are good until the next call. */
 export function takeBytes(): Uint8Array {
   const length = takeInt();
   const bytes = new Uint8Array(doubles.buffer, at * 8, length);
@@ -102,7 +106,9 @@ export function takeBytes(): Uint8Array {
 }
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+/** @internal */
 export const takeText = (): string => decoder.decode(takeBytes());
+/** @internal */
 export const encoder = new TextEncoder();
 
 /** After C++ has run, which may have moved the wire or grown the memory. */
@@ -133,7 +139,14 @@ function notLoaded(index: number): never {
   throw new TumbleError(`Tumble is not loaded yet: ${entry}call \`await init()\``);
 }
 
-/** Calls an export, with each argument after its codec. The first error within it is thrown once it has ended. */
+function leave(): void {
+  if (--depth === 0) while (postponed.length > 0) postponed.pop()?.();
+}
+
+/**
+ * Calls an export, with each argument after its codec. The first error within it is thrown once it has ended.
+ * @internal
+ */
 // prettier-ignore
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- The headers give the type.
 export function call<Result>(
@@ -143,6 +156,8 @@ export function call<Result>(
   const run = calls[index] ?? notLoaded(index);
   const base = top;
   const firstFunction = lastFunction + 1;
+  // From here on, since a getter among the arguments may dispose the world.
+  depth++;
   try {
     c0?.write(v0);
     c1?.write(v1);
@@ -153,41 +168,45 @@ export function call<Result>(
   } catch (error) {
     for (let id = firstFunction; id <= lastFunction; id++) hold(id, 0);
     top = base;
+    leave();
     throw error;
   }
   send(base);
   words[Host.Refused] = words[Host.Allocated] = 0;
 
   const outer = failure;
-  let own: typeof failure;
   failure = undefined;
-  depth++;
   try {
     run();
+    rewind();
+    // eslint-disable-next-line @typescript-eslint/no-unnecessary-condition -- `run` may have set it.
+    if (failure) throw (failure as [unknown])[0];
+    return result.read() as Result;
   } finally {
-    own = failure;
     failure = outer;
-    if (--depth === 0) while (postponed.length > 0) postponed.pop()?.();
+    leave();
   }
-  rewind();
-  // eslint-disable-next-line @typescript-eslint/no-unnecessary-condition -- `run` may have set it.
-  if (own) throw (own as [unknown])[0];
-  return result.read() as Result;
 }
 
-/** Runs something once C++ is not running, which may be at once. */
+/** @internal Runs something once C++ is not running, which may be at once. */
 export function whenIdle(work: () => void): void {
   if (depth === 0) work();
   else postponed.push(work);
 }
 
+/** @internal */
 export function destroy(address: number): void {
   service.destroy?.(address);
 }
 
-/** How many bytes the last call took from the heap. */
-export const bytesAllocated = (): number => word(Host.Allocated);
+/** @internal How many bytes the present or last call has taken from the heap since this was last asked. */
+export function takeAllocated(): number {
+  const bytes = word(Host.Allocated) >>> 0;
+  words[Host.Allocated] = 0;
+  return bytes;
+}
 
+/** @internal */
 export function startTiming(): void {
   rewind();
   words[Host.Timing] = 1;
@@ -196,7 +215,7 @@ export function startTiming(): void {
 /** The size of the engine's memory in bytes. It never shrinks, but what is freed is used again. */
 export const memoryBytes = (): number => memory?.buffer.byteLength ?? 0;
 
-/** Gives the number by which C++ calls a function. */
+/** @internal Gives the number by which C++ calls a function. */
 export function lend(run: () => void): number {
   // A world that lives for days may use up the numbers.
   do lastFunction = (lastFunction % 0x3fffffff) + 1;

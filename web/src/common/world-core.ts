@@ -1,19 +1,27 @@
 // What every kind of world has beyond the engine's calls: its lifetime, its handles and its events.
+/// <reference lib="esnext.disposable" preserve="true" />
 import { mismatch } from "./codecs.js";
-import type { BasicWorld, Native, Snapshot, WorldEvents } from "./collision-calls.js";
-import { Emitter } from "./events.js";
-import { linkOf, type SavedSlots, Slots, worldsByLink } from "./handle.js";
-import { type Codec, destroy, put, whenIdle } from "./wire.js";
+import type { BasicWorld, Listener, ListenOptions, Native, Snapshot, WorldEvents } from "./collision-calls.js";
+import { type AnyListener, Emitter } from "./events.js";
+import { linkOf, noteRemoval, type SavedSlots, Slots, worldsByLink } from "./handle.js";
+import { type Codec, destroy, put, TumbleError, whenIdle } from "./wire.js";
 
 /** The kinds of world, as tools/choices.ts numbers them. */
 const worldNames = ["world", "CollisionWorld", "World"];
 
-/** A world that the engine has made already. A constructor takes it in place of options. */
+/** @internal A world that the engine has made already. A constructor takes it in place of options. */
 export class Adopted {
   constructor(readonly _native: Native) {}
 }
 
-const savedSlots = new WeakMap<Snapshot, readonly (SavedSlots | undefined)[]>();
+/** What a snapshot holds on this side. One from bytes has nothing. */
+const savedStates = new WeakMap<Snapshot, { _world: WorldCore; readonly _slots: (SavedSlots | undefined)[] }>();
+
+/** Where `_slots` has the custom forces, which a restore leaves alone. */
+const customForces = 13;
+
+/** The lists of a world's objects, but for the bodies. */
+const objectLists = ["joints", "characters", "vehicles", "forces"] as const;
 
 // Older engines lack `using`, and compilers that lower it look for this symbol.
 (Symbol as { dispose?: symbol }).dispose ??= Symbol.for("Symbol.dispose");
@@ -28,8 +36,12 @@ export abstract class WorldCore extends Emitter<WorldEvents> {
   readonly _kind: number;
   /** @internal Two for each kind of handle. */
   _slots: (Slots | undefined)[] = [];
-  /** @internal How often it has been restored. */
-  _restores = 0;
+  /** @internal Counts the calls that step it. A restore counts as two, since it may move any body. */
+  _passes = 0;
+  /** @internal It may hold objects that have no handles yet, from a file or from bytes. */
+  _hasStrangers = false;
+  /** @internal Passes each break on to the listeners of its joint. */
+  _breakRelay: Listener | undefined;
 
   /** @internal */
   constructor(native: Native, kind: number) {
@@ -46,8 +58,14 @@ export abstract class WorldCore extends Emitter<WorldEvents> {
   abstract _restore(snapshot: Snapshot): void;
 
   /** @internal */
-  _scope(): [BasicWorld] {
-    return [this as unknown as BasicWorld];
+  _subscribe(topic: string, hear: AnyListener, filter?: ListenOptions): Listener {
+    type Subscribe = (hear: AnyListener, filter?: ListenOptions) => Listener;
+    const subscribe = (this as unknown as Partial<Record<string, Subscribe>>)[`$${topic}`];
+    if (!subscribe) throw new TumbleError(`a world with no dynamics has no "${topic}" events`);
+    const whileAlive: AnyListener = (...values) => {
+      if (!this.disposed) hear(...values);
+    };
+    return subscribe.call(this, whileAlive, topic.endsWith("Step") ? undefined : filter);
   }
 
   /** Whether `dispose` has been called. */
@@ -60,6 +78,7 @@ export abstract class WorldCore extends Emitter<WorldEvents> {
     const address = this._address;
     if (address === 0) return;
     this._address = 0;
+    noteRemoval();
     whenIdle(() => {
       worldsByLink.delete(this._link);
       this._slots = [];
@@ -76,24 +95,39 @@ export abstract class WorldCore extends Emitter<WorldEvents> {
   /** The present state, with the user data of every handle. Given an older snapshot, it reuses that one's memory. */
   snapshot(into?: Snapshot): Snapshot {
     const snapshot = (this._snapshot(into) ?? into) as Snapshot;
-    savedSlots.set(
-      snapshot,
-      this._slots.map((slots) => slots?._save()),
-    );
+    if (this._hasStrangers) this._makeHandles();
+    const state = savedStates.get(snapshot) ?? { _world: this, _slots: [] };
+    savedStates.set(snapshot, state);
+    state._world = this;
+    const saved = state._slots;
+    for (let kind = 0; kind < customForces; kind++) saved[kind] = this._slots[kind]?._save(saved[kind]);
     return snapshot;
   }
 
   /** Goes back to a state of this world or of another. The same inputs then give the same bits and ids. */
   restore(snapshot: Snapshot): void {
     this._restore(snapshot);
-    this._restores++;
-    const saved = savedSlots.get(snapshot) ?? [];
-    for (let kind = Math.max(saved.length, this._slots.length); kind-- > 0;)
-      (this._slots[kind] ??= new Slots())._restore(this as unknown as BasicWorld, saved[kind]);
+    const state = savedStates.get(snapshot);
+    this._passes += 2;
+    this._hasStrangers = !state;
+    noteRemoval();
+    for (let kind = 0; kind < customForces; kind++) {
+      const saved = state?._slots[kind];
+      const slots = saved ? (this._slots[kind] ??= new Slots()) : this._slots[kind];
+      slots?._restore(this as unknown as BasicWorld, saved, state !== undefined && state._world !== this);
+    }
+  }
+
+  /** @internal So that a snapshot knows the handle and the user data of every object. */
+  private _makeHandles(): void {
+    const world = this as unknown as BasicWorld & Partial<Record<(typeof objectLists)[number], () => unknown>>;
+    for (const body of world.bodies()) body.colliders();
+    for (const list of objectLists) world[list]?.();
+    this._hasStrangers = false;
   }
 }
 
-/** Kind 0 takes any world. None is ever handed back. */
+/** @internal Kind 0 takes any world. None is ever handed back. */
 export function worldCodec(kind: number): Codec {
   return {
     write(value) {

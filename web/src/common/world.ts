@@ -22,11 +22,24 @@ const bodyCodec = handleCodec(1);
 
 /** A simulated world. It owns every body, collider and joint, and steps them. */
 export class World extends WorldCalls {
+  /** @internal */
   private readonly _poses = { count: 0, stride: poseStride, values: new Float64Array(), bodies: [] as Body[] };
 
   /** An empty world. Call `dispose` when it is no longer needed. */
   constructor(options?: WorldOptions) {
     super(options instanceof Adopted ? options._native : newWorld(options), 2);
+  }
+
+  /** @internal */
+  override step(seconds?: number): void {
+    this._passes++;
+    super.step(seconds as number);
+  }
+
+  /** @internal */
+  override advance(frameSeconds: number): number {
+    this._passes++;
+    return super.advance(frameSeconds);
   }
 
   /** The poses of `movedBodies()` in one typed array, with no garbage. Unless told otherwise they are interpolated. */
