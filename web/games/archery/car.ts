@@ -1,6 +1,6 @@
 // The car: its body and wheels, and how a stick or four keys drive it.
-import { type Body, rotationFromAxisAngle, Shape, type Vehicle, type World } from "tumble-physics/3d";
-import { add } from "tumble-physics/3d/math";
+import { type Body, Shape, type Vehicle, type World } from "tumble-physics/3d";
+import { add, rotationFromAxisAngle } from "tumble-physics/3d/math";
 import { carStart, vec } from "./layout.js";
 
 export const wheelRadius = 0.42;

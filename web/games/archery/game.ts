@@ -5,14 +5,20 @@ import {
   type Character,
   type Hit,
   type Joint,
-  rotationBetween,
-  rotationFromAxisAngle,
   Shape,
   type Vec,
   World,
 } from "tumble-physics/3d";
 import { aim } from "tumble-physics/3d/ballistics";
-import { add, length, normalized, scale, subtract } from "tumble-physics/3d/math";
+import {
+  add,
+  distance,
+  length,
+  normalized,
+  rotationBetween,
+  rotationFromAxisAngle,
+  scale,
+} from "tumble-physics/3d/math";
 import { clamp } from "../common/numbers.js";
 import { Car } from "./car.js";
 import { type ApplePlan, appleRadius, apples, crates, crateSize, fence, type Solid, solids, vec } from "./layout.js";
@@ -57,7 +63,7 @@ declare module "tumble-physics/3d" {
   interface UserEvents {
     arrowLoosed: [arrow: Body];
     /** The arrow's body is removed right afterwards. One that has left the range has no `lodging`. */
-    arrowSpent: [arrow: Body, lodging: Lodging | undefined];
+    arrowSpent: [arrow: Body, lodging?: Lodging];
     appleShot: [apple: Apple, points: number];
     rangeCleared: [timeBonus: number];
   }
@@ -124,13 +130,12 @@ export class ArcheryGame {
   }
 
   get nearCar(): boolean {
-    return !this.driving && length(subtract(this.car.body.position, this.archer.position)) < carReach;
+    return !this.driving && distance(this.car.body.position, this.archer.position) < carReach;
   }
 
   /** Whether the sight is on an apple that is still to be shot. */
   get onTarget(): boolean {
-    const sighted = this.driving ? undefined : this.sight()?.body;
-    return this.apples.some(({ body, shot }) => !shot && body === sighted);
+    return !this.driving && this.sight()?.body.userData?.apple?.shot === false;
   }
 
   private get eye(): Vec {
@@ -193,7 +198,9 @@ export class ArcheryGame {
     body.addCollider(Shape.ball(appleRadius), { restitution: 0.35, rollingResistance: 0.2 });
     const rope =
       typeof hold === "object" ? this.world.addJoint({ type: "distance", b: body, anchorA: hold.ropeFrom }) : undefined;
-    return { body, rope, shot: false };
+    const apple = { body, rope, shot: false };
+    body.userData = { apple };
+    return apple;
   }
 
   private sight(): Hit | null {
@@ -210,22 +217,23 @@ export class ArcheryGame {
   private loose(): void {
     const from = this.eye;
     const to = add(from, scale(this.gaze, Math.max(this.sight()?.distance ?? sightRange, 1)));
-    const velocity = scale(aim(this.world, { from, to, speed: arrowSpeed }).velocity, 0.3 + 0.7 * this.draw);
+    const fullDraw = aim(this.world, { from, to, speed: arrowSpeed })?.velocity ?? scale(this.gaze, arrowSpeed);
+    const velocity = scale(fullDraw, 0.3 + 0.7 * this.draw);
     const arrow = this.world.addBody({ position: from, velocity, mass: 0.08, bullet: true });
     arrow.addCollider(this.arrowShape, this.arrowFilter);
-    arrow.once("contactBegin", ({ bodyB, point }) => this.land(arrow, bodyB, point, length(subtract(point, from))));
+    arrow.once("contactBegin", ({ bodyB, point }) => this.land(arrow, bodyB, point, distance(point, from)));
     this.arrows.set(arrow, velocity);
     this.arrowsLoosed++;
     this.world.emit("arrowLoosed", arrow);
   }
 
-  private land(arrow: Body, body: Body, point: Vec, distance: number): void {
+  private land(arrow: Body, body: Body, point: Vec, range: number): void {
     const direction = normalized(this.arrows.get(arrow) ?? arrow.velocity);
     this.spend(arrow, { body, point, direction });
-    const apple = this.apples.find((one) => one.body === body);
+    const apple = body.userData?.apple;
     if (!apple || apple.shot) return;
 
-    const points = (10 + Math.round(distance)) * (apple.rope ? 2 : 1);
+    const points = (10 + Math.round(range)) * (apple.rope ? 2 : 1);
     this.score += points;
     apple.shot = true;
     apple.rope?.remove();

@@ -23,14 +23,12 @@ function stretch(cord: three.Object3D, from: Vec, to: Vec, thickness: number): v
 }
 
 export class RangeView {
-  private readonly sync: Sync;
+  private readonly sync: Sync<three.Object3D>;
   private readonly things = new three.Group();
   private readonly bow = new three.Group();
   private readonly nocked = art.arrow.clone();
   private readonly strings = [art.cord.clone(), art.cord.clone()];
-  private readonly flying = new Map<Body, three.Object3D>();
   private readonly lodged: { body: Body; mesh: three.Object3D }[] = [];
-  private readonly wheels: three.Object3D[];
   private readonly apples;
   private zoom = 1;
 
@@ -39,7 +37,7 @@ export class RangeView {
     private readonly stage: Stage,
   ) {
     const { world, car } = game;
-    this.sync = new Sync(world);
+    this.sync = new Sync<three.Object3D>(world, { onRelease: (mesh) => mesh.removeFromParent() });
     stage.scene.add(this.things);
     stage.camera.add(this.bow.add(art.bow.clone(), this.nocked, ...this.strings));
     this.nocked.castShadow = false;
@@ -51,20 +49,19 @@ export class RangeView {
       marker: this.copy(art.marker),
       rope: apple.rope && this.copy(art.cord),
     }));
-    this.wheels = Array.from({ length: car.vehicle.wheelCount }, () => art.wheel.clone());
-    this.sync.follow(car.body, this.copy(art.pickup)).add(...this.wheels);
+    this.sync.follow(car.body, this.copy(art.pickup));
+    for (let wheel = 0; wheel < car.vehicle.wheelCount; wheel++)
+      this.sync.followWheel(car.vehicle, wheel, this.copy(art.wheel));
 
     world.on("arrowLoosed", (arrow) => {
       const mesh = this.copy(art.arrow);
       // Thicker than life, to be seen from afar.
       mesh.scale.set(2.2, 2.2, 1);
-      this.flying.set(arrow, this.sync.follow(arrow, mesh, { turns: false }));
+      this.sync.follow(arrow, mesh, { turns: false });
     });
     world.on("arrowSpent", (arrow, lodging) => {
-      const mesh = this.flying.get(arrow);
-      this.flying.delete(arrow);
+      const [mesh] = this.sync.visualsOf(arrow);
       if (mesh && lodging) this.lodge(mesh, lodging);
-      else mesh?.removeFromParent();
     });
   }
 
@@ -95,12 +92,7 @@ export class RangeView {
 
   draw(): void {
     const { game, stage } = this;
-    for (const [arrow, mesh] of this.flying) mesh.quaternion.copy(pointing(game.arrows.get(arrow) ?? arrow.velocity));
-    this.wheels.forEach((wheel, index) => {
-      const { position, rotation } = game.car.vehicle.wheel(index).localPose;
-      wheel.position.copy(position);
-      wheel.quaternion.copy(rotation);
-    });
+    for (const [arrow, velocity] of game.arrows) this.sync.visualsOf(arrow)[0]?.quaternion.copy(pointing(velocity));
     for (const { apple, mesh, marker, rope } of this.apples) {
       const size = 0.1 + 0.012 * mesh.position.distanceTo(stage.camera.position);
       marker.visible = !apple.shot;
@@ -125,10 +117,8 @@ export class RangeView {
     const tip = new three.Vector3().copy(point).addScaledVector(direction, 0.15);
     this.sync.follow(body, mesh, { offset: body.localPoint(tip), rotation: pointing(body.localVector(direction)) });
     this.lodged.push({ body, mesh });
-    for (const old of this.lodged.splice(0, this.lodged.length - mostLodgedArrows)) {
+    for (const old of this.lodged.splice(0, this.lodged.length - mostLodgedArrows))
       this.sync.release(old.body, old.mesh);
-      old.mesh.removeFromParent();
-    }
   }
 
   private poseBow(): void {

@@ -14,6 +14,8 @@ const reloadSeconds = 0.45;
 const fallSeconds = 1;
 const overflowSeconds = 2.5;
 
+const bounds = { min: { x: 0, y: 0 }, max: { x: 0, y: 0 } };
+
 export interface Fruit {
   readonly kind: number;
   readonly body: Body;
@@ -31,7 +33,7 @@ declare module "tumble-physics/2d" {
 
 export class FruitGame {
   readonly world = new World({ gravity: { x: 0, y: -20 } });
-  readonly fruits = new Map<Body, Fruit>();
+  readonly fruits = new Set<Fruit>();
   score = 0;
   drops = 0;
   /** The kinds in the hand and after it. The first two are alike, which shows a new player what to do. */
@@ -87,9 +89,9 @@ export class FruitGame {
     this.reload -= seconds;
 
     let overflowing = false;
-    for (const fruit of this.fruits.values()) {
+    for (const fruit of this.fruits) {
       fruit.age += seconds;
-      overflowing ||= fruit.age > fallSeconds && fruit.body.bounds.max.y > jar.height;
+      overflowing ||= fruit.age > fallSeconds && fruit.body.getBounds(bounds).max.y > jar.height;
     }
     this.danger = clamp(this.danger + (overflowing ? seconds : -seconds) / overflowSeconds, 0, 1);
     if (this.danger >= 1) this.world.emit("jarOverflowed");
@@ -100,16 +102,20 @@ export class FruitGame {
     const position = { x: withinJar(x, kind), y: Math.max(y, radius) };
     const body = this.world.addBody({ position, angularDamping: 0.8 });
     body.addCollider(Shape.ball(radius), { friction: 0.3, restitution: 0.15 });
-    this.fruits.set(body, { kind, body, merged, age: 0 });
+    const fruit = { kind, body, merged, age: 0 };
+    body.userData = { fruit };
+    this.fruits.add(fruit);
   }
 
   private merge({ bodyA, bodyB, point }: ContactEvent): void {
     // A fruit that touched two of its kind in one step is already gone at the second event.
-    const kind = this.fruits.get(bodyA)?.kind;
-    if (kind === undefined || kind !== this.fruits.get(bodyB)?.kind) return;
-    for (const body of [bodyA, bodyB]) {
-      this.fruits.delete(body);
-      body.remove();
+    if (!bodyA.valid || !bodyB.valid) return;
+    const [a, b] = [bodyA.userData?.fruit, bodyB.userData?.fruit];
+    if (!a || a.kind !== b?.kind) return;
+    const { kind } = a;
+    for (const fruit of [a, b]) {
+      this.fruits.delete(fruit);
+      fruit.body.remove();
     }
     // Two watermelons leave nothing but their points.
     if (kind + 1 < radii.length) this.add(kind + 1, point, true);

@@ -72,7 +72,7 @@ await play<FruitState>(async () => {
     draw: () => view.draw(game),
     state() {
       const { score, canDrop, handX, fruits } = game;
-      return { score, canDrop, handX, kinds: [...fruits.values()].map(({ kind }) => kind) };
+      return { score, canDrop, handX, kinds: [...fruits].map(({ kind }) => kind) };
     },
   };
 });

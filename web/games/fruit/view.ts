@@ -67,7 +67,7 @@ export class FruitView {
     this.drawJar(game.danger);
     this.drawChart(game.next);
     if (game.canDrop) this.drawHand(game);
-    for (const { kind, body, merged, age } of game.fruits.values()) {
+    for (const { kind, body, merged, age } of game.fruits) {
       const { position, rotation } = body.interpolatedPose;
       const pop = merged ? 1 - 0.3 * Math.exp(-12 * age) * Math.cos(20 * age) : 1;
       const mood = game.danger > 0.1 ? "worried" : (age + kind) % 4.3 < 0.12 ? "blinking" : "happy";

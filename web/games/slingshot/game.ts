@@ -1,7 +1,7 @@
 // The rules of one level of the slingshot. It knows nothing of the page.
 import { type Body, type ContactEvent, Shape, type Vec, World } from "tumble-physics/2d";
 import { predictTrajectory } from "tumble-physics/2d/ballistics";
-import { add, length, scale, subtract } from "tumble-physics/2d/math";
+import { add, distance, length, scale } from "tumble-physics/2d/math";
 import { type Level, materials, type Plan } from "./levels.js";
 
 /** The pouch rests at `position`, and is pulled back by `minPull` to `maxPull` for a shot. */
@@ -39,7 +39,7 @@ declare module "tumble-physics/2d" {
 
 export class SlingshotGame {
   readonly world = new World();
-  readonly pieces = new Map<Body, Piece>();
+  readonly pieces = new Set<Piece>();
   phase: Phase = "aiming";
   score = 0;
   shots: number;
@@ -59,13 +59,15 @@ export class SlingshotGame {
       const shape = material === "imp" ? Shape.ball(width / 2) : Shape.box({ x: width, y: height });
       const body = this.world.addBody({ position: { x, y } });
       body.addCollider(shape, { density, friction, rollingResistance: material === "imp" ? 0.1 : 0 });
-      this.pieces.set(body, { plan, body, health: 1 });
+      const piece = { plan, body, health: 1 };
+      body.userData = { piece };
+      this.pieces.add(piece);
     }
     this.world.on("contactBegin", (contact) => this.collide(contact));
   }
 
   get imps(): number {
-    return [...this.pieces.values()].filter(({ plan }) => plan.material === "imp").length;
+    return [...this.pieces].filter(({ plan }) => plan.material === "imp").length;
   }
 
   /** Out of three, for a level that is won. */
@@ -113,13 +115,11 @@ export class SlingshotGame {
   /** Judges the time that the world has just been advanced by. */
   update(seconds: number): void {
     if (this.phase === "won" || this.phase === "lost") return;
-    for (const piece of this.pieces.values()) {
+    for (const piece of this.pieces) {
       if (!inField(piece.body)) this.hurt(piece, Infinity);
     }
     if (this.phase === "flying") {
-      const moving = this.world
-        .movedBodies()
-        .some((body) => body.valid && inField(body) && length(body.velocity) > 0.4);
+      const moving = this.world.movedBodies().some((body) => inField(body) && length(body.velocity) > 0.4);
       this.calmSeconds = moving ? 0 : this.calmSeconds + seconds;
       this.turnSeconds += seconds;
       if (this.calmSeconds < 0.6 && this.turnSeconds < longestTurn) return;
@@ -146,7 +146,7 @@ export class SlingshotGame {
   private collide({ bodyA, bodyB, normal, impulse, approachSpeed }: ContactEvent): void {
     if (approachSpeed < harmlessSpeed || this.phase === "won" || this.phase === "lost") return;
     const strike = (struck: Body, striker: Body, direction: number): void => {
-      const piece = this.pieces.get(struck);
+      const piece = pieceOf(struck);
       const excess = piece ? this.hurt(piece, impulse) : 0;
       // A piece that broke could not have pushed back so hard, so the stone gets half the rest back and flies on.
       if (excess > 0 && striker === this.stone) striker.applyImpulse(scale(normal, (direction * excess) / 2));
@@ -166,7 +166,7 @@ export class SlingshotGame {
     const { position } = piece.body;
     this.score += points;
     this.world.emit("pieceBroken", piece);
-    this.pieces.delete(piece.body);
+    this.pieces.delete(piece);
     piece.body.remove();
     if (piece.plan.material === "powder") this.explode(position);
     return -piece.health * strength;
@@ -174,12 +174,14 @@ export class SlingshotGame {
 
   private explode(position: Vec): void {
     for (const body of this.world.explode({ position, radius: blastRadius, impulse: 9 })) {
-      // Another keg, set off by this one, may have broken it already.
-      const piece = this.pieces.get(body);
-      if (piece) this.hurt(piece, 6 * Math.max(0, 1 - length(subtract(body.position, position)) / blastRadius));
+      const piece = pieceOf(body);
+      if (piece) this.hurt(piece, 6 * Math.max(0, 1 - distance(body.position, position) / blastRadius));
     }
   }
 }
+
+/** An earlier contact of the same step, or another keg, may have broken it already. */
+const pieceOf = (body: Body): Piece | undefined => (body.valid ? body.userData?.piece : undefined);
 
 function inField({ position }: Body): boolean {
   return position.x > field.left - 1 && position.x < field.right + 1;

@@ -42,8 +42,7 @@ interface Spark {
 
 /** What belongs to one level. */
 export class LevelView extends Container {
-  readonly sync: Sync;
-  private readonly sprites = new Map<Body, Sprite>();
+  readonly sync: Sync<Sprite>;
   private readonly sparks = new Set<Spark>();
   private readonly lines = this.addChild(new Graphics());
   private readonly stones: Sprite[];
@@ -55,23 +54,17 @@ export class LevelView extends Container {
     super();
     const { world } = game;
     const { textures } = stage;
-    this.sync = new Sync(world, { pixelsPerMeter, yDown: true });
+    this.sync = new Sync<Sprite>(world, { pixelsPerMeter, yDown: true, onRelease: (sprite) => sprite.destroy() });
     this.stones = Array.from({ length: game.shots }, () => this.addChild(centred(textures.stone())));
-    for (const { body, plan } of game.pieces.values()) this.bind(body, textures.piece(plan, false));
+    for (const { body, plan } of game.pieces) this.bind(body, textures.piece(plan, false));
 
     world.on("stoneShot", (stone) => this.bind(stone, textures.stone()));
-    world.on("stoneSpent", (stone) => {
-      this.puff(stone.position, 0xffffff, 0.5);
-      this.unbind(stone);
-    });
+    world.on("stoneSpent", (stone) => this.puff(stone.position, 0xffffff, 0.5));
     world.on("pieceHurt", ({ body, plan, health }) => {
-      const sprite = this.sprites.get(body);
+      const [sprite] = this.sync.visualsOf(body);
       if (sprite && health < 0.7) sprite.texture = textures.piece(plan, true);
     });
-    world.on("pieceBroken", (piece) => {
-      this.shatter(piece);
-      this.unbind(piece.body);
-    });
+    world.on("pieceBroken", (piece) => this.shatter(piece));
   }
 
   /** Advances the world, with the sprites in step. */
@@ -117,13 +110,7 @@ export class LevelView extends Container {
   }
 
   private bind(body: Body, texture: Texture): void {
-    this.sprites.set(body, this.sync.follow(body, this.addChild(centred(texture))));
-  }
-
-  private unbind(body: Body): void {
-    this.sync.release(body);
-    this.sprites.get(body)?.destroy();
-    this.sprites.delete(body);
+    this.sync.follow(body, this.addChild(centred(texture)));
   }
 
   private shatter({ body, plan: { material, width, height } }: Piece): void {

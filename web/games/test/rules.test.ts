@@ -1,7 +1,7 @@
 // The rules of the games, with no page: each can be played to its end.
 import { init } from "tumble-physics/2d";
-import { init as init3d, rotationFromAxisAngle } from "tumble-physics/3d";
-import { add, subtract } from "tumble-physics/3d/math";
+import { init as init3d } from "tumble-physics/3d";
+import { add, rotationFromAxisAngle, subtract } from "tumble-physics/3d/math";
 import { beforeAll, describe, expect, test } from "vitest";
 import { ArcheryGame, eyeHeight, type Intent } from "../archery/game.js";
 import { fence, roadX, vec } from "../archery/layout.js";
@@ -26,7 +26,7 @@ test("careless drops fill the jar, and no fruit is lost or made on the way", () 
     for (let tenth = 0; tenth < 8; tenth++) game.update(0.1);
   }
   expect(game.over).toBe(true);
-  const fruits = [...game.fruits.values()];
+  const fruits = [...game.fruits];
   expect(fruits.reduce((sum, { kind }) => sum + 2 ** kind, 0)).toBe(cherries);
   expect(Math.max(...fruits.map(({ body }) => body.bounds.max.y))).toBeGreaterThan(jar.height);
   expect(Math.max(...fruits.map(({ body }) => Math.abs(body.position.x)))).toBeLessThan(jar.width / 2);
@@ -53,9 +53,7 @@ describe("the slingshot", () => {
     }
     const { phase, score, imps } = game;
     const moved = Math.max(
-      ...[...game.pieces.values()].map(({ body, plan }) =>
-        Math.hypot(body.position.x - plan.x, body.position.y - plan.y),
-      ),
+      ...[...game.pieces].map(({ body, plan }) => Math.hypot(body.position.x - plan.x, body.position.y - plan.y)),
     );
     game.world.dispose();
     return { phase, score, imps, moved, shotsLeft: game.shots };
