@@ -1,6 +1,7 @@
 // Adding, moving and removing bodies and colliders.
 #include "collision/space.hpp"
 
+#include "collision/open_slot.hpp"
 #include "geometry/shape_bounds.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -44,9 +45,7 @@ void Space::place(uint32_t body, const Pose& pose) {
 }
 
 uint32_t Space::add_body(BodyType type, const Pose& pose, bool enabled) {
-  const uint32_t body = body_pool.take();
-  const uint32_t generation = body < bodies.size() ? bodies[body].identity.generation : 0;
-  open(put(bodies, body, {.type = type, .enabled = enabled}).identity, generation);
+  const uint32_t body = open_slot(*this, body_pool, bodies, {.type = type, .enabled = enabled});
   put(motions, body);
   kinematic_count += type == BodyType::Kinematic;
   place(body, pose);
@@ -152,10 +151,8 @@ void Space::remove_proxy(uint32_t collider) {
 }
 
 uint32_t Space::add_collider(const ColliderRecord& record, const Shape& shape) {
-  const uint32_t collider = collider_pool.take();
-  const uint32_t generation = collider < colliders.size() ? colliders[collider].identity.generation : 0;
-  ColliderRecord& added = put(colliders, collider, record);
-  open(added.identity, generation);
+  const uint32_t collider = open_slot(*this, collider_pool, colliders, record);
+  ColliderRecord& added = colliders.edit(collider);
   added.shape = shapes.retain(shape);
   sensor_count += added.sensor ? 1 : 0;
   BodyRecord& body = bodies.edit(record.body);

@@ -1,7 +1,9 @@
 // The characters' side of the step: moving their bodies, and what they do to dynamic ones.
 #include "controllers/characters.hpp"
 
+#include "collision/open_slot.hpp"
 #include "controllers/walk.hpp"
+#include "math/safe_turn.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
@@ -18,9 +20,7 @@ Characters::Characters(Dynamics& dynamics)
 Characters::~Characters() = default;
 
 uint32_t Characters::add(const CharacterRecord& record) {
-  const uint32_t index = pool.take();
-  const uint32_t generation = index < records.size() ? records[index].identity.generation : 0;
-  space_.open(put(records, index, record).identity, generation);
+  const uint32_t index = open_slot(space_, pool, records, record);
   put(of_body, record.body, index + 1);
   return index;
 }
@@ -133,7 +133,7 @@ void Characters::step() {
     const bool has_weight = character.gravity_scale > 0 && dynamics_.settings.gravity != Vec{};
     if (carrier != none && has_weight && find(carrier) == none) {
       const Angular turn = spin_about(space_.motions[carrier].spin, character.up) * seconds;
-      if (turn != Angular{}) character.rotation = normalized(small_turn(turn) * character.rotation);
+      if (turn != Angular{}) character.rotation = normalized(safe_turn(turn) * character.rotation);
     }
     const Vec wanted = character.wanted_velocity;
     const Vec intent = has_weight ? wanted - character.up * dot(wanted, character.up) + character.air_velocity +

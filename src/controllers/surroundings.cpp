@@ -1,4 +1,5 @@
 #include "controllers/surroundings.hpp"
+#include "math/safe_turn.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
@@ -60,7 +61,7 @@ void Surroundings::add_parts(uint32_t collider, const Position& origin, const Aa
   Vec shift;
   if (seconds > 0 && (motion.velocity != Vec{} || motion.spin != Angular{})) {
     const Position center = space_.center(body);
-    const Rotation turn = small_turn(motion.spin * seconds);
+    const Rotation turn = safe_turn(motion.spin * seconds);
     pose = Pose{center + motion.velocity * seconds, turn * motion.at.rotation} * space_.colliders[collider].from_center;
     shift = (motion.velocity + cross(motion.spin, (origin + viewpoint) - center)) * seconds;
   }

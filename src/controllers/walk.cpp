@@ -2,6 +2,7 @@
 #include "controllers/walk.hpp"
 
 #include "geometry/distance.hpp"
+#include "math/safe_turn.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -90,7 +91,7 @@ void Walk::ride() {
   const Motion& motion = space_.motions[ground_body_];
   if (motion.velocity == Vec{} && motion.spin == Angular{}) return;
   const Vec arm = (origin_ + feet()) - space_.center(ground_body_);
-  slide(motion.velocity * seconds_ + (small_turn(motion.spin * seconds_) * arm - arm), ground_body_);
+  slide(motion.velocity * seconds_ + (safe_turn(motion.spin * seconds_) * arm - arm), ground_body_);
 }
 
 /// Gets out of the way of whatever moves so fast that its overlap would not tell which way is out.

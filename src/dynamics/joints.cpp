@@ -1,6 +1,7 @@
 // Joints entering and leaving the constraint graph.
 #include <algorithm>
 
+#include "collision/open_slot.hpp"
 #include "dynamics/dynamics.hpp"
 #include "dynamics/joints/readings.hpp"
 #include "dynamics/joints/setup.hpp"
@@ -103,9 +104,7 @@ void Dynamics::set_up_joint(uint32_t joint, const JointSettings& given, float an
 }
 
 uint32_t Dynamics::add_joint(const JointRecord& record, const JointSettings& given, float angle) {
-  const uint32_t joint = joint_pool.take();
-  const uint32_t generation = joint < joints.size() ? joints[joint].identity.generation : 0;
-  space.open(put(joints, joint, record).identity, generation);
+  const uint32_t joint = open_slot(space, joint_pool, joints, record);
   put(joint_anchors, joint);
   put(pivot_memories, joint);
   if (joint < joint_memories.size()) joint_memories.edit(joint) = {};

@@ -1,6 +1,7 @@
 #include "dynamics/sweep.hpp"
 
 #include "geometry/cast.hpp"
+#include "math/safe_turn.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
@@ -15,8 +16,7 @@ Pose Sweeper::start_of(uint32_t body) const {
   if (stray != strays_.end() && stray->body == body) return center_pose(stray->start);
   const Motion& motion = space_.motions[body];
   const Pose end = center_pose(motion.at);
-  return {end.position - motion.velocity * space_.time_step,
-          small_turn(motion.spin * -space_.time_step) * end.rotation};
+  return {end.position - motion.velocity * space_.time_step, safe_turn(motion.spin * -space_.time_step) * end.rotation};
 }
 
 bool Sweeper::may_block(uint32_t obstacle, uint32_t collider) const {

@@ -1,6 +1,7 @@
 // The API of force generators.
 #include <numeric>
 
+#include "collision/open_slot.hpp"
 #include "world/call.hpp"
 #include "world/simulated_world.hpp"
 
@@ -136,10 +137,7 @@ Force<D> World<D>::add_force(const ForceOptions<D>& options) {
   const Call call = edit(world, "World::add_force");
   if (!call || !accepts(call, options)) return {};
   Slot slot{&world, options.type == ForceType::Custom};
-  Table<Generator>& records = slot.registry().records;
-  slot.index = slot.registry().pool.take();
-  const uint32_t generation = slot.index < records.size() ? slot.record().identity.generation : 0;
-  world.space.open(put(records, slot.index).identity, generation);
+  slot.index = open_slot(world.space, slot.registry().pool, slot.registry().records);
   assign(slot, options);
   return slot.handle();
 }

@@ -1,6 +1,7 @@
 // Adding and removing vehicles, what follows from the layout of their wheels, and which of them a step drives.
 #include "controllers/3d/vehicles.hpp"
 
+#include "collision/open_slot.hpp"
 #include "controllers/3d/drive.hpp"
 
 namespace tumble::core::in3d {
@@ -50,12 +51,7 @@ Vehicles::Vehicles(Dynamics& dynamics)
 
 Vehicles::~Vehicles() = default;
 
-uint32_t Vehicles::add(uint32_t body) {
-  const uint32_t index = pool.take();
-  const uint32_t generation = index < records.size() ? records[index].identity.generation : 0;
-  space_.open(put(records, index, {.body = body}).identity, generation);
-  return index;
-}
+uint32_t Vehicles::add(uint32_t body) { return open_slot(space_, pool, records, {.body = body}); }
 
 void Vehicles::fit(uint32_t index, const VehicleTraits& traits, std::span<const WheelTraits> new_wheels) {
   VehicleRecord& vehicle = records.edit(index);
