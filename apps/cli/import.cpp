@@ -6,7 +6,7 @@
 
 #include "commands.hpp"
 #include "failure.hpp"
-#include "import/traits.hpp"
+#include "import/strings.hpp"
 #include "scene/words.hpp"
 #include "text.hpp"
 

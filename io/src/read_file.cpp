@@ -6,14 +6,13 @@
 #include <system_error>
 
 #include "failure.hpp"
+#include "native_path.hpp"
 #include "text.hpp"
 
 namespace tumble::io {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path native_path(std::string_view path) { return {std::u8string(path.begin(), path.end())}; }
 
 }  // namespace
 

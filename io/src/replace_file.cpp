@@ -14,6 +14,7 @@
 #endif
 
 #include "failure.hpp"
+#include "native_path.hpp"
 
 namespace tumble::io {
 namespace {
@@ -62,7 +63,7 @@ File open_draft(const fs::path& target, fs::path& draft) {
 
 void replace_file(std::string_view path, std::string_view bytes) {
   if (path.empty() || path.find('\0') != std::string_view::npos) throw Failure("this is not a file name");
-  fs::path target(std::u8string(path.begin(), path.end()));
+  fs::path target = native_path(path);
   std::error_code error;
   const fs::file_status old = fs::status(target, error);
   if (fs::is_directory(old)) throw Failure("this is a folder, not a file");

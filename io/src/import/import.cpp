@@ -5,14 +5,14 @@
 
 #include "failure.hpp"
 #include "import/formats.hpp"
+#include "import/strings.hpp"
 #include "json/reader.hpp"
+#include "native_path.hpp"
 #include "replace_file.hpp"
 #include "text.hpp"
 
 namespace tumble::io {
 namespace {
-
-namespace fs = std::filesystem;
 
 enum class Format : uint8_t { Map, Obj, Gltf };
 
@@ -77,10 +77,9 @@ Result<ImportedScene> import_scene(std::string_view path, const ImportOptions& o
 
 Result<> ImportedScene::save(std::string_view path) const {
   return guarded<void>(path, [&] {
-    const auto native = [](std::string_view name) { return fs::path(std::u8string(name.begin(), name.end())); };
     for (const std::string& source : sources) {
       std::error_code ignored;
-      if (fs::equivalent(native(path), native(source), ignored)) {
+      if (std::filesystem::equivalent(native_path(path), native_path(source), ignored)) {
         throw Failure("the scene would replace a file that it was made from");
       }
     }

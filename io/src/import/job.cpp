@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "failure.hpp"
+#include "import/strings.hpp"
 #include "text.hpp"
 
 namespace tumble::io {
@@ -56,33 +57,6 @@ void Job::warn(std::string warning) {
   if (!has_room_to_warn()) return;
   if (warnings_given_++ == max_warnings) warning = "further warnings are not shown";
   if (std::ranges::count(warnings, warning) == 0) warnings.push_back(std::move(warning));
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter = char(letter - 'A' + 'a');
-  }
-  return lower;
-}
-
-bool fits(std::string_view pattern, std::string_view name) {
-  const std::string wanted = lower_case(pattern), text = lower_case(name);
-  size_t star = wanted.find('*');
-  if (star == std::string::npos) return wanted == text;
-  if (!text.starts_with(wanted.substr(0, star))) return false;
-  size_t used = star;
-  for (size_t next = 0; (next = wanted.find('*', star + 1)) != std::string::npos; star = next) {
-    const std::string piece = wanted.substr(star + 1, next - star - 1);
-    used = text.find(piece, used);
-    if (used == std::string::npos) return false;
-    used += piece.size();
-  }
-  return text.substr(used).ends_with(wanted.substr(star + 1));
-}
-
-std::string counted(size_t count, std::string_view thing) {
-  return std::to_string(count) + ' ' + std::string(thing) + (count == 1 ? "" : "s");
 }
 
 }  // namespace tumble::io

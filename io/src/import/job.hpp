@@ -46,13 +46,4 @@ class Job {
   size_t warnings_given_ = 0;
 };
 
-/// The text with its ASCII letters in lower case.
-std::string lower_case(std::string_view text);
-
-/// Whether a name fits a pattern, in which `*` stands for any text. Case does not count.
-bool fits(std::string_view pattern, std::string_view name);
-
-/// "1 tile", "3 tiles".
-std::string counted(size_t count, std::string_view thing);
-
 }  // namespace tumble::io

@@ -3,6 +3,7 @@
 
 #include "failure.hpp"
 #include "import/formats.hpp"
+#include "import/strings.hpp"
 
 namespace tumble::io {
 namespace {
@@ -62,6 +63,9 @@ Draft<3> import_model(Job& job, const Mesh& mesh, const std::string& name) {
   if (clean.triangles.empty()) throw Failure("none of its triangles has an area");
   if (const size_t lost = mesh.triangles.size() - clean.triangles.size(); lost > 0) {
     job.skipped.push_back(counted(lost, "triangle") + ": no area");
+  }
+  if (mesh.other_elements > 0) {
+    job.skipped.push_back(counted(mesh.other_elements, "element") + ": points, lines, curves or free-form surfaces");
   }
 
   Shape<3> shape = built(form == ImportShape::Hull ? Shape<3>::convex(clean.vertices, options.hull)

@@ -2,11 +2,10 @@
 #include "import/traits.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <vector>
 
-#include "import/job.hpp"
+#include "import/strings.hpp"
 #include "json/writer.hpp"
 
 namespace tumble::io {
@@ -113,11 +112,6 @@ std::string_view expected(Takes takes) {
   }
 }
 
-std::string_view without_blanks(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-}
-
 }  // namespace
 
 Traits Traits::of_words(std::string_view name, bool is_class) {
@@ -189,22 +183,6 @@ Traits Traits::only(Trait first, Trait last) const {
     if (trait >= first && trait <= last && value != "false") some.set(trait, value);
   }
   return some;
-}
-
-std::optional<double> number_in(std::string_view text) {
-  text = without_blanks(text);
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
-  return number;
-}
-
-std::optional<bool> flag_in(std::string_view text) {
-  const std::string word = lower_case(without_blanks(text));
-  if (word == "true" || word == "yes" || word == "1") return true;
-  if (word == "false" || word == "no" || word == "0") return false;
-  return std::nullopt;
 }
 
 }  // namespace tumble::io

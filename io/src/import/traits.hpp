@@ -67,10 +67,4 @@ class Traits {
   std::map<Trait, std::string> values_;
 };
 
-/// The number that a text spells, if it is one and is finite. Blanks around it do not count.
-std::optional<double> number_in(std::string_view text);
-
-/// What "true", "yes", "1" and their opposites mean.
-std::optional<bool> flag_in(std::string_view text);
-
 }  // namespace tumble::io

@@ -13,6 +13,7 @@ namespace tumble::io {
 struct Mesh {
   std::vector<nd::Vec<3>> vertices;
   std::vector<Triangle> triangles;
+  size_t other_elements = 0;  ///< The points, lines, curves and free-form surfaces of an OBJ file, which are left out.
 };
 
 /// Adds the triangles that cover a face, concave or not, with its winding. Throws a `Failure` if that takes too long.

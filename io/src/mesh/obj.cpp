@@ -17,6 +17,10 @@ namespace {
 
 constexpr std::string_view blanks = " \t";
 
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, word) > 0;
+}
+
 /// Takes the first word off `text`; empty when there is none.
 std::string_view take_word(std::string_view& text) {
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
@@ -53,19 +57,11 @@ class Screen {
       // A name or a Windows path may end in a backslash without going on.
       std::string_view rest = statement;
       const std::string_view keyword = take_word(rest);
-      if (line.ends_with('\\') && (keyword == "v" || keyword == "f") && !text.empty()) {
+      if (line.ends_with('\\') && is_among(keyword, {"v", "f", "fo"}) && !text.empty()) {
         statement.back() = ' ';
         continue;
       }
-      if (keyword == "v") {
-        vertex(rest);
-      } else if (keyword == "f") {
-        face(rest);
-      } else if (!keyword.empty() && (keyword[0] == 'v' || keyword[0] == 'V' || keyword == "F") && keyword != "vt" &&
-                 keyword != "vn" && keyword != "vp" && keyword != "vc" && keyword != "vw") {
-        // Skipping a mistyped vertex would shift every index after it.
-        fail("unknown statement " + in_quotes(keyword));
-      }
+      take(keyword, rest);
       statement.clear();
     }
     if (highest_ == 0) throw Failure("there are no faces in it; is it an OBJ file?");
@@ -74,6 +70,7 @@ class Screen {
   }
 
   [[nodiscard]] const std::string& kept() const { return kept_; }
+  [[nodiscard]] size_t other_elements() const { return other_elements_; }
 
  private:
   [[noreturn]] void fail(const std::string& cause) const {
@@ -82,6 +79,16 @@ class Screen {
 
   [[noreturn]] void fail_index(int index) const {
     fail("there is no vertex " + std::to_string(index) + " among " + std::to_string(vertices_) + ", counted from 1");
+  }
+
+  void take(std::string_view keyword, std::string_view rest) {
+    if (keyword == "v") return vertex(rest);
+    if (is_among(keyword, {"f", "fo"})) return face(rest);
+    if (is_among(keyword, {"p", "l", "curv", "surf"})) ++other_elements_;
+    // Skipping a mistyped vertex would shift every index after it, and a mistyped face would leave a hole.
+    if (keyword.find_first_of("vVfF") == 0 && !is_among(keyword, {"vt", "vn", "vp", "vc", "vw"})) {
+      fail("unknown statement " + in_quotes(keyword));
+    }
   }
 
   void vertex(std::string_view words) {
@@ -118,6 +125,7 @@ class Screen {
   }
 
   std::string kept_;
+  size_t other_elements_ = 0;
   size_t line_ = 0;
   int vertices_ = 0;
   int highest_ = 0;  ///< Faces may come before their vertices, so it is checked at the end.
@@ -134,7 +142,8 @@ struct Faces {
 
 Mesh parse_obj(std::string_view bytes) {
   std::string converted;
-  std::istringstream stream(Screen(as_utf8(bytes, converted)).kept());
+  const Screen screen(as_utf8(bytes, converted));
+  std::istringstream stream(screen.kept());
 
   tinyobj::callback_t callbacks;
   callbacks.vertex_cb = [](void* context, float x, float y, float z, float /*w*/) {
@@ -145,7 +154,7 @@ Mesh parse_obj(std::string_view bytes) {
     for (int i = 0; i < count; ++i) found.corners.push_back(uint32_t(indices[i].vertex_index - 1));
     found.sizes.push_back(size_t(count));
   };
-  Faces faces;
+  Faces faces{.mesh = {.other_elements = screen.other_elements()}};
   std::string error;
   if (!tinyobj::LoadObjWithCallback(stream, callbacks, &faces, nullptr, nullptr, &error)) throw Failure(error);
 

@@ -22,6 +22,7 @@ TEST(Obj, EverySpellingGivesTheSameTriangle) {
   for (const char* text : {
            "v 0 0 0\nv 1.5 0 0\nv 0 2 0\nf 1 2 3",
            "\xef\xbb\xbfv 0 0 0\r\nv 1.5 0 0\r\n\r\nv 0 2 0\r\nf 1 2 3\r\n",
+           "v 0 0 0\nv 1.5 0 0\nv 0 2 0\nfo 1 2 \\\n 3",
            "v 0 0 0\rv 1.5 0 0\rv 0 2 0\rf -3 -2 -1\r",
            "mtllib C:\\absent\\\n v\t0 .0 0. 1\nv +15e-1 0 0 1 0.5 0 # Coloured.\nv 0 \\\n 2 0\nf 1 2 \\\r\n 3 # End.",
            "f 1/1/1 2//1 3/1\no a\ng b\nusemtl c\ns off\nvt 0 0\nvn 0 0 1\nv 0 0 0\nv 1.5 0 0\nv 0 2 0\nl 1 2\n",
@@ -39,6 +40,7 @@ TEST(Obj, AFaultHasItsLine) {
   EXPECT_EQ(obj_refusal(start + "v 1e50 0 0"), "m: line 4: 1e50 is too large for a 32-bit float");
   EXPECT_EQ(obj_refusal(start + "v 1 2"), "m: line 4: a vertex needs 3 numbers");
   EXPECT_EQ(obj_refusal(start + "V 1 2 3"), R"(m: line 4: unknown statement "V")");
+  EXPECT_EQ(obj_refusal(start + "f 1 2 3\nf1 3 2"), R"(m: line 5: unknown statement "f1")");
   EXPECT_EQ(obj_refusal(start + "f 1 2"), "m: line 4: a face needs at least 3 corners");
   EXPECT_EQ(obj_refusal(start + "f 1 2 x"), R"(m: line 4: "x" is not a vertex index)");
   for (const std::string index : {"0", "4", "-4"}) {

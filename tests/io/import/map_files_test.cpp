@@ -67,6 +67,13 @@ TEST_F(MapFiles, JsonFromBeforeVersion12IsRead) {
   EXPECT_EQ(triangle.restitution(), 0.5f);
 }
 
+TEST_F(MapFiles, AnOldPropertyMayBeNamedLikeAKeyOfTheFormat) {
+  const auto world = load_map(json_map(solid_layer + R"("data": [1, 0, 0, 0, 0, 0, 0, 0],
+      "properties": {"point": 3, "layers": 2}, "propertytypes": {"point": "int", "layers": "int"})"));
+  ASSERT_EQ(colliders_of(world).size(), 1U);
+  EXPECT_TRUE(covers(colliders_of(world)[0], 0, 0, 16, 16));
+}
+
 TEST_F(MapFiles, NamesInOtherEncodingsStillLoad) {
   const std::string map = tmx(objects("", "<object name='caf\xe9' width='1' height='1'/>"));
   EXPECT_TRUE(load_map("<?xml version='1.0' encoding='ISO-8859-1'?>" + map).find_body("café"));

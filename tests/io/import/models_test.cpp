@@ -88,6 +88,13 @@ TEST_F(Models, AModelIsAMeshAHullOrStoredParts) {
   EXPECT_TRUE(refused("l.obj", "v 0 0 0\nf 1 2 3\n", "line 2: there is no vertex 3"));
 }
 
+TEST_F(Models, TheAccountOfAnObjFileTellsWhatIsNoFace) {
+  EXPECT_TRUE(import_text("l.obj", l_shape)->skipped.empty());
+  const std::string others = "p 1\nl 1 2\ncstype bezier\ndeg 1 1\nsurf 0 1 0 1 1 2 3 4\nend\n";
+  EXPECT_EQ(import_text("l.obj", l_shape + others)->skipped,
+            std::vector<std::string>{"3 elements: points, lines, curves or free-form surfaces"});
+}
+
 TEST_F(Models, ZUpIsTurnedAndNotMirrored) {
   EXPECT_TRUE(gives(Gltf().text(), {{Vec{0, 0, 0}, {1, 0, 0}, {0, 0, -1}}}, {.z_up = true}));
 }

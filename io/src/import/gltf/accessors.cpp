@@ -5,6 +5,7 @@
 
 #include "import/bytes.hpp"
 #include "import/gltf/file.hpp"
+#include "import/strings.hpp"
 #include "text.hpp"
 
 namespace tumble::io::gltf {

@@ -6,6 +6,7 @@
 
 #include "failure.hpp"
 #include "import/bytes.hpp"
+#include "import/strings.hpp"
 #include "text.hpp"
 
 namespace tumble::io::gltf {

@@ -2,6 +2,7 @@
 #include "failure.hpp"
 #include "import/formats.hpp"
 #include "import/gltf/nodes.hpp"
+#include "import/strings.hpp"
 
 namespace tumble::io::gltf {
 namespace {

@@ -1,5 +1,6 @@
 // The transforms of a glTF file: of nodes, of instances and of joints.
 #include "import/gltf/nodes.hpp"
+#include "import/strings.hpp"
 
 namespace tumble::io::gltf {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "failure.hpp"
 #include "import/bytes.hpp"
+#include "import/strings.hpp"
 #include "import/tiled/map.hpp"
 #include "text.hpp"
 

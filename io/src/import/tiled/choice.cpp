@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "import/formats.hpp"
+#include "import/strings.hpp"
 #include "import/tiled/level.hpp"
 #include "text.hpp"
 

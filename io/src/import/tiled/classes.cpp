@@ -2,6 +2,7 @@
 #include "import/tiled/classes.hpp"
 
 #include "failure.hpp"
+#include "import/strings.hpp"
 #include "text.hpp"
 
 namespace tumble::io::tiled {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "failure.hpp"
-#include "import/traits.hpp"
+#include "import/strings.hpp"
 #include "text.hpp"
 
 namespace tumble::io::tiled {

@@ -1,4 +1,6 @@
 // Gives Tiled's JSON files, of every version, the shape of its XML files.
+#include <algorithm>
+
 #include "import/tiled/element.hpp"
 #include "json/writer.hpp"
 
@@ -14,6 +16,9 @@ constexpr json::Choice<std::string_view> item_tags[] = {
     {"tilesets", "tileset"},           {"tiles", "tile"}, {"objects", "object"},
     {"propertyTypes", "propertytype"}, {"layers", ""},
 };
+
+/// The objects that matter. Others, such as the old "propertytypes", have the game's own names for keys.
+constexpr std::string_view object_tags[] = {"objectgroup", "object", "tileset", "tileoffset", "grid", "text"};
 
 bool is_object(const Reader& value) { return value.node().kind == Kind::Object; }
 
@@ -64,7 +69,8 @@ class Converter {
     for (const auto& [list, tag] : item_tags) {
       if (key == list) return add_items(element, member, tag);
     }
-    if (is_object(member)) element.children.push_back(element_of(member, key));
+    if (is_object(member) && std::ranges::count(object_tags, key) > 0)
+      element.children.push_back(element_of(member, key));
     if (key != "data" && key != "text") element.attributes.emplace_back(key, spelling(member));
   }
 

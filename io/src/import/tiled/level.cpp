@@ -2,6 +2,7 @@
 #include "import/tiled/level.hpp"
 
 #include <algorithm>
+#include "import/strings.hpp"
 
 namespace tumble::io::tiled {
 namespace {

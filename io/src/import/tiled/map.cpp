@@ -5,7 +5,9 @@
 #include <filesystem>
 
 #include "failure.hpp"
+#include "import/strings.hpp"
 #include "import/tiled/classes.hpp"
+#include "native_path.hpp"
 #include "text.hpp"
 
 namespace tumble::io::tiled {
@@ -79,8 +81,7 @@ class MapReader {
     const Element* root = nullptr;
     try {
       const std::string path = find_beside(owner.source->path, name);
-      const std::filesystem::path native(std::u8string(path.begin(), path.end()));
-      const Element*& known = roots_[native.lexically_normal().native()];
+      const Element*& known = roots_[native_path(path).lexically_normal().native()];
       if (known == nullptr)
         known = &map_.sources.emplace_back(parse_source(job_.read(path), path, excerpt(name)))->root;
       root = known;

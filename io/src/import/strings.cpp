@@ -1,0 +1,57 @@
+#include "import/strings.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace tumble::io {
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = char(letter - 'A' + 'a');
+  }
+  return lower;
+}
+
+bool fits(std::string_view pattern, std::string_view name) {
+  const std::string wanted = lower_case(pattern), text = lower_case(name);
+  size_t star = wanted.find('*');
+  if (star == std::string::npos) return wanted == text;
+  if (!text.starts_with(wanted.substr(0, star))) return false;
+  size_t used = star;
+  for (size_t next = 0; (next = wanted.find('*', star + 1)) != std::string::npos; star = next) {
+    const std::string piece = wanted.substr(star + 1, next - star - 1);
+    used = text.find(piece, used);
+    if (used == std::string::npos) return false;
+    used += piece.size();
+  }
+  return text.substr(used).ends_with(wanted.substr(star + 1));
+}
+
+std::string counted(size_t count, std::string_view thing) {
+  return std::to_string(count) + ' ' + std::string(thing) + (count == 1 ? "" : "s");
+}
+
+std::string_view without_blanks(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+}
+
+std::optional<double> number_in(std::string_view text) {
+  text = without_blanks(text);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+std::optional<bool> flag_in(std::string_view text) {
+  const std::string word = lower_case(without_blanks(text));
+  if (word == "true" || word == "yes" || word == "1") return true;
+  if (word == "false" || word == "no" || word == "0") return false;
+  return std::nullopt;
+}
+
+}  // namespace tumble::io
