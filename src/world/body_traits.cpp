@@ -198,7 +198,7 @@ BodyOptions<D> Body<D>::options() const {
                          .enabled = enabled(),
                          .user_data = user_data()};
   if (call.world().dynamics == nullptr) return options;
-  const BodyTraits& given = traits(call);
+  const BodyTraits& given = traits_of(call);
   if (given.mass_given) options.mass = given.mass.mass;
   if (given.center_given) options.local_center_of_mass = given.mass.local_center_of_mass;
   if (given.inertia_given) options.inertia = given.mass.inertia;

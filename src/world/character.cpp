@@ -58,8 +58,6 @@ CharacterLimits limits_of(const CharacterOptions<dim>& options, float natural_ma
           .max_push_force = options.max_push_force.value_or(mass * 9.81f * meter)};
 }
 
-Vec<dim> unit(const Vec<dim>& v) { return abs(length_squared(v) - 1) < 1e-6f ? v : normalized(v); }
-
 bool accepts_body(const Call& call, const Body<dim>& body) {
   uint32_t index = none;
   return call.own_body("body", body, index) &&
@@ -98,7 +96,7 @@ Character<D> World<D>::add_character(const CharacterOptions<D>& options) {
       call.finite("wanted_velocity", options.wanted_velocity) && call.finite("air_velocity", options.air_velocity) &&
       (options.body.id() == 0 || accepts_body(call, options.body));
   if (!accepted) return {};
-  const Vec<D> up = unit(options.up.value_or(world.state.up));
+  const Vec<D> up = tidy(options.up.value_or(world.state.up));
   const Body<D> body = options.body ? options.body : make_body(*this, options, shape, up);
   return handle_of(world,
                    world.controllers.characters.add({.body = uint32_t(body.id()),
@@ -243,10 +241,10 @@ Vec<D> Character<D>::up() const {
 template <int D>
 void Character<D>::set_up(const Vec<D>& up) const {
   const CharacterCall call(*this, "Character::set_up", Call::Editing);
-  if (!call || !call.direction("up", up) || unit(up) == call.record().up) return;
+  if (!call || !call.direction("up", up) || tidy(up) == call.record().up) return;
   CharacterRecord& character = call.record();
   character.rotation = tidy(rotation_between(character.up, up) * character.rotation);
-  character.up = unit(up);
+  character.up = tidy(up);
   if (dot(character.ground.normal, character.up) < character.limits.slope_cosine)
     call.characters().leave_ground(character);
 }

@@ -15,12 +15,7 @@ class OverlapWorld final : public WorldData {
   void step() {
     stepping = true;
     space.find_pairs(workers);
-    parted_.clear();
-    for (const PairEntry& entry : space.pair_entries.active()) {
-      const Reach &a = space.reaches[entry.collider[0]], &b = space.reaches[entry.collider[1]];
-      if (!overlap(Aabb{a.min, a.max}, Aabb{b.min, b.max})) parted_.push_back(entry.id);
-    }
-    for (const uint32_t pair : parted_) space.remove_pair(pair);
+    remove_parted_pairs();
     space.dismiss_visitors();
     ++space.step_count;
     watches.report();
@@ -32,7 +27,18 @@ class OverlapWorld final : public WorldData {
   void pair_ending(uint32_t pair) override { watches.pair_ending(pair); }
 
  private:
-  Array<uint32_t> parted_;
+  void remove_parted_pairs() {
+    space.pair_editor.expect_parted(workers);
+    const std::span<const PairEntry> entries = space.pair_entries.active();
+    for (uint32_t position = 0; position < entries.size(); ++position) {
+      const PairEntry& entry = entries[position];
+      const Reach &a = space.reaches[entry.collider[0]], &b = space.reaches[entry.collider[1]];
+      if (overlap(Aabb{a.min, a.max}, Aabb{b.min, b.max})) continue;
+      pair_ending(entry.id);
+      space.pair_editor.note_parted(0, position, entry);
+    }
+    space.pair_editor.remove_parted(workers);
+  }
 };
 
 OverlapWorld& data_of(const nd::CollisionWorld<dim>& world) { return static_cast<OverlapWorld&>(WorldData::of(world)); }

@@ -46,7 +46,7 @@ bool mend_one(const Call& call, WorldOptions<dim>& options) {
 
 void apply(SimulatedWorld& world, const WorldOptions<dim>& options) {
   const float meter = options.units_per_meter;
-  const Vec<dim> up = abs(length_squared(options.up) - 1) < 1e-6f ? options.up : normalized(options.up);
+  const Vec<dim> up = tidy(options.up);
   if (std::exchange(world.state.up, up) != up) world.graph.wake_all();
   world.state.time_step = options.time_step;
   world.state.clock = {options.time_scale, options.max_catch_up_steps, options.paused, world.state.clock.owed};

@@ -1,4 +1,4 @@
-// Writes the section `bodies`, and the layers and materials that their colliders use.
+// Writes the section `bodies`, with their colliders, and then the `shapes` that those use.
 #include "save/saver.hpp"
 
 namespace tumble::io {
@@ -75,16 +75,6 @@ void save_body(Saver<D>& saver, const nd::Body<D>& body) {
   });
 }
 
-void save_material(const Members& put, const Material& material) {
-  const Material usual;
-  put.unless("density", material.density, usual.density);
-  put.unless("friction", material.friction, usual.friction);
-  put.unless("restitution", material.restitution);
-  put.unless("rolling_resistance", material.rolling_resistance);
-  put.unless("friction_combine", word_for(material.friction_combine, combine_rules), "default");
-  put.unless("restitution_combine", word_for(material.restitution_combine, combine_rules), "default");
-}
-
 }  // namespace
 
 template <int D>
@@ -93,63 +83,7 @@ void save_bodies(Saver<D>& saver) {
   saver.shapes.write(saver.to);
 }
 
-template <int D>
-void save_layers(Saver<D>& saver) {
-  if (const std::vector<std::string> names = saver.world.layers(); names.size() > 1) {
-    saver.to.key("layers").begin_list();
-    for (const std::string& name : std::span(names).subspan(1)) {
-      if (!is_numeral(name)) {
-        saver.put.write(name);
-        continue;
-      }
-      Members(saver.to.begin_object()).always("name", name);
-      saver.to.end_object();
-    }
-    saver.to.end_list();
-  }
-
-  std::vector<std::pair<uint64_t, uint64_t>> apart;
-  for (uint64_t a = 1; a != 0; a <<= 1) {
-    uint64_t others = 0;
-    for (uint64_t b = a; b != 0; b <<= 1) others |= saver.world.layers_collide(a, b) ? 0 : b;
-    if (others != 0) apart.emplace_back(a, others);
-  }
-  saver.list("layer_pairs", apart, [&](const auto& pair) {
-    saver.put.always("a", pair.first);
-    saver.put.always("b", pair.second);
-    saver.put.always("collide", false);
-  });
-}
-
-template <int D>
-void save_materials(Saver<D>& saver) {
-  const Members& put = saver.put;
-  saver.to.key("materials").begin_object();
-  for (const Material& material : saver.world.materials()) {
-    check_name(material.name);
-    saver.to.key(material.name).begin_object();
-    save_material(put, material);
-    saver.to.end_object();
-  }
-  saver.to.end_object();
-
-  saver.list("material_pairs", saver.world.material_pairs(), [&](const nd::MaterialPair<D>& pair) {
-    put.always("a", pair.a);
-    put.always("b", pair.b);
-    put.given("friction", pair.friction);
-    put.given("restitution", pair.restitution);
-    put.given("rolling_resistance", pair.rolling_resistance);
-    put.unless("stiffness", pair.stiffness);
-    put.unless("damping", pair.damping);
-    put.unless("surface_velocity", pair.surface_velocity);
-  });
-}
-
 template void save_bodies(Saver<2>&);
 template void save_bodies(Saver<3>&);
-template void save_layers(Saver<2>&);
-template void save_layers(Saver<3>&);
-template void save_materials(Saver<2>&);
-template void save_materials(Saver<3>&);
 
 }  // namespace tumble::io

@@ -204,37 +204,36 @@ Shape<D> read_compound(BasicLoader<D>& loader, Object& object) {
 template <int D>
 using ShapeReader = Shape<D> (*)(BasicLoader<D>&, Object&);
 
-constexpr Choice<ShapeReader<2>> shape_types_2d[] = {
-    {"ball", read_ball<2>},
-    {"box", read_box<2>},
-    {"capsule", read_capsule<2>},
-    {"convex", read_convex<2>},
-    {"plane", read_plane<2>},
-    {"particle", read_particle<2>},
-    {"segment", read_segment<2>},
-    {"heightfield", read_heightfield<2>},
-    {"hollow_box", read_hollow_box<2>},
-    {"compound", read_compound<2>},
-    {"polygon", read_polygon},
-    {"chain", read_chain},
-};
+/// Among the types that both dimensions have, and `own`.
+template <int D, class... Own>
+ShapeReader<D> choose_reader(const Reader& type, const Own&... own) {
+  const Choice<ShapeReader<D>> types[] = {
+      {"ball", read_ball<D>},
+      {"box", read_box<D>},
+      {"capsule", read_capsule<D>},
+      {"convex", read_convex<D>},
+      {"plane", read_plane<D>},
+      {"particle", read_particle<D>},
+      {"segment", read_segment<D>},
+      {"heightfield", read_heightfield<D>},
+      {"hollow_box", read_hollow_box<D>},
+      {"compound", read_compound<D>},
+      own...,
+  };
+  return type.choose(types);
+}
 
-constexpr Choice<ShapeReader<3>> shape_types_3d[] = {
-    {"ball", read_ball<3>},
-    {"box", read_box<3>},
-    {"capsule", read_capsule<3>},
-    {"convex", read_convex<3>},
-    {"plane", read_plane<3>},
-    {"particle", read_particle<3>},
-    {"segment", read_segment<3>},
-    {"heightfield", read_heightfield<3>},
-    {"hollow_box", read_hollow_box<3>},
-    {"compound", read_compound<3>},
-    {"cylinder", read_round<Shape<3>::cylinder>},
-    {"cone", read_round<Shape<3>::cone>},
-    {"mesh", read_mesh},
-    {"decomposed", read_decomposed},
-};
+template <int D>
+ShapeReader<D> reader_for(const Reader& type) {
+  using Type = Choice<ShapeReader<D>>;
+  if constexpr (D == 2) {
+    return choose_reader<D>(type, Type{"polygon", read_polygon}, Type{"chain", read_chain});
+  } else {
+    return choose_reader<D>(type, Type{"cylinder", read_round<Shape<3>::cylinder>},
+                            Type{"cone", read_round<Shape<3>::cone>}, Type{"mesh", read_mesh},
+                            Type{"decomposed", read_decomposed});
+  }
+}
 
 template <int D>
 Shape<D> build_shape(BasicLoader<D>& loader, const Reader& value) {
@@ -243,12 +242,7 @@ Shape<D> build_shape(BasicLoader<D>& loader, const Reader& value) {
   if (const std::optional<Reader> scale = object.find("scale")) {
     factors = scale->is_list() ? scale->as<Vec<D>>() : Vec<D>::all(scale->as<float>());
   }
-  Shape<D> shape;
-  if constexpr (D == 2) {
-    shape = object.at("type").choose(shape_types_2d)(loader, object);
-  } else {
-    shape = object.at("type").choose(shape_types_3d)(loader, object);
-  }
+  Shape<D> shape = reader_for<D>(object.at("type"))(loader, object);
   if (factors != Vec<D>::all(1)) shape = shape.scaled(factors);
   if (!shape) object.at("scale").fail(shape.error());
   bool hollow = object.at("type").string() == "hollow_box";

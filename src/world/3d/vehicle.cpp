@@ -66,8 +66,6 @@ bool accepts(const Call& call, const Options& options, uint32_t body) {
          call.not_negative("rolling_resistance", options.rolling_resistance) && accepts(call, options.controls);
 }
 
-Vec<3> to_unit(const Vec<3>& v) { return abs(length_squared(v) - 1) < 1e-6f ? v : normalized(v); }
-
 /// Four wheels under the corners of the box around the chassis's solid colliders.
 std::vector<WheelOptions<3>> corner_wheels(const Space& space, uint32_t body, const VehicleTraits& traits) {
   Aabb box;
@@ -108,12 +106,12 @@ Vec<3> lowered_center(Vec<3> center, std::span<const WheelTraits> wheels, const 
 uint32_t apply(const Call& call, const Options& options, uint32_t body, uint32_t index) {
   if (!accepts(call, options, body)) return none;
   SimulatedWorld& world = simulated(call.world());
-  const Vec<3> up = to_unit(options.local_up.value_or(world.state.up));
-  const Vec<3> ahead = to_unit(options.local_forward.value_or(abs(up.z) < 0.9f ? Vec<3>{0, 0, 1} : Vec<3>{1, 0, 0}));
+  const Vec<3> up = tidy(options.local_up.value_or(world.state.up));
+  const Vec<3> ahead = tidy(options.local_forward.value_or(abs(up.z) < 0.9f ? Vec<3>{0, 0, 1} : Vec<3>{1, 0, 0}));
   if (!call.require(abs(dot(ahead, up)) < 0.999f, "local_forward", "must not lie along the up direction")) return none;
 
   // One that is square already keeps its bits, so that it survives being saved.
-  VehicleTraits traits{.up = up, .forward = abs(dot(ahead, up)) < 1e-6f ? ahead : to_unit(ahead - up * dot(ahead, up))};
+  VehicleTraits traits{.up = up, .forward = abs(dot(ahead, up)) < 1e-6f ? ahead : tidy(ahead - up * dot(ahead, up))};
   const float meter = world.space.units_per_meter;
   std::vector<WheelTraits> wheels;
   float radii = 0;
