@@ -34,7 +34,11 @@ inline void release_color(uint64_t& taken, uint8_t color) {
   if (!is_overflow(color)) taken &= ~(uint64_t{1} << color);
 }
 
+/// Those of a body's colours that tie it to other dynamic bodies.
+constexpr uint64_t shared_colors(uint64_t colors) { return colors & ((uint64_t{1} << first_anchored_color) - 1); }
 /// False if a body with these colours has no constraint with another dynamic body.
-inline bool may_be_tied(uint64_t colors) { return colors << (color_count - first_anchored_color) != 0; }
+constexpr bool may_be_tied(uint64_t colors) { return shared_colors(colors) != 0; }
+/// All those of the overflow colour count as one.
+constexpr int shared_constraints(uint64_t colors) { return std::popcount(shared_colors(colors)); }
 
 }  // namespace tumble::core

@@ -81,7 +81,8 @@ struct ContactUpdate::Look {
 
   /// How far the bodies may move before these manifolds, or the lack of any, could be wrong.
   [[nodiscard]] Sighting sighting(std::span<const Manifold> manifolds, float distance, bool loaded) const {
-    float allowance = manifolds.empty() ? distance - margin / 4 : margin;
+    // Shapes that are corner to corner have none, and are at worst grazing after so short a move.
+    float allowance = manifolds.empty() ? max(distance - margin / 4, margin / 8) : margin;
     for (const Manifold& manifold : manifolds) {
       if (!manifold.on_face && !radial) allowance = min(allowance, margin / 2);
       if (manifold.predicted) allowance = -1;

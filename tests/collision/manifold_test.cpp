@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "geometry/distance.hpp"
+#include "geometry/support.hpp"
 #include "support/contacts.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -23,6 +24,17 @@ float depth_in(const Shape& shape, const Pose& pose, const Position& point) {
   return -find_closest(geometry_of(shape), pose, point)->distance;
 }
 
+/// Whether an axis of either shape, over 40 degrees from the normal, all but separates them: they are corner to corner.
+bool pass_along_an_axis(const Solid& a, const Solid& b, const Rotation& rotation_b, const Vec& normal) {
+  for (int i = 0; i < dim; ++i) {
+    const Vec own = unit_axis(i);
+    for (const Vec& axis : {own, -own, rotation_b * own, rotation_b * -own}) {
+      if (dot(axis, normal) < 0.76f && separation(a, b, axis) > -test_slop) return true;
+    }
+  }
+  return false;
+}
+
 TEST(Manifold, EveryConvexPairHasTheBestNormalAndPointsOnBothSurfaces) {
   Random random(1);
   int touching = 0;
@@ -35,7 +47,8 @@ TEST(Manifold, EveryConvexPairHasTheBestNormalAndPointsOnBothSurfaces) {
     const Contacts contacts(a, b, pose, {}, trial % 3 == 0 ? random.direction() : Vec{});
     if (contacts.manifolds.empty()) {
       const Closest closest = *find_closest(geometry_of(a), {}, geometry_of(b), pose);
-      EXPECT_GT(separation(solid_a, solid_b, closest.normal), test_margin - 1e-3f);
+      const bool at_corners = pass_along_an_axis(solid_a, solid_b, pose.rotation, closest.normal);
+      EXPECT_GT(separation(solid_a, solid_b, closest.normal), at_corners ? -test_slop : test_margin - 1e-3f);
       EXPECT_LE(contacts.apart, closest.distance + 1e-4f);
       continue;
     }

@@ -28,6 +28,17 @@ TEST(Column, StandsWithoutTheDirectSolverAndReportsItsWeight) {
   EXPECT_NEAR(ground.contacts().at(0).impulse, 20 * g * step_seconds, 0.02);
 }
 
+TEST(Column, NeitherSagsNorHopsWhenItIsPutDown) {
+  TestWorld world({.sleep = false});
+  world.add_ground();
+  world.run(0.1f);
+  const Body top = add_column(world, 30, 0, 0.008).back();
+  for (int step = 0; step < 60; ++step) {
+    world.step();
+    ASSERT_NEAR(top.position().y, 29.5, 0.012) << step;
+  }
+}
+
 TEST(Column, WithAJointInItsIslandIsSolvedDirectly) {
   TestWorld world({.sleep = false});
   world.add_ground();
@@ -45,8 +56,7 @@ TEST(Column, TallerThanASmallIslandStaysWithTheDirectSolverOnALift) {
   world.run(2);
   for (int step = 0; step < 40; ++step) {
     world.step();
-    // The top sixteenth bears too little to count.
-    ASSERT_GE(solved_directly(world), 90U * 15 / 16) << step;
+    ASSERT_EQ(solved_directly(world), 90U) << step;
   }
 }
 

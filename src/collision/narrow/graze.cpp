@@ -48,6 +48,15 @@ TUMBLE_INLINE void for_sides(const Part& part, const Vec& toward, const Vec* poi
   }
 }
 
+/// Calls `visit(axis)`, from a to b, for the sides along which the parts may overlap by less than `depth`.
+template <class Visit>
+TUMBLE_INLINE void for_sides_of_both(const Part& a, const Part& b, const Gap& gap, float depth, const Visit& visit) {
+  const float radii = a.radius + b.radius;
+  const Vec on_a = gap.point - gap.normal * (gap.distance + radii);
+  for_sides(a, gap.normal, gap.has_point ? &gap.point : nullptr, depth - radii, visit);
+  for_sides(b, -gap.normal, gap.has_point ? &on_a : nullptr, depth - radii, [&](const Vec& axis) { visit(-axis); });
+}
+
 }  // namespace
 
 Graze find_graze(const Part& a, const Part& b, const Gap& gap, const Vec& motion, float slop, const Vec& only,
@@ -78,9 +87,7 @@ Graze find_graze(const Part& a, const Part& b, const Gap& gap, const Vec& motion
     best = {Graze::Verdict::Slide, axis, separation};
   };
 
-  const Vec on_a = gap.point - gap.normal * (gap.distance + radii);
-  for_sides(a, gap.normal, gap.has_point ? &gap.point : nullptr, slop - radii, consider);
-  for_sides(b, -gap.normal, gap.has_point ? &on_a : nullptr, slop - radii, [&](const Vec& axis) { consider(-axis); });
+  for_sides_of_both(a, b, gap, slop, consider);
   if (borders != nullptr && dot(gap.normal, borders->side) < same_normal) {
     for (int border = 0; border < dim; ++border) {
       const Vec axis = borders->neighbour_normal(border, b.center() - borders->facet.corner[border]);
@@ -89,6 +96,20 @@ Graze find_graze(const Part& a, const Part& b, const Gap& gap, const Vec& motion
   }
   if (brushes && least > 0 && !restricted) best.verdict = Graze::Verdict::Ignore;
   return best;
+}
+
+bool is_at_corners(const Part& a, const Part& b, const Gap& gap, float tolerance) {
+  // Halfway between the sides of a square corner, the normal is at 45 degrees to both.
+  constexpr float far_cosine = 0.75f;
+  const float radii = a.radius + b.radius;
+  if (gap.play > tolerance || far_cosine * (gap.distance + radii) - radii <= -tolerance) return false;
+  bool passes = false;
+  const auto consider = [&](const Vec& axis) {
+    const float alignment = dot(axis, gap.normal);
+    passes = passes || (alignment < far_cosine && alignment > -0.2f && separation_along(a, b, axis) > -tolerance);
+  };
+  for_sides_of_both(a, b, gap, tolerance, consider);
+  return passes;
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -23,4 +23,8 @@ struct Graze {
 Graze find_graze(const Part& a, const Part& b, const Gap& gap, const Vec& motion, float slop, const Vec& only,
                  const Borders* borders);
 
+/// Whether the parts are corner to corner: they could pass along a flat side that is far from the gap's normal, with an
+/// overlap of less than `tolerance`.
+bool is_at_corners(const Part& a, const Part& b, const Gap& gap, float tolerance);
+
 }  // namespace tumble::core::TUMBLE_DIM

@@ -89,6 +89,13 @@ void pass_by(const Part& a, const Part& b, const Gap& gap, const Vec& axis, bool
   }
 }
 
+/// The deepest overlap that is still a graze.
+TUMBLE_INLINE float graze_depth(const Part& a, const Part& b, const PairInput& input) {
+  // A thin part would graze its way down a seam. A facet has no thickness, so its size stands in.
+  const auto thickness = [](const Part& part) { return part.inner_radius > 0 ? part.inner_radius : part.size; };
+  return min(input.slop, 0.25f * min(thickness(a), thickness(b)));
+}
+
 /// Deals with a gap that the motion closes. It returns false if the present gap is the right one after all.
 bool predict(const Part& a, const Part& b, const Gap& gap, bool admitted, const PairInput& input,
              const Borders* borders, Manifold& manifold) {
@@ -98,9 +105,7 @@ bool predict(const Part& a, const Part& b, const Gap& gap, bool admitted, const 
   const float sideways = length(input.motion + gap.normal * closing) * (max(gap.distance, 0.0f) / closing);
   if (admitted && gap.play > sideways + clear_of_corners) return false;
 
-  // A thin part would graze its way down a seam. A facet has no thickness, so its size stands in.
-  const auto thickness = [](const Part& part) { return part.inner_radius > 0 ? part.inner_radius : part.size; };
-  const float slop = min(input.slop, 0.25f * min(thickness(a), thickness(b)));
+  const float slop = graze_depth(a, b, input);
   const float tolerance = 0.02f * slop + 2e-6f * (a.size + b.size + gap.distance);
   const bool in_contact = input.loaded && !input.shared;
   const bool head_on = admitted && gap.has_point && sideways <= 0.1f * slop;
@@ -159,6 +164,9 @@ float collide_at(const Part& a, const Part& b, const Gap& gap, const PairInput& 
     pass_by(a, b, gap, gap.normal, false, input, borders, manifold);
     return gap.distance;
   }
+  // Between corners, any normal would stop some push that really leads past, and so knock a bystander aside.
+  if (!closes && !input.loaded && borders == nullptr && is_at_corners(a, b, gap, graze_depth(a, b, input)))
+    return gap.distance;
   fill(a, b, gap, admitted, limits, input, borders, manifold);
   // The patch may have traded a separating axis that the motion respects for a nearer one that it does not.
   const bool traded = !closes && !gap.has_point && gap.distance > 0 && dot(manifold.normal, gap.normal) < same_normal;

@@ -53,9 +53,9 @@ uint32_t follow_load(Dynamics& dynamics, StiffSearch& search, const HeavyLoads::
   // A heavy body that ploughs through light ones scatters them well enough, and a pile spreads its load. There, only a
   // few that it pins against something are in danger.
   const float travel = length(dynamics.space.motions[mismatch.heavy].velocity) * dynamics.space.time_step;
-  const float fall = 4 * search.gravity * square(dynamics.space.time_step);
+  const bool ploughs = !search.is_slow(mismatch.heavy) && travel > 0.05f * dynamics.responses[mismatch.light].lever;
   const bool in_pile = touches && island_size > small_island;
-  const bool must_pin = in_pile || (touches && travel > max(0.05f * dynamics.responses[mismatch.light].lever, fall));
+  const bool must_pin = in_pile || (touches && ploughs);
   const size_t most = must_pin ? pinned_bodies : fan_bodies, longest = in_pile ? 2 + pinned_bodies : SIZE_MAX;
   bool pinned = false;
   size_t fanned = 0;

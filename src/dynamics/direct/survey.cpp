@@ -7,11 +7,7 @@ void Survey::review_column(const Grouping& grouping, uint32_t body, StiffBodies:
   const StiffSearch& search = searches_[0];
   const bool direct =
       grouping.groups[grouping.group_of(body)].pace < entry.pace && may_be_tied(dynamics_.links[body].contact_colors);
-  // A column too tall for any pace may be a large island by itself, up to a height at which nothing holds it.
-  constexpr uint32_t tallest_column = 160;
-  const uint32_t largest = entry.pace > max_pace ? tallest_column : small_island;
-  const bool stirs_in_pile =
-      direct && !search.is_slow(body, 0.5f) && grouping.island_size(dynamics_.islands.root(body)) > largest;
+  const bool stirs_in_pile = direct && !search.is_slow(body, 0.5f) && grouping.is_pile(dynamics_.islands.root(body));
   if (--entry.column_steps == 0 || stirs_in_pile || !search.is_steady(body, 4)) {
     entry.column_steps = entry.pace = 0;
     dynamics_.graph_changed = true;

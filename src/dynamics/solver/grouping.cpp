@@ -67,9 +67,8 @@ void Grouping::pack(std::span<Piece> pieces, uint32_t body_count, uint32_t worke
   const auto find_group = [&](const Tally& island) {
     const uint32_t size = island.size;
     // A pile that is mostly something else does not pay for a column.
-    const uint8_t pace = island.pace <= max_pace && (size <= small_island || island.in_columns * 4 >= size * 3)
-                             ? max<uint8_t>(island.pace, 1)
-                             : 1;
+    const bool paced = island.pace <= max_pace && (size <= small_island || island.mostly_columns());
+    const uint8_t pace = paced ? max<uint8_t>(island.pace, 1) : 1;
     uint32_t& open = open_by_pace[pace];
     if (size < capacity && open != none && groups[open].bodies.end < capacity) return open;
     if (size < capacity) open = uint32_t(groups.size());
@@ -80,7 +79,7 @@ void Grouping::pack(std::span<Piece> pieces, uint32_t body_count, uint32_t worke
     Island loose{share.tally};
     Island& island = share.root != none ? islands_[share.root] : loose;
     if (island.tally.size > 0) {
-      island = {{}, island.tally.size, find_group(island.tally)};
+      island = {{}, island.tally.size, find_group(island.tally), island.tally.mostly_columns()};
       groups[island.group].bodies.end += island.size;
     }
     share.group = island.group;

@@ -18,6 +18,8 @@ struct Range {
 
 /// An island with more bodies is a pile, which gets less of what is dear.
 inline constexpr uint32_t small_island = 64;
+/// An island of columns with more bodies is a pile too, and is solved directly only at rest.
+inline constexpr uint32_t tallest_column = 160;
 
 struct GroupConstraints {
   Range batches;
@@ -41,6 +43,10 @@ class Grouping {
   [[nodiscard]] uint32_t group_of(uint32_t body) const { return group_of_body_[body]; }
   /// How many of an island's bodies are tied to others. Some must be.
   [[nodiscard]] uint32_t island_size(uint32_t root) const { return islands_[root].size; }
+  /// Whether it is more than a small island. One that is mostly columns may be larger, since a single column can be.
+  [[nodiscard]] bool is_pile(uint32_t root) const {
+    return islands_[root].size > (islands_[root].mostly_columns ? tallest_column : small_island);
+  }
 
   Array<Group> groups;
   Array<uint32_t> bodies;
@@ -64,6 +70,7 @@ class Grouping {
     uint8_t pace = 0;  ///< The greatest. Joints and the direct solver count as above `max_pace`.
 
     void add(const Tally& other) { *this = {size + other.size, in_columns + other.in_columns, max(pace, other.pace)}; }
+    [[nodiscard]] bool mostly_columns() const { return in_columns * 4 >= size * 3; }
   };
   /// The bodies of one island that lie in a piece, or those of the piece that are tied to no other.
   struct Share {
@@ -82,6 +89,7 @@ class Grouping {
     Tally tally;  ///< Zero between calls.
     uint32_t size;
     uint32_t group;
+    bool mostly_columns;
   };
 
   void sum_up(Dynamics& dynamics, std::span<const uint32_t> awake, Piece& piece) const;

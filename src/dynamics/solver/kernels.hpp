@@ -52,9 +52,6 @@ TUMBLE_INLINE T decay(T x) {
   return T(1.0f) / (T(1.0f) + x * (T(1.0f) + x * (T(0.5f) + x * (1.0f / 6))));
 }
 
-/// How many substeps the springs take to swing. With fewer they would jitter.
-inline constexpr float contact_period = 8, anchored_period = 4, joint_period = 4;
-
 /// The figures of one step.
 struct SolverSettings {
   Vec gravity;

@@ -1,16 +1,12 @@
 #include "dynamics/solver/solver.hpp"
 
+#include "dynamics/solver/springs.hpp"
+
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
 /// An impact crosses at least this many touching bodies in a substep; the rest of it waits for the next.
 constexpr int max_bounce_passes = 8;
-
-SoftnessOf<float> softness(float hertz, float damping_ratio, float substep) {
-  const float frequency = 2 * pi * hertz;
-  const float damping = 2 * damping_ratio + substep * frequency, stiffness = substep * frequency * damping;
-  return {frequency / damping, stiffness / (1 + stiffness), 1 / (1 + stiffness)};
-}
 
 /// Stored impulses are those of one of the world's substeps, whatever a group's pace.
 void scale_impulses(const Pass& pass, float pace) {
@@ -104,9 +100,9 @@ SolverSettings Solver::settings(int pace) const {
           .time_step = time_step,
           .substep = substep,
           .warm_scale = dynamics_.last_substep > 0 ? substep / dynamics_.last_substep : 1,
-          .contact_softness = softness(1 / (contact_period * substep), 10, substep),
-          .anchored_softness = softness(1 / (anchored_period * substep), 10, substep),
-          .joint_softness = softness(1 / (joint_period * substep), 2, substep),
+          .contact_softness = (pace > 1 ? column_spring : contact_spring).softness(substep),
+          .anchored_softness = anchored_spring.softness(substep),
+          .joint_softness = joint_spring.softness(substep),
           .max_push_speed = 3 * meter,
           // What gravity adds in a substep or two is resting, not an impact.
           .bounce_threshold = max(given.bounce_threshold, 2 * length(given.gravity) * substep * float(pace)),
