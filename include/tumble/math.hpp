@@ -256,12 +256,16 @@ struct OptionalVector : std::optional<Vector> {
   constexpr OptionalVector(Numbers... coordinates)
       : std::optional<Vector>(Vector{static_cast<decltype(Vector::x)>(coordinates)...}) {}
 
+  // Those of `std::optional` would take this for a value, and so never find two empty ones equal.
+
   /// Whether both are empty or both hold the same.
-  template <class Other>
-    requires std::is_base_of_v<std::optional<Vector>, Other>
-  constexpr bool operator==(const Other& other) const {
-    return *this && other ? **this == *other : !*this && !other;
-  }
+  constexpr bool operator==(const OptionalVector& other) const { return other ? *this == *other : !*this; }
+  /// Whether both are empty or both hold the same.
+  constexpr bool operator==(const std::optional<Vector>& other) const { return other ? *this == *other : !*this; }
+  /// Whether it holds that vector.
+  constexpr bool operator==(const Vector& other) const { return *this && **this == other; }
+  /// Whether it is empty.
+  constexpr bool operator==(std::nullopt_t /*none*/) const { return !*this; }
 };
 
 /// An orientation. `a * b` turns by `b` and then by `a`; `rotation * vector` turns a vector.

@@ -68,7 +68,7 @@ std::span<Note> SortedNotes::sort(Workers& workers) {
   if (count == 0) return {};
   at_least(sorted_, count);
   const uint32_t shares = workers.shares(count, 96);
-  if (desks_[0].notes.size() == count && shares == 1) {
+  if (!has_threads || (desks_[0].notes.size() == count && shares == 1)) {
     sort_into(desks_[0].notes, sorted_.data(), desks_[0].bins);
   } else {
     if (shares > 1) choose_borders(count, shares);

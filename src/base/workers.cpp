@@ -5,6 +5,7 @@
 namespace tumble::core {
 
 void Workers::configure(int threads, JobSystem* jobs) {
+  if (!has_threads) return;
   if (threads == count() && (jobs != nullptr ? jobs == jobs_ : jobs_ == pool_.get())) return;
   pool_ = jobs == nullptr && threads > 1 ? make_thread_pool(threads) : nullptr;
   jobs_ = jobs != nullptr ? jobs : pool_.get();

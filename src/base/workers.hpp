@@ -47,10 +47,14 @@ class Workers {
   /// stretch, which it probably had in the last step too, and then helps the others.
   template <class Work>
   void for_pieces(uint32_t size, uint32_t grain, const Work& work) {
-    const auto run = [](const void* context, uint32_t begin, uint32_t end, int worker) {
+    [[maybe_unused]] const auto run = [](const void* context, uint32_t begin, uint32_t end, int worker) {
       (*static_cast<const Work*>(context))(begin, end, worker);
     };
-    if (size > 0) run_pieces(size, grain, run, &work);
+    if constexpr (has_threads) {
+      if (size > 0) run_pieces(size, grain, run, &work);
+    } else {
+      for (uint32_t begin = 0; begin < size; begin += grain) work(begin, std::min(size, begin + grain), 0);
+    }
   }
 
   /// One worker's view of a sequence of stages, each of which must end before the next begins.

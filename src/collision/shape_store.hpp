@@ -1,8 +1,6 @@
 // The shapes that a world's colliders use, each held once, so that colliders can be plain records.
 #pragma once
 
-#include <unordered_map>
-
 #include "geometry/geometry.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -24,14 +22,17 @@ class ShapeStore {
  private:
   friend StateAccess;
 
+  /// The entry that names a shape, or else the empty one that would.
+  uint32_t& hint_for(const ShapeData* data);
+  void renew_hints();
+
   Table<std::shared_ptr<const ShapeData>> shapes_;
   Table<uint32_t> users_;
   IndexPool pool_;
-  /// Hints that an assignment leaves alone: a shape that they miss is only held twice. They are never walked, so
-  /// addresses decide no order.
-  std::unordered_map<const ShapeData*, uint32_t, std::hash<const ShapeData*>, std::equal_to<>,
-                     Heap<std::pair<const ShapeData* const, uint32_t>>>
-      indices_;
+  /// A hash table of indices by address, with linear probing and no removal. An assignment leaves it alone: a shape
+  /// that it misses is only held twice. It is never walked, so addresses decide no order.
+  Array<uint32_t> hints_;
+  size_t hints_used_ = 0;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -23,9 +23,13 @@ struct Controllers {
   Vehicles vehicles;
 
   [[nodiscard]] bool empty() const { return characters.pool.count() == 0 && vehicles.pool.count() == 0; }
+  // The web package leaves out the code behind these tests until a game asks for it.
   void step() {
-    characters.step();
-    vehicles.step();
+    if (characters.pool.count() > 0) characters.step();
+    if (vehicles.pool.count() > 0) vehicles.step();
+  }
+  void ease_contacts() {
+    if (characters.pool.count() > 0) characters.ease_contacts();
   }
   void body_ending(uint32_t body) {
     characters.body_ending(body);

@@ -16,22 +16,25 @@ enum class Form : uint8_t {
   Compound,  ///< Other geometries, each at a pose: a compound, a polygon, a decomposed mesh, a segment off centre.
 };
 
-/// Borrows a function `float(uint32_t index, const Vec* corners)`, which is given a facet's index and its `dim` corners
-/// and returns the new limit of a search. A negative limit ends the search.
-class FacetVisitor {
+/// Borrows a function that is given what a search has found, and returns its new limit. A negative limit ends it.
+template <class... Found>
+class Visitor {
  public:
   template <class Visit>
-  FacetVisitor(const Visit& visit)
-      : visit_(&visit), call_([](const void* function, uint32_t index, const Vec* corners) -> float {
-          return (*static_cast<const Visit*>(function))(index, corners);
+  Visitor(const Visit& visit)
+      : visit_(&visit), call_([](const void* function, Found... found) -> float {
+          return (*static_cast<const Visit*>(function))(found...);
         }) {}
 
-  float operator()(uint32_t index, const Vec* corners) const { return call_(visit_, index, corners); }
+  float operator()(Found... found) const { return call_(visit_, found...); }
 
  private:
   const void* visit_;
-  float (*call_)(const void*, uint32_t, const Vec*);
+  float (*call_)(const void*, Found...);
 };
+
+/// It is given a facet's index and its `dim` corners.
+using FacetVisitor = Visitor<uint32_t, const Vec*>;
 
 /// The facets of a chain, a mesh or a heightfield. No search finds a degenerate facet or the copy of an earlier one.
 class Surface {

@@ -25,25 +25,6 @@ struct NearSearch {
   Aabb box;
 
   [[nodiscard]] float reach() const { return length(box.half()); }
-
-  template <class Visit>
-  float children(const Placed& placed, float limit, const Visit& visit) const {
-    const Aabb local = placed.local(box);
-    const auto meets = [&](const TreeNode& node, float within, float* distances) {
-      uint32_t met = 0;
-      for (int slot = 0; slot < node.count; ++slot) {
-        const Aabb child = node.box(slot);
-        distances[slot] = 0.99999f * length(max(max(child.min - local.max, local.min - child.max), Vec{}));
-        met |= uint32_t(distances[slot] <= within) << slot;
-      }
-      return met;
-    };
-    return placed.geometry->child_tree.nearest_first(meets, limit, visit);
-  }
-
-  [[nodiscard]] float facets(const Placed& placed, float limit, const FacetVisitor& visit) const {
-    return placed.geometry->surface->nearest(placed.local(box), limit, visit);
-  }
 };
 
 /// Finds the parts that a moving box meets. The limit is a multiple of `motion`, at most `end`.
@@ -53,38 +34,19 @@ struct SweptSearch {
   float end = 1;
 
   [[nodiscard]] float reach() const { return length(box.half()) + length(motion) * end; }
-
-  template <class Visit>
-  float children(const Placed& placed, float limit, const Visit& visit) const {
-    const Aabb local = placed.local(box);
-    const TreeRay ray(local.center(), inverse(placed.rotation) * motion, local.half());
-    return placed.geometry->child_tree.cast(ray, limit, visit);
-  }
-
-  [[nodiscard]] float facets(const Placed& placed, float limit, const FacetVisitor& visit) const {
-    const Aabb local = placed.local(box);
-    return placed.geometry->surface->cast(local.center(), inverse(placed.rotation) * motion, local.half(), limit,
-                                          visit);
-  }
 };
+
+using PartVisitor = Visitor<const FoundPart&>;
+
+/// As `search_parts`, for a compound or a surface.
+float search_composite(const Placed& placed, const NearSearch& search, float limit, const PartVisitor& visit);
+float search_composite(const Placed& placed, const SweptSearch& search, float limit, const PartVisitor& visit);
 
 /// Calls `visit(found_part)`, which returns the new limit; a negative one ends the search. The last limit is returned.
 template <class Search, class Visit>
 float search_parts(const Placed& placed, const Search& search, float limit, const Visit& visit) {
-  const auto whole = [&](const Placed& at, uint32_t child) -> float {
-    if (at.geometry->form == Form::Convex) {
-      const Part part = at.part_near(search.box.center(), search.reach());
-      return limit = visit(FoundPart{part, child == none ? 0 : child});
-    }
-    const auto visit_facet = [&](uint32_t index, const Vec* local_corners) -> float {
-      Vec corners[dim];
-      for (int i = 0; i < dim; ++i) corners[i] = at.point(local_corners[i]);
-      return visit(FoundPart{place(corners), child == none ? index : child, at.geometry->surface.get()});
-    };
-    return limit = search.facets(at, limit, visit_facet);
-  };
-  if (placed.geometry->form != Form::Compound) return whole(placed, none);
-  return search.children(placed, limit, [&](uint32_t child) { return whole(placed.child(child), child); });
+  if (placed.geometry->form != Form::Convex) return search_composite(placed, search, limit, visit);
+  return visit(FoundPart{placed.part_near(search.box.center(), search.reach())});
 }
 
 /// Visits every part, until `visit` returns false.

@@ -324,10 +324,8 @@ std::optional<RayResult> cast_ray_at_facet(const Surface& surface, const Rotatio
   return search.result(rotation);
 }
 
-std::optional<RayResult> cast_ray(const Geometry& geometry, const Pose& pose, const RayInput& ray) {
-  if (!(ray.limit > 0) || !(length_squared(ray.direction) > 0)) return std::nullopt;
-  const Line line = line_in(pose, ray);
-  if (geometry.form == Form::Convex) return cast_at_convex(geometry, line, pose.rotation, ray);
+std::optional<RayResult> cast_at_composite(const Geometry& geometry, const Line& line, const Rotation& rotation,
+                                           const RayInput& ray) {
   Search search(ray);
   if (geometry.form == Form::Compound) {
     const TreeRay tree_ray(cast<float>(line.origin), cast<float>(line.direction));
@@ -338,7 +336,14 @@ std::optional<RayResult> cast_ray(const Geometry& geometry, const Pose& pose, co
   } else {
     search.visit(geometry, line, {}, none);
   }
-  return search.result(pose.rotation);
+  return search.result(rotation);
+}
+
+std::optional<RayResult> cast_ray(const Geometry& geometry, const Pose& pose, const RayInput& ray) {
+  if (!(ray.limit > 0) || !(length_squared(ray.direction) > 0)) return std::nullopt;
+  const Line line = line_in(pose, ray);
+  if (geometry.form == Form::Convex) return cast_at_convex(geometry, line, pose.rotation, ray);
+  return cast_at_composite(geometry, line, pose.rotation, ray);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -8,7 +8,6 @@
 namespace tumble::core::TUMBLE_DIM {
 
 void CustomForces::run(WorldBase& world) {
-  if (generators.pool.count() == 0) return;
   const Space& space = world.space;
   const Call call = read(world, "ForceOptions::function");
   for (uint32_t index = 0; index < generators.records.size(); ++index) {

@@ -45,9 +45,9 @@ void SimulatedWorld::step(float seconds, bool leave_trails) {
   stage("find pairs", [&] { space.find_pairs(workers); });
   stage("collide", [&] { contact_update.run(workers); });
   stage("forces", [&] {
-    controllers.characters.ease_contacts();
+    controllers.ease_contacts();
     graph.wake_towed();
-    custom_forces.run(*this);
+    if (custom_forces.generators.pool.count() > 0) custom_forces.run(*this);
     solver.forces.gather(state.up);
   });
   stage("rules", [&] { contact_watch.before_solve(); });

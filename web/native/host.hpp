@@ -1,7 +1,7 @@
 // What the WebAssembly parts share with each other and with JavaScript.
 //
-// Each part is linked alone, with its own copy of the engine code that it needs, and its own stretch of the one memory
-// and the one function table. Any part can work on any world, because all state outside the heap is in `Host`.
+// The engine is linked three times, and each link has its own stretch of the one memory and the one function table. Any
+// of them can work on any world, because all state outside the heap is in `Host`.
 #pragma once
 
 #include <cstddef>

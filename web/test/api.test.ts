@@ -228,10 +228,8 @@ describe.each(engines)("%s", (_name, engine) => {
   });
 });
 
-test("concave shapes need their entry, and say so", async () => {
+test("concave shapes are cut into convex parts", () => {
   const comb = [0, 0, 5, 0, 5, 3, 4, 3, 4, 1, 3, 1, 3, 3, 2, 3, 2, 1, 1, 1, 1, 3, 0, 3];
-  expect(() => d2.Shape.polygon(comb)).toThrow(/import the entry "decompose"/);
-  await Promise.all(engines.map(([, engine]) => load(engine, "decompose")));
   expect(d2.Shape.polygon(comb).volume).toBeCloseTo(11);
 
   const box = d3.Shape.box(v(1, 2, 3));

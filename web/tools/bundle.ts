@@ -1,6 +1,6 @@
 // Makes dist/ from the TypeScript and the WebAssembly parts in build/.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 
 import { build, type BuildOptions, type Plugin } from "esbuild";
@@ -33,18 +33,22 @@ async function bundle(dimension: string): Promise<void> {
     external: ["three"],
     plugins: [asOneFolder(folders)],
   };
-  const entryPoints = entriesOf(dimension).map((name) => ({ in: `./${name}.js`, out: name }));
+  // All that every program needs then goes into one file, which gzip does more for than for several.
+  const entryPoints = entriesOf(dimension).map((name) => {
+    writeFileSync(`build/${dimension}/${name}.entry.js`, `import "./core.js";\nexport * from "./${name}.js";\n`);
+    return { in: `build/${dimension}/${name}.entry.js`, out: name };
+  });
   await build({ ...options, entryPoints, outdir, format: "esm", splitting: true, chunkNames: "shared-[hash]" });
   await build({
     ...options,
-    entryPoints: ["./index.js"],
+    entryPoints: ["./all.js"],
     outfile: `${outdir}/global.js`,
     format: "iife",
     globalName: `Tumble${dimension.toUpperCase()}`,
     define: { "import.meta.url": "document.currentScript.src" },
   });
   for (const file of readdirSync(`build/${dimension}`))
-    if (/^\w+\.wasm$/.test(file)) copyFileSync(`build/${dimension}/${file}`, `${outdir}/${file}`);
+    if (/^[\w-]+\.wasm$/.test(file)) copyFileSync(`build/${dimension}/${file}`, `${outdir}/${file}`);
 }
 
 /** This checks the types too. */

@@ -43,21 +43,45 @@ export const modules: Readonly<Record<string, ReadonlySet<string>>> = {
   scene: keys("scene.hpp save.hpp Opened open_world open_collision_world add_scene_with_files scene_of"),
 };
 
-/** The calls of the module "collision" whose code lies in another WebAssembly part. */
+/** Calls of the part "queries" that only a program without dynamics needs it for. */
+export const alsoInMain = keys(members("BasicWorld", "cast_ray_all cast_ray_each cast_shape cast_shape_all"));
+
+/** The calls, or whole classes, whose code lies in another WebAssembly part than that of their module. */
 export const elsewhere: Readonly<Record<string, ReadonlySet<string>>> = {
-  dynamics: keys(
-    members(
+  dynamics: keys(`
+    ${members("BasicWorld", "set_material materials set_material_pair material_pairs")}
+    ${members("Collider", "density set_density friction set_friction restitution set_restitution mass_properties")}
+    ${members("Collider", "rolling_resistance set_rolling_resistance material set_material")}
+    ${members("Collider", "surface_velocity set_surface_velocity hooks set_hooks")}
+    ${members(
       "Body",
-      `contacts drop_through joints set_velocity set_angular_velocity force torque sleep_state idle_time wake sleep
+      `contacts drop_through joints velocity_at set_velocity set_angular_velocity force torque sleep_state idle_time wake sleep
       apply_force apply_local_force apply_torque apply_local_torque apply_impulse apply_local_impulse
       apply_angular_impulse apply_local_angular_impulse target_pose set_target_pose mass set_mass mass_properties
-      center_of_mass set_local_center_of_mass inertia set_inertia linear_damping set_linear_damping angular_damping
+      center_of_mass local_center_of_mass set_local_center_of_mass inertia set_inertia linear_damping set_linear_damping angular_damping
       set_angular_damping gravity_scale set_gravity_scale linear_factor set_linear_factor angular_factor
       set_angular_factor max_speed set_max_speed bullet set_bullet swept set_swept allow_sleep set_allow_sleep`,
+    )}`),
+  joints: keys(`Joint ${members("World", "add_joint joint joints")}`),
+  characters: keys(`Character ${members("World", "add_character character character_of characters")}`),
+  vehicles: keys(`Vehicle ${members("World", "add_vehicle vehicle vehicles")}`),
+  forces: keys(`Force ${members("World", "add_force force forces explode")}`),
+  snapshots: keys(`Snapshot ${members("World", "snapshot restore")} ${members("CollisionWorld", "snapshot restore")}`),
+  shapes: keys(
+    members(
+      "Shape",
+      `segment chain mesh heightfield hollow_box compound scaled with_heights points holes edges triangles parts heights
+      chain_options mesh_options heightfield_options polygon_options`,
     ),
   ),
+  queries: keys(`
+    cast_rays cast_ray cast_shape overlaps separation penetrations
+    ${[...alsoInMain].join(" ")} ${members("BasicWorld", "nearest penetrations separation")}`),
   decompose: keys("Shape::polygon Shape::decomposed"),
 };
+
+/** The parts that a program without dynamics has no use for. */
+export const needDynamics = ["dynamics", "joints", "characters", "vehicles", "forces", "ballistics"];
 
 /** Handles, in the order of their kinds in src/common/handle.ts. */
 export const handles = ["Listener", "Body", "Collider", "Joint", "Character", "Vehicle", "Force"];

@@ -57,8 +57,16 @@ export class ModuleWriter {
     const named = (choices.docs[thing.key] ?? thing.doc)
       .replace(/`[^`]*`/g, (quoted) => `\`${inCode(quoted.slice(1, -1))}\``)
       .replace(/\b[a-z]\w*_\w+/g, camel);
-    const text = choices.rewordings.reduce((so, [phrase, instead]) => so.replace(phrase, instead), named);
+    const text =
+      choices.rewordings.reduce((so, [phrase, instead]) => so.replace(phrase, instead), named) + this.needs(thing.key);
     return text + more === "" ? "" : `/** ${text}${more} */\n`;
+  }
+
+  /** A handle's own methods say nothing, since whatever gave the handle needed the same entry. */
+  private needs(key: string): string {
+    const part = Object.entries(choices.elsewhere).find(([, keys]) => keys.has(key))?.[0] ?? "dynamics";
+    if (part === "dynamics" || choices.alsoInMain.has(key)) return "";
+    return ` It needs \`import "tumble-physics/${this.plan.dimensions}d/${part}"\`.`;
   }
 
   private declarations(): string[] {

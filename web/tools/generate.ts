@@ -60,17 +60,27 @@ function writeTypeScript(plan: Plan, folder: string): void {
   );
   save(
     `${folder}/parts.ts`,
-    `${banner}\n/** For each part, one past the number of its last call. */\nexport const partEnds = { ${ends.join(", ")} };\n`,
+    `${banner}\n/** For each part, one past the number of its last call. */\nexport const partEnds = { ${ends.join(", ")} };\nexport const dimensions = ${plan.dimensions};\n`,
   );
 }
 
+/** Each link has its own copy of the engine. tools/wasm.py cuts it into parts, of which the first is the base. */
 function writeCpp(plan: Plan, folder: string): void {
-  for (const part of parts) {
-    const bindings = plan.bindings.filter(
-      (one) => one.part === part || (part === "dynamics" && one.part === "collision"),
-    );
-    if (bindings.length > 0)
-      save(`${folder}/${part}_exports.cpp`, emitCpp(plan, bindings, ["wire.hpp", "additions.hpp"]));
+  const engine = parts.filter((part) => part !== "scene");
+  const links = {
+    dynamics: engine,
+    collision: engine.filter((part) => !choices.needDynamics.includes(part)),
+    scene: ["scene"],
+  };
+  for (const [link, own] of Object.entries(links)) {
+    const bindings = plan.bindings.filter(({ part }) => own.includes(part));
+    save(`${folder}/${link}_exports.cpp`, emitCpp(plan, bindings, ["wire.hpp", "additions.hpp"]));
+    const calls: Record<string, string[]> = {};
+    for (const { part, key, index } of bindings) {
+      const inBase = part === "collision" || (link === "dynamics" && choices.alsoInMain.has(key));
+      (calls[inBase ? link : part] ??= []).push(String(index));
+    }
+    save(`${folder}/${link}_parts.json`, JSON.stringify(calls));
   }
 }
 

@@ -3,8 +3,10 @@ import * as choices from "./choices.js";
 import { argument, type CppType, parseType } from "./cpp-type.js";
 import type { Api, Callable, Field, Structure } from "./headers.js";
 
-/** The WebAssembly parts, in the order of their places in memory. */
-export const parts = ["collision", "dynamics", "ballistics", "draw", "scene", "decompose", "portable"];
+/** The WebAssembly parts. The first two are the bases, one of which the others need. */
+export const parts = [
+  ...new Set(["collision", "dynamics", ...Object.keys(choices.elsewhere), ...Object.keys(choices.modules)]),
+];
 
 export interface Binding extends Callable {
   /** The name of its WebAssembly export. */
@@ -54,7 +56,9 @@ export class Plan {
       .map(adopted)
       .map((callable) => {
         const module = moduleOf(callable);
-        const part = Object.entries(choices.elsewhere).find(([, keys]) => keys.has(callable.key))?.[0] ?? module;
+        const names = [callable.key, callable.owner ?? ""];
+        const part =
+          Object.entries(choices.elsewhere).find(([, keys]) => names.some((name) => keys.has(name)))?.[0] ?? module;
         return { ...callable, module, part };
       });
     this.bindings = parts

@@ -1,9 +1,10 @@
-"""Compiles the engine to WebAssembly and links the package's parts: wasm.py [2d] [3d] [PART...].
+"""Compiles the engine to WebAssembly and makes the package's parts: wasm.py [2d] [3d].
 
 Emscripten compiles, and gives the C and C++ libraries. The parts are linked by hand, since they share one memory and one
 function table and have none of its JavaScript. native/host.hpp tells how they work together.
 """
 import hashlib
+import json
 import os
 import re
 import shutil
@@ -14,16 +15,36 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
+from linked import Linked
+from order import with_similar_functions_named_alike
+from split import Part, split
+
 WEB = Path(__file__).resolve().parent.parent
 ROOT = WEB.parent
 sys.path.insert(0, str(ROOT / "scripts/lib"))
 from unity import split_until_accepted  # noqa: E402
 
-# The first two bring the heap, and are optimised as a whole. The others load on demand, and are linked quickly.
-PARTS = ("dynamics", "collision", "ballistics", "draw", "decompose", "portable", "scene")
-BASES = PARTS[:2]
-# What each part gets of the room that src/common/wire.ts reserves. The last may take all that is left.
-FIRST_ADDRESS, PART_BYTES, STACK_BYTES, PART_FUNCTIONS = 2048, 512 << 10, 384 << 10, 2048
+# What each link gets of the room that src/common/wire.ts reserves: the first address and the end, and the same in the
+# function table. Its stack ends where its memory does. The first two are cut into a base and extras.
+ROOM = {
+    "dynamics": (2048, 512 << 10, 1, 4096),
+    "collision": (512 << 10, 1024 << 10, 4096, 6144),
+    "scene": (1024 << 10, 2048 << 10, 6144, 10240),
+}
+STACK_BYTES = 384 << 10
+
+SERVICE = ["reserve", "destroy", "serve", "__wasm_call_ctors"]
+# What no call reaches until a part has been used, and others therefore leave out: functions, and tables of kernels. The
+# engine must test for that before it calls one.
+ONLY_AFTER = {
+    "dynamics": ["Watches::describe_ghost", "time_of_impact", "screen_pairs", "Dynamics::mass_of"],
+    "joints": ["joint_kernels", "list_rigid_rows"],
+    "characters": ["Characters::step", "Characters::ease_contacts"],
+    "vehicles": ["Vehicles::step"],
+    "forces": ["CustomForces::run", "ForceField::accelerate"],
+    "shapes": ["collide_composite", "search_composite", "cast_at_composite"],
+    "queries": ["ray_kernels"],
+}
 
 # The files of src/ go into batches by the first of these that fits.
 GROUPS = {
@@ -40,7 +61,6 @@ GROUPS = {
     "extras": r".*",
 }
 NATIVE = ("runtime", "compact/library", "platform", "wire", "worlds", "draw")
-OWN_FILES = {"dynamics": ["heap"], "collision": ["heap"], "scene": ["scene"]}
 # A batch is split only for errors such as these.
 CLASH = re.compile("redefinition|ambiguous|differ only in|conflicts with|duplicate explicit|after instantiation")
 
@@ -56,6 +76,10 @@ FAST = ["-O2", "-fno-slp-vectorize", "-fno-vectorize", "-fno-unroll-loops"]
 BRISK = ["-Os", *FAST[1:]]
 # LLVM takes a call to be dearer than it is here, and would inline too much.
 SMALL = ["-Oz", "-mllvm", "-inline-call-penalty=0", "-mllvm", "-inline-threshold=0"]
+# Each of these makes the package smaller after gzip, by a few hundred bytes.
+WHOLE_PROGRAM = "-disable-lsr -enable-pre=false -enable-load-pre=false -disable-licm-promotion -disable-machine-licm".split()
+WHOLE_PROGRAM += "-jump-threading-threshold=0 -inline-call-penalty=10 -enable-gvn-hoist -enable-gvn-sink".split()
+SHRINK = "--low-memory-unused --remove-unused-module-elements -tnh -ocimfs 200 --flatten --rereloop -Oz -Oz".split()
 # The scene loader reports bad input with exceptions.
 LOADER = ["-Oz", "-fwasm-exceptions", "-Dtinyobj=tumble_tinyobj", f"-I{ROOT / 'io/src'}", "-isystem", str(WEB / "build/include")]
 LOADER += ["-include", str(WEB / "native/from_chars.hpp")]
@@ -126,9 +150,9 @@ def engine_batches(dimension):
     return {name: (files, [*ENGINE, *flags]) for name, (files, flags) in batches.items()}
 
 
-def takes(part, batch):
+def takes(link, batch):
     """Only a world from a scene file can step without SIMD, and a world without dynamics has no time to save."""
-    others = ("simd_only" if part == "scene" else "scalar_", "hot_collision" if part == "collision" else "lean_")
+    others = ("simd_only" if link == "scene" else "scalar_", "hot_collision" if link == "collision" else "lean_")
     return not batch.startswith(others)
 
 
@@ -145,79 +169,122 @@ def loader_batches():
     return batches
 
 
-def libraries(part):
+def libraries(link):
     """Emscripten comes with these, but for a few small ones that `embuilder` makes once."""
-    errors = ["libc++abi-legacyexcept", "libunwind-legacyexcept"] if part == "scene" else ["libc++abi-debug-noexcept"]
-    names = (*(["libemmalloc"] if part in BASES else []), "libc++-noexcept", *errors, "libc-debug", "libcompiler_rt")
+    errors = ["libc++abi-legacyexcept", "libunwind-legacyexcept"] if link == "scene" else ["libc++abi-debug-noexcept"]
+    names = (*(["libemmalloc"] if link != "scene" else []), "libc++-noexcept", *errors, "libc-debug", "libcompiler_rt")
     paths = [setting("CACHE") / f"sysroot/lib/wasm32-emscripten/{name}.a" for name in names]
     if missing := [path.stem for path in paths if not path.exists()]:
         run("embuilder", "build", *missing)
     return paths
 
 
-def link(output, part, inputs):
-    place, linked = PARTS.index(part), output.with_suffix(".linked")
+def link_module(output, link, inputs, options):
+    first_address, end_address, first_slot, _ = ROOM[link]
     linker = [
-        *(setting("LLVM_ROOT") / "wasm-ld", *inputs, "-o", linked, f"--Map={output.with_suffix('.map')}"),
-        *"--no-entry --export=__wasm_call_ctors --import-memory --import-table -O2 --strip-debug".split(),
+        *(setting("LLVM_ROOT") / "wasm-ld", *inputs, "-o", output, f"--Map={output.with_suffix('.map')}", *options),
+        *"--no-entry --export=__wasm_call_ctors --import-memory --import-table -O2".split(),
         # native/ has its own versions of a few functions of the libraries, and comes before them.
-        *"--allow-multiple-definition --keep-section=target_features --lto-O2 -mllvm -disable-lsr".split(),
-        f"--global-base={FIRST_ADDRESS + place * PART_BYTES}",
-        *("-z", f"stack-size={STACK_BYTES}", f"--table-base={1 + place * PART_FUNCTIONS}"),
+        "--allow-multiple-definition",
+        *(f"--global-base={first_address}", "-z", f"stack-size={STACK_BYTES}", f"--table-base={first_slot}"),
     ]
-    optimiser = [
-        *(setting("BINARYEN_ROOT") / "bin/wasm-opt", linked, "-o", output, "-Oz" if part in BASES else "-O1"),
-        *"--low-memory-unused --zero-filled-memory --strip-producers --strip-target-features".split(),
-    ]
-    make(output, inputs, linker, optimiser)
-    check_room(output.with_suffix(".map").read_text(), part)
+    make(output, inputs, linker)
+    sections = re.findall(r"^ *\w+ +\w+ +(\w+) \.(?:rodata|data|bss)$", output.with_suffix(".map").read_text(), re.MULTILINE)
+    if first_address + sum(int(size, 16) for size in sections) + STACK_BYTES + 1024 > end_address:
+        sys.exit(f"The data of the {link} has outgrown its room.")
+    return output
 
 
-def check_room(link_map, part):
-    """A part that outgrew its room would overwrite the next."""
-    sizes = [int(size, 16) for size in re.findall(r"^ *\w+ +\w+ +(\w+) \.(?:rodata|data|bss)$", link_map, re.MULTILINE)]
-    elements = int(re.search(r"(\w+) ELEM$", link_map, re.MULTILINE)[1], 16)
+def check_table(link, end):
+    if end > ROOM[link][3]:
+        sys.exit(f"The functions of the {link} have outgrown their room in the table.")
+
+
+def wasm_opt(source, output, options):
+    features = "simd bulk-memory sign-ext mutable-globals nontrapping-float-to-int".split()
+    command = [setting("BINARYEN_ROOT") / "bin/wasm-opt", source, "-o", output, *options]
+    return make(output, [source], [*command, *(f"--enable-{name}" for name in features), "--strip-producers"])
+
+
+def named(symbols, names):
+    """The mangled names, among `symbols`, of the engine's functions with these names."""
+    mangled = ["".join(f"{len(word)}{word}" for word in name.split("::")) for name in names]
+    namespaces = r"_ZNK?6tumble4core4in\dd(?:8for_wasm(?:12_GLOBAL__N_1)?)?"
+    return [symbol for symbol in symbols if any(re.match(f"{namespaces}{name}E", symbol) for name in mangled)]
+
+
+def shrink(output, module):
+    whole, small, sorted_ = (output.with_suffix(suffix) for suffix in (".whole", ".small", ".named"))
+    whole.write_bytes(module)
+    wasm_opt(whole, small, SHRINK)
+    sorted_.write_bytes(with_similar_functions_named_alike(small.read_bytes()))
+    wasm_opt(sorted_, output, ["--reorder-functions-by-name", "--generate-stack-ir", "--optimize-stack-ir"])
+
+
+def make_engine_parts(folder, link, objects, needed):
+    symbols = sorted(set(run(setting("LLVM_ROOT") / "llvm-nm", "--defined-only", "--extern-only", "-j", *objects).split()))
+    plan = json.loads((folder / f"{link}_parts.json").read_text())
+    # The base of a program without dynamics leaves out what only they reach.
+    apart = {name: ONLY_AFTER.get({"collision": "dynamics", "dynamics": ""}.get(name, name), []) for name in plan}
+    # What is exported is not inlined.
+    options = [f"--export={symbol}" for names in apart.values() for symbol in named(symbols, names)]
+    options += ["--emit-relocs", "--lto-O2", *(word for option in WHOLE_PROGRAM for word in ("-mllvm", option))]
+    linked = Linked(link_module(folder / f"{link}.linked", link, objects + needed, options).read_bytes())
+
+    base, *extras = (Part(plan[name], {linked.named[one] for one in named(linked.named, apart[name])}) for name in plan)
+    base.exports += SERVICE
+    modules, table_end = split(linked, base, extras, stack=link)
+    check_table(link, table_end)
+    for name, module in zip(plan, modules):
+        shrink(folder / (f"{name}.wasm" if link in (name, "dynamics") else f"{name}-collision.wasm"), module)
+
+
+def make_scene_part(folder, inputs):
+    linked = link_module(folder / "scene.linked", "scene", inputs, ["--strip-debug", "--keep-section=target_features"])
+    elements = int(re.search(r"(\w+) ELEM$", linked.with_suffix(".map").read_text(), re.MULTILINE)[1], 16)
     # An element takes a byte at least, and all but 128 take two.
-    functions, shares = elements // 2 + 64, 2 if part == PARTS[-1] else 1
-    if sum(sizes) + STACK_BYTES + 1024 > shares * PART_BYTES or functions > shares * PART_FUNCTIONS - 1:
-        sys.exit(f"The part {part} has outgrown its room.")
+    check_table("scene", ROOM["scene"][2] + elements // 2 + 64)
+    wasm_opt(linked, folder / "scene.wasm", ["-O1", "--low-memory-unused", "--zero-filled-memory", "--strip-target-features"])
 
 
-def build(pool, dimension, parts, loader):
-    """Queues every batch, and gives what links each part. A task waits only for those that were queued before it."""
+def build(pool, dimension, loader):
+    """Queues every batch, and gives what makes the parts. A task waits only for those that were queued before it."""
     folder, own = WEB / "build" / dimension, [f"-DTUMBLE_DIMENSIONS={dimension[0]}"]
-    parts = [part for part in parts if (folder / f"{part}_exports.cpp").exists()]
     bitcode = {
         name: pool.submit(compile_batch, folder / name, files, [*flags, *own])
         for name, (files, flags) in engine_batches(dimension).items()
-        if any(takes(part, name) for part in parts)
     }
-    extras = [part for part in parts if part not in BASES]
-    code = {name: pool.submit(to_machine_code, bitcode[name]) for name in bitcode if any(takes(p, name) for p in extras)}
 
-    def finish(part, needed):
-        files = [folder / f"{part}_exports.cpp", *(WEB / f"native/{name}.cpp" for name in OWN_FILES.get(part, []))]
-        flags = LOADER if part == "scene" else [*ENGINE, *SMALL, *([] if part in BASES else ["-fno-lto"])]
-        objects = compile_batch(folder / f"{part}_part", files, [*flags, *own])
-        if part not in BASES:
-            objects += compile_batch(folder / f"{part}_system", [WEB / "native/no_system.cpp"], ["-Oz"])
-        batches = [batch for name, batch in (bitcode if part in BASES else code).items() if takes(part, name)]
-        objects += [path for batch in batches + (loader if part == "scene" else []) for path in batch.result()]
-        link(folder / f"{part}.wasm", part, objects + needed)
+    def objects_of(link, batches):
+        return [path for name, batch in batches.items() if takes(link, name) for path in batch.result()]
 
-    return [pool.submit(finish, part, libraries(part)) for part in parts]
+    def engine(link, needed):
+        files = [folder / f"{link}_exports.cpp", WEB / "native/heap.cpp"]
+        objects = compile_batch(folder / f"{link}_part", files, [*ENGINE, *SMALL, *own])
+        make_engine_parts(folder, link, objects + objects_of(link, bitcode), needed)
+
+    def scene(needed):
+        files = [folder / "scene_exports.cpp", WEB / "native/scene.cpp"]
+        objects = compile_batch(folder / "scene_part", files, [*LOADER, *own])
+        objects += compile_batch(folder / "scene_system", [WEB / "native/no_system.cpp"], ["-Oz"])
+        make_scene_part(folder, objects + objects_of("scene", {**code, **loader}) + needed)
+
+    engines = [pool.submit(engine, link, libraries(link)) for link in ("dynamics", "collision")]
+    code = {name: pool.submit(to_machine_code, batch) for name, batch in bitcode.items() if takes("scene", name)}
+    return [*engines, pool.submit(scene, libraries("scene"))]
 
 
 def main(wanted):
     if shutil.which("ccache"):
         os.environ.setdefault("EM_COMPILER_WRAPPER", "ccache")
     dimensions = [one for one in ("2d", "3d") if one in wanted] or ["2d", "3d"]
-    parts = [part for part in PARTS if part in wanted] or PARTS
     pool = ThreadPoolExecutor(int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", os.cpu_count())))
     try:
-        batches = loader_batches() if "scene" in parts else {}
-        loader = [pool.submit(compile_batch, WEB / f"build/loader_{name}", batches[name], LOADER) for name in batches]
-        for task in [task for dimension in dimensions for task in build(pool, dimension, parts, loader)]:
+        loader = {
+            f"loader_{name}": pool.submit(compile_batch, WEB / f"build/loader_{name}", files, LOADER)
+            for name, files in loader_batches().items()
+        }
+        for task in [task for dimension in dimensions for task in build(pool, dimension, loader)]:
             task.result()
     finally:
         pool.shutdown(cancel_futures=True)

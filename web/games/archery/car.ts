@@ -1,4 +1,6 @@
 // The car: its body and wheels, and how a stick or four keys drive it.
+import "tumble-physics/3d/vehicles";
+
 import { type Body, Shape, type Vehicle, type World } from "tumble-physics/3d";
 import { add, rotationFromAxisAngle } from "tumble-physics/3d/math";
 import { carStart, vec } from "./layout.js";

@@ -1,4 +1,6 @@
 // The rules of one level of the slingshot. It knows nothing of the page.
+import "tumble-physics/2d/forces";
+
 import { type Body, type ContactEvent, Shape, type Vec, World } from "tumble-physics/2d";
 import { predictTrajectory } from "tumble-physics/2d/ballistics";
 import { add, distance, length, scale } from "tumble-physics/2d/math";

@@ -1,8 +1,8 @@
 // The code that all vectors share, and small versions of a few other functions of libc++.
+#include <cmath>
 #include <string>
-#include <unordered_map>
 
-#include "vector.hpp"
+#include "compact/vector.hpp"
 
 namespace tumble::web {
 
@@ -60,10 +60,18 @@ std::string digits_of(uint64_t size, bool negative) {
 }  // namespace
 }  // namespace tumble::web
 
+/// Long division, in which every subtraction is exact. The divisor must be positive and finite.
+extern "C" double fmod(double value, double divisor) {
+  double rest = std::abs(value), step = divisor;
+  if (!std::isfinite(rest)) return rest - rest;
+  while (step * 2 <= rest) step *= 2;
+  for (; step >= divisor; step /= 2) rest -= rest >= step ? step : 0;
+  return std::copysign(rest, value);
+}
+
 _LIBCPP_BEGIN_NAMESPACE_STD
 
-/// The keys of the engine's maps are well mixed, so any odd number of buckets will do.
-size_t __next_prime(size_t least) { return least | 1; }
+template class basic_string<char>;  // Compiled here, strings are optimised with the rest.
 
 string to_string(unsigned long long value) { return tumble::web::digits_of(value, false); }
 string to_string(long long value) { return tumble::web::digits_of(value < 0 ? 0 - uint64_t(value) : value, value < 0); }

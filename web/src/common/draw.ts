@@ -36,4 +36,4 @@ export function debugDraw(world: BasicWorld, drawer: Drawer, options?: DrawOptio
   drawThrough(world, calls as unknown as DrawCalls, options);
 }
 
-want("draw", new URL("./draw.wasm", import.meta.url));
+want("draw", new URL("./draw.wasm", import.meta.url), new URL("./draw-collision.wasm", import.meta.url));

@@ -1,4 +1,4 @@
-// The main entry: the whole engine.
+// The main entry: the whole API, and the code of bodies, convex shapes, joints, events, rays and overlaps.
 import type { JointAxis } from "./dynamics-calls.js";
 import { want } from "./wire.js";
 

@@ -1,4 +1,6 @@
 // The entry "scene": scene files, prefabs and saved games.
+import "./contents.js";
+
 import type { BasicWorld, CollisionWorldOptions } from "./collision-calls.js";
 import { CollisionWorld } from "./collision-world.js";
 import type { WorldOptions } from "./dynamics-calls.js";
@@ -84,4 +86,5 @@ export function addScene(
   return noted(world, addSceneWithFiles(world as World, file, readFile as Reader, rest));
 }
 
-want("scene", new URL("./scene.wasm", import.meta.url));
+const code = new URL("./scene.wasm", import.meta.url);
+want("scene", code, code);

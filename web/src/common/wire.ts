@@ -2,7 +2,7 @@
 //
 // A call's arguments are gathered on a stack here, since a getter among them may make calls of its own. They are then
 // copied to the start of the wire, where the result is found afterwards.
-import { partEnds } from "./parts.js";
+import { dimensions, partEnds } from "./parts.js";
 
 /** @internal Carries one type of value. `write` throws if it is given another. */
 export interface Codec<T = unknown> {
@@ -32,9 +32,10 @@ const enum Host {
 type Part = keyof typeof partEnds;
 type Export = (argument?: number) => void;
 
-/** Room for the data and the stack of every part, and for their functions. tools/wasm.py deals it out. */
-const reservedPages = 65;
-const reservedFunctions = 16385;
+/** Room for the data, the stack and the functions of each link. tools/wasm.py deals it out. */
+const reservedPages = 32;
+const reservedFunctions = 10240;
+const stackAt = (end: number): WebAssembly.Global => new WebAssembly.Global({ value: "i32", mutable: true }, end);
 
 let memory: WebAssembly.Memory | undefined;
 let imports: WebAssembly.Imports | undefined;
@@ -135,8 +136,10 @@ function send(base: number): void {
 function notLoaded(index: number): never {
   const part = Object.entries(partEnds).find(([, end]) => index < end)?.[0];
   if (part === "dynamics" && calls[0]) throw new TumbleError("this world has no dynamics");
-  const entry = part === "collision" || part === "dynamics" ? "" : `import the entry "${part ?? ""}" and then `;
-  throw new TumbleError(`Tumble is not loaded yet: ${entry}call \`await init()\``);
+  const entry = extras.includes(part as Part)
+    ? `\`import "tumble-physics/${dimensions}d/${part ?? ""}"\` and then `
+    : "";
+  throw new TumbleError(`this call is not loaded yet: ${entry}\`await init()\``);
 }
 
 function leave(): void {
@@ -276,13 +279,15 @@ export interface InitOptions {
   locate?: (url: URL) => WasmSource | Promise<WasmSource>;
 }
 
-const wanted = new Map<Part, URL>();
-const loaded = new Set<Part>();
+const extras = (Object.keys(partEnds) as Part[]).slice(2);
+const wanted = new Map<Part, readonly URL[]>();
+/** The files that need no loading. */
+const loaded = new Set<URL | undefined>([undefined]);
 let loading: Promise<unknown> = Promise.resolve();
 
-/** An entry calls this as it is imported. */
-export function want(part: Part, url: URL): void {
-  wanted.set(part, url);
+/** @internal An entry calls this as it is imported, with its file for a program with dynamics, and then for one without. */
+export function want(part: Part, ...files: URL[]): void {
+  wanted.set(part, files);
 }
 
 async function compile(source: WasmSource): Promise<WebAssembly.Module> {
@@ -298,20 +303,19 @@ async function compile(source: WasmSource): Promise<WebAssembly.Module> {
 }
 
 async function loadWanted(options: InitOptions): Promise<void> {
-  // The dynamics have all that collision has, and both bring the heap, which the others need.
-  const parts = (Object.keys(partEnds) as Part[]).filter(
-    (part) => wanted.has(part) && !loaded.has(part) && !(part === "collision" && wanted.has("dynamics")),
-  );
-  const modules = await Promise.all(
-    parts.map(async (part) => {
-      const url = wanted.get(part) as URL;
-      return compile((await options.locate?.(url)) ?? url);
-    }),
-  );
+  // The dynamics have all that collision has, but a world that was made before them goes on using some of its code.
+  const filesOn = (base: Part, which: number): (URL | undefined)[] =>
+    wanted.has(base) ? [wanted.get(base)?.[0], ...extras.map((part) => wanted.get(part)?.[which])] : [];
+  const lean = !wanted.has("dynamics") || (wanted.has("collision") && loaded.has(wanted.get("collision")?.[0]));
+  const files = new Set([...(lean ? filesOn("collision", 1) : []), ...filesOn("dynamics", 0)]);
+  const due = [...files].filter((url) => !loaded.has(url)) as URL[];
+  const modules = await Promise.all(due.map(async (url) => compile((await options.locate?.(url)) ?? url)));
   memory ??= new WebAssembly.Memory({ initial: reservedPages });
   imports ??= {
     env: {
       memory,
+      dynamics: stackAt(512 << 10),
+      collision: stackAt(1024 << 10),
       __indirect_function_table: new WebAssembly.Table({
         element: "anyfunc",
         initial: reservedFunctions,
@@ -334,7 +338,7 @@ async function loadWanted(options: InitOptions): Promise<void> {
     service.destroy ??= exports.destroy;
     for (const name in exports) if (Number(name) >= 0) calls[Number(name)] = exports[name];
   }
-  for (const part of parts) loaded.add(part);
+  for (const url of due) loaded.add(url);
 }
 
 /**

@@ -92,7 +92,10 @@ export abstract class WorldCore extends Emitter<WorldEvents> {
     this.dispose();
   }
 
-  /** The present state, with the user data of every handle. Given an older snapshot, it reuses that one's memory. */
+  /**
+   * The present state, with the user data of every handle. Given an older snapshot, it reuses that one's memory. It
+   * needs the entry `snapshots`.
+   */
   snapshot(into?: Snapshot): Snapshot {
     const snapshot = (this._snapshot(into) ?? into) as Snapshot;
     if (this._hasStrangers) this._makeHandles();
