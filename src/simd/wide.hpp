@@ -80,6 +80,7 @@ TUMBLE_INLINE void scatter(const Row& row, const WideRecord& record) {
   static_assert(sizeof(*row(0)) == groups * 4 * sizeof(float));
   Wide fields[groups * 4];
   std::memcpy(static_cast<void*>(fields), &record, sizeof record);
+  TUMBLE_UNROLL
   for (int field = used; field < groups * 4; ++field) fields[field] = 0.0f;
   TUMBLE_UNROLL
   for (int group = 0; group < groups; ++group) {

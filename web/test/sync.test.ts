@@ -224,7 +224,7 @@ test("a bad argument to `Sync` names its cause, and nothing is kept", () => {
 test.each(["2d", "3d"])("%s: a frame of 100 moving bodies makes no garbage", (dimension) => {
   // In a program of its own, with room enough that the collector does not run while it counts.
   const program = `
-    import { CollisionWorld, init, Shape, World } from "tumble-physics/${dimension}";
+    import { CollisionWorld, init, Shape, World } from "tumble-physics/${dimension}/all";
     import { Sync } from "tumble-physics/${dimension}/sync";
     await init();
     const world = new World({ sleep: false });
