@@ -64,7 +64,7 @@ function writeTypeScript(plan: Plan, folder: string): void {
   );
 }
 
-/** Each link has its own copy of the engine. tools/wasm.py cuts it into parts, of which the first is the base. */
+/** Each link has its own copy of the engine. tools/parts.py cuts it into parts, of which the first is the base. */
 function writeCpp(plan: Plan, folder: string): void {
   const engine = parts.filter((part) => part !== "scene");
   const links = {

@@ -32,7 +32,7 @@ const enum Host {
 type Part = keyof typeof partEnds;
 type Export = (argument?: number) => void;
 
-/** Room for the data, the stack and the functions of each link. tools/wasm.py deals it out. */
+/** Room for the data, the stack and the functions of each link. tools/parts.py deals it out. */
 const reservedPages = 32;
 const reservedFunctions = 10240;
 const stackAt = (end: number): WebAssembly.Global => new WebAssembly.Global({ value: "i32", mutable: true }, end);

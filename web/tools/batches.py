@@ -1,0 +1,118 @@
+"""Compiles the engine and the scene loader to WebAssembly objects: which files go together, and with which flags."""
+import re
+import subprocess
+import sys
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from toolchain import ROOT, WEB, Command, make
+
+sys.path.insert(0, str(ROOT / "scripts/lib"))
+from unity import split_until_accepted  # noqa: E402
+
+# The files of src/ go into batches by the first of these that fits.
+GROUPS = {
+    "replaced": r"base/(platform|memory)\.cpp",  # By native/platform.cpp.
+    "kernels": r".*_kernels\.cpp",
+    "choosers": r".*/kernels\.cpp|simd/.*",
+    # Where a step spends its time. These are compiled for speed, and all that follow for size.
+    "hot_collision": r"(collision/(broad_phase|pair\w+|tree_walks|narrow/.*)"
+                     r"|geometry/(tree|(../)?(support|gap|gjk)))\.cpp",
+    "hot_dynamics": r"dynamics/(contacts|contact_update|contact_refresh|sleep|solver/.*|direct/row_system)\.cpp",
+    "world": r"world/.*",
+    "geometry": r"(geometry|math|base)/.*",
+    "motion": r"(dynamics|collision)/.*",
+    "controllers": r"controllers/.*",
+    "extras": r".*",
+}
+NATIVE = ("runtime", "compact/library", "platform", "wire", "worlds", "draw")
+# A batch is split only for errors such as these.
+CLASH = re.compile("redefinition|ambiguous|differ only in|conflicts with|duplicate explicit|after instantiation")
+
+(VERSION,) = re.findall(r"project\(tumble VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())
+FLAGS = [
+    *"-std=c++20 -DNDEBUG -msimd128 -ffp-contract=off -fno-math-errno -fno-threadsafe-statics".split(),
+    *"-fno-c++-static-destructors -D_LIBCPP_ABI_OPTIMIZED_FUNCTION -DTUMBLE_HAS_WASM".split(),
+    f'-DTUMBLE_VERSION="{VERSION}"',
+    *(f"-I{ROOT / folder}" for folder in ("include", "src", "io/include", "web/native")),
+]
+ENGINE = ["-flto", "-fno-exceptions", "-fno-rtti", "-include", str(WEB / "native/compact/prelude.hpp")]
+FAST = ["-O2", "-fno-slp-vectorize", "-fno-vectorize", "-fno-unroll-loops"]
+BRISK = ["-Os", *FAST[1:]]
+# LLVM takes a call to be dearer than it is here, and would inline too much.
+SMALL = ["-Oz", "-mllvm", "-inline-call-penalty=0", "-mllvm", "-inline-threshold=0"]
+# The scene loader reports bad input with exceptions.
+LOADER = ["-Oz", "-fwasm-exceptions", "-Dtinyobj=tumble_tinyobj", f"-I{ROOT / 'io/src'}"]
+LOADER += ["-isystem", str(WEB / "build/include"), "-include", str(WEB / "native/from_chars.hpp")]
+
+
+class Batch(NamedTuple):
+    files: list[Path]
+    flags: list[str]
+
+
+def compile_batch(stem: Path, files: list[Path], flags: list[str]) -> list[Path]:
+    """Compiles the files as one, as far as their private names allow, and gives the objects."""
+
+    def errors_of(source: Path, alone: bool) -> str | None:
+        command: Command = ["em++", *FLAGS, *flags, "-c", source, "-o", f"{source}.o"]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        if done.returncode and (alone or not CLASH.search(done.stderr)):
+            sys.exit(done.stderr)
+        return done.stderr if done.returncode else None
+
+    sources = split_until_accepted(files, stem, errors_of)
+    assert sources, "A lone file that fails has ended the build."
+    return [Path(f"{source}.o") for source in sources]
+
+
+def to_machine_code(batch: list[Path]) -> list[Path]:
+    """Gives the objects of a batch of bitcode that can be linked without optimising anew."""
+    outputs = {bitcode: bitcode.with_suffix(".code.o") for bitcode in batch}
+    generate = ["em++", "-O2", "-msimd128", "-Xclang", "-disable-llvm-passes", "-w", "-c", "-x", "ir"]
+    return [make(output, [bitcode], [*generate, bitcode, "-o", output]) for bitcode, output in outputs.items()]
+
+
+def engine_batches(dimension: str) -> dict[str, Batch]:
+    """Some files are in several batches, with other flags. `takes` tells which of those a link gets."""
+    groups: defaultdict[str, list[Path]] = defaultdict(list)
+    for file in sorted((ROOT / "src").rglob("*.cpp")):
+        name = file.relative_to(ROOT / "src")
+        if ("3d" if dimension == "2d" else "2d") not in name.parts:
+            group = next(group for group, pattern in GROUPS.items() if re.fullmatch(pattern, name.as_posix()))
+            groups[group].append(file)
+    groups["native"] = [WEB / f"native/{name}.cpp" for name in NATIVE]
+    del groups["replaced"]
+    kernels, choosers = groups.pop("kernels"), groups.pop("choosers")
+
+    batches = {name: (files, BRISK if name.startswith("hot") else SMALL) for name, files in groups.items()}
+    batches["lean_collision"] = groups["hot_collision"], SMALL
+    batches["simd_only"] = choosers, SMALL
+    batches["scalar_too"] = choosers, [*SMALL, "-DTUMBLE_HAS_SCALAR"]
+    for file in kernels:
+        batches[f"wide_{file.stem}"] = [file], [*FAST, "-fno-strict-aliasing", "-DTUMBLE_KERNELS_WASM"]
+        batches[f"scalar_{file.stem}"] = [file], ["-O1", "-fno-strict-aliasing", "-DTUMBLE_KERNELS_SCALAR"]
+    return {name: Batch(files, [*ENGINE, *flags]) for name, (files, flags) in batches.items()}
+
+
+def takes(link: str, batch: str) -> bool:
+    """Only a world from a scene file can step without SIMD, and a world without dynamics has no time to save."""
+    other_kernels = "simd_only" if link == "scene" else "scalar_"
+    other_collision = "hot_collision" if link == "collision" else "lean_collision"
+    return not batch.startswith((other_kernels, other_collision))
+
+
+def loader_batches() -> dict[str, Batch]:
+    """The loader serves both dimensions. Of the system's headers it may see only those of its own libraries."""
+    (WEB / "build/include").mkdir(exist_ok=True)
+    for name in ("nlohmann", "tiny_obj_loader.h"):
+        places = [Path(prefix, "include", name) for prefix in ("/usr", "/usr/local", "/opt/homebrew")]
+        found = next((place for place in places if place.exists()), None)
+        if not found:
+            sys.exit(f"The header {name} is missing.")
+        (WEB / "build/include" / name).unlink(missing_ok=True)
+        (WEB / "build/include" / name).symlink_to(found)
+    groups = {name: sorted((ROOT / "io/src" / name).glob("*.cpp")) for name in ("scene", "save", "json", "mesh")}
+    groups["json"].append(ROOT / "io/src/text.cpp")
+    return {f"loader_{name}": Batch(files, LOADER) for name, files in groups.items()}
