@@ -23,7 +23,8 @@ def count(program: str, substeps: int, names: dict[int, str]) -> Counter[str]:
         # The line after a call holds the callee's whole cost.
         for address, cost in re.findall(r"^(0x\w+) (\d+)$", re.sub(r"calls=.*\n.*", "", dump.read()), re.MULTILINE):
             name = names.get(int(address, 16), "")
-            kinds["arithmetic" if ARITHMETIC.match(name) else "shuffles" if SHUFFLE.match(name) else "other"] += int(cost)
+            kind = "arithmetic" if ARITHMETIC.match(name) else "shuffles" if SHUFFLE.match(name) else "other"
+            kinds[kind] += int(cost)
     return kinds
 
 

@@ -13,7 +13,8 @@ def read_rows() -> list[tuple[str, list[float]]]:
     """Each scene's name, and its ratios: 2D and then 3D, on one thread and on two."""
     section = (DOCS / "performance.md").read_text().split("## The race")[1].split("\n#")[0]
     rows = [[cell.strip(" `*") for cell in line.split("|")[1:-1]] for line in section.splitlines()]
-    return [(row[0], [float(cell) for cell in row[1:]]) for row in rows if len(row) == 5 and re.fullmatch(r"[\d.]+", row[1])]
+    scenes = [row for row in rows if len(row) == 5 and re.fullmatch(r"[\d.]+", row[1])]
+    return [(row[0], [float(cell) for cell in row[1:]]) for row in scenes]
 
 
 def main() -> None:

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Prints the worst step of each race scene beside the peers', and the serial share of Tumble's step.
 
-Every run of an engine does the same steps, so each step counts with its least time, which leaves out the machine's hiccups.
+Every run of an engine does the same steps, so each step counts with its least time, which leaves out the machine's
+hiccups.
 """
 import argparse
 import json
@@ -11,16 +12,25 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 
-def last_line(program: Path, scene: Path, steps: int) -> dict[str, Any]:
+class Run(TypedDict):
+    """The last line of a program's output."""
+
+    step_ms: list[float]
+    serial_share: float  # Tumble alone gives this.
+
+
+def last_line(program: Path, scene: Path, steps: int) -> Run:
     every = [] if program.name.endswith("tumble") else ["--every", str(steps)]
     command = [str(program), "run", str(scene), "--steps", str(steps), *every]
-    return json.loads(subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()[-1])
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    run: Run = json.loads(done.stdout.splitlines()[-1])
+    return run
 
 
-def worst_step(runs: list[dict[str, Any]]) -> str:
+def worst_step(runs: list[Run]) -> str:
     times = [min(step) for step in zip(*(run["step_ms"] for run in runs))]
     return f"{max(times):.2f} (step {times.index(max(times)) + 1})"
 
@@ -46,7 +56,7 @@ def main() -> None:
             scene, steps = workload(args.dim, random.Random(0))
             path = Path(folder, "scene.json")
             path.write_text(json.dumps(scene.data))
-            runs: dict[str, list[dict[str, Any]]] = {name: [] for name in programs if programs[name].exists()}
+            runs: dict[str, list[Run]] = {name: [] for name in programs if programs[name].exists()}
             for _ in range(args.runs):
                 for name, lines in runs.items():
                     lines.append(last_line(programs[name], path, steps))

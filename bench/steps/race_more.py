@@ -4,6 +4,7 @@ import runpy
 import sys
 from pathlib import Path
 from random import Random
+from typing import TypedDict
 
 acceptance = Path(sys.argv.pop(1))
 sys.dont_write_bytecode = True
@@ -13,11 +14,18 @@ from scene import Scene, ball  # noqa: E402
 from workloads import MIXED, bin_of  # noqa: E402
 
 
+class Body(TypedDict, total=False):
+    """The keys of a scene file's body that are changed here."""
+
+    colliders: list[dict[str, object]]
+    rotation: float | list[float]
+
+
 def pour_of(dim: int, rng: Random, kinds: tuple[str, ...], **world: bool) -> Scene:
     return bin_of(dim, rng, kinds, *((3000, 120) if dim == 2 else (1500, 14)), **world)
 
 
-def loose(scene: Scene) -> list[dict]:
+def loose(scene: Scene) -> list[Body]:
     return [body for body in scene.data["bodies"] if body.get("type") != "static"]
 
 

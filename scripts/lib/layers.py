@@ -1,6 +1,7 @@
 """Checks that each folder of src/ includes only itself and those above it in the table of docs/architecture.md."""
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
@@ -8,7 +9,7 @@ INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
 NARROWER = {"extras": ["base", "extras"]}
 
 
-def faults(root):
+def faults(root: Path) -> Iterator[str]:
     layers = re.findall(r"^\| `(\w+)/` \|", (root / "docs/architecture.md").read_text(), re.MULTILINE)
     for file in sorted([*(root / "src").rglob("*.[chi][pn][pc]"), *(root / "include").rglob("*.[hi][pn][pc]")]):
         name = file.relative_to(root)

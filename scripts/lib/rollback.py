@@ -11,25 +11,37 @@ import random
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TypedDict
 
 ROOT = Path(__file__).resolve().parents[2]
 ACCEPTANCE = ROOT.parent / "shared" / "acceptance"
 
+Flags = Sequence[str | int]
+
+
+class Line(TypedDict, total=False):
+    """A line of output. These keys are those of the last, which sums up the run."""
+
+    steps: int
+    restores: int
+    hash: str
+
 
 class Checker:
-    def __init__(self, engine):
+    def __init__(self, engine: str) -> None:
         self.engine = engine
         self.stretches = itertools.cycle((1, 2, 5, 7, 13))
         self.count = 0
-        self.failed = []
+        self.failed: list[str] = []
 
-    def trace(self, path, flags):
+    def trace(self, path: Path, flags: Flags) -> list[Line]:
         command = [self.engine, "run", str(path), "--trace", "-", "--json", *map(str, flags)]
         done = subprocess.run(command, capture_output=True, text=True, check=True)
         return [json.loads(line) for line in done.stdout.splitlines()]
 
-    def compare(self, name, path, flags):
+    def compare(self, name: str, path: Path, flags: Flags) -> list[Line]:
         """Returns the lines of the plain run."""
         plain = self.trace(path, flags)
         stretch = min(next(self.stretches), max(plain[-1]["steps"], 1))
@@ -42,7 +54,7 @@ class Checker:
         return plain
 
 
-def check_acceptance(checker, path):
+def check_acceptance(checker: Checker, path: Path) -> None:
     sys.dont_write_bytecode = True
     sys.path.insert(0, str(ACCEPTANCE))
     import cases
@@ -52,7 +64,7 @@ def check_acceptance(checker, path):
     for _, case, dim, _ in cases.CASES:
         name = f"{case.__name__}/{dim}d"
 
-        def run(made, seconds, every=1, flags=(), name=name):
+        def run(made: scene.Scene, seconds: float, every: int = 1, flags: Flags = (), name: str = name) -> scene.Trace:
             path.write_text(json.dumps(made.data))
             own = [word for pair in zip(flags[::2], flags[1::2]) if pair[0] == "--threads" for word in pair]
             steps = round(seconds * scene.HZ)
@@ -71,7 +83,7 @@ def check_acceptance(checker, path):
         checker.compare(f"{workload.__name__}/{dim}d", path, ["--steps", steps, "--every", steps])
 
 
-def main():
+def main() -> int:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     checker = Checker(sys.argv[1])

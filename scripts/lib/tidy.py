@@ -18,24 +18,26 @@ BATCH_SIZE = 40
 LONERS = ("*_kernels.cpp", "examples/*", "gallery/*")
 THIRD_PARTY = {"tiny_obj_loader.cpp"}
 
+Flags = tuple[str, ...]
 
-def compile_flags(entry):
-    words = shlex.split(entry["command"])
+
+def compile_flags(command: str) -> Flags:
+    words = shlex.split(command)
     return tuple(words[1 : words.index("-o")])
 
 
-def preference(flags):
+def preference(flags: Flags) -> tuple[bool, bool]:
     """A file that is compiled several ways is linted in 3D and, if it holds kernels, without intrinsics."""
     return "-DTUMBLE_DIMENSIONS=3" in flags, "-DTUMBLE_KERNELS_SCALAR" in flags
 
 
-def batches(build, roots):
-    ways = defaultdict(list)
+def batches(build: Path, roots: list[Path]) -> list[tuple[Flags, list[Path]]]:
+    ways: defaultdict[Path, list[Flags]] = defaultdict(list)
     for entry in json.loads((build / "compile_commands.json").read_text()):
         file = Path(entry["file"]).resolve()
         if any(map(file.is_relative_to, roots)) and not file.is_relative_to(build) and file.name not in THIRD_PARTY:
-            ways[file].append(compile_flags(entry))
-    groups = defaultdict(list)
+            ways[file].append(compile_flags(entry["command"]))
+    groups: defaultdict[tuple[Flags, Path | None], list[Path]] = defaultdict(list)
     for file in sorted(ways):
         groups[max(ways[file], key=preference), file if any(map(file.match, LONERS)) else None].append(file)
     return [
@@ -45,19 +47,21 @@ def batches(build, roots):
     ]
 
 
-def lint(stem, flags, files):
-    def errors_of(source, alone):
+def lint(stem: str, flags: Flags, files: list[Path]) -> bool:
+    def errors_of(source: Path, alone: bool) -> str | None:
         if alone:
             return None  # clang-tidy reports them.
-        command = ["clang++-19", *flags, "-fsyntax-only", "-w", "-ferror-limit=0", source]
+        command = ["clang++-19", *flags, "-fsyntax-only", "-w", "-ferror-limit=0", str(source)]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         return done.stderr if done.returncode else None
 
     config = next(folder / ".clang-tidy" for folder in files[0].parents if (folder / ".clang-tidy").exists())
+    sources = split_until_accepted(files, stem, errors_of)
+    assert sources, "A lone file is always accepted."
     clean = True
-    for source in split_until_accepted(files, stem, errors_of):
+    for source in sources:
         # The compiler's warnings are left to real builds: in a batch, one file's names would shadow another's.
-        command = ["clang-tidy-19", "--quiet", f"--config-file={config}", source, "--", *flags, "-w"]
+        command = ["clang-tidy-19", "--quiet", f"--config-file={config}", str(source), "--", *flags, "-w"]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode:
             print(without_copies(done.stdout or done.stderr), end="", flush=True)
@@ -65,11 +69,11 @@ def lint(stem, flags, files):
     return clean
 
 
-def main(build, *roots):
-    build = Path(build).resolve()
+def main(folder: str, *roots: str) -> int:
+    build = Path(folder).resolve()
     work = batches(build, [Path(root).resolve() for root in roots or ["."]])
     work.sort(key=lambda batch: -sum(file.stat().st_size for file in batch[1]))
-    with ThreadPoolExecutor(int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", os.cpu_count()))) as pool:
+    with ThreadPoolExecutor(int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or os.cpu_count() or 1)) as pool:
         results = list(pool.map(lambda i: lint(f"{build}/batch_{i}", *work[i]), range(len(work))))
     print(f"Linted {sum(len(files) for _, files in work)} files in {len(work)} batches.")
     return 0 if results and all(results) else 1

@@ -3,22 +3,29 @@
 Files may give the same private name to different things. When a batch does not compile, the files that took
 such names therefore move to a batch of their own, and the objects of the two are joined.
 """
+from __future__ import annotations
+
 import re
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 INSTANTIATION = re.compile(r"^template class .*;$", re.MULTILINE)
 
+# Takes a source, and whether that holds one file alone. Gives the compiler's errors, or None if it accepts it.
+Check = Callable[[Path, bool], "str | None"]
 
-def write_batch(source, files):
+
+def write_batch(source: Path, files: list[Path]) -> None:
     """Several files may instantiate one class, which a batch may do only once, after all its members are defined.
 
     Such files are included as copies without those lines. `without_copies` turns a copy's path into its original's.
     """
-    includes, endings = [], {}
+    includes = []
+    endings: dict[str, None] = {}
     for file in files:
-        text = Path(file).read_text()
+        text = file.read_text()
         for found in INSTANTIATION.finditer(text):
             namespace = re.findall(r"^namespace \S+ {", text[: found.start()], re.MULTILINE)[-1]
             endings[f"{namespace} {found[0]} }}\n"] = None
@@ -30,11 +37,11 @@ def write_batch(source, files):
     source.write_text("".join([*includes, *endings]))
 
 
-def without_copies(text):
+def without_copies(text: str) -> str:
     return re.sub(r"/\S+\.cpp\.copies/", "/", text)
 
 
-def split_until_accepted(files, stem, errors_of):
+def split_until_accepted(files: list[Path], stem: str | Path, errors_of: Check) -> list[Path] | None:
     """Sources that include `files` between them and have no `errors_of(source, alone)`. None if a lone file fails."""
     source = Path(f"{stem}.cpp")
     write_batch(source, files)
@@ -50,24 +57,26 @@ def split_until_accepted(files, stem, errors_of):
     if len(moved) in (0, len(files)):
         moved = files[len(files) // 2 :]
     first = split_until_accepted([file for file in files if file not in moved], f"{stem}a", errors_of)
-    second = first and split_until_accepted(moved, f"{stem}b", errors_of)
-    return second and first + second
+    if not first:
+        return None
+    second = split_until_accepted(moved, f"{stem}b", errors_of)
+    return first + second if second else None
 
 
-def main(command):
-    def value(flag):
+def main(command: list[str]) -> int:
+    def value(flag: str) -> str:
         return command[command.index(flag) + 1]
 
     if Path(value("-c")).parent.name != "Unity":
         return subprocess.run(command, check=False).returncode
 
-    def errors_of(source, alone):
-        own = {value("-c"): source, value("-o"): f"{source}.o", value("-MF"): f"{source}.d"}
+    def errors_of(source: Path, alone: bool) -> str | None:
+        own = {value("-c"): str(source), value("-o"): f"{source}.o", value("-MF"): f"{source}.d"}
         words = [word if before == "-MT" else own.get(word, word) for before, word in zip(["", *command], command)]
         done = subprocess.run(words, capture_output=not alone, text=True, check=False)
         return (done.stderr or "") if done.returncode else None
 
-    files = re.findall(r'^#include "(.*)"', Path(value("-c")).read_text(), re.MULTILINE)
+    files = [Path(file) for file in re.findall(r'^#include "(.*)"', Path(value("-c")).read_text(), re.MULTILINE)]
     sources = split_until_accepted(files, f"{value('-o')}_", errors_of)
     if not sources:
         return 1
@@ -75,7 +84,7 @@ def main(command):
     if len(sources) == 1:
         Path(f"{sources[0]}.o").replace(value("-o"))
         return 0
-    linker = subprocess.run([command[0], "-print-prog-name=ld"], capture_output=True, text=True, check=True).stdout.strip()
+    linker = subprocess.check_output([command[0], "-print-prog-name=ld"], text=True).strip()
     return subprocess.run([linker, "-r", "-o", value("-o"), *(f"{s}.o" for s in sources)], check=False).returncode
 
 

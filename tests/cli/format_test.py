@@ -120,7 +120,8 @@ class Format1(unittest.TestCase):
     def test_they_have_every_key_and_word_of_the_schema(self):
         for dim in (2, 3):
             wanted = {name for name in listed(schema_of(dim)) if dim == 3 or not name.startswith(ONLY_3D)}
-            found = {name for scene in FIXTURES.values() if scene["dimensions"] == dim for name, _, _ in used(scene, schema_of(dim))}
+            found = {name for scene in FIXTURES.values() if scene["dimensions"] == dim
+                     for name, _, _ in used(scene, schema_of(dim))}
             self.assertGreater(len(wanted), 300)
             self.assertEqual(sorted(wanted - found), [], f"Add a {dim}D fixture with these")
 
@@ -135,7 +136,8 @@ class Format1(unittest.TestCase):
             with self.subTest(name):
                 later = self.saved(scene, 100)
                 self.assertIsInstance(later, dict)
-                self.assertEqual(int(later["progress"]["step_count"]), int(scene.get("progress", {}).get("step_count", 0)) + 100)
+                self.assertEqual(int(later["progress"]["step_count"]),
+                                 int(scene.get("progress", {}).get("step_count", 0)) + 100)
 
     def test_no_key_is_passed_over(self):
         """Somewhere, taking it out changes what is saved."""

@@ -15,18 +15,21 @@ def full_scene(dim):
         "particle": {"type": "particle", "radius": 0.01},
         "segment": {"type": "segment", "a": v(0, 0), "b": v(1, 0), "radius": 0.01},
         "hollow": {"type": "hollow_box", "size": v(1, 1, 1)},
-        "pair": {"type": "compound", "parts": [{"shape": "ball", "position": v(1, 0), "rotation": turn}, {"shape": "convex"}]},
+        "pair": {"type": "compound",
+                 "parts": [{"shape": "ball", "position": v(1, 0), "rotation": turn}, {"shape": "convex"}]},
     }
     field = {"type": "heightfield", "spacing": 2, "materials": [0]}
     if dim == 2:
         field["heights"] = [0, 1]
         shapes["polygon"] = {"type": "polygon", "points": [[0, 0], [2, 0], [2, 2], [0, 2]], "simplify": 0.001,
                              "holes": [[[0.5, 0.5], [1, 0.5], [1, 1]]], "repair": False}
-        shapes["chain"] = {"type": "chain", "points": corners[:3], "loop": True, "one_sided": False, "materials": [0, 0, 0]}
+        shapes["chain"] = {"type": "chain", "points": corners[:3], "loop": True, "one_sided": False,
+                           "materials": [0, 0, 0]}
     else:
         field |= {"heights": [[0, 1], [0, 1]], "row_spacing": 3}
         shapes |= {kind: {"type": kind, "radius": 0.5, "height": 1} for kind in ("cylinder", "cone")}
-        shapes["mesh"] = {"type": "mesh", "vertices": corners, "triangles": [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]],
+        shapes["mesh"] = {"type": "mesh", "vertices": corners,
+                          "triangles": [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]],
                           "one_sided": False, "hollow": False, "materials": [0, 0, 0, 0]}
         shapes["parts"] = {"type": "decomposed", "mesh": "mesh", "tolerance": 0.1, "max_parts": 2}
 
@@ -41,17 +44,21 @@ def full_scene(dim):
             {"shape": "box", "position": v(-5, 0), "sensor": True}]},
         {"name": "busy", "position": v(-5, 0.5), "rotation": turn, "velocity": v(0.1, 0), "angular_velocity": spin,
          "mass": 2, "local_center_of_mass": v(0, 0), "inertia": 1 if dim == 2 else [1, 1, 1], "linear_damping": 0.1,
-         "angular_damping": 0.1, "gravity_scale": 1, "linear_factor": v(1, 1, 1), "angular_factor": spin, "max_speed": 50,
-         "bullet": True, "swept": True, "allow_sleep": False, "awake": True, "enabled": True, "user_data": 3, "colliders": [busy]},
+         "angular_damping": 0.1, "gravity_scale": 1, "linear_factor": v(1, 1, 1), "angular_factor": spin,
+         "max_speed": 50, "bullet": True, "swept": True, "allow_sleep": False, "awake": True, "enabled": True,
+         "user_data": 3, "colliders": [busy]},
     ]
-    bodies += [{"name": name, "position": v(6 * i, 1.1), "mass": 1, "colliders": [{"shape": name}]} for i, name in enumerate(shapes)]
-    bodies += [{"name": name, "position": v(-20 - 5 * i, 3), "colliders": [{"shape": "ball"}]} for i, name in enumerate("pqrs")]
+    bodies += [{"name": name, "position": v(6 * i, 1.1), "mass": 1, "colliders": [{"shape": name}]}
+               for i, name in enumerate(shapes)]
+    bodies += [{"name": name, "position": v(-20 - 5 * i, 3), "colliders": [{"shape": "ball"}]}
+               for i, name in enumerate("pqrs")]
     frame = {"position": v(0, 0), "rotation": turn}
     joints = [
         {"name": "j", "type": "hinge", "b": "p", "anchor": v(-21, 3), "start_angle": 7, "limits": [None, 20],
          "motor": {"speed": 1, "max_force": 5, "position": 9}, "hertz": 0.1, "damping_ratio": 1, "rest_angle": 7,
          "collide": True, "max_force": 1e4, "max_torque": 1e4, "break_force": 1e5, "break_torque": 1e5, "user_data": 1},
-        {"type": "spring", "a": "p", "b": "q", "anchor_a": v(-20, 3), "anchor_b": v(-25, 3), "stiffness": 9, "damping": 1, "rest_length": 5},
+        {"type": "spring", "a": "p", "b": "q", "anchor_a": v(-20, 3), "anchor_b": v(-25, 3),
+         "stiffness": 9, "damping": 1, "rest_length": 5},
         {"type": "slider", "b": "r", "axis": v(1, 0), "lock_rotation": False},
         {"type": "ratchet", "b": "r", "frame_a": frame, "frame_b": frame, "step": 0.5, "phase": 0.1},
         {"type": "groove", "b": "s", "from": v(-36, 3), "to": v(-34, 3)},
@@ -87,8 +94,10 @@ def full_scene(dim):
             {"step": 90, "do": "set_type", "body": "capsule", "value": "kinematic"}],
     }
     if dim == 3:
-        bodies += [{"name": name, "position": v(0, 0.9, z), "mass": 900, "colliders": [{"shape": "box"}]} for name, z in (("car", 20), ("arm", -20))]
-        scene["vehicles"] = [{"name": "v", "chassis": "car", "throttle": 0.5, "steering": 0.2, "brake": 0, "handbrake": 0, "assists": True}]
+        bodies += [{"name": name, "position": v(0, 0.9, z), "mass": 900, "colliders": [{"shape": "box"}]}
+                   for name, z in (("car", 20), ("arm", -20))]
+        scene["vehicles"] = [{"name": "v", "chassis": "car", "throttle": 0.5, "steering": 0.2,
+                              "brake": 0, "handbrake": 0, "assists": True}]
         joints.append({"type": "ball", "b": "arm", "cone": 1, "twist": [-1, 1]})
         joints.append({"type": "six_axis", "b": "arm", "linear": ["locked", "free", {"limits": [0, 1]}],
                        "angular": ["free", "free", {"stiffness": 1, "rest_angle": 0.1}]})

@@ -46,7 +46,8 @@ class Import(unittest.TestCase):
         self.assertIn('skipped  layer "Sky": an image\n', account)
 
     def test_flags_reach_the_scene(self):
-        scene = self.scene("--layer", "things", LEVEL, "--scale", "1/2", "--units-per-meter", 8, "--set", "Things:mass=3")
+        scene = self.scene("--layer", "things", LEVEL, "--scale", "1/2", "--units-per-meter", 8,
+                           "--set", "Things:mass=3")
         self.assertEqual(scene["world"], {"units_per_meter": 8})
         self.assertEqual([body["name"] for body in scene["bodies"]], ["boulder", "goal"])
         self.assertEqual((scene["bodies"][0]["position"], scene["bodies"][0]["mass"]), ([12, -7], 3))

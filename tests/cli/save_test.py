@@ -14,7 +14,8 @@ TUMBLE = sys.argv.pop(1)
 
 
 def run(*words, **options):
-    return subprocess.run([TUMBLE, "run", *map(str, words)], capture_output=True, encoding="utf-8", timeout=300, check=False, **options)
+    return subprocess.run([TUMBLE, "run", *map(str, words)], capture_output=True, encoding="utf-8", timeout=300,
+                          check=False, **options)
 
 
 class Save(unittest.TestCase):
@@ -45,7 +46,8 @@ class Save(unittest.TestCase):
                 self.assertLess(math.dist(found["position"], expected["position"]), 0.02, found["name"])
 
     def test_saving_again_gives_the_same_file(self):
-        for text in [json.dumps(full_scene(2)), json.dumps(full_scene(3))] + [p.read_text() for p in Path("scenes").glob("*.json")]:
+        starters = [p.read_text() for p in Path("scenes").glob("*.json")]
+        for text in [json.dumps(full_scene(2)), json.dumps(full_scene(3)), *starters]:
             self.scene.write_text(text)
             for steps in (0, 45):
                 self.trace(self.scene, "--steps", steps, "--every", 99, "--save-scene", self.saved)

@@ -49,7 +49,8 @@ class Schema(unittest.TestCase):
 
     def loads(self, scene, steps=0, *words):
         self.scene.write_text(json.dumps(scene))
-        status = subprocess.run([TUMBLE, "run", self.scene, "--steps", str(steps), *words], capture_output=True, check=False).returncode
+        command = [TUMBLE, "run", self.scene, "--steps", str(steps), *words]
+        status = subprocess.run(command, capture_output=True, check=False).returncode
         self.assertIn(status, (0, 2))
         return status == 0
 
@@ -69,7 +70,8 @@ class Schema(unittest.TestCase):
         self.assertEqual(listed, asked | {"rest_length", "rest_angle"})
 
     def test_scenes_and_saved_games_are_valid(self):
-        for scene in [full_scene(2), full_scene(3)] + [json.loads(p.read_text()) for p in Path("scenes").glob("*.json")]:
+        starters = [json.loads(p.read_text()) for p in Path("scenes").glob("*.json")]
+        for scene in [full_scene(2), full_scene(3), *starters]:
             for valid in self.with_saved(scene):
                 VALIDATOR.validate(valid)
 

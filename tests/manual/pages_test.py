@@ -16,7 +16,8 @@ def links(page):
 
 
 def anchors(page):
-    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in re.findall(r"^#+ (.*)", prose(page), re.M)}
+    titles = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles}
 
 
 class Pages(unittest.TestCase):
@@ -42,8 +43,10 @@ class Pages(unittest.TestCase):
 
 class Snippets(unittest.TestCase):
     def test_they_come_with_their_lines_and_notes(self):
-        text = "# A\n<!-- given: int a; -->\n```cpp 3d\nx\n```\n<!-- check: a -->\n\n```sh\nls\n```\n  ~~~ts\n  y\n  ~~~\n"
-        self.assertEqual([(one.place, one.language, one.dimensions, one.lines, one.given, one.check) for one in snippets_of("p", text)],
+        text = ("# A\n<!-- given: int a; -->\n```cpp 3d\nx\n```\n<!-- check: a -->\n\n"
+                "```sh\nls\n```\n  ~~~ts\n  y\n  ~~~\n")
+        found = snippets_of("p", text)
+        self.assertEqual([(one.place, one.language, one.dimensions, one.lines, one.given, one.check) for one in found],
                          [("p:4", "cpp", 3, ["x"], "int a;", "a"), ("p:12", "ts", 2, ["  y"], "", "")])
 
     def test_what_would_not_be_run_is_refused(self):

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 
-from snippets import ROOT, snippets
+from snippets import ROOT, Snippet, snippets
 
 # Inside the package, its name leads to its own exports.
 FOLDER = ROOT / "web/build/manual"
@@ -13,13 +13,14 @@ STAGE = (ROOT / "tests/manual/stage.ts").read_text("utf-8")
 STAGE_NAMES = set(re.findall(r"^    (\w+)[,:]", STAGE, re.MULTILINE))
 # A snippet that does not import the main entry itself may use these. Other entries must be imported in plain sight.
 MAIN_NAMES = {"Body", "CollisionWorld", "Ray", "Shape", "Snapshot", "TumbleError", "World", "allCategories", "exact"}
+DECLARATION = re.compile(r"(?:^|; )(?:const|let|function|class|import) (\w+|[{\[][^}\]]*)", re.MULTILINE)
 
 
-def module(snippet):
+def module(snippet: Snippet) -> str:
     """The snippet as it stands, on the same lines as in its page. What it takes for granted is on the first line."""
     code = "\n".join(snippet.lines)
     whole = f"{snippet.given}\n{code}\n{snippet.check}"
-    declared = " ".join(re.findall(r"(?:^|; )(?:const|let|function|class|import) (\w+|[{\[][^}\]]*)", whole, re.MULTILINE))
+    declared = " ".join(DECLARATION.findall(whole))
     free = set(re.findall(r"\w+", whole)) - set(re.findall(r"\w+", declared))
     entry = f'"tumble-physics/{snippet.dimensions}d"'
     first = f'import * as manual from "./stage-{snippet.dimensions}d.js";'
@@ -30,11 +31,12 @@ def module(snippet):
     return first + "\n" * (snippet.line - 1) + f"{code}\n\n{check}\n"
 
 
-def write():
+def write() -> None:
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir(parents=True)
     files = {re.sub(r"\W", "-", one.place): (one.place, module(one)) for one in snippets("ts")}
-    files |= {path.stem: (f"examples/{path.name}", path.read_text("utf-8")) for path in sorted(ROOT.glob("examples/*.ts"))}
+    for path in sorted(ROOT.glob("examples/*.ts")):
+        files[path.stem] = f"examples/{path.name}", path.read_text("utf-8")
     plays = [f'await play("{place}", () => import("./{name}.js"));' for name, (place, _) in files.items()]
     texts = {name: text for name, (_, text) in files.items()}
     texts |= {"stage-2d": STAGE, "stage-3d": STAGE.replace("tumble-physics/2d", "tumble-physics/3d"),
@@ -47,6 +49,6 @@ def write():
 
 
 write()
-for command in ([ROOT / "web/node_modules/typescript/bin/tsc"], ["main.js"]):
-    if status := subprocess.run(["node", *command], cwd=FOLDER, check=False).returncode:
+for script in (str(ROOT / "web/node_modules/typescript/bin/tsc"), "main.js"):
+    if status := subprocess.run(["node", script], cwd=FOLDER, check=False).returncode:
         sys.exit(status)

@@ -18,12 +18,12 @@ class Snippet:
     line: int  # Of its first line of code.
     language: str
     dimensions: int
-    lines: list
+    lines: list[str]
     given: str = ""
     check: str = ""
 
     @property
-    def place(self):
+    def place(self) -> str:
         return f"{self.page}:{self.line}"
 
 
@@ -31,8 +31,9 @@ class BadPage(Exception):
     pass
 
 
-def snippets_of(page, text):
-    found, given, last = [], "", None
+def snippets_of(page: str, text: str) -> list[Snippet]:
+    found, given = [], ""
+    last: Snippet | None = None
     lines = enumerate(text.splitlines(), 1)
     for number, line in lines:
         note, fence = NOTE.fullmatch(line), FENCE.fullmatch(line)
@@ -58,18 +59,19 @@ def snippets_of(page, text):
                 last = Snippet(page, number + 1, language, 3 if marks else 2, code, given)
                 found.append(last)
             elif language not in NOT_RUN or given:
-                raise BadPage(f"{page}:{number}: this block would not be run. Label it cpp or ts, with 3d after that if "
-                              f"it is for 3D. What is neither is one of: {', '.join(NOT_RUN)}")
+                raise BadPage(f"{page}:{number}: this block would not be run. Label it cpp or ts, with 3d after that "
+                              f"if it is for 3D. What is neither is one of: {', '.join(NOT_RUN)}")
             given = ""
         elif line.strip():
             last = None
     return found
 
 
-def snippets(language):
+def snippets(language: str) -> list[Snippet]:
     pages = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+    texts = {page.relative_to(ROOT).as_posix(): page.read_text("utf-8") for page in pages}
     try:
-        found = [one for page in pages for one in snippets_of(page.relative_to(ROOT).as_posix(), page.read_text("utf-8"))]
+        found = [one for page, text in texts.items() for one in snippets_of(page, text)]
     except BadPage as error:
         raise SystemExit(error) from None
     return [one for one in found if one.language == language]
