@@ -78,9 +78,13 @@ template <class WideRecord, class Row>
 TUMBLE_INLINE void scatter(const Row& row, const WideRecord& record) {
   constexpr int used = sizeof(WideRecord) / sizeof(Wide), groups = (used + 3) / 4;
   static_assert(sizeof(*row(0)) == groups * 4 * sizeof(float));
+  // A row of one lane has its padding within it, which GCC warns of when it is copied float by float.
+  if constexpr (sizeof record == sizeof(*row(0))) {
+    std::memcpy(static_cast<void*>(row(0)), &record, sizeof record);
+    return;
+  }
   Wide fields[groups * 4];
   std::memcpy(static_cast<void*>(fields), &record, sizeof record);
-  TUMBLE_UNROLL
   for (int field = used; field < groups * 4; ++field) fields[field] = 0.0f;
   TUMBLE_UNROLL
   for (int group = 0; group < groups; ++group) {
