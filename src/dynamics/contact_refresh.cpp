@@ -142,12 +142,16 @@ void ContactUpdate::refresh(PairEntry& entry, int worker) {
   CollideInput input = look.input(space_);
   Array<uint32_t>& unmatched = scratch.unmatched;
   unmatched.clear();
+  float greatest_load = 0;
   dynamics_.for_contacts(entry.id, [&](uint32_t contact) {
+    // The normal is that which bears most, or the side of the next part would pass for a wall that is leant on.
+    const float load = dynamics_.contact_impulses[contact].total_normal;
+    if (unmatched.empty() || load > greatest_load)
+      input.last_normal = inverse(look.a.from_center.rotation) * dynamics_.contacts[contact].normal;
+    greatest_load = max(load, greatest_load);
     unmatched.push_back(contact);
-    input.loaded |= dynamics_.contact_impulses[contact].total_normal > 0;
   });
-  if (!unmatched.empty())
-    input.last_normal = inverse(look.a.from_center.rotation) * dynamics_.contacts[unmatched[0]].normal;
+  input.loaded = greatest_load > 0;
 
   const float distance = collide(input, scratch.collide);
   entry.sighting = look.sighting(scratch.collide.manifolds, distance, input.loaded);

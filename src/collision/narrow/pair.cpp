@@ -43,7 +43,7 @@ Arrival advance(const Part& a, const Part& b, Gap gap, const Vec& motion, float 
   const float limit = gap.distance + length(motion);
   for (int step = 0; step < max_steps && gap.distance > tolerance; ++step) {
     const float closing = -dot(gap.normal, motion);
-    if (gap.distance >= closing * (1 - time)) return {false, time, gap};
+    if (gap.distance - tolerance >= closing * (1 - time)) return {false, time, gap};
     time += (gap.distance - 0.5f * tolerance) / closing;
     const Vec before = gap.normal;
     gap = find_gap(a, b.moved(motion * time), before, limit);
@@ -93,7 +93,9 @@ void pass_by(const Part& a, const Part& b, const Gap& gap, const Vec& axis, bool
 TUMBLE_INLINE float graze_depth(const Part& a, const Part& b, const PairInput& input) {
   // A thin part would graze its way down a seam. A facet has no thickness, so its size stands in.
   const auto thickness = [](const Part& part) { return part.inner_radius > 0 ? part.inner_radius : part.size; };
-  return min(input.slop, 0.25f * min(thickness(a), thickness(b)));
+  // A sliver among the parts of a polygon is backed by the others.
+  const bool backed = input.shared && a.core == Core::Hull;
+  return min(input.slop, 0.25f * min(backed ? infinity : thickness(a), thickness(b)));
 }
 
 /// Deals with a gap that the motion closes. It returns false if the present gap is the right one after all.
@@ -157,7 +159,9 @@ float collide_at(const Part& a, const Part& b, const Gap& gap, const PairInput& 
   if (!(gap.distance <= limits.separation)) return gap.distance;
 
   const bool admitted = admits(borders, gap);
-  const bool closes = -dot(gap.normal, input.motion) - max(gap.distance, 0.0f) > 4e-4f * input.slop;
+  // A step that ends at a touch but for rounding closes the gap too, since the solver may find that it does.
+  const float excess = -dot(gap.normal, input.motion) - max(gap.distance, 0.0f);
+  const bool closes = excess > (gap.distance > input.slop ? -0.01f : 4e-4f) * input.slop;
   const bool settled = input.loaded && dot(gap.normal, input.last_normal) > same_normal;
   if (closes && !settled && predict(a, b, gap, admitted, input, borders, manifold)) return gap.distance;
   if (!admitted && !closes && gap.distance > 0) {
