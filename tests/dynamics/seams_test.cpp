@@ -7,15 +7,15 @@ namespace {
 constexpr int floor_length = 40;
 
 /// Without friction, from the middle of a floor whose top is at about 0.
-void expect_no_snag(const Shape& floor) {
+void expect_no_snag(const Shape& floor, float least_speed = 0.4f) {
   for (const Shape& slider : {cube(1), cube(0.6f), cube(0.2f), Shape::ball(0.5f)}) {
-    for (const float speed : {2.3f, -3.1f, 4.7f, -5.5f, 7.7f, -8.0f}) {
+    for (const float speed : {least_speed, -least_speed, -3.1f, 4.7f, -5.5f, 7.7f, -8.0f}) {
       TestWorld world;
       world.add(floor, {.type = BodyType::Static}, {.friction = 0});
       const Position start = at(floor_length / 2.0 + 0.1, slider.bounds().max.y);
       const Body body = world.add(slider, {.position = start, .velocity = vec(speed)}, {.friction = 0});
       world.run(2);
-      // A dip of a centimetre trades 2% of the least speed for height, and a snag takes more than half.
+      // A dip of a centimetre trades 2% of 2.3 m/s for height, and a snag takes more than half.
       EXPECT_NEAR(body.velocity().x, speed, 0.05f * std::abs(speed)) << start.y;
     }
   }
@@ -41,12 +41,14 @@ TEST(Seams, OfAConcavePolygonStopNothing) {
   std::vector<Vec> comb = wavy_top(1e-4f);
   for (int x = 0; x < floor_length; ++x) comb.insert(comb.end(), {{float(x), -0.05f}, {float(x) + 0.5f, -2}});
   comb.push_back({floor_length, -0.05f});
-  std::vector<Vec> slab = wavy_top(0.01f);
-  slab.insert(slab.end(), {{0, -2}, {floor_length, -2}});
-  for (const std::vector<Vec>& outline : {comb, slab}) {
-    const Shape floor = *Shape::polygon(outline);
-    ASSERT_GE(floor.parts().size(), size_t{floor_length / 2});
-    expect_no_snag(floor);
+  ASSERT_GE(Shape::polygon(comb)->parts().size(), size_t{floor_length / 2});
+  expect_no_snag(*Shape::polygon(comb));
+  // The parts of these are slivers, and those of the first have edges that are all but parallel.
+  for (const float dip : {1e-4f, 0.01f}) {
+    std::vector<Vec> slab = wavy_top(dip);
+    slab.insert(slab.end(), {{0, -2}, {floor_length, -2}});
+    ASSERT_GE(Shape::polygon(slab)->parts().size(), size_t{floor_length / 2});
+    expect_no_snag(*Shape::polygon(slab), dip < 0.01f ? 0.4f : 2.3f);
   }
 }
 

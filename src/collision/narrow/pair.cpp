@@ -169,7 +169,8 @@ float collide_at(const Part& a, const Part& b, const Gap& gap, const PairInput& 
     return gap.distance;
   }
   // Between corners, any normal would stop some push that really leads past, and so knock a bystander aside.
-  if (!closes && !input.loaded && borders == nullptr && is_at_corners(a, b, gap, graze_depth(a, b, input)))
+  const bool leant_on = input.shared ? settled : input.loaded;
+  if (!closes && !leant_on && borders == nullptr && is_at_corners(a, b, gap, graze_depth(a, b, input)))
     return gap.distance;
   fill(a, b, gap, admitted, limits, input, borders, manifold);
   // The patch may have traded a separating axis that the motion respects for a nearer one that it does not.

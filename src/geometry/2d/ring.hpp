@@ -42,15 +42,15 @@ class ConvexRing {
   /// In the working frame.
   [[nodiscard]] Vec normal(int index) const { return axes * normals[index]; }
 
-  /// The edge whose normal is nearest to `direction`.
+  /// The edge whose normal is nearest to a unit `direction`. Cosines would not tell nearly parallel edges apart.
   [[nodiscard]] TUMBLE_INLINE int edge_facing(const Vec& direction) const {
     const Vec local = transposed_times(axes, direction);
     int best = 0;
-    float alignment = dot(normals[0], local);
+    float least = length_squared(normals[0] - local);
     for (int i = 1; i < count; ++i) {
-      const float next_alignment = dot(normals[i], local);
-      best = next_alignment > alignment ? i : best;
-      alignment = max(next_alignment, alignment);
+      const float off = length_squared(normals[i] - local);
+      best = off < least ? i : best;
+      least = min(off, least);
     }
     return best;
   }
