@@ -4,6 +4,7 @@
 
 #include "geometry/shape_bounds.hpp"
 #include "geometry/tree_cast.hpp"
+#include "geometry/tree_near.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -86,16 +87,7 @@ std::optional<Found<Impact>> first_impact(const Space& space, const Geometry& ge
 
 std::optional<Found<Closest>> nearest_collider(const Space& space, const Position& point, float limit,
                                                const ColliderFilter& filter) {
-  const Aabb box = placed({{}, {}}, point);
-  const auto meets = [&](const TreeNode& node, float within, float* distances) {
-    uint32_t met = 0;
-    for (int slot = 0; slot < node.count; ++slot) {
-      const Aabb child = node.box(slot);
-      distances[slot] = 0.99999f * length(max(max(child.min - box.max, box.min - child.max), Vec{}));
-      met |= uint32_t(distances[slot] <= within) << slot;
-    }
-    return met;
-  };
+  const auto meets = meets_near(placed({{}, {}}, point));
   std::optional<Found<Closest>> best;
   const auto reach = [&] { return best ? just_past(max(best->distance, 0.0f)) : limit; };
   for (int tree = 0; tree < BroadPhase::tree_count; ++tree) {

@@ -1,21 +1,13 @@
 #include "geometry/part_search.hpp"
 
+#include "geometry/tree_near.hpp"
+
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
 template <class Visit>
 float search_children(const Placed& placed, const NearSearch& search, float limit, const Visit& visit) {
-  const Aabb local = placed.local(search.box);
-  const auto meets = [&](const TreeNode& node, float within, float* distances) {
-    uint32_t met = 0;
-    for (int slot = 0; slot < node.count; ++slot) {
-      const Aabb child = node.box(slot);
-      distances[slot] = 0.99999f * length(max(max(child.min - local.max, local.min - child.max), Vec{}));
-      met |= uint32_t(distances[slot] <= within) << slot;
-    }
-    return met;
-  };
-  return placed.geometry->child_tree.nearest_first(meets, limit, visit);
+  return placed.geometry->child_tree.nearest_first(meets_near(placed.local(search.box)), limit, visit);
 }
 
 float search_facets(const Placed& placed, const NearSearch& search, float limit, const FacetVisitor& visit) {
