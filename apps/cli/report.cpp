@@ -21,8 +21,8 @@ std::string count_of(uint64_t count, const char* one, const char* many) {
   return std::to_string(count) + ' ' + (count == 1 ? one : many);
 }
 
-double per_step(const Report& report, double milliseconds) {
-  return report.step_calls > 0 ? milliseconds / double(report.step_calls) : 0;
+double per_step(const Report& report, double sum) {
+  return report.step_calls > 0 ? sum / double(report.step_calls) : 0;
 }
 
 void print_json(const Report& report, const RunFlags& flags) {
@@ -34,6 +34,9 @@ void print_json(const Report& report, const RunFlags& flags) {
     line.key("profile").begin_object();
     for (const Stats::Stage& stage : report.profile) line.member(stage.name, stage.milliseconds);
     line.end_object();
+    line.key("effort").begin_object().member("mean_substeps", per_step(report, report.substeps));
+    line.member("direct_bodies", per_step(report, report.direct_bodies));
+    line.member("solver_error", per_step(report, report.solver_error)).end_object();
   }
   std::puts(line.end_object().text().c_str());
 }
@@ -59,11 +62,17 @@ void print_profile(std::FILE* to, const Report& report) {
                  per_step(report, stage.milliseconds),
                  report.step_ms > 0 ? 100 * stage.milliseconds / report.step_ms : 0);
   }
+  std::fprintf(to, "\nIn the mean: %.2f substeps, %.1f bodies solved directly, a worst give of %.2f tolerances.\n",
+               per_step(report, report.substeps), per_step(report, report.direct_bodies),
+               per_step(report, report.solver_error));
 }
 
 }  // namespace
 
 void Report::add_to_profile(const Stats& stats) {
+  substeps += stats.mean_substeps;
+  direct_bodies += stats.direct_bodies;
+  solver_error += stats.solver_error;
   for (const Stats::Stage& stage : stats.stages) {
     const auto sum = std::find_if(profile.begin(), profile.end(), [&](const Stats::Stage& other) {
       return std::string_view(other.name) == stage.name;

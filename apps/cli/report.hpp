@@ -22,6 +22,11 @@ struct Report {
   Stats last;
   std::vector<Stats::Stage> profile;  ///< Summed over all calls.
 
+  // Of the solver, summed likewise.
+  double substeps = 0;
+  double direct_bodies = 0;
+  double solver_error = 0;
+
   void add_to_profile(const Stats& stats);
   void print(const RunFlags& flags) const;
 };

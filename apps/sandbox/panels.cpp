@@ -79,6 +79,8 @@ void show_world(nd::World<D>& world) {
   changed |= ImGui::SliderInt("Substeps", &options.substeps, 1, 32);
   changed |= ImGui::SliderInt("Threads", &options.threads, 1, 16);
   changed |= edit("Bounce above", *options.bounce_threshold);
+  changed |= edit("Solver tolerance", options.solver_tolerance);
+  changed |= edit("Solver budget", options.solver_budget);
   changed |= edit("Sleep", options.sleep);
   if (changed) world.set_options(options);
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """The acceptance folder's race on other kinds of scene. It takes that folder, and then the race's own arguments."""
+import math
 import runpy
 import sys
 from pathlib import Path
@@ -88,6 +89,56 @@ def settling(dim: int, rng: Random) -> tuple[Scene, int]:
     return pour_of(dim, rng, ("box", "rock")), 600
 
 
+def trucks(dim: int, rng: Random) -> tuple[Scene, int]:
+    scene = Scene(dim, sleep=False)
+    scene.ground(6000 if dim == 2 else 600, friction=0.9)
+    for i in range(100):
+        x, z = (20 * i - 1000, 0) if dim == 2 else (20 * (i % 10), 5 * (i // 10))
+        scene.add(str(i), scene.box(6, 0.5, 2), (x, 1.1, z), mass=3000)
+        for along in (-2, 2):
+            for across in (0,) if dim == 2 else (-1.2, 1.2):
+                at, name = (x + along, 0.5, z + across), f"{i} {along} {across}"
+                scene.add(name, ball(0.5), at, {"friction": 0.9}, mass=60)
+                scene.joint("hinge", str(i), name, anchor=scene.v(*at), motor={"speed": -6, "max_force": 1000})
+        for k in range(8):
+            scene.add(None, scene.box(0.9), (x + k % 4 - 1.5, 1.8 + 0.9 * (k // 4), z), mass=rng.uniform(30, 300))
+    return scene, 240
+
+
+def footbridges(dim: int, rng: Random) -> tuple[Scene, int]:
+    scene = Scene(dim, sleep=False)
+    for i in range(60):
+        x, z = (15 * i, 0) if dim == 2 else (15 * (i % 6), 3 * (i // 6))
+        nodes = [(x + k / 2, -0.01 * k * (20 - k), z) for k in range(21)]
+        for k, (start, end) in enumerate(zip(nodes, nodes[1:])):
+            scene.add(f"{i},{k}", scene.box(0.48, 0.1, 1.2), (start[0] + 0.25, (start[1] + end[1]) / 2, z), mass=12,
+                      rotation=scene.about_z(math.atan2(end[1] - start[1], 0.5)))
+        for k, node in enumerate(nodes):
+            before = f"{i},{k - 1}" if 0 < k < 20 else None
+            scene.joint("hinge", before, f"{i},{min(k, 19)}", anchor=scene.v(*node))
+        for k in range(4):
+            scene.add(None, scene.box(0.6), (x + 2.5 + 1.6 * k, 0, z), mass=rng.uniform(40, 120))
+    return scene, 240
+
+
+def forts(dim: int, rng: Random) -> tuple[Scene, int]:
+    """Storeys of posts and slabs, of wood and of stone, each fort under fire from one ball."""
+    scene = Scene(dim, sleep=False)
+    scene.ground(6000 if dim == 2 else 600)
+    for i in range(40):
+        x, z = (40 * i - 800, 0) if dim == 2 else (40 * (i % 5), 6 * (i // 5))
+        for storey in range(4):
+            for k in range(5 - storey):
+                at = x + 2 * k + storey
+                scene.add(None, scene.box(0.4, 1.6, 1), (at, 2 * storey + 0.8, z), {"density": rng.choice((600, 2500))})
+                if k > 0:
+                    scene.add(None, scene.box(1.98, 0.4, 1), (at - 1, 2 * storey + 1.8, z),
+                              {"density": rng.choice((600, 2500))})
+        scene.add(None, ball(0.5), (x - 15, 3, z), {"density": 2500}, velocity=scene.v(rng.uniform(10, 14), 6))
+    return scene, 240
+
+
 if __name__ == "__main__":
     race = runpy.run_path(str(acceptance / "race"))
-    sys.exit(race["main"]([box_pour, compounds, bounces, densities, rare_heavy, smash, wall, towers, settling]))
+    sys.exit(race["main"]([box_pour, compounds, bounces, densities, rare_heavy, smash, wall, towers, settling,
+                           trucks, footbridges, forts]))

@@ -49,6 +49,9 @@ struct Stats {
   uint32_t joints = 0;          ///< All of them.
   uint32_t pairs = 0;           ///< Of colliders that are near each other.
   uint32_t awake_contacts = 0;  ///< Patches of contact points that were solved.
+  float mean_substeps = 0;      ///< That the awake dynamic bodies take. More than the world's is extra effort.
+  uint32_t direct_bodies = 0;   ///< Those of them that bear so much that their contacts are solved directly.
+  float solver_error = 0;       ///< The worst give at the last review, over the tolerance. Above 1, a budget ran out.
   std::vector<Stage> stages;    ///< In the order in which they ran.
 };
 
@@ -61,19 +64,21 @@ struct WorldOptions {
   Vec<D> up{0, 1};                        ///< The direction that defaults take as up.
   float units_per_meter = 1;              ///< With 30, every length is in thirtieths of a metre.
   double time_step = 1.0 / 60;            ///< The length of a step, in seconds.
-  int substeps = 4;                       ///< Of the solver in each step, from 1 to 1,024.
+  int substeps = 4;                       ///< The fewest that the solver takes in a step, from 1 to 1,024.
   bool sleep = true;                      ///< Whether idle bodies sleep.
   std::optional<float> sleep_speed;       ///< A body whose every point is slower is idle. Else 0.05 m/s.
   float sleep_time = 0.5f;                ///< Bodies that touch sleep once all have been idle for so many seconds.
   std::optional<float> bounce_threshold;  ///< Slower impacts do not bounce. Else 1 m/s.
-  double time_scale = 1;                  ///< Simulated seconds for each second given to `advance`.
-  int max_catch_up_steps = 8;             ///< The most that one `advance` runs. The time beyond them is dropped.
-  bool paused = false;                    ///< While set, `advance` runs no step.
-  bool sleep_events = false;              ///< Sleep events are gathered even with no listener for them.
-  int threads = 1;                        ///< With the caller's, from 1 to 256. One thread starts none.
-  JobSystem* jobs = nullptr;  ///< Runs the `threads` tasks in place of a built-in pool. It must outlive the world.
-  Simd simd = Simd::Best;     ///< The instruction set to use.
-  ErrorHandler on_error;      ///< Else misuse is printed.
+  float solver_tolerance = 0.02f;         ///< How far a contact may give, as a share of the thinner body or of 0.2 m.
+  float solver_budget = 1;  ///< Scales what an island may spend to meet the tolerance. With 0 it takes only `substeps`.
+  double time_scale = 1;    ///< Simulated seconds for each second given to `advance`.
+  int max_catch_up_steps = 8;  ///< The most that one `advance` runs. The time beyond them is dropped.
+  bool paused = false;         ///< While set, `advance` runs no step.
+  bool sleep_events = false;   ///< Sleep events are gathered even with no listener for them.
+  int threads = 1;             ///< With the caller's, from 1 to 256. One thread starts none.
+  JobSystem* jobs = nullptr;   ///< Runs the `threads` tasks in place of a built-in pool. It must outlive the world.
+  Simd simd = Simd::Best;      ///< The instruction set to use.
+  ErrorHandler on_error;       ///< Else misuse is printed.
 };
 
 /// What every kind of world has: bodies with colliders.

@@ -1,5 +1,6 @@
 // Mass, and what changes a body's motion between steps.
 #include "dynamics/dynamics.hpp"
+#include "dynamics/solver/tuning.hpp"
 #include "geometry/mass.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -55,8 +56,7 @@ void Dynamics::body_added(uint32_t body) {
   put(responses, body);
   put(links, body);
   put(idle_times, body);
-  // The slot's last body may still be in the list.
-  put(stiff.by_body, body, {.listed = body < stiff.by_body.size() && stiff.by_body[body].listed});
+  put(efforts, body);
   islands.isolate(body);
   body_joined(body);
 }
@@ -87,6 +87,7 @@ void Dynamics::update_mass(uint32_t body) {
   if (space.bodies[body].type == BodyType::Static) return;
   const MassProperties found = mass_of(body);
   traits.edit(body).mass = found;
+  mark_untried(body);
   const Vec velocity = space.motions[body].velocity;
   space.set_local_center(body, found.local_center_of_mass);
   if (traits[body].born == space.step_count) space.motions.edit(body).velocity = velocity;
@@ -109,14 +110,16 @@ void Dynamics::update_response(uint32_t body) {
   const BodyTraits& given = traits[body];
   Response& response = responses.edit(body);
   if (space.is_dynamic(body)) {
-    float lever = 0, thickness = infinity;
-    graph_changed |= std::exchange(stiff.by_body.edit(body).mass, given.mass.mass) != given.mass.mass;
+    float lever = 0, thickness = infinity, thinnest = tuning::largest_gauge * space.units_per_meter;
     space.for_colliders(body, [&](uint32_t collider) {
       if (space.colliders[collider].sensor) return;
       const Extent& extent = space.extents[collider];
       lever = max(lever, length(extent.center) + extent.radius);
-      thickness = min(thickness, max(space.geometry(collider).inner_radius, extent.margin));
+      const float inner_radius = space.geometry(collider).inner_radius;
+      thickness = min(thickness, max(inner_radius, extent.margin));
+      thinnest = min(thinnest, 2 * (inner_radius > 0 ? inner_radius : extent.margin));
     });
+    const bool reshaped = std::exchange(efforts.edit(body).thickness, thinnest) != thinnest;
     response = {.inverse_mass = given.linear_factor * reciprocal_or_zero(given.mass.mass),
                 .gravity_scale = given.linear_factor * given.gravity_scale,
                 .force = response.force,
@@ -127,7 +130,8 @@ void Dynamics::update_response(uint32_t body) {
                 .max_speed = given.max_speed,
                 .lever = lever > 0 ? lever : 0.5f * space.units_per_meter,
                 .sleep_factor = 1,
-                .sweep_distance = given.swept ? thickness / 2 : infinity};
+                .sweep_distance = given.swept ? thickness / 2 : infinity,
+                .gauge = reshaped || response.gauge == 0 ? plain_gauge(body) : response.gauge};
   } else {
     response = {.lever = space.units_per_meter};
   }
@@ -135,6 +139,18 @@ void Dynamics::update_response(uint32_t body) {
   const bool starts_asleep = given.born == space.step_count && given.allow_sleep && !space.bodies[body].awake;
   if (starts_asleep && space.bodies[body].enabled) return;
   set_velocity(body, space.motions[body].velocity, space.motions[body].spin);
+}
+
+float Dynamics::plain_gauge(uint32_t body) const {
+  const float thickness = efforts[body].thickness;
+  if (links[body].joint_colors == 0) return thickness;
+  return min(tuning::jointed_thickness * thickness, tuning::jointed_gauge * space.units_per_meter);
+}
+
+void Dynamics::mark_untried(uint32_t body) {
+  if (!space.is_dynamic(body) || efforts[body].untried != 0) return;
+  efforts.edit(body).untried = 1;
+  graph_changed = true;
 }
 
 void Dynamics::set_velocity(uint32_t body, const Vec& velocity, const Angular& spin) {

@@ -30,6 +30,10 @@ class Dynamics : public DynamicsState {
   [[nodiscard]] MassProperties mass_of(uint32_t body) const;
   /// After a change to its traits.
   void update_response(uint32_t body);
+  /// The length that the solver's tolerance is a share of, where nothing could buckle.
+  [[nodiscard]] float plain_gauge(uint32_t body) const;
+  /// Has the solver foresee the loads on its island, where it would otherwise wait to measure them.
+  void mark_untried(uint32_t body);
   void set_velocity(uint32_t body, const Vec& velocity, const Angular& spin);
   /// `torque` is about the centre of mass.
   void apply_impulse(uint32_t body, const Vec& impulse, const Angular& torque);

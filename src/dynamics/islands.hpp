@@ -1,7 +1,6 @@
 // The awake dynamic bodies that constraints connect, by union-find.
 //
-// Joining is immediate. Splitting waits for a rebuild, so an island may hold several true ones; that changes no result,
-// since islands only group work, and are rebuilt before anything is put to sleep.
+// Joining is immediate. Splitting waits for a rebuild, which comes before each solve and before anything sleeps.
 #pragma once
 
 #include "base/shared_word.hpp"
@@ -24,6 +23,9 @@ class Islands {
     while (parents_[body] != body) body = parents_.edit(body) = parents_[parents_[body]];
     return body;
   }
+
+  /// The same, for a body that has been flattened since the last join.
+  [[nodiscard]] uint32_t flat_root(uint32_t body) const { return parents_[body]; }
 
   void join(uint32_t a, uint32_t b) {
     if (parents_[a] == parents_[b]) return;

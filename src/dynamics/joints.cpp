@@ -42,6 +42,9 @@ void Dynamics::link_joint(uint32_t joint) {
       take_color(moves_a ? &links.edit(a).joint_colors : nullptr, moves_b ? &links.edit(b).joint_colors : nullptr);
   joint_entries.add(
       {.id = joint, .body = {a, b}, .color = color, .kind = record.kind, .anchored = {!moves_a, !moves_b}});
+  for (const uint32_t body : record.body) {
+    if (space.is_dynamic(body)) responses.edit(body).gauge = plain_gauge(body);
+  }
   record.linked = graph_changed = joints_changed = true;
 }
 

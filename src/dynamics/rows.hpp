@@ -29,6 +29,7 @@ struct TUMBLE_ROW(T) ResponseOf {
   T sleep_factor{};  ///< Scales the sleep speed. Negative if it may not sleep.
   /// It is swept if it strays farther than this from the motion that its contacts were made for.
   T sweep_distance{infinity};
+  T gauge{};  ///< The length that the solver's tolerance is a share of.
 };
 
 /// A manifold, in a form that stays right while the bodies move a little.
@@ -90,7 +91,7 @@ using Contact = ContactOf<float>;
 using ContactExtras = ContactExtrasOf<float>;
 using ContactImpulses = ContactImpulsesOf<float>;
 
-/// What the schedule needs of a contact. Body 1 is dynamic.
+/// What the solver needs to sort a contact. Body 1 is dynamic.
 struct ContactEntry {
   uint32_t id;
   uint32_t body[2];

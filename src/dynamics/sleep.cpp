@@ -9,7 +9,6 @@ void Dynamics::list_awake(uint32_t body) {
   awake_list(body).push_back(body);
   idle_times.edit(body) = 0;
   islands.isolate(body);
-  stiff.relist(body);
   graph_changed = true;
 }
 

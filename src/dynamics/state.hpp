@@ -2,7 +2,6 @@
 #pragma once
 
 #include "collision/records.hpp"
-#include "dynamics/direct/stiff_bodies.hpp"
 #include "dynamics/forces/generators.hpp"
 #include "dynamics/islands.hpp"
 #include "dynamics/joints/state.hpp"
@@ -19,6 +18,8 @@ struct DynamicsSettings {
   float sleep_speed = 0;
   float sleep_time = 0;
   float bounce_threshold = 0;
+  float tolerance = 0;
+  float budget = 0;
 };
 
 /// What the user has said about a body.
@@ -50,6 +51,18 @@ struct BodyLinks {
   uint32_t place = none;
 };
 
+/// What the solver spends on a body. The last review gave all of an island the same `level` and `error`.
+struct BodyEffort {
+  float thickness = 0;
+  float error = 0;      ///< The island's worst give, in tolerances.
+  uint8_t level = 0;    ///< On the ladder of substep counts.
+  uint8_t untried = 1;  ///< 1 until its first step in this place with this mass, when its contacts have no load yet.
+  uint8_t wary = 0;     ///< For so many more long intervals, a direct solve of it is known to be slow.
+  uint8_t jammed = 0;  ///< For so many more long intervals, its error is put down to a jam, which no effort would mend.
+  uint8_t spare = 0;   ///< The levels that reviews in a row have found it could do without, added up.
+  uint8_t direct = 0;  ///< 1 if its contacts are solved directly.
+};
+
 struct ContactRecord {
   uint32_t pair = none;
   uint32_t next = none;  ///< Of its pair.
@@ -71,7 +84,7 @@ struct DynamicsState : JointState {
   Targets targets;
   Generators generators;
   Islands islands;
-  StiffBodies stiff;
+  Table<BodyEffort> efforts;
 
   IndexPool contact_pool;
   Table<ContactRecord> contact_records;

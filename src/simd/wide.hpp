@@ -11,10 +11,12 @@
 #include "simd/avx512.hpp"
 // After it, for the warnings that it turns off.
 #include "simd/avx2.hpp"
+#include "simd/sse.hpp"
 #define TUMBLE_SET for_avx512
 #define TUMBLE_LANES avx512
 #elif defined(TUMBLE_KERNELS_AVX2)
 #include "simd/avx2.hpp"
+#include "simd/sse.hpp"
 #define TUMBLE_SET for_avx2
 #define TUMBLE_LANES avx2
 #elif defined(TUMBLE_KERNELS_SSE)
@@ -52,6 +54,13 @@ using UpToEight = avx2::Float;
 using UpToEight = Wide;
 #endif
 
+/// Likewise for rows of four.
+#if defined(TUMBLE_KERNELS_AVX512) || defined(TUMBLE_KERNELS_AVX2)
+using UpToFour = sse::Float;
+#else
+using UpToFour = Wide;
+#endif
+
 inline constexpr int lanes = Wide::lanes;
 
 TUMBLE_INLINE bool any(Mask mask) { return bits(mask) != 0; }
@@ -59,17 +68,30 @@ TUMBLE_INLINE bool any(Mask mask) { return bits(mask) != 0; }
 /// Which of `count` things a lane takes. Spare lanes repeat the last one, so they compute and store the same again.
 TUMBLE_INLINE uint32_t lane_item(int lane, uint32_t count) { return min(uint32_t(lane), count - 1); }
 
+/// One register at a time: for a long record GCC would use a string instruction, which is slow to start.
+template <int Count>
+TUMBLE_INLINE void copy_fields(void* to, const void* from) {
+  TUMBLE_UNROLL
+  for (size_t at = 0; at < Count * sizeof(Wide); at += sizeof(Wide))
+    std::memcpy(static_cast<char*>(to) + at, static_cast<const char*>(from) + at, sizeof(Wide));
+}
+
 /// Reads a record of floats for each lane. `row(lane)` points to it; it is read in whole groups of four floats.
 template <class WideRecord, class Row>
-TUMBLE_INLINE WideRecord gather(const Row& row) {
+TUMBLE_INLINE void gather_into(WideRecord& record, const Row& row) {
   constexpr int groups = (sizeof(WideRecord) / sizeof(Wide) + 3) / 4;
   Wide fields[groups * 4];
   TUMBLE_UNROLL
   for (int group = 0; group < groups; ++group) {
     Wide::gather4([&](int lane) { return reinterpret_cast<const float*>(row(lane)) + 4 * group; }, fields + 4 * group);
   }
+  copy_fields<sizeof record / sizeof(Wide)>(&record, fields);
+}
+
+template <class WideRecord, class Row>
+TUMBLE_INLINE WideRecord gather(const Row& row) {
   WideRecord record;
-  std::memcpy(static_cast<void*>(&record), fields, sizeof record);
+  gather_into(record, row);
   return record;
 }
 
@@ -84,7 +106,7 @@ TUMBLE_INLINE void scatter(const Row& row, const WideRecord& record) {
     return;
   }
   Wide fields[groups * 4];
-  std::memcpy(static_cast<void*>(fields), &record, sizeof record);
+  copy_fields<sizeof record / sizeof(Wide)>(fields, &record);
   for (int field = used; field < groups * 4; ++field) fields[field] = 0.0f;
   TUMBLE_UNROLL
   for (int group = 0; group < groups; ++group) {
@@ -109,10 +131,10 @@ TUMBLE_INLINE Wide cleaned(Wide value) { return select(abs(value) < Wide(1e-17f)
 template <class WideRecord>
 TUMBLE_INLINE WideRecord cleaned(WideRecord record) {
   Wide fields[sizeof(WideRecord) / sizeof(Wide)];
-  std::memcpy(static_cast<void*>(fields), &record, sizeof record);
+  copy_fields<sizeof record / sizeof(Wide)>(fields, &record);
   TUMBLE_UNROLL
   for (Wide& field : fields) field = cleaned(field);
-  std::memcpy(static_cast<void*>(&record), fields, sizeof record);
+  copy_fields<sizeof record / sizeof(Wide)>(&record, fields);
   return record;
 }
 

@@ -48,9 +48,7 @@ void for_impulses(Dynamics& dynamics, uint32_t joint, const Visit& visit) {
     return;
   }
   JointMemory& memory = dynamics.joint_memories.edit(joint);
-  for (float& impulse : memory.hold) visit(impulse);
-  for (float& impulse : memory.motor) visit(impulse);
-  for (float& impulse : memory.spring) visit(impulse);
+  for (float& impulse : memory.impulses) visit(impulse);
 }
 
 /// Whether this dimension has vehicles.

@@ -1,4 +1,5 @@
 // Gives a newly filled world the progress of a saved one. Contacts are not saved: they are found again here.
+#include "dynamics/joints/setup.hpp"
 #include "world/joint_options.hpp"
 #include "world/progress.hpp"
 
@@ -188,8 +189,15 @@ void resume_joint(Dynamics& dynamics, const detail::JointProgress& own) {
   if (!has_start_angle(dynamics.joints[joint].type)) dynamics.joint_memories.edit(joint).track.angle = own.rough_angle;
   size_t count = 0;
   for_impulses(dynamics, joint, [&](float /*impulse*/) { ++count; });
-  if (std::exchange(count, 0) != own.impulses.size()) return;
-  for_impulses(dynamics, joint, [&](float& impulse) { impulse = own.impulses[count++]; });
+  // Format 1 lists each drive's motor and then its spring after the rows, which now hold all of their impulses.
+  const bool split = count == max_joint_rows && own.impulses.size() == max_joint_rows + 2 * max_drives;
+  if (std::exchange(count, 0) != own.impulses.size() && !split) return;
+  const auto locks = size_t(lock_count(dynamics.joints[joint].kind));
+  for_impulses(dynamics, joint, [&](float& impulse) {
+    impulse = own.impulses[count];
+    const size_t drive = count++ - locks, motor = max_joint_rows + drive;
+    if (split && count > locks && drive < max_drives) impulse += own.impulses[motor] + own.impulses[motor + max_drives];
+  });
 }
 
 template <class AnyVehicles>

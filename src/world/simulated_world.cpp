@@ -106,6 +106,7 @@ void SimulatedWorld::set_up_body(uint32_t body, const BodyOptions& options) {
 
 void SimulatedWorld::body_teleported(uint32_t body) {
   graph.drop_target(body);
+  graph.mark_untried(body);
   controllers.characters.body_teleported(body);
   graph.wake(body);
   graph.wake_joined(body);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "controllers/controllers.hpp"
+#include "dynamics/constraint_sets.hpp"
 #include "dynamics/contact_update.hpp"
 #include "dynamics/solver/solver.hpp"
 #include "dynamics/sweep.hpp"
@@ -46,7 +47,8 @@ class SimulatedWorld final : public WorldData {
   WorldState state;
   Dynamics graph{space};
   ContactUpdate contact_update{graph};
-  Solver solver{graph};
+  ConstraintSets constraint_sets{graph};
+  Solver solver{graph, constraint_sets.all};
   Controllers controllers{graph};
   CustomForces custom_forces;
   Sweeper sweeper{graph};

@@ -1,4 +1,5 @@
 // The API of a simulated world: its options and its step.
+#include "dynamics/solver/ladder.hpp"
 #include "simd/dispatch.hpp"
 #include "world/call.hpp"
 #include "world/simulated_world.hpp"
@@ -36,6 +37,10 @@ bool mend_one(const Call& call, WorldOptions<dim>& options) {
          mend(&Options::sleep_time, call.not_negative("sleep_time", options.sleep_time)) ||
          mend(&Options::bounce_threshold,
               !options.bounce_threshold || call.limit("bounce_threshold", *options.bounce_threshold)) ||
+         mend(&Options::solver_tolerance,
+              within("solver_tolerance", options.solver_tolerance, 1e-4f, 1, "must lie between 0.0001 and 1")) ||
+         mend(&Options::solver_budget,
+              within("solver_budget", options.solver_budget, 0, 1000, "must lie between 0 and 1000")) ||
          mend(&Options::time_scale, call.not_negative("time_scale", options.time_scale)) ||
          mend(&Options::max_catch_up_steps,
               call.require(options.max_catch_up_steps >= 1, "max_catch_up_steps", "must be at least 1")) ||
@@ -58,7 +63,9 @@ void apply(SimulatedWorld& world, const WorldOptions<dim>& options) {
                                            .sleep = options.sleep,
                                            .sleep_speed = options.sleep_speed.value_or(0.05f * meter),
                                            .sleep_time = options.sleep_time,
-                                           .bounce_threshold = options.bounce_threshold.value_or(meter)});
+                                           .bounce_threshold = options.bounce_threshold.value_or(meter),
+                                           .tolerance = options.solver_tolerance,
+                                           .budget = options.solver_budget});
   if (before.gravity != world.graph.settings.gravity || (before.sleep && !options.sleep)) world.graph.wake_all();
   world.state.sleep_watch.asked = options.sleep_events;
   world.state.sleep_watch.update(world);
@@ -101,6 +108,8 @@ WorldOptions<D> World<D>::options() const {
           .sleep_speed = settings.sleep_speed,
           .sleep_time = settings.sleep_time,
           .bounce_threshold = settings.bounce_threshold,
+          .solver_tolerance = settings.tolerance,
+          .solver_budget = settings.budget,
           .time_scale = world.state.clock.time_scale,
           .max_catch_up_steps = world.state.clock.max_catch_up_steps,
           .paused = world.state.clock.paused,
@@ -153,12 +162,24 @@ Stats World<D>::stats() const {
   const auto hidden = uint32_t(std::ranges::count_if(graph.joints, [&](const JointRecord& joint) {
     return joint.identity.serial != 0 && world.space.bodies[joint.body[0]].hidden;
   }));
+  uint64_t substeps = 0;
+  uint32_t direct = 0;
+  float error = 0;
+  for (const uint32_t body : graph.awake_dynamic) {
+    const BodyEffort& effort = graph.efforts[body];
+    substeps += uint64_t(substeps_at(effort.level, graph.settings.substeps));
+    direct += effort.direct;
+    error = max(error, effort.error);
+  }
   return {.bodies = world.space.body_pool.count() - hidden,
           .awake_bodies = uint32_t(graph.awake_dynamic.size() + graph.awake_kinematic.size()),
           .colliders = world.space.collider_pool.count(),
           .joints = graph.joint_pool.count(),
           .pairs = world.space.pair_pool.count(),
           .awake_contacts = uint32_t(graph.contact_entries.active().size()),
+          .mean_substeps = float(substeps) / float(max<size_t>(graph.awake_dynamic.size(), 1)),
+          .direct_bodies = direct,
+          .solver_error = error,
           .stages = {world.stages.begin(), world.stages.end()}};
 }
 

@@ -68,6 +68,7 @@ def full_scene(dim):
         "tumble": 1, "dimensions": dim,
         "world": {"gravity": v(0, -10), "up": v(0, 1), "units_per_meter": 1, "time_step": 0.02, "substeps": 4,
                   "sleep": True, "sleep_speed": 0.05, "sleep_time": 0.5, "bounce_threshold": 1, "time_scale": 1,
+                  "solver_tolerance": 0.03125, "solver_budget": 2,
                   "max_catch_up_steps": 3, "paused": False, "sleep_events": False, "collision_only": False},
         "layers": ["shots", {"name": "2nd"}],
         "layer_pairs": [{"a": "shots", "b": 4, "collide": False}],

@@ -1,6 +1,5 @@
 // Columns that stand by taking more substeps, and what keeps the direct solver out of piles.
 #include "support/scenes.hpp"
-#include "world/simulated_world.hpp"
 
 namespace tumble::test {
 namespace {
@@ -13,10 +12,7 @@ std::vector<Body> add_column(TestWorld& world, int height, double x, double offs
   return boxes;
 }
 
-size_t solved_directly(const World& world) {
-  const auto& stiff = core::TUMBLE_DIM::WorldData::of(world).dynamics->stiff;
-  return size_t(std::ranges::count_if(stiff.list, [&](uint32_t body) { return stiff.by_body[body].steps_left > 0; }));
-}
+size_t solved_directly(const World& world) { return world.stats().direct_bodies; }
 
 TEST(Column, StandsWithoutTheDirectSolverAndReportsItsWeight) {
   TestWorld world({.sleep = false});
@@ -39,25 +35,22 @@ TEST(Column, NeitherSagsNorHopsWhenItIsPutDown) {
   }
 }
 
-TEST(Column, WithAJointInItsIslandIsSolvedDirectly) {
+TEST(Column, StandsWithAJointInItsIsland) {
   TestWorld world({.sleep = false});
   world.add_ground();
   const std::vector<Body> boxes = add_column(world, 20, 0, 0.008);
   world.add_joint({.type = JointType::Fixed, .a = boxes[19], .b = world.add(cube(1), {.position = at(0, 20.5)})});
   world.run(8);
-  EXPECT_GE(solved_directly(world), 20U);
   EXPECT_LT(length(boxes.back().position() - at(0, 19.5)), 0.03f);
 }
 
-TEST(Column, TallerThanASmallIslandStaysWithTheDirectSolverOnALift) {
+TEST(Column, OfNinetyStandsOnALift) {
   TestWorld world({.sleep = false});
   world.add(Shape::box(vec(4, 2, 4)), {.type = BodyType::Kinematic, .position = at(0, -1), .velocity = vec(0, 0.5f)});
-  for (const Body& box : add_column(world, 90, 0, 0.008)) box.set_velocity(vec(0, 0.5f));
-  world.run(2);
-  for (int step = 0; step < 40; ++step) {
-    world.step();
-    ASSERT_EQ(solved_directly(world), 90U) << step;
-  }
+  const std::vector<Body> boxes = add_column(world, 90, 0, 0.008);
+  for (const Body& box : boxes) box.set_velocity(vec(0, 0.5f));
+  world.run(6);
+  EXPECT_LT(length(boxes.back().position() - at(0, 92.5)), 0.05f);
 }
 
 TEST(Column, FallsTheSameOnAnyThreadsAndWhateverStandsFarAway) {

@@ -165,6 +165,8 @@ void Game::edit_options() {
   options.sleep_speed = in.maybe(in.number(0, 2), 2);
   options.sleep_time = in.number(0, 0.25f);
   options.bounce_threshold = in.maybe(in.number(0, 2));
+  options.solver_tolerance = in.number(0.005f, 0.05f);
+  options.solver_budget = in.number(0, 2);
   options.max_catch_up_steps = std::min(in.integer(1, 8), 8);
   options.sleep_events = in.flag();
   world->set_options(options);

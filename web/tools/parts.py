@@ -39,7 +39,9 @@ SERVICE = ["reserve", "destroy", "serve", "__wasm_call_ctors"]
 # engine must test for that before it calls one.
 ONLY_AFTER = {
     "dynamics": ["Watches::describe_ghost", "time_of_impact", "screen_pairs", "Dynamics::mass_of"],
-    "joints": ["joint_kernels", "list_rigid_rows"],
+    "joints": ["joint_kernels", "Forest::grow", "LoopJoints::order_loops", "TreeJoints::order_branches",
+               "CarriedGears::prepare", "CarriedGears::solve", "CarriedGears::relax", "CarriedGears::report",
+               "CarriedGears::finish"],
     "characters": ["Characters::step", "Characters::ease_contacts"],
     "vehicles": ["Vehicles::step"],
     "forces": ["CustomForces::run", "ForceField::accelerate"],

@@ -19,6 +19,8 @@ void save_world_options(const Members& put, const nd::WorldOptions<D>& options) 
   put.given("sleep_speed", options.sleep_speed);
   put.always("sleep_time", options.sleep_time);
   put.given("bounce_threshold", options.bounce_threshold);
+  put.always("solver_tolerance", options.solver_tolerance);
+  put.always("solver_budget", options.solver_budget);
   put.always("time_scale", options.time_scale);
   put.always("max_catch_up_steps", options.max_catch_up_steps);
   put.always("paused", options.paused);

@@ -16,6 +16,8 @@ void read_world_options(Object& object, nd::WorldOptions<D>& options) {
   object.read("sleep_speed", options.sleep_speed);
   object.read("sleep_time", options.sleep_time);
   read_limit(object, "bounce_threshold", options.bounce_threshold);
+  object.read("solver_tolerance", options.solver_tolerance);
+  object.read("solver_budget", options.solver_budget);
   object.read("time_scale", options.time_scale);
   object.read("max_catch_up_steps", options.max_catch_up_steps);
   object.read("paused", options.paused);

@@ -1,31 +1,25 @@
-// Solves one cluster's contacts and joints exactly, after each pass of the wide solver.
-//
-// The wide solver still has the same constraints, but they are far softer, so they carry next to nothing. At the start
-// of a step this takes over their stored impulses, and at its end adds its own back.
+// Solves one cluster's contacts all at once, by the rules of the wide kernels but as stiff as its whole mass can bear.
 #pragma once
 
+#include "dynamics/contacts/error.hpp"
 #include "dynamics/direct/clusters.hpp"
 #include "dynamics/direct/row_system.hpp"
-#include "dynamics/joints/rows.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
 class ClusterSolver {
  public:
-  /// After the bodies are prepared and before the constraints are.
-  void prepare(Dynamics& dynamics, const SolverContext& context, const Clusters& all, const Cluster& cluster);
-  void solve(const SolverContext& context);
-  /// Follows the bodies after the drift of that substep.
-  void advance(const SolverContext& context, int substep);
-  void relax(const SolverContext& context);
-  /// Before a pass of the wide solver. After a kick the velocities hold the last impulses again, and after a drift what
-  /// pushed out overlaps. In a violent moment these are large, and the neighbours must not take them for real.
-  void settle(const SolverContext& context);
-  /// After the wide solver has stored its own impulses.
-  void finish(const SolverContext& context);
+  void prepare(const Dynamics& dynamics, const ContactContext& context, const Clusters& all, const Cluster& cluster);
+  /// The stored impulses would be slightly out of balance, which would fling a light body at its other contacts.
+  void warm_start(const ContactContext& context) { run(context, true); }
+  void solve(const ContactContext& context);
+  void relax(const ContactContext& context);
+  /// Gives the errors that the wide kernels would have under the same loads.
+  void measure(const ContactContext& context);
+  /// After the wide kernels have stored the bounces.
+  void finish(const ContactContext& context);
 
  private:
-  enum class Aim : uint8_t { Push, Settle, Relax };
   struct Member {
     uint32_t slot;
     Vec root_inverse_mass;
@@ -34,69 +28,48 @@ class ClusterSolver {
   };
   /// What a row means, beside the numbers of the RowSystem.
   struct Role {
-    enum Kind : uint8_t { Normal, Friction, Lock, Steadying };
-
-    Kind kind;
-    float error = 0;          ///< A separation, or a joint's error.
+    bool normal = false;
+    float separation = 0;
+    float closing = 0;        ///< How fast that changed in the last drift.
     float outside_speed = 0;  ///< From a kinematic body or a conveyor.
     float restitution = 0;
+    float spring_rate = 0;  ///< Of a soft contact's separation, into a speed.
+    float spring_recovery = 1;
     float twist_arm = 0;
   };
+  /// A contact's rows are its points, then its friction, twist and rolling.
   struct Patch {
-    uint32_t contact;
+    Tie tie;
     uint32_t first_row;
     int point_count;
     bool twists;
     float friction;
+    float rolling_resistance;
     Vec normal;
     float total_normal = 0;
     Vec total_friction;
   };
-  struct Link {
-    Tie tie;
-    uint32_t first_row = 0;
-    int row_count = 0;
-    RigidRow rows[max_joint_rows];
-    Vec arm[2];
-    Vec span;  ///< Between the anchors of a rope or a rod, else zero.
-    float held[max_joint_rows] = {};
-    uint32_t first_steadying_row = 0;
-    Vec total_force;
-    Angular total_torque{};
-  };
 
   // cluster_rows.cpp
-  StiffRow& add_row(const SolverContext& context, const Tie& tie, const Vec* linear, const Angular* angular, Role role);
-  void add_contact(const SolverContext& context, const Tie& tie);
-  void pose_joints(const SolverContext& context, float seconds);
-  void add_steadying_rows(const SolverContext& context, Link& link);
-  bool steady_joints(float substep);
-  bool limit_friction();
+  StiffRow& add_row(const ContactContext& context, const Vec& direction, const Angular* levers, Role role);
+  void add_contact(const ContactContext& context, const Tie& tie);
+  void weigh_rows(const Dynamics& dynamics, const ContactContext& context);
+  void limit_friction();
 
-  void run(const SolverContext& context, Aim aim);
-  void aim_rows(const SolverContext& context, Aim aim);
-  [[nodiscard]] Vec friction_impulse(const Patch& patch) const;
+  void run(const ContactContext& context, bool relaxing);
+  void aim_rows(const SolverSettings& settings, bool relaxing);
+  void take_changes();
+  [[nodiscard]] BurdenOf<float> burden(const Patch& patch) const;
+  [[nodiscard]] Vec across(const Patch& patch, uint32_t first_row) const;
   [[nodiscard]] double speed_of(size_t row) const;
 
-  Dynamics* dynamics_ = nullptr;
-  double weight_ = 0;  ///< Of a linear row.
-  double lever_ = 0;
-  bool violent_ = false;
+  double weight_ = 0;   ///< Of a linear row.
+  int steps_left_ = 0;  ///< Of Newton's method, in this step.
   Array<Member> members_;
   Array<Patch> patches_;
-  Array<Link> links_;
   Array<Role> roles_;
-  size_t contact_rows_ = 0;
   Array<Freedoms> velocities_;
   RowSystem system_;
 };
-
-/// A velocity in a RowSystem's terms, or the Jacobian of one body.
-inline Freedoms to_freedoms(const Vec& linear, const Angular& angular) {
-  Freedoms result;
-  for (int i = 0; i < dim; ++i) result[size_t(i)] = linear[i];
-  for (int i = dim; i < freedoms; ++i) result[size_t(i)] = component(angular, i - dim);
-  return result;
-}
 
 }  // namespace tumble::core::TUMBLE_DIM

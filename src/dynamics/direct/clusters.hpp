@@ -1,48 +1,47 @@
-// Sorts the stiff bodies into connected clusters, each in an order that keeps its matrix narrow.
+// Splits the contacts that a group solves directly into clusters that share no body, and orders each one's bodies so
+// that its matrix stays narrow.
 #pragma once
 
-#include "dynamics/solver/schedule.hpp"
+#include "dynamics/contacts/contact_set.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
-/// A contact or a joint of a cluster.
 struct Tie {
-  uint32_t id;
-  uint32_t body[2];
-  uint32_t member[2];  ///< Each body's place in the cluster, or none if it is not dynamic.
+  uint32_t entry;      ///< In the contact context.
+  uint32_t member[2];  ///< In its cluster, or none for a body that cannot be moved.
 };
 
 struct Cluster {
-  uint32_t group;
-  Range bodies;
-  Range contacts;
-  Range joints;
+  Range members;
+  Range ties;
 };
 
 class Clusters {
  public:
-  void update(const Dynamics& dynamics, const Schedule& schedule);
-  /// In `clusters`.
-  [[nodiscard]] Range of_group(uint32_t group) const;
+  void find(const Dynamics& dynamics, const ContactContext& context, Range entries);
 
-  /// In the order of their groups.
   Array<Cluster> clusters;
-  Array<uint32_t> bodies;
-  /// Beside `bodies`: the lowest member that each is tied to, or itself.
-  Array<uint32_t> first_neighbours;
-  Array<Tie> contacts;
-  Array<Tie> joints;
+  Array<uint32_t> slots;             ///< Of the members.
+  Array<uint32_t> first_neighbours;  ///< For each member, the lowest that it touches, or itself.
+  Array<Tie> ties;
 
  private:
-  template <class Visit>
-  void for_ties(const Dynamics& dynamics, uint32_t body, const Visit& visit) const;
-  void search_from(const Dynamics& dynamics, uint32_t start, size_t first);
-  bool add_cluster(const Dynamics& dynamics, const Schedule& schedule, uint32_t start);
+  /// One end of a contact.
+  struct Link {
+    uint32_t entry;
+    uint32_t other;  ///< A slot, or none.
+    uint32_t next;
+    int side;
+  };
 
-  /// Whether contacts between members count, or only their joints and what anchors them.
-  bool shared_contacts_ = true;
-  Array<uint32_t> places_;  ///< By body: one more than its place in `bodies`; all zero between calls.
-  Array<uint32_t> refused_;
+  void search_from(uint32_t start, size_t first);
+  void add_cluster(uint32_t start);
+
+  Array<uint32_t> chosen_;
+  Array<Link> links_;
+  // By slot.
+  Array<uint32_t> first_links_;
+  Array<uint32_t> places_;  ///< In `slots`, or none.
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -56,68 +56,52 @@ void RowSystem::reset(std::span<const uint32_t> first_neighbours) {
 }
 
 void RowSystem::begin() {
-  steps_ = 0;
   std::ranges::fill(changes, Freedoms{});
+  model_.resize(rows.size());
+  trial_.resize(rows.size());
+  bound_impulses();
   for (const StiffRow& row : rows) apply(row, row.impulse, changes);
-  now_.resize(rows.size());
-  after_.resize(rows.size());
-  for (size_t i = 0; i < rows.size(); ++i) now_[i] = {.speed = row_speed(rows[i], changes)};
-}
-
-double RowSystem::wanted(size_t index) const { return rows[index].offset - rows[index].weight * now_[index].speed; }
-
-// The rows are so stiff that the speeds of a guess say little about which of them are active. Its impulses do.
-void RowSystem::guess_from_impulses() {
+  speeds_.resize(rows.size());
+  rates_.assign(rows.size(), 0);
+  for (size_t i = 0; i < rows.size(); ++i) speeds_[i] = row_speed(rows[i], changes);
+  // The rows are so stiff that the speeds of a guess say little about which of them hold. Its impulses do.
   for (size_t i = 0; i < rows.size(); ++i) {
     const StiffRow& row = rows[i];
-    bool active = row.impulse > 0.98 * row.low && row.impulse < 0.98 * row.high;
-    if (row.shape != StiffRow::Interval) {
-      active = square(row.impulse) + square(rows[twin_of(rows, i)].impulse) < square(0.98 * row.high);
-    }
-    now_[i].impulse = active ? wanted(i) : clamp(row.impulse, row.low, row.high);
-    now_[i].gain = active ? row.weight : 0;
+    const double size = row.shape == StiffRow::Interval
+                            ? abs(row.impulse)
+                            : sqrt(square(row.impulse) + square(rows[twin_of(rows, i)].impulse));
+    model_[i] = (row.low < 0 || size > 0) && size < 0.98 * row.high ? holding(i) : Local{row.impulse};
   }
 }
 
-// Friction that would jump from one side of its bound to the other most likely sticks in between.
-void RowSystem::hold_reversals() {
-  for (size_t i = 0; i < rows.size(); ++i) {
-    const size_t last = rows[i].shape == StiffRow::DiscFirst ? i + 1 : i;
-    double alignment = 0;
-    for (size_t k = i; k <= last; ++k) alignment += now_[k].impulse * rows[k].impulse;
-    for (size_t k = i; k <= last && alignment < 0; ++k) now_[k] = {now_[k].speed, 0, wanted(k), rows[k].weight};
-    i = last;
-  }
+RowSystem::Local RowSystem::holding(size_t index) const {
+  return {rows[index].offset - rows[index].weight * speeds_[index], rows[index].weight};
 }
 
-// Rows only ever leave the active set from here on, so this ends, with impulses that are at least allowed.
-void RowSystem::release_overshoots() {
-  for (size_t i = 0; i < rows.size(); ++i) {
-    const double allowed = bounded(rows, i);
-    const bool active = now_[i].gain == rows[i].weight && allowed == rows[i].impulse && rows[i].low < rows[i].high;
-    now_[i] = {now_[i].speed, 0, active ? wanted(i) : allowed, active ? rows[i].weight : 0};
-  }
-}
-
-void RowSystem::linearize(Array<Local>& into) const {
+/// At `share` of the way along the step. Returns the rows' parts of the cost's first two derivatives there.
+std::pair<double, double> RowSystem::linearize(double share, Array<Local>& into) const {
+  const auto wanted = [&](size_t i) { return rows[i].offset - rows[i].weight * (speeds_[i] + share * rates_[i]); };
+  double slope = 0, curvature = 0;
   for (size_t i = 0; i < rows.size(); ++i) {
     const StiffRow& row = rows[i];
     const double first = wanted(i);
     if (row.shape == StiffRow::Interval) {
-      into[i].impulse = clamp(first, row.low, row.high);
-      into[i].gain = first > row.low && first < row.high ? row.weight : 0;
+      into[i] = {clamp(first, row.low, row.high), first > row.low && first < row.high ? row.weight : 0};
+      slope -= into[i].impulse * rates_[i];
+      curvature += into[i].gain * square(rates_[i]);
       continue;
     }
     const double second = wanted(i + 1), size = sqrt(first * first + second * second);
     const bool inside = size < row.high;
     const double to_unit = inside || size == 0 ? 0 : 1 / size, scale = inside ? 1 : row.high * to_unit;
-    into[i].impulse = first * scale;
-    into[i].rim = -second * to_unit;
-    into[i + 1].impulse = second * scale;
-    into[i + 1].rim = first * to_unit;
-    into[i].gain = into[i + 1].gain = row.weight * scale;
+    into[i] = {first * scale, row.weight * scale, -second * to_unit};
+    into[i + 1] = {second * scale, row.weight * scale, first * to_unit};
+    slope -= into[i].impulse * rates_[i] + into[i + 1].impulse * rates_[i + 1];
+    curvature += into[i].gain * (inside ? square(rates_[i]) + square(rates_[i + 1])
+                                        : square(into[i].rim * rates_[i] + into[i + 1].rim * rates_[i + 1]));
     ++i;
   }
+  return {slope, curvature};
 }
 
 void RowSystem::add_outer(const StiffRow& row, const Freedoms* jacobian, double gain) {
@@ -137,94 +121,121 @@ void RowSystem::add_outer(const StiffRow& row, const Freedoms* jacobian, double 
 
 void RowSystem::factor() {
   const auto same = [](const Local& a, const Local& b) { return a.gain == b.gain && a.rim == b.rim; };
-  if (factored_ && std::ranges::equal(now_, assembled_, same)) return;
+  if (factored_ && std::ranges::equal(model_, assembled_, same)) return;
   matrix_.set_identity();
   for (size_t i = 0; i < rows.size(); ++i) {
-    if (now_[i].gain == 0) continue;
-    if (rows[i].shape != StiffRow::DiscFirst || (now_[i].rim == 0 && now_[i + 1].rim == 0)) {
-      add_outer(rows[i], rows[i].jacobian, now_[i].gain);
+    if (model_[i].gain == 0) continue;
+    if (rows[i].shape != StiffRow::DiscFirst || (model_[i].rim == 0 && model_[i + 1].rim == 0)) {
+      add_outer(rows[i], rows[i].jacobian, model_[i].gain);
       continue;
     }
     Freedoms along_rim[2] = {};
     for (int side = 0; side < 2; ++side) {
-      for (const size_t k : {i, i + 1}) add_scaled(along_rim[side].data(), rows[k].jacobian[side], now_[k].rim);
+      for (const size_t k : {i, i + 1}) add_scaled(along_rim[side].data(), rows[k].jacobian[side], model_[k].rim);
     }
-    add_outer(rows[i], along_rim, now_[i].gain);
+    add_outer(rows[i], along_rim, model_[i].gain);
     ++i;
   }
   matrix_.factor();
-  assembled_ = now_;
+  assembled_ = model_;
   factored_ = true;
 }
 
 /// What the row's impulse would be after the whole step, if it stayed linear.
 double RowSystem::predicted_impulse(size_t index) const {
-  const Local& own = now_[index];
+  const Local& own = model_[index];
   if (rows[index].shape != StiffRow::Interval) {
-    const Local& twin = now_[twin_of(rows, index)];
-    if (own.rim != 0 || twin.rim != 0)
-      return own.impulse - own.gain * own.rim * (own.rim * own.rate + twin.rim * twin.rate);
+    const size_t twin = twin_of(rows, index);
+    if (own.rim != 0 || model_[twin].rim != 0)
+      return own.impulse - own.gain * own.rim * (own.rim * rates_[index] + model_[twin].rim * rates_[twin]);
   }
-  return own.impulse - own.gain * own.rate;
+  return own.impulse - own.gain * rates_[index];
 }
 
-bool RowSystem::improve() {
-  const bool retreating = steps_ >= free_steps;
-  if (steps_++ == 0) {
-    guess_from_impulses();
-  } else if (retreating) {
-    release_overshoots();
-  } else {
-    linearize(now_);
-    hold_reversals();
-  }
+void RowSystem::find_step() {
   factor();
   for (size_t body = 0; body < changes.size(); ++body) {
     step_[body] = {};
     add_scaled(step_[body].data(), changes[body], -1);
   }
-  for (size_t i = 0; i < rows.size(); ++i) apply(rows[i], now_[i].impulse, step_);
+  for (size_t i = 0; i < rows.size(); ++i) apply(rows[i], model_[i].impulse, step_);
   for (size_t i = 0; i < flat_.size(); ++i) flat_[i] = step_[i / freedoms][i % freedoms];
   matrix_.solve(flat_);
   for (size_t i = 0; i < flat_.size(); ++i) step_[i / freedoms][i % freedoms] = flat_[i];
-
-  for (size_t body = 0; body < changes.size(); ++body) add_scaled(changes[body].data(), step_[body], 1);
-  for (size_t i = 0; i < rows.size(); ++i) now_[i].rate = row_speed(rows[i], step_);
-  for (size_t i = 0; i < rows.size(); ++i) {
-    rows[i].impulse = predicted_impulse(i);
-    now_[i].speed += now_[i].rate;
-  }
-
-  linearize(after_);
-  exact_ = true;
-  bool within_bounds = true;
-  for (size_t i = 0; i < rows.size(); ++i) {
-    const StiffRow& row = rows[i];
-    exact_ &= (after_[i].gain == row.weight) == (now_[i].gain == row.weight) &&
-              abs(after_[i].impulse - row.impulse) <= 1e-3 * (row.high - row.low);
-    within_bounds &= !retreating || abs(bounded(rows, i) - row.impulse) <= 1e-6 * abs(row.impulse);
-  }
-  return exact_ || (retreating && within_bounds);
+  for (size_t i = 0; i < rows.size(); ++i) rates_[i] = row_speed(rows[i], step_);
 }
 
-void RowSystem::end() {
-  for (size_t i = 0; i < rows.size(); ++i) after_[i].impulse = bounded(rows, i);
-  for (size_t i = 0; i < rows.size(); ++i) rows[i].impulse = after_[i].impulse;
-  if (exact_) return;
-  // The share of these impulses that takes the most energy out, by the dual function. It is 1 at the answer.
-  begin();
-  double gained = 0, spent = 0;
-  for (const Freedoms& change : changes) spent += inner(change, change);
-  for (const StiffRow& row : rows) {
-    if (row.weight == 0) continue;
-    gained += row.impulse * row.offset / row.weight;
-    spent += square(row.impulse) / row.weight;
+/// Whether the rows, at the end of the step, give what the model said that they would.
+bool RowSystem::model_holds() const {
+  double greatest = 0;
+  for (const Local& local : trial_) greatest = max(greatest, abs(local.impulse));
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const double allowed = 1e-7 * greatest + (rows[i].low < 0 ? 2e-3 * rows[i].high : 0);
+    if (abs(trial_[i].impulse - predicted_impulse(i)) > allowed + 1e-4 * abs(trial_[i].impulse)) return false;
   }
-  const double share = clamp(gained * reciprocal_or_zero(spent), 0, 1);
-  for (StiffRow& row : rows) row.impulse *= share;
-  for (Freedoms& change : changes) {
-    for (double& entry : change) entry *= share;
+  return true;
+}
+
+/// The share of the step that lowers the cost most, by Newton's method within a bracket. `trial_` is left there.
+double RowSystem::search_line(std::pair<double, double> at_end) {
+  double along = 0, size = 0;
+  for (size_t body = 0; body < changes.size(); ++body) {
+    along += inner(changes[body], step_[body]);
+    size += inner(step_[body], step_[body]);
   }
+  double share = 1, low = 0, high = 1;
+  auto [slope, curvature] = at_end;
+  for (int count = 0; count < 24; ++count) {
+    slope += along + share * size;
+    (slope > 0 ? high : low) = share;
+    if (abs(slope) <= 1e-3 * share * size || high - low <= 1e-9) break;
+    const double next = share - slope / (size + curvature);
+    share = next > low && next < high ? next : count == 0 ? 0 : (low + high) / 2;
+    std::tie(slope, curvature) = linearize(share, trial_);
+  }
+  return share;
+}
+
+bool RowSystem::improve() {
+  find_step();
+  const std::pair<double, double> at_end = linearize(1, trial_);
+  const bool done = model_holds();
+  const double share = done ? 1 : search_line(at_end);
+  for (size_t body = 0; body < changes.size(); ++body) add_scaled(changes[body].data(), step_[body], share);
+  for (size_t i = 0; i < rows.size(); ++i) rows[i].impulse += share * (predicted_impulse(i) - rows[i].impulse);
+  for (size_t i = 0; i < rows.size(); ++i) speeds_[i] += share * rates_[i];
+  // Friction that the step would turn round most likely sticks, which a line through the plane would never find.
+  for (size_t i = 0; i < rows.size() && share > 0; ++i) {
+    if (rows[i].shape != StiffRow::DiscFirst || model_[i].gain == rows[i].weight) continue;
+    const auto ahead = [&](size_t k) {
+      return (holding(k).impulse - rows[k].weight * rates_[k] * (1 - share)) * model_[k].impulse;
+    };
+    if (ahead(i) + ahead(i + 1) >= 0) continue;
+    trial_[i] = holding(i);
+    trial_[i + 1] = holding(i + 1);
+  }
+  model_.swap(trial_);
+  return done;
+}
+
+void RowSystem::end(bool done) {
+  if (!done) {
+    double work = 0, size = 0;
+    for (const StiffRow& row : rows) work += row.impulse * row.free_speed;
+    for (const Freedoms& change : changes) size += inner(change, change);
+    // A share s of the changes adds s work + s² size / 2 of energy, and none if it goes no further than its least.
+    const double share = clamp(-work * reciprocal_or_zero(size), 0, 1);
+    for (StiffRow& row : rows) row.impulse *= share;
+    for (Freedoms& change : changes) {
+      for (double& entry : change) entry *= share;
+    }
+  }
+  bound_impulses();
+}
+
+void RowSystem::bound_impulses() {
+  for (size_t i = 0; i < rows.size(); ++i) trial_[i].impulse = bounded(rows, i);
+  for (size_t i = 0; i < rows.size(); ++i) rows[i].impulse = trial_[i].impulse;
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -1,30 +1,20 @@
 // Very stiff rows between a few bodies, solved all at once.
 //
 // The unknowns are the changes of the bodies' velocities, scaled so that the mass matrix is the identity. Each row's
-// impulse is a clamped linear function of its speed. Newton's method, started from the last answer's set of active
-// rows, mostly finds the answer in one step. If it does not within a few, rows are only released until the impulses are
-// allowed, and these are scaled back until they add no energy. Rows may repeat each other.
+// impulse is a clamped linear function of its speed, so the answer is the least of a convex cost (Castro, Permenter and
+// Han, 2022). Newton's method, started from the last answer's set of rows that hold, mostly finds it in one step. A
+// line search makes every step lower the cost, so an unfinished solve is near it too. Rows may repeat each other.
 #pragma once
 
 #include <array>
+#include <utility>
 
 #include "base/skyline.hpp"
-#include "math/dimension.hpp"
+#include "dynamics/solver/kernels.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
-/// A body's degrees of freedom: the linear ones first.
-inline constexpr int freedoms = dim == 2 ? 3 : 6;
 using Freedoms = std::array<double, freedoms>;
-
-/// A 2D angular quantity is its own only component.
-template <class T>
-auto& component(T& angular, [[maybe_unused]] int axis) {
-  if constexpr (Scalar<T>)
-    return angular;
-  else
-    return angular[axis];
-}
 
 struct StiffRow {
   enum Shape : uint8_t {
@@ -40,6 +30,7 @@ struct StiffRow {
   /// Before clamping, the impulse is `offset` - `weight` * (the change of the row's speed).
   double weight = 0;
   double offset = 0;
+  double free_speed = 0;  ///< With no impulse on any row.
   double low = 0;
   double high = 0;
   /// The guess going in, and the answer coming out.
@@ -50,49 +41,43 @@ double row_speed(const StiffRow& row, const Array<Freedoms>& velocities);
 
 class RowSystem {
  public:
-  /// In so many steps rows may join the active set as well as leave it.
-  static constexpr int free_steps = 8;
-
   Array<StiffRow> rows;
   /// By body: the answer.
   Array<Freedoms> changes;
 
   /// `first_neighbours` has for each body the lowest that shares a row with it, or itself.
   void reset(std::span<const uint32_t> first_neighbours);
-  /// After a change to the rows' Jacobians, weights or number.
-  void rows_changed() { factored_ = false; }
 
   /// Starts from the rows' impulses.
   void begin();
-  /// One step of Newton's method. Returns whether it is done. The bounds may change between steps.
+  /// One step of Newton's method. Returns whether it is done.
   bool improve();
-  /// Makes an unfinished solve safe.
-  void end();
+  /// Sees that an unfinished solve adds no energy.
+  void end(bool done);
 
  private:
   /// What a row does near the present guess.
   struct Local {
-    double speed = 0;  ///< Its change so far.
-    double rate = 0;   ///< The change of that along the step.
     double impulse = 0;
     double gain = 0;  ///< How fast the impulse falls as the speed rises; in a disc's rim, along the rim.
     double rim = 0;   ///< This row's part of the rim's direction; 0 for both rows inside the disc.
   };
 
-  void linearize(Array<Local>& into) const;
-  void guess_from_impulses();
-  void hold_reversals();
-  void release_overshoots();
-  [[nodiscard]] double wanted(size_t index) const;
+  [[nodiscard]] Local holding(size_t index) const;
+  std::pair<double, double> linearize(double share, Array<Local>& into) const;
+  void bound_impulses();
+  void find_step();
+  [[nodiscard]] bool model_holds() const;
+  double search_line(std::pair<double, double> at_end);
   void factor();
   void add_outer(const StiffRow& row, const Freedoms* jacobian, double gain);
   [[nodiscard]] double predicted_impulse(size_t index) const;
 
   SkylineSystem matrix_;
   bool factored_ = false;
-  int steps_ = 0;
-  bool exact_ = false;
-  Array<Local> now_, after_, assembled_;
+  Array<double> speeds_;  ///< Their changes so far.
+  Array<double> rates_;   ///< And along the step.
+  Array<Local> model_, trial_, assembled_;
   Array<Freedoms> step_;
   Array<double> flat_;
 };

@@ -11,12 +11,12 @@ namespace tumble::core::TUMBLE_DIM {
 
 /// `offset` runs from a's centre of mass to b's. It brings `track` up to date, and leaves `from_pulley` to the caller.
 template <class T>
-StanceOf<T> take_stance(JointKind kind, const JointAnchorsOf<T>& anchors, const JointSetupOf<T>& setup,
+StanceOf<T> take_stance(JointKind kind, const VecOf<T>* anchor, const JointSetupOf<T>& setup,
                         const RotationOf<T>* rotation, const VecOf<T>& offset, TrackOf<T>& track) {
   StanceOf<T> stance;
   for (int side = 0; side < 2; ++side) {
     stance.frame[side] = rotation[side] * setup.rotation[side];
-    stance.arm[side] = rotation[side] * anchors.anchor[side];
+    stance.arm[side] = rotation[side] * anchor[side];
   }
   stance.axes = to_matrix(stance.frame[0]);
   stance.gap = offset + (stance.arm[1] - stance.arm[0]);

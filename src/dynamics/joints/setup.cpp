@@ -1,6 +1,7 @@
 #include "dynamics/joints/setup.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "dynamics/joints/kinds/axes.hpp"
 
@@ -92,6 +93,21 @@ JointKind kind_of(JointType type, const JointSettings& given) {
   int locked = 0;
   for (int axis = 0; axis < joint_axes; ++axis) locked |= is_locked(axis_of(given, axis)) ? 1 << axis : 0;
   return JointKind(int(JointKind::Axes) + locked);
+}
+
+int lock_count(JointKind kind) {
+  switch (kind) {
+    case JointKind::Pivot:
+    case JointKind::Ball: return dim;
+    case JointKind::Fixed: return joint_axes;
+    case JointKind::Hinge:
+    case JointKind::Slider: return joint_axes - 1;
+    case JointKind::Groove: return dim - 1;
+    case JointKind::Wheel: return joint_axes - 2;
+    case JointKind::Rod:
+    case JointKind::Gear: return 1;
+    default: return kind < JointKind::Axes ? 0 : std::popcount(unsigned(int(kind) - int(JointKind::Axes)));
+  }
 }
 
 JointSetup setup_of(const JointRecord& record, const JointSettings& given) {

@@ -10,6 +10,8 @@ bool turns_only(JointType type);
 bool has_motor(const JointSettings& given);
 
 JointKind kind_of(JointType type, const JointSettings& given);
+/// How many of its rows come before its drives.
+int lock_count(JointKind kind);
 JointSetup setup_of(const JointRecord& record, const JointSettings& given);
 /// Writes `max_drives` drives, in the order of the kind's rows.
 void find_drives(const JointRecord& record, const JointSettings& given, Drive* drives);

@@ -1,7 +1,8 @@
 // How a joint's two frames lie, and the rows that the kinds of joint are built from.
 //
 // A kind is a function that gives its rows to a sink: first `sink.lock(row)` for each that is held at position zero,
-// then `sink.drive(row)` for each that is left to the next of the joint's drives.
+// then `sink.drive(row)` for each that is left to the next of the joint's drives. A sink that
+// `has_point` makes the rows of a shared point itself.
 #pragma once
 
 #include "dynamics/joints/angles.hpp"
@@ -75,7 +76,7 @@ TUMBLE_INLINE RowOf<T> turn_row(const AngularOf<T>& axis, T angle) {
 
 template <class T, class Sink>
 void lock_point(const StanceOf<T>& stance, Sink& sink) {
-  for (int axis = 0; axis < dim; ++axis) sink.lock(gap_row(stance, unit_vector<T>(axis)));
+  for (int axis = 0; axis < dim && !sink.has_point; ++axis) sink.lock(gap_row(stance, unit_vector<T>(axis)));
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -15,7 +15,7 @@ inline constexpr float unbounded = 1e18f;
 
 /// Which rows a joint has. Joints of one kind go through the kernel together.
 enum class JointKind : uint8_t {
-  Pivot,  ///< A shared point and nothing else. It has a kernel of its own.
+  Pivot,  ///< A shared point and nothing else. It is kept in less memory.
   Fixed,
   Hinge,
   Ball,
@@ -33,7 +33,7 @@ enum class JointKind : uint8_t {
   Axes,  ///< The first of many: a bit is added for each locked axis, the linear ones lowest.
 };
 
-/// What the schedule needs of a joint.
+/// What the solver needs to sort a joint.
 struct JointEntry {
   uint32_t id;
   uint32_t body[2];
@@ -60,6 +60,7 @@ struct TUMBLE_ROW(T) JointSetupOf {
   RotationOf<T> rotation[2];  ///< Of each frame in its body.
   T max_force{};
   T max_torque{};
+  // A joint whose bodies share a point needs nothing below.
   T ratio{};  ///< A gear's or a pulley's, or a ratchet's step.
   T phase{};
   T length{};          ///< Of a rod.
@@ -95,10 +96,7 @@ struct TrackOf {
 /// What a joint with rows carries from one step to the next.
 template <class T>
 struct TUMBLE_ROW(T) JointMemoryOf {
-  // The impulses of the last substep.
-  T hold[max_joint_rows]{};  ///< By row: of its lock or its limits.
-  T motor[max_drives]{};
-  T spring[max_drives]{};
+  T impulses[max_joint_rows]{};  ///< Of the last substep, by row.
   TrackOf<T> track;
   // The means over the last step, on b and about its anchor.
   VecOf<T> force;

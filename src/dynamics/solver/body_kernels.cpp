@@ -81,7 +81,7 @@ void prepare(const Pass& pass) {
     rows.write<&SolverBody::velocity>(block.start);
     rows.write<&SolverBody::drift>({});
     scatter([&](int lane) { return context.frames + rows.first + lane; },
-            FrameOf<Wide>{motion.at, response.inverse_mass, block.root});
+            FrameOf<Wide>{motion.at, response.inverse_mass, block.root, response.gauge});
     rows.publish_progress(context);
   }
 }
@@ -150,6 +150,13 @@ void drift(const Pass& pass) {
   }
 }
 
+void measure(const Pass& pass) {
+  for (uint32_t index = pass.begin; index < pass.end; ++index) {
+    const Rows rows(pass.context, index);
+    rows.write<&SolverBody::drift>(rows.read<&SolverBody::velocity>() - rows.block.unconstrained);
+  }
+}
+
 void finish(const Pass& pass) {
   const SolverContext& context = pass.context;
   const Wide time_step = context.settings.time_step;
@@ -180,13 +187,17 @@ void finish(const Pass& pass) {
     }
     // A spare lane has felt no constraint, so it must not store over the body that it repeats.
     const uint32_t count = min(uint32_t(lanes), context.body_count - uint32_t(rows.first));
+    const uint8_t* deferred = context.deferred + rows.first;
     Motion spare;
-    scatter([&](int lane) { return uint32_t(lane) < count ? context.motions + body[lane] : &spare; }, cleaned(after));
+    scatter([&](int lane) { return uint32_t(lane) < count && !deferred[lane] ? context.motions + body[lane] : &spare; },
+            cleaned(after));
 
     // Being pushed out of an overlap leaves no velocity, but is no rest either.
     const uint32_t idle = bits((speed <= block.idle_speed) & (travel <= block.idle_speed * time_step * 2.0f + swing));
     const uint32_t strays = bits(sound & (min(stray, travel) > block.sweep_distance)), faults = bits(~sound);
     for (uint32_t lane = 0; lane < count; ++lane) {
+      context.outcomes[rows.first + lane] = 0;
+      if (deferred[lane]) continue;
       float& idle_time = context.idle_times[body[lane]];
       idle_time = (idle_time + context.settings.time_step) * float(idle >> lane & 1);
       context.outcomes[rows.first + lane] = uint8_t((strays >> lane & 1) * Strayed | (faults >> lane & 1) * Overflowed);
@@ -197,6 +208,6 @@ void finish(const Pass& pass) {
 }  // namespace
 
 extern const BodyKernels body_kernels{
-    lanes, sizeof(BodyBlock), prepare, kick<true, true>, kick<true, false>, kick<false, true>, drift, finish};
+    lanes, sizeof(BodyBlock), prepare, kick<true, true>, kick<true, false>, kick<false, true>, drift, measure, finish};
 
 }  // namespace tumble::core::TUMBLE_DIM::TUMBLE_SET

@@ -1,78 +1,53 @@
-// Packs the islands of the awake bodies into groups, each of which is solved as a whole.
+// Packs the islands of the awake bodies into groups, each of which is solved as a whole. How it packs changes no
+// result.
 #pragma once
 
 #include "dynamics/dynamics.hpp"
+#include "dynamics/solver/range.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
-struct Range {
-  uint32_t begin = 0;
-  uint32_t end = 0;
-
-  [[nodiscard]] uint32_t size() const { return end - begin; }
-  template <class T>
-  [[nodiscard]] std::span<const T> of(const Array<T>& all) const {
-    return std::span(all).subspan(begin, size());
-  }
-};
-
-/// An island with more bodies is a pile, which gets less of what is dear.
-inline constexpr uint32_t small_island = 64;
-/// An island of columns with more bodies is a pile too, and is solved directly only at rest.
-inline constexpr uint32_t tallest_column = 160;
-
-struct GroupConstraints {
-  Range batches;
-  Range colors;
-};
-
 struct Group {
   Range bodies;
-  GroupConstraints contacts;
-  GroupConstraints joints;
-  /// Its stiff clusters, which the solver fills in for each step.
-  Range clusters;
-  /// It is one island too large for one thread, so all work on it together.
-  bool shared = false;
-  /// It takes so many times the world's substeps.
-  uint8_t pace = 1;
+  int level = 0;  ///< On the ladder of substep counts.
+  /// No island needs a review out of turn while all its errors are below this.
+  float alarm = infinity;
+  bool shared = false;   ///< It is one island too large for one thread, so all work on it together.
+  bool lean = false;     ///< Its islands' budgets are under twice their plain work.
+  bool direct = false;   ///< Some body's contacts are solved directly.
+  bool untried = false;  ///< Some body is.
+  bool posed = false;    ///< Some constraint needs its bodies' poses in each substep.
 };
 
 class Grouping {
  public:
-  [[nodiscard]] uint32_t group_of(uint32_t body) const { return group_of_body_[body]; }
-  /// How many of an island's bodies are tied to others. Some must be.
-  [[nodiscard]] uint32_t island_size(uint32_t root) const { return islands_[root].size; }
-  /// Whether it is more than a small island. One that is mostly columns may be larger, since a single column can be.
-  [[nodiscard]] bool is_pile(uint32_t root) const {
-    return islands_[root].size > (islands_[root].mostly_columns ? tallest_column : small_island);
-  }
+  /// `chosen` are whole islands of the awake bodies. The others are left in no group.
+  void group_bodies(Dynamics& dynamics, std::span<const uint32_t> chosen, Workers& workers);
 
   Array<Group> groups;
   Array<uint32_t> bodies;
   Array<uint32_t> slot_of_body;
-
- protected:
-  /// Whether the paces that bodies need call for new groups. They are decided by true islands.
-  bool review_paces(Dynamics& dynamics, Workers& workers);
-  void group_bodies(Dynamics& dynamics, Workers& workers);
-
-  Array<uint32_t> group_of_body_;
-  /// A bit for each colour that an awake contact has.
-  uint64_t contact_colors_ = 0;
+  Array<uint32_t> group_of_body;
+  /// A bit for each colour that a contact in some group has.
+  uint64_t contact_colors = 0;
 
  private:
-  /// Workers sum up the awake list piece by piece, so the one thread that packs sees islands and not bodies.
+  /// Workers sum up the list piece by piece, so the one thread that packs sees islands and not bodies.
   static constexpr uint32_t piece_size = 128;
   struct Tally {
     uint32_t size = 0;
-    uint32_t in_columns = 0;
-    uint8_t pace = 0;  ///< The greatest. Joints and the direct solver count as above `max_pace`.
+    uint32_t half_work = 0;
+    float error = 0;
+    uint8_t level = 0;
+    uint8_t direct = 0;
+    uint8_t untried = 0;
 
-    void add(const Tally& other) { *this = {size + other.size, in_columns + other.in_columns, max(pace, other.pace)}; }
-    [[nodiscard]] bool mostly_columns() const { return in_columns * 4 >= size * 3; }
+    void add(const Tally& other) {
+      *this = {size + other.size,       half_work + other.half_work, max(error, other.error),
+               max(level, other.level), max(direct, other.direct),   max(untried, other.untried)};
+    }
   };
-  /// The bodies of one island that lie in a piece, or those of the piece that are tied to no other.
+  /// The bodies of one island that lie in a piece, or those of the piece that are tied to no other and take no effort.
   struct Share {
     uint32_t root;
     Tally tally;
@@ -87,16 +62,12 @@ class Grouping {
   };
   struct Island {
     Tally tally;  ///< Zero between calls.
-    uint32_t size;
     uint32_t group;
-    bool mostly_columns;
   };
 
-  void sum_up(Dynamics& dynamics, std::span<const uint32_t> awake, Piece& piece) const;
-  void pack(std::span<Piece> pieces, uint32_t body_count, uint32_t workers);
+  static void sum_up(Dynamics& dynamics, std::span<const uint32_t> awake, Piece& piece);
+  void pack(std::span<Piece> pieces, uint32_t body_count, uint32_t workers, float budget);
 
-  bool any_columns_ = false;
-  bool any_direct_ = false;
   Array<Piece> pieces_;
   Array<Island> islands_;  ///< By root.
 };

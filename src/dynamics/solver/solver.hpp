@@ -1,12 +1,11 @@
-// The solve stage. A small group runs all its substeps on one thread while it is in cache; a large island goes through
-// the same passes with all threads, colour by colour.
+// The solve stage: substeps over sets of constraints. A small group runs all its substeps on one thread while it is in
+// cache; a large island goes through the same passes with all threads.
 #pragma once
 
 #include "base/room.hpp"
-#include "dynamics/direct/cluster_solver.hpp"
-#include "dynamics/direct/survey.hpp"
 #include "dynamics/forces/force_field.hpp"
-#include "dynamics/solver/schedule.hpp"
+#include "dynamics/solver/constraint_set.hpp"
+#include "dynamics/solver/review.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -18,7 +17,9 @@ struct Stray {
 
 class Solver {
  public:
-  explicit Solver(Dynamics& dynamics) : forces(dynamics), dynamics_(dynamics) {}
+  /// The sets are solved in this order, so the last has the last word. There are at most 32.
+  Solver(Dynamics& dynamics, std::span<ConstraintSet* const> sets)
+      : forces(dynamics), dynamics_(dynamics), sets_(sets) {}
 
   void use(Simd simd);
   /// Sorts the awake bodies and constraints for `solve`.
@@ -35,39 +36,44 @@ class Solver {
  private:
   /// The working memory of one group, reused for the next.
   struct Workspace {
+    SolverContext context;
+    uint32_t open_sets = 0;  ///< A bit for each.
     Array<SolverBody> bodies;
     Array<FrameOf<float>> frames;
     Array<ProgressOf<float>> progress;
     Array<VelocityOf<float>> accelerations;
     Array<uint8_t> outcomes;
-    Room blocks[3];
+    Array<uint8_t> flags;
+    Room blocks;
   };
   struct Scratch {
     Workspace workspace;
+    Review review;
     Array<Stray> strays;
     Array<uint32_t> overflows;
     Array<uint32_t> renewed;
   };
 
-  [[nodiscard]] SolverSettings settings(int pace) const;
-  SolverContext context_for(const Group& group, const uint32_t* bodies, Workspace& workspace);
-  template <class Runner>
-  void run_group(const Group& group, const SolverContext& context, Runner& runner, Scratch& scratch);
-  void note_writes(Workers& workers);
+  void regroup(std::span<const uint32_t> bodies, Workers& workers);
+  void solve_groups(Workers& workers);
+  void open(const Group& group, uint32_t index, const uint32_t* bodies, int workspace);
+  void run_group(const Group& group, uint32_t index, int workspace, const Runner& runner, Scratch& scratch);
+  void run_substep(GroupStep& step, uint32_t bouncy_sets);
+  void review(GroupStep& step, Review& review);
   void finish_bodies(const Pass& pass, Scratch& scratch);
-  void solve_alone(const Group& group, const uint32_t* bodies, Scratch& scratch);
+  void collect(Workers& workers);
+  template <class Visit>
+  void for_sets(uint32_t chosen, const Visit& visit) const;
+  [[nodiscard]] uint32_t body_blocks(const SolverContext& context) const;
 
   Dynamics& dynamics_;
-  const BodyKernels* body_kernels_ = nullptr;
-  const ContactKernels* contact_kernels_ = nullptr;
-  const JointKernels* joint_kernels_ = nullptr;
-  Schedule schedule_;
-  Survey survey_{dynamics_};
-  Clusters clusters_;
-  Array<ClusterSolver> cluster_solvers_;
-  SolverSettings settings_{};
+  std::span<ConstraintSet* const> sets_;
+  const BodyKernels* kernels_ = nullptr;
+  Grouping grouping_;
+  int worker_count_ = 0;  ///< That the groups were made for.
+  int reruns_left_ = 0;
+  Array<uint32_t> deferred_;
   PerWorker<Scratch> scratch_;
-  /// What the workers of a shared group found out at each question, so that one who comes late takes the same turns.
   Array<std::atomic<bool>> answers_;
 };
 

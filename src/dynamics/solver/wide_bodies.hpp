@@ -18,7 +18,7 @@ TUMBLE_INLINE Velocity operator-(const Velocity& a, const Velocity& b) {
 TUMBLE_INLINE Velocity operator*(const Velocity& v, Wide scale) { return {v.linear * scale, v.spin * scale}; }
 
 TUMBLE_INLINE Softness widened(const SoftnessOf<float>& soft) {
-  return {soft.bias_rate, soft.mass_scale, soft.impulse_scale};
+  return {soft.bias_rate, soft.mass_scale, soft.impulse_scale, soft.recovery, soft.give};
 }
 
 /// A field of SolverBody.
@@ -42,7 +42,15 @@ TUMBLE_INLINE Velocity read_anchored(const SolverContext& context, const uint32_
 }
 
 TUMBLE_INLINE FrameOf<Wide> anchored_frame(const SolverContext& context, const uint32_t* body) {
-  return {gather(context.motions, body).at, {}, InertiaRootOf<Wide>::identity()};
+  return {gather(context.motions, body).at, {}, InertiaRootOf<Wide>::identity(), infinity};
+}
+
+/// Stores a value for each of a batch's entries.
+TUMBLE_INLINE void store_lanes(Wide values, float* to, uint32_t count) {
+  if (count == lanes) return values.store(to);
+  float all[lanes];
+  values.store(all);
+  for (uint32_t lane = 0; lane < count; ++lane) to[lane] = all[lane];
 }
 
 /// The part of a constraint's Jacobian that turns the bodies, scaled by their inertia roots.

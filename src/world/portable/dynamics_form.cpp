@@ -1,4 +1,5 @@
 // The portable form of the dynamics: bodies, their sleep and targets, contacts, and force generators.
+#include "dynamics/solver/ladder.hpp"
 #include "world/portable/form.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -11,15 +12,16 @@ TUMBLE_FIELDS(Inertia, xx, yy, zz, xy, xz, yz)
 #endif
 // The game's own forces are no part of the state.
 TUMBLE_CHOICES(ForceType::Attractor)
-TUMBLE_FIELDS_WITH_LIMITS(DynamicsSettings, gravity, substeps, sleep, sleep_speed, sleep_time, bounce_threshold)
+TUMBLE_FIELDS_WITH_LIMITS(DynamicsSettings, gravity, substeps, sleep, sleep_speed, sleep_time, bounce_threshold,
+                          tolerance, budget)
 TUMBLE_FIELDS(MassProperties, mass, local_center_of_mass, inertia)
 TUMBLE_FIELDS_WITH_LIMITS(BodyTraits, mass, mass_given, center_given, inertia_given, bullet, swept, allow_sleep,
                           linear_damping, angular_damping, gravity_scale, max_speed, linear_factor, angular_factor,
                           born)
 TUMBLE_FIELDS_WITH_LIMITS(Response, inverse_mass, gravity_scale, force, torque, spin, linear_damping, angular_damping,
-                          max_speed, lever, sleep_factor, sweep_distance)
+                          max_speed, lever, sleep_factor, sweep_distance, gauge)
 TUMBLE_FIELDS(BodyLinks, contact_colors, joint_colors, first_joint, place)
-TUMBLE_FIELDS(StiffBodies::Entry, mass, steps_left, listed, column_steps, pace)
+TUMBLE_FIELDS(BodyEffort, thickness, error, level, untried, wary, jammed, spare, direct)
 TUMBLE_FIELDS(Targets::Target, body, pose, steps_left)
 TUMBLE_FIELDS(ContactRecord, pair, next, part)
 TUMBLE_FIELDS(Contact::Point, anchor, offset)
@@ -37,31 +39,30 @@ namespace {
 bool is_asleep(const BodyRecord& body) { return body.enabled && body.type != BodyType::Static && !body.awake; }
 
 void code_body_dynamics(Coder& coder, const SpaceState& space, DynamicsState& state) {
-  auto& [stiff_bodies, stiff_list] = state.stiff;
   const size_t count = space.bodies.size();
   state.traits.resize(count);
   state.responses.resize(count);
   state.links.resize(count);
   state.idle_times.resize(count);
-  stiff_bodies.resize(count);
-  stiff_list.clear();
+  state.efforts.resize(count);
   state.forced_bodies.clear();
   for (uint32_t body = 0; body < count && coder.ok(); ++body) {
     state.islands.isolate(body);
     if (!is_used(space.bodies, body)) continue;
     BodyTraits& traits = state.traits.edit(body);
     Response& response = state.responses.edit(body);
-    StiffBodies::Entry& stiff = stiff_bodies.edit(body);
-    stiff.listed = stiff.listed != 0 && stiff.has_steps() ? 1 : 0;
-    coder(traits, response, state.links.edit(body), state.idle_times.edit(body), stiff);
-    if (stiff.listed != 0) stiff_list.push_back(body);
+    BodyEffort& effort = state.efforts.edit(body);
+    coder(traits, response, state.links.edit(body), state.idle_times.edit(body), effort);
+    coder.require(effort.level <= top_level && max(effort.untried, effort.direct) <= 1 &&
+                      min(effort.thickness, response.gauge) >= 0,
+                  "the effort spent on a body is out of range");
     if (response.force != Vec{} || response.torque != Angular{}) state.forced_bodies.push_back(body);
     coder.require(is_in_range(traits.mass.local_center_of_mass) && traits.mass.mass >= 0 && traits.max_speed >= 0 &&
                       min_coordinate(response.inverse_mass) >= 0 && response.max_speed >= 0 &&
                       is_in_range(response.lever) && response.lever >= 0,
                   "a body's mass or limits are out of range");
   }
-  // Islands only group work, so they are found again.
+  // Islands follow from the constraints, so they are found again.
   auto [may_have_split, damaged, parents] = StateAccess::members<3>(state.islands);
   may_have_split = damaged = true;
 }
@@ -191,6 +192,8 @@ void code_dynamics(Coder& coder, SimulatedSnapshot& data) {
   const DynamicsSettings& settings = state.settings;
   coder.require(settings.substeps >= 1 && settings.substeps <= 1024 && is_in_range(settings.gravity) &&
                     min(min(settings.sleep_speed, settings.sleep_time), settings.bounce_threshold) >= 0 &&
+                    settings.tolerance > 0 && settings.tolerance <= 1 && settings.budget >= 0 &&
+                    settings.budget <= 1000 &&
                     (state.last_substep == 0 || (state.last_substep >= 1e-11f && state.last_substep <= 1e4f)),
                 "the world's options are out of range");
   code_body_dynamics(coder, data.space, state);

@@ -13,7 +13,7 @@ TUMBLE_FIELDS_WITH_LIMITS(JointSettings, range, motor, spring, cone, twist, lock
                           suspension_axis, pulley_a, pulley_b, linear, angular, max_force, max_torque, breakable)
 TUMBLE_FIELDS(PivotMemory, impulse, rough_angle)
 TUMBLE_FIELDS(Track, angle, tooth, last)
-TUMBLE_FIELDS(JointMemory, hold, motor, spring, track, force, torque, running)
+TUMBLE_FIELDS(JointMemory, impulses, track, force, torque, running)
 
 namespace {
 

@@ -1,0 +1,29 @@
+// The kinds of constraint that a world has, in the order in which they are solved.
+#pragma once
+
+#include "dynamics/direct/direct_set.hpp"
+#include "dynamics/joints/carried_gears.hpp"
+#include "dynamics/joints/joint_sets.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+struct ConstraintSets {
+  explicit ConstraintSets(Dynamics& dynamics)
+      : forest(dynamics),
+        loops(dynamics, forest),
+        gears(dynamics, forest),
+        contacts(dynamics),
+        direct(dynamics, contacts),
+        trees(dynamics, forest) {}
+
+  Forest forest;
+  LoopJoints loops;
+  CarriedGears gears;
+  ContactSet contacts;
+  DirectContacts direct;
+  /// Last, so that they hold exactly, and all that gives is measured at the soft constraints.
+  TreeJoints trees;
+  const std::array<ConstraintSet*, 5> all{&loops, &gears, &contacts, &direct, &trees};
+};
+
+}  // namespace tumble::core::TUMBLE_DIM

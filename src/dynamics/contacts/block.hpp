@@ -1,0 +1,130 @@
+// A batch of contacts as the solver holds it during a step.
+//
+// A block does for all its lanes whatever any of them needs. For the others that must change nothing but the sign of
+// a zero, or the result would depend on which contacts share a block.
+#pragma once
+
+#include "dynamics/contacts/error.hpp"
+#include "dynamics/contacts/kernels.hpp"
+#include "dynamics/solver/wide_bodies.hpp"
+
+namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
+
+inline constexpr int tangent_count = dim - 1;
+
+struct ContactPoint {
+  Levers levers;
+  Wide mass;
+  Wide separation;
+  Wide impulse;
+};
+
+/// Resistance to sliding or to rolling: one impulse across the normal, limited in size whatever its direction.
+struct Resistance {
+  Levers levers[tangent_count];
+  Wide impulse[tangent_count];
+  /// The same in every direction, so that a slide is opposed exactly along its own direction.
+  Wide mass;
+};
+
+struct ContactBlock {
+  /// Side 0 holds bodies, not slots, in an anchored block.
+  uint32_t slot[2][lanes];
+  int point_count;
+  bool anchored;
+  bool carried;  ///< It is anchored to something that moves.
+  bool bouncy;
+  bool has_extras;
+
+  WideVec normal;
+  WideVec inverse_mass[2];
+  Wide linear_response;  ///< The change of separating speed from a unit impulse, with no turning.
+  Wide friction;
+  Wide total_normal;
+  Wide total_sliding[tangent_count];
+  Resistance sliding;
+  ContactPoint points[contact_points];
+
+  // 3D only, with more than one point or with extras.
+  Levers twist_levers;
+  Wide twist_mass;
+  Wide twist_impulse;
+  Wide twist_arm[contact_points];
+
+  // Bouncy only.
+  Wide restitution;
+
+  // For its error.
+  BurdenOf<Wide> start;
+  Wide allowed;
+
+  // Extras only.
+  Wide surface_speed[tangent_count];
+  Wide rolling_resistance;
+  Resistance rolling;
+  Wide spring_rate;  ///< Of the separation, into a speed.
+  Wide spring_recovery;
+  Wide spring_compliance;  ///< Of the impulse, into a speed. 0 in a rigid lane.
+
+  [[nodiscard]] TUMBLE_INLINE bool twists() const { return has_twist && (point_count > 1 || has_extras); }
+
+  [[nodiscard]] TUMBLE_INLINE BurdenOf<Wide> burden() const {
+    BurdenOf<Wide> worst;
+    for (int i = 0; i < point_count; ++i) {
+      worst.load = max(worst.load, points[i].impulse * reciprocal_or_zero(points[i].mass));
+      worst.depth = max(worst.depth, -points[i].separation);
+    }
+    return worst;
+  }
+};
+
+TUMBLE_INLINE ContactBlock& contact_block(const ContactContext& context, uint32_t index) {
+  return static_cast<ContactBlock*>(context.contact_blocks)[index];
+}
+
+/// The velocities of a block's bodies, while a pass works on them.
+template <bool Anchored>
+struct BodyPair {
+  Velocity a;
+  Velocity b;
+
+  template <BodyField Field>
+  TUMBLE_INLINE static BodyPair load(const ContactContext& context, const ContactBlock& block) {
+    if constexpr (Anchored) {
+      return {block.carried ? read_anchored(context, block.slot[0]) : Velocity{}, read<Field>(context, block.slot[1])};
+    } else {
+      return {read<Field>(context, block.slot[0]), read<Field>(context, block.slot[1])};
+    }
+  }
+
+  template <BodyField Field>
+  TUMBLE_INLINE void store(const ContactContext& context, const ContactBlock& block) const {
+    if constexpr (!Anchored) write<Field>(context, block.slot[0], a);
+    write<Field>(context, block.slot[1], b);
+  }
+
+  [[nodiscard]] TUMBLE_INLINE Wide speed_along(const WideVec& direction) const {
+    return dot(b.linear - a.linear, direction);
+  }
+  [[nodiscard]] TUMBLE_INLINE Wide speed(const Levers& levers) const { return turning_speed(levers, a, b); }
+
+  TUMBLE_INLINE void turn(const Levers& levers, Wide impulse) {
+    if constexpr (!Anchored) a.spin = a.spin - levers.a * impulse;
+    b.spin = b.spin + levers.b * impulse;
+  }
+
+  TUMBLE_INLINE void push(const ContactBlock& block, const WideVec& impulse) {
+    if constexpr (!Anchored) a.linear -= block.inverse_mass[0] * impulse;
+    b.linear += block.inverse_mass[1] * impulse;
+  }
+
+  /// The speed that a unit impulse along one row gives along another, by turning alone.
+  TUMBLE_INLINE static Wide coupling(const Levers& first, const Levers& second) {
+    if constexpr (Anchored)
+      return dot(first.b, second.b);
+    else
+      return dot(first.a, second.a) + dot(first.b, second.b);
+  }
+};
+
+}  // namespace tumble::core::TUMBLE_DIM::TUMBLE_SET

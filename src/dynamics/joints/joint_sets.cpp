@@ -1,0 +1,200 @@
+#include "dynamics/joints/joint_sets.hpp"
+
+#include <numeric>
+
+#include "simd/dispatch.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+TUMBLE_DISPATCH(JointKernels, joint_kernels)
+
+void JointSet::begin_plan(const Grouping& grouping, size_t entry_count, Workers& workers) {
+  batches_of_group_.assign(grouping.groups.size(), {});
+  batches_.clear();
+  at_least(entries_, entry_count);
+  at_least(errors_, entry_count);
+  workspaces_.fit(workers);
+}
+
+void JointSet::add_batch(uint32_t group, Batch entries, bool closes_loop) {
+  Range& own = batches_of_group_[group];
+  const size_t offset =
+      own.size() == 0 ? 0 : batches_.back().offset + passes().block_size[size_t(batches_.back().form)];
+  if (own.size() == 0) own.begin = uint32_t(batches_.size());
+  batches_.push_back({entries, offset, form_of(entries_[entries.first].kind, closes_loop)});
+  own.end = uint32_t(batches_.size());
+}
+
+JointSet::Workspace* JointSet::open_batches(const SolverContext& context, uint32_t group_index, int workspace) {
+  const std::span<const JointBatch> batches = batches_of_group_[group_index].of(batches_);
+  if (batches.empty()) return nullptr;
+  Workspace& own = workspaces_[workspace];
+  const size_t bytes = batches.back().offset + passes().block_size[size_t(batches.back().form)];
+  own.context = {context,
+                 dynamics_.joint_anchors.data(),
+                 dynamics_.pivot_memories.unnoted(),
+                 dynamics_.joint_setups.data(),
+                 dynamics_.joint_drives.data(),
+                 dynamics_.joint_memories.unnoted(),
+                 entries_.data(),
+                 batches.data(),
+                 errors_.data(),
+                 static_cast<char*>(own.blocks.at_least(bytes))};
+  return &own;
+}
+
+bool JointSet::measure(GroupStep& step) {
+  const ColorRun all{{0, batches_of_group_[step.group_index].size()}, false};
+  return step.runner.ask({&all, 1}, step.pass(context_of(step), passes().measure));
+}
+
+void JointSet::report(const GroupStep& step, Array<Strain>& strains) {
+  const std::span<const JointBatch> batches = batches_of_group_[step.group_index].of(batches_);
+  const uint32_t* slot_of_body = step.context.slot_of_body;
+  for (uint32_t index = batches.front().first; index < batches.back().first + batches.back().count; ++index) {
+    const TreeEntry& entry = entries_[index];
+    strains.push_back({{slot_of_body[entry.body[entry.anchored ? parent : child]], slot_of_body[entry.body[parent]]},
+                       errors_[index],
+                       true});
+  }
+}
+
+void JointSet::finish(GroupStep& step) {
+  step.runner.all(batches_of_group_[step.group_index].size(), step.pass(context_of(step), passes().finish));
+}
+
+void LoopJoints::plan(Grouping& grouping, Workers& workers) {
+  forest_.update();
+  begin_plan(grouping, forest_.loops.size(), workers);
+  if (!forest_.loops.empty()) order_loops(grouping, workers);
+}
+
+void LoopJoints::order_loops(const Grouping& grouping, Workers& workers) {
+  const std::span<const TreeEntry> loops = forest_.loops;
+  kind_of_loop_.assign(1, 0);
+  for (size_t index = 1; index < loops.size(); ++index) {
+    const bool alike = loops[index].color == loops[index - 1].color && loops[index].kind == loops[index - 1].kind;
+    kind_of_loop_.push_back(uint16_t(kind_of_loop_.back() + (alike ? 0 : 1)));
+  }
+  const uint32_t kinds = kind_of_loop_.back() + 1U, group_count = uint32_t(grouping.groups.size());
+  const auto key_of = [&](uint32_t index) {
+    const uint32_t group = grouping.group_of_body[loops[index].body[parent]];
+    return group == none ? none : group * kinds + kind_of_loop_[index];
+  };
+  order_.reset(group_count);
+  for (const auto& [entries, group, kind] : dealer_.deal(loops, {group_count, kinds, 1}, key_of, entries_, workers)) {
+    const size_t done = order_.batches.size();
+    order_.add(group, entries, entries_[entries.begin].color, kernels_->lanes);
+    for (const Batch& batch : std::span(order_.batches).subspan(done)) add_batch(group, batch, true);
+  }
+}
+
+void LoopJoints::run(GroupStep& step, void (*kernel)(const JointPass&)) {
+  step.runner.by_color(order_.colors_of(step.group_index), step.pass(context_of(step), kernel));
+}
+
+bool LoopJoints::prepare(GroupStep& step) {
+  run(step, passes().prepare);
+  return false;
+}
+
+// A bundle has enough trees to fill the lanes, and no more, since all of it is solved again when one tree needs that.
+void TreeJoints::share_out(Grouping& grouping) {
+  const auto lanes = uint32_t(kernels_->lanes);
+  shares_.clear();
+  open_shares_.assign(grouping.groups.size(), none);
+  share_of_assembly_.clear();
+  for (const Forest::Assembly& assembly : forest_.assemblies) {
+    const uint32_t group = grouping.group_of_body[forest_.bodies[assembly.bodies.begin]];
+    if (group == none) {
+      share_of_assembly_.push_back(none);
+      continue;
+    }
+    grouping.groups[group].posed = true;
+    uint32_t& open = open_shares_[group];
+    if (open == none) {
+      open = uint32_t(shares_.size());
+      shares_.push_back({group});
+    }
+    share_of_assembly_.push_back(open);
+    Share& share = shares_[open];
+    share.entries.end += assembly.joint_count;
+    share.nodes.end += assembly.bodies.size();
+    if (++share.assemblies % lanes == 0 && share.entries.end >= 8 * lanes) open = none;
+  }
+  order_.resize(shares_.size());
+  std::iota(order_.begin(), order_.end(), 0);
+  std::ranges::sort(order_, {}, [&](uint32_t share) { return std::pair(shares_[share].group, share); });
+  uint32_t entry = 0, node = 0;
+  for (const uint32_t index : order_) {
+    entry += std::exchange(shares_[index].entries, {entry, entry}).end;
+    node += std::exchange(shares_[index].nodes, {node, node}).end;
+  }
+}
+
+void TreeJoints::plan(Grouping& grouping, Workers& workers) {
+  forest_.update();
+  begin_plan(grouping, forest_.branches.size(), workers);
+  if (!forest_.branches.empty()) order_branches(grouping);
+}
+
+void TreeJoints::order_branches(Grouping& grouping) {
+  share_out(grouping);
+  uint32_t* ranks = at_least(ranks_, forest_.branches.size());
+  for (const Forest::Branch& branch : forest_.branches) {
+    if (share_of_assembly_[branch.assembly] == none) continue;
+    const uint32_t place = shares_[share_of_assembly_[branch.assembly]].entries.end++;
+    entries_[place] = branch.entry;
+    ranks[place] = branch.rank;
+  }
+  uint32_t* slots = at_least(node_slots_, forest_.bodies.size());
+  for (size_t assembly = 0; assembly < forest_.assemblies.size(); ++assembly) {
+    if (share_of_assembly_[assembly] == none) continue;
+    uint32_t& end = shares_[share_of_assembly_[assembly]].nodes.end;
+    for (const uint32_t body : forest_.assemblies[assembly].bodies.of(forest_.bodies))
+      slots[end++] = grouping.slot_of_body[body];
+  }
+
+  bundles_.clear();
+  bundles_of_group_.assign(grouping.groups.size(), {});
+  for (const uint32_t index : order_) {
+    const auto& [group, assemblies, entries, nodes] = shares_[index];
+    const uint32_t first_batch = batches_of_group_[group].size();
+    for (uint32_t first = entries.begin, end = first; first < entries.end; first = end) {
+      const uint32_t most = min(entries.end, first + uint32_t(kernels_->lanes));
+      while (end < most && ranks[end] == ranks[first]) ++end;
+      add_batch(group, {first, end - first}, false);
+    }
+    if (first_batch == 0) bundles_of_group_[group].begin = uint32_t(bundles_.size());
+    bundles_.push_back({first_batch, batches_of_group_[group].size(), nodes.begin, nodes.end});
+    bundles_of_group_[group].end = uint32_t(bundles_.size());
+  }
+}
+
+// For both sets.
+void TreeJoints::note_writes(Workers& workers) {
+  note_rows(dynamics_.pivot_memories, dynamics_.joint_entries.active(), &JointEntry::id, workers);
+  note_rows(dynamics_.joint_memories, dynamics_.joint_entries.active(), &JointEntry::id, workers);
+}
+
+bool TreeJoints::open(const SolverContext& context, const Group& /*group*/, uint32_t group_index, int workspace) {
+  Workspace* own = open_batches(context, group_index, workspace);
+  if (own == nullptr) return false;
+  own->context.bundles = bundles_.data() + bundles_of_group_[group_index].begin;
+  own->context.node_slots = node_slots_.data();
+  own->context.nodes = at_least(own->nodes, context.body_count);
+  own->context.steadying = at_least(own->steadying, context.body_count);
+  return true;
+}
+
+void TreeJoints::run(GroupStep& step, void (*kernel)(const JointPass&)) {
+  const auto pass = step.pass(context_of(step), kernel);
+  step.runner.each(bundles_of_group_[step.group_index].size(), [&](uint32_t bundle) { pass(bundle, bundle + 1); });
+}
+
+bool TreeJoints::prepare(GroupStep& step) {
+  run(step, passes().prepare);
+  return false;
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

@@ -1,0 +1,78 @@
+#include "dynamics/joints/readings.hpp"
+
+#include "dynamics/joints/describe.hpp"
+#include "dynamics/joints/setup.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+using Row = RowOf<float>;
+
+/// A joint with its bodies at given places.
+struct Posed {
+  Posed(const JointState& state, uint32_t joint, const Placement& a, const Placement& b) : record(state.joints[joint]) {
+    if (record.kind == JointKind::Pivot) {
+      setup = {.rotation = {record.frame[0].rotation, record.frame[1].rotation},
+               .max_force = unbounded,
+               .max_torque = unbounded};
+      track.angle = dim == 2 ? state.pivot_memories[joint].rough_angle + frames_angle(record) : 0;
+    } else {
+      setup = state.joint_setups[joint];
+      track = state.joint_memories[joint].track;
+    }
+    const Rotation rotation[2] = {a.rotation, b.rotation};
+    stance = take_stance(record.kind, state.joint_anchors[joint].anchor, setup, rotation, offset_between(a, b), track);
+    stance.from_pulley[0] = offset_from_pulley(setup, 0, a);
+    stance.from_pulley[1] = offset_from_pulley(setup, 1, b);
+  }
+  Posed(const Dynamics& dynamics, uint32_t joint)
+      : Posed(dynamics, joint, dynamics.space.motions[dynamics.joints[joint].body[0]].at,
+              dynamics.space.motions[dynamics.joints[joint].body[1]].at) {}
+
+  [[nodiscard]] Reading read(const Space& space, const Row& row) const {
+    Reading reading{row.position};
+    for (int side = 0; side < 2; ++side) {
+      const Motion& motion = space.motions[record.body[side]];
+      reading.speed += dot(row.linear[side], motion.velocity) + dot(row.angular[side], motion.spin);
+    }
+    return reading;
+  }
+
+  const JointRecord& record;
+  JointSetup setup;
+  Track track;
+  StanceOf<float> stance;
+};
+
+Row offset_row(const Posed& posed) {
+  const StanceOf<float>& stance = posed.stance;
+  switch (posed.record.type) {
+    case JointType::Slider:
+    case JointType::Groove: return slide_row(stance, stance.axes.column[0]);
+    case JointType::Wheel: return slide_row(stance, stance.axes * posed.setup.direction);
+    case JointType::Pulley: return pulley_row(stance, posed.setup);
+    default: return length_row(stance);
+  }
+}
+
+}  // namespace
+
+Reading read_angle(const Dynamics& dynamics, uint32_t joint) {
+  const Posed posed(dynamics, joint);
+  const bool gear = posed.record.kind == JointKind::Gear;
+  const Row row = gear ? gear_row(posed.stance, posed.setup) : twist_row(posed.stance);
+  return {posed.stance.angle, posed.read(dynamics.space, row).speed};
+}
+
+Reading read_offset(const Dynamics& dynamics, uint32_t joint) {
+  const Posed posed(dynamics, joint);
+  return posed.read(dynamics.space, offset_row(posed));
+}
+
+Load read_load(const DynamicsState& state, uint32_t joint) {
+  if (state.joints[joint].kind == JointKind::Pivot)
+    return {state.pivot_memories[joint].impulse * reciprocal_or_zero(state.last_substep)};
+  return {state.joint_memories[joint].force, state.joint_memories[joint].torque};
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

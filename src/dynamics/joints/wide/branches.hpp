@@ -1,0 +1,131 @@
+// What one block of a tree does in each sweep.
+#pragma once
+
+#include "dynamics/joints/wide/choice.hpp"
+#include "dynamics/joints/wide/records.hpp"
+
+namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
+
+template <auto Field>
+TUMBLE_INLINE auto node_rows(const JointContext& context, const uint32_t* slot) {
+  return [nodes = context.nodes, slot](int lane) { return &(nodes[slot[lane]].*Field); };
+}
+
+template <RowForm Form>
+TUMBLE_INLINE void prepare_branch(const JointContext& context, const Batch& batch, TreeBlock<Form>& block) {
+  const JointLanes joints(context, batch);
+  open_block<Form>(context, joints, block, true, context.settings.joint_rate);
+  block.steadied = false;
+  if (block.anchored) block.carrier = read_anchored(context, block.slot[child]);
+  TUMBLE_UNROLL
+  for (int side = 0; side < 2; ++side) {
+    const WideVec anchor =
+        Form == RowForm::Pivot ? block.anchor[side] : select(block.flipped, block.anchor[1 - side], block.anchor[side]);
+    Wide turning = 0.0f;
+    if constexpr (Form == RowForm::General) {
+      const WideVec arm = progress_of<Form>(context, block, side, 0).rotation * anchor;
+      for (int axis = 0; axis < dim; ++axis)
+        turning = turning + length_squared(block.root[side].scaled_axis(lever_along(arm, axis)));
+    }
+    TUMBLE_UNROLL
+    for (int axis = 0; axis < block.point_rows; ++axis)
+      turning = turning + length_squared(block.rows[axis].lever[side]);
+    const float scale = side == child && block.anchored ? 0 : tuning::steadying * context.settings.substep;
+    block.sway[side] = turning * reciprocal_or_zero(length(anchor)) * scale;
+    // The body's own inertia steadies it up to a point, which its joints share.
+    block.tolerated_sway[side] = joints.numbers([&](const TreeEntry& entry) { return entry.share[side]; });
+  }
+}
+
+// A link under tension swings back into line like a stiff spring, which the rows' straight Jacobians know nothing of.
+// Where that spring is too stiff for the substep, it is damped (Andrews, Teichmann and Kry, 2017). Returns whether the
+// last solve had much too little of that.
+template <bool Afresh, RowForm Form>
+TUMBLE_INLINE bool steady(const SolverSettings& settings, TreeBlock<Form>& block) {
+  const Wide tension = block.tension();
+  bool raised = false;
+  // `unit` is as much damping as the body's own inertia gives.
+  const auto raise = [&](Wide& damping, Wide needed, Wide unit) {
+    if constexpr (Afresh) {
+      damping = max(needed, Wide(0.0f));
+    } else {
+      const Mask lacking = needed > damping * 1.5f + unit * 0.5f;
+      damping = select(lacking, needed, damping);
+      raised |= any(lacking);
+    }
+  };
+  TUMBLE_UNROLL
+  for (int side = 0; side < 2; ++side)
+    raise(block.steadying[side], tension * block.sway[side] - block.tolerated_sway[side], 1.0f);
+  block.steadied = any(block.steadying[child] + block.steadying[parent] > 0.0f);
+  if constexpr (Form == RowForm::General) {
+    for (int i = block.lock_count + block.drive_count; i < block.row_count; ++i) {
+      auto& row = block.rows[i];
+      const Wide mass = reciprocal_or_zero(block.states[i].response);
+      raise(row.firmness, tension * block.inverse_span * (tuning::steadying * settings.substep) - mass * 0.5f, mass);
+      row.compliance = 1.0f;
+      row.target = row.base = row.rest = 0.0f;
+    }
+  }
+  return raised;
+}
+
+template <RowForm Form>
+TUMBLE_INLINE void guess_branch(const JointContext& context, TreeBlock<Form>& block, int substep) {
+  const Wide rate = context.settings.joint_rate;
+  if (substep > 0) pose<Form>(context, block, substep, rate);
+  if constexpr (Form != RowForm::Pivot) LawChooser<Form>(context.settings, block).guess(rate, nullptr);
+  steady<true>(context.settings, block);
+}
+
+/// Returns whether it must be solved again.
+template <RowForm Form>
+TUMBLE_INLINE bool revise_branch(const JointContext& context, TreeBlock<Form>& block, int round) {
+  bool changed = steady<false>(context.settings, block);
+  if constexpr (Form != RowForm::Pivot)
+    changed |= LawChooser<Form>(context.settings, block).choose(latitude_after(round));
+  return changed;
+}
+
+template <RowForm Form>
+TUMBLE_INLINE void factor_branch(const JointContext& context, TreeBlock<Form>& block) {
+  const auto above = node_rows<&JointNode::mobility>(context, block.slot[parent]);
+  Mobility mobility[2];
+  if (block.anchored) {
+    TUMBLE_UNROLL
+    for (Wide& entry : mobility[child].entries) entry = 0.0f;
+  } else {
+    gather_into(mobility[child], node_rows<&JointNode::mobility>(context, block.slot[child]));
+  }
+  gather_into(mobility[parent], above);
+  if constexpr (Form == RowForm::Pivot)
+    block.factor(mobility);
+  else
+    factor_rows(block, mobility);
+  block.eliminate(mobility[parent]);
+  scatter(above, mobility[parent]);
+}
+
+template <bool Relax, RowForm Form>
+TUMBLE_INLINE void forward_branch(const JointContext& context, TreeBlock<Form>& block) {
+  const auto above = node_rows<&JointNode::filtered>(context, block.slot[parent]);
+  const Velocity velocity[2] = {
+      block.anchored ? block.carrier : gather<Velocity>(node_rows<&JointNode::filtered>(context, block.slot[child])),
+      gather<Velocity>(above)};
+  if constexpr (Relax) aim_to_relax<Form>(block);
+  scatter(above, block.template forward<Relax>(velocity));
+  if constexpr (Relax && Form == RowForm::Pivot) keep_count<Form>(block, velocity, context.settings.substep);
+}
+
+template <bool Relax, RowForm Form>
+TUMBLE_INLINE void backward_branch(const JointContext& context, TreeBlock<Form>& block) {
+  const auto above = node_rows<&JointNode::impulse>(context, block.slot[parent]);
+  const auto later = gather<Velocity>(above);
+  Velocity sums[2] = {{}, later};
+  block.template backward<Relax, false>(later, sums);
+  scatter(above, sums[parent]);
+  if (!block.anchored) scatter(node_rows<&JointNode::impulse>(context, block.slot[child]), sums[child]);
+  if constexpr (Relax && Form != RowForm::Pivot) keep_count<Form>(block, nullptr, context.settings.substep);
+}
+
+}  // namespace tumble::core::TUMBLE_DIM::TUMBLE_SET
