@@ -14,7 +14,7 @@ TUMBLE_INLINE void read_ahead([[maybe_unused]] const Record& record) {
   const auto* bytes = reinterpret_cast<const char*>(&record);
   TUMBLE_UNROLL
   for (size_t offset = 0; offset < sizeof record; offset += line) __builtin_prefetch(bytes + offset);
-  __builtin_prefetch(bytes + sizeof record - 1);
+  if constexpr (sizeof record > alignof(Record)) __builtin_prefetch(bytes + sizeof record - 1);
 #endif
 }
 

@@ -1,4 +1,5 @@
 // The tests that every awake collider and pair goes through in every step.
+#include "base/read_ahead.hpp"
 #include "collision/kernels.hpp"
 #include "simd/wide.hpp"
 
@@ -61,6 +62,12 @@ TUMBLE_INLINE Wide drift(const SightingOf<Wide>& seen, const MotionOf<Wide>& a, 
 }
 
 uint32_t screen_pairs(const SpaceRows& rows, const PairEntry* pairs, uint32_t count, PairAlert* alerts) {
+  for (const PairEntry* pair = pairs; pair != pairs + count; ++pair) {
+    for (int side = 0; side < 2; ++side) {
+      read_ahead(rows.reaches[pair->collider[side]].min.x);
+      read_ahead(rows.motions[pair->body[side]]);
+    }
+  }
   uint32_t found = 0;
   for (uint32_t first = 0; first < count; first += lanes) {
     const PairEntry* pair[lanes];

@@ -1,5 +1,7 @@
 #include "dynamics/contact_update.hpp"
 
+#include "base/read_ahead.hpp"
+
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
@@ -40,10 +42,31 @@ void ContactUpdate::keep_awake(const PairEntry& entry, int worker) {
     changes_.add(worker, {order_of(entry), Wake, body});
 }
 
+// Each of these rows names the next, so one pair at a time would wait for them in turn.
+void ContactUpdate::read_rows_ahead(std::span<const PairEntry> entries, std::span<const PairAlert> alerts) const {
+  for (const PairAlert& alert : alerts) {
+    const PairEntry& entry = entries[alert.index];
+    read_ahead(space_.pairs[entry.id]);
+    for (const uint32_t collider : entry.collider) {
+      read_ahead(space_.colliders[collider].from_center);
+      read_ahead(space_.extents[collider].margin);
+    }
+  }
+  for (const PairAlert& alert : alerts) {
+    const uint32_t contact = space_.pairs[entries[alert.index].id].first_contact;
+    if (contact == none) continue;
+    read_ahead(dynamics_.contacts[contact]);
+    read_ahead(dynamics_.contact_impulses[contact]);
+    read_ahead(dynamics_.contact_records[contact]);
+    read_ahead(dynamics_.contact_entries[contact]);
+  }
+}
+
 void ContactUpdate::look_at(uint32_t begin, uint32_t end, int worker) {
   const std::span<const PairEntry> entries = space_.pair_entries.active().subspan(begin, end - begin);
   PairAlert alerts[pairs_in_piece];
   const uint32_t count = space_.kernels->screen_pairs(space_.rows(), entries.data(), end - begin, alerts);
+  read_rows_ahead(entries, {alerts, count});
   for (const PairAlert& alert : std::span(alerts, count)) {
     if (!alert.parted) {
       refresh(space_.pair_entries.edit_at(begin + alert.index), worker);

@@ -42,6 +42,7 @@ class ContactUpdate {
   struct Look;
 
   static uint64_t order_of(const PairEntry& entry) { return uint64_t(entry.collider[1]) << 32 | entry.collider[0]; }
+  void read_rows_ahead(std::span<const PairEntry> entries, std::span<const PairAlert> alerts) const;
   void look_at(uint32_t begin, uint32_t end, int worker);
   void refresh(PairEntry& entry, int worker);
   void rewrite(uint32_t contact, const Fresh& fresh, Scratch& scratch);

@@ -51,16 +51,18 @@ struct BodyLinks {
   uint32_t place = none;
 };
 
-/// What the solver spends on a body. The last review gave all of an island the same `level` and `error`.
+/// What the solver spends on a body. The last review gave all of an island the same `level`, `error` and `alarm`.
 struct BodyEffort {
   float thickness = 0;
   float error = 0;      ///< The island's worst give, in tolerances.
+  float alarm = 1;      ///< Its island is reviewed out of turn once a constraint gives more than this.
   uint8_t level = 0;    ///< On the ladder of substep counts.
   uint8_t untried = 1;  ///< 1 until its first step in this place with this mass, when its contacts have no load yet.
   uint8_t wary = 0;     ///< For so many more long intervals, a direct solve of it is known to be slow.
   uint8_t jammed = 0;  ///< For so many more long intervals, its error is put down to a jam, which no effort would mend.
   uint8_t spare = 0;   ///< The levels that reviews in a row have found it could do without, added up.
   uint8_t direct = 0;  ///< 1 if its contacts are solved directly.
+  uint8_t restless = 0;  ///< So many more reviews come at the short interval.
 };
 
 struct ContactRecord {

@@ -71,6 +71,7 @@ bool ContactSet::open(const SolverContext& context, const Group& group, uint32_t
                  dynamics_.contact_extras.data(),
                  dynamics_.contact_impulses.unnoted(),
                  entries_.data(),
+                 entries.end,
                  order_.batches.data() + batches.begin,
                  group.direct ? direct_.data() : nullptr,
                  errors_.data(),

@@ -10,6 +10,7 @@ struct ContactContext : SolverContext {
   const ContactExtras* contact_extras;
   ContactImpulses* contact_impulses;
   const ContactEntry* contact_entries;
+  uint32_t entry_end;  ///< Of the group.
   const Batch* contact_batches;
   /// By entry, 1 for a contact that is solved directly and only bounces here. Null if the group has none.
   const uint8_t* direct;

@@ -1,6 +1,7 @@
 // From the world's contacts to blocks at the start of a step.
 #pragma once
 
+#include "base/read_ahead.hpp"
 #include "dynamics/contacts/block.hpp"
 
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
@@ -195,6 +196,10 @@ inline bool prepare_contacts(const ContactPass& pass) {
     uint8_t point_count = 0, has_extras = 0;
     for (int lane = 0; lane < lanes; ++lane) {
       const ContactEntry& entry = context.contact_entries[batch.first + lane_item(lane, batch.count)];
+      // These rows lie anywhere, and waiting for them would take longer than all the arithmetic.
+      const uint32_t later = context.contact_entries[min(batch.first + 2 * lanes + lane, context.entry_end - 1)].id;
+      read_ahead(context.contacts[later]);
+      read_ahead(context.contact_impulses[later]);
       id[lane] = entry.id;
       extras_index[lane] = (entry.id + 1) * entry.has_extras;
       block.slot[0][lane] = anchored ? entry.body[0] : context.slot_of_body[entry.body[0]];

@@ -37,6 +37,7 @@ JointSet::Workspace* JointSet::open_batches(const SolverContext& context, uint32
                  dynamics_.joint_drives.data(),
                  dynamics_.joint_memories.unnoted(),
                  entries_.data(),
+                 batches.back().first + batches.back().count,
                  batches.data(),
                  errors_.data(),
                  static_cast<char*>(own.blocks.at_least(bytes))};

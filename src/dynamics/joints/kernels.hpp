@@ -64,6 +64,7 @@ struct JointContext : SolverContext {
   const Drive* drives;
   JointMemory* memories;
   const TreeEntry* entries;
+  uint32_t entry_end;  ///< Of the group.
   const JointBatch* batches;
   float* errors;  ///< By entry, in tolerances.
   char* blocks;

@@ -2,6 +2,7 @@
 //
 // Warm starting needs no pass over the constraints. All that they added to a body's velocity in one substep is the sum
 // of their impulses, so the next kick simply adds it again.
+#include "base/read_ahead.hpp"
 #include "dynamics/solver/wide_bodies.hpp"
 
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
@@ -61,6 +62,11 @@ void prepare(const Pass& pass) {
     BodyBlock& block = rows.block;
     uint32_t body[lanes];
     rows.find_bodies(context, body);
+    for (int lane = 0; lane < lanes; ++lane) {
+      const uint32_t later = context.bodies[min(uint32_t(rows.first) + 2 * lanes + lane, context.body_count - 1)];
+      read_ahead(context.motions[later]);
+      read_ahead(context.responses[later]);
+    }
     const MotionOf<Wide> motion = gather(context.motions, body);
     const ResponseOf<Wide> response = gather(context.responses, body);
 

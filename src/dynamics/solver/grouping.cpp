@@ -32,7 +32,7 @@ void Grouping::sum_up(Dynamics& dynamics, std::span<const uint32_t> awake, Piece
       places[place] = uint8_t(++count);
     }
     Tally& tally = piece.shares[piece.share_of[i] = places[place] - 1].tally;
-    tally.add({1, tied ? half_work(links) : 0, effort.error, effort.level, effort.direct, effort.untried});
+    tally.add({1, tied ? half_work(links) : 0, effort.alarm, effort.level, effort.direct, effort.untried, effort.restless});
   }
   piece.contact_colors = colors;
   piece.share_count = count;
@@ -70,7 +70,8 @@ void Grouping::pack(std::span<Piece> pieces, uint32_t body_count, uint32_t worke
       island.group = find_group(island.tally);
       Group& group = groups[island.group];
       group.bodies.end += island.tally.size;
-      group.alarm = min(group.alarm, alarm_after(share.root != none ? island.tally.error : 0));
+      group.alarm = min(group.alarm, share.root != none ? island.tally.alarm : 1);
+      group.restless |= island.tally.restless != 0 && !group.lean;
       group.untried |= island.tally.untried != 0;
       group.direct |= std::exchange(island.tally, {}).direct != 0;
     }

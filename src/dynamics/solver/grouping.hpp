@@ -14,6 +14,7 @@ struct Group {
   float alarm = infinity;
   bool shared = false;   ///< It is one island too large for one thread, so all work on it together.
   bool lean = false;     ///< Its islands' budgets are under twice their plain work.
+  bool restless = false;  ///< Some island is reviewed at the short interval.
   bool direct = false;   ///< Some body's contacts are solved directly.
   bool untried = false;  ///< Some body is.
   bool posed = false;    ///< Some constraint needs its bodies' poses in each substep.
@@ -37,14 +38,15 @@ class Grouping {
   struct Tally {
     uint32_t size = 0;
     uint32_t half_work = 0;
-    float error = 0;
+    float alarm = 1;
     uint8_t level = 0;
     uint8_t direct = 0;
     uint8_t untried = 0;
+    uint8_t restless = 0;
 
     void add(const Tally& other) {
-      *this = {size + other.size,       half_work + other.half_work, max(error, other.error),
-               max(level, other.level), max(direct, other.direct),   max(untried, other.untried)};
+      *this = {size + other.size,       half_work + other.half_work, max(alarm, other.alarm),
+               max(level, other.level), max(direct, other.direct),   max(untried, other.untried), max(restless, other.restless)};
     }
   };
   /// The bodies of one island that lie in a piece, or those of the piece that are tied to no other and take no effort.

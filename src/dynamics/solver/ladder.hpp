@@ -48,7 +48,14 @@ inline int affordable_level(float work, float budget) {
 /// Whether an island can pay for being solved twice.
 inline bool can_rerun(float work, float budget) { return allowed_work(work, budget) >= 2 * work; }
 
-/// An island whose last review left it with `error` is reviewed out of turn above this one.
-inline float alarm_after(float error) { return error > 1 ? 2 * error : 1; }
+/// How far a constraint may give before its island is reviewed out of turn. The last review left the island with
+/// `error`, and its most pinched body with `pinch` times that.
+inline float alarm_after(float error, float pinch) {
+  return error > 1 ? 2 * pinch * error : max(pinch * min(1.5f * error, 1.0f), 1.0f);
+}
+
+inline bool is_in_turn(bool restless, uint64_t step_count) {
+  return step_count % (restless ? tuning::review_interval : tuning::long_interval) == 0;
+}
 
 }  // namespace tumble::core::TUMBLE_DIM

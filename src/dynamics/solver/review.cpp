@@ -31,7 +31,8 @@ void Review::find_errors(const Dynamics& dynamics, const GroupStep& step) {
                     .direct = effort.direct != 0};
     Island& island = islands[bodies[slot].root];
     island.half_work += half_work(dynamics.links[body]);
-    island.last_error = max(island.last_error, effort.error);
+    island.alarm = max(island.alarm, effort.alarm);
+    island.restless = max<int>(island.restless, effort.restless);
     island.widest = max(island.widest, count_colors(dynamics.links[body].contact_colors));
     island.unsettled |= (context.notes[slot] & Unsettled) != 0;
     island.wary |= effort.wary != 0 || island.unsettled;
@@ -114,6 +115,7 @@ void Review::foresee_errors(const Dynamics& dynamics, const SolverContext& conte
 // A body that is wedged between things that cannot move gives as far however stiff it is, and only pushes the harder.
 // That shows as a load far beyond all the weight and momentum of its island. Motors could press so too.
 void Review::find_jams(const Dynamics& dynamics, const SolverContext& context) {
+  if (std::none_of(bodies_.data(), bodies_.data() + context.body_count, [](const Body& body) { return body.error > 1; })) return;
   const auto suspect = [](const Island& island) { return island.tally != none && !island.jointed; };
   add_up(context, suspect, [&](uint32_t slot) {
     const SolverBody& body = context.solver_bodies[slot];
@@ -214,7 +216,7 @@ Review::Plan Review::best_plan(const Tally& tally, float work, float padding, fl
   return best;
 }
 
-void Review::decide(Tally& tally, int level, float budget, bool in_turn, bool may_rerun) {
+void Review::decide(Tally& tally, int level, float budget, bool may_rerun) {
   Island& island = islands_[tally.root];
   const float work = island.work(), direct_price = island.wary ? tuning::max_newton_steps : 1;
   // A body's contacts each take a batch, however empty that is.
@@ -227,8 +229,9 @@ void Review::decide(Tally& tally, int level, float budget, bool in_turn, bool ma
   const bool improves = tally.error > tuning::rerun_error && plan.shortfall + 2 <= tally.need - level;
   tally.reruns = may_rerun && can_rerun(work, budget) && (improves || island.jammed || (island.unsettled && saves));
   // A load that has gone for a moment, as in a bounce, may be back soon.
-  if (in_turn) island.spare = saves ? island.spare + clamp(level - plan.level, 1, tuning::patience / 2) : 0;
+  if (island.in_turn) island.spare = saves ? island.spare + clamp(level - plan.level, 1, tuning::patience / 2) : 0;
   tally.adopted = urgent || island.spare >= tuning::patience;
+  island.restless = tally.adopted || saves ? tuning::restless_reviews : max(island.restless - int(island.in_turn), 0);
   if (tally.adopted) island.spare = 0;
   if (!urgent && plan.direct_above >= tally.need) plan.level = max(plan.level, level - tuning::patience / 2);
 }
@@ -256,6 +259,9 @@ void Review::apply(Dynamics& dynamics, const GroupStep& step) {
         deferred.push_back(context.bodies[slot]);
       }
     }
+    const float pinch = island.tally != none ? island.error * reciprocal_or_zero(tallies_[island.tally].error) : 1;
+    effort.alarm = alarm_after(effort.error, clamp(pinch, 1.0f, tuning::jointed_pinch));
+    effort.restless = uint8_t(island.tally != none ? island.restless : 0);
     if (context.deferred[slot] == 0) {
       effort.untried = 0;
       effort.jammed = uint8_t(effort.jammed - (refreshes && effort.jammed > 0 ? 1 : 0));
@@ -264,12 +270,11 @@ void Review::apply(Dynamics& dynamics, const GroupStep& step) {
     if (body.jams) effort.jammed = tuning::jam_reviews;
     if (island.unsettled) effort.wary = tuning::wary_reviews;
     replanned |= effort.untried != before.untried || effort.level != before.level || effort.direct != before.direct ||
-                 context.deferred[slot] != 0 || alarm_after(effort.error) < step.group.alarm ||
-                 (step.group.lean && effort.error > step.group.alarm);
+                 context.deferred[slot] != 0 || (effort.restless == 0) != (before.restless == 0) || effort.alarm < step.group.alarm || (before.alarm <= step.group.alarm && effort.alarm > step.group.alarm);
   }
 }
 
-void Review::run(Dynamics& dynamics, const GroupStep& step, bool in_turn, bool may_rerun) {
+void Review::run(Dynamics& dynamics, const GroupStep& step, bool may_rerun) {
   find_errors(dynamics, step);
   tallies_.clear();
   const int level = step.group.level;
@@ -277,8 +282,8 @@ void Review::run(Dynamics& dynamics, const GroupStep& step, bool in_turn, bool m
     Island& island = islands_[slot];
     const bool spends = level > 0 || island.direct_contacts > 0 ||
                         (island.stale && dynamics.space.step_count % tuning::long_interval == 0);
-    const bool due =
-        island.unsettled || (in_turn ? spends || island.error > 1 : island.error > alarm_after(island.last_error));
+    island.in_turn = is_in_turn(island.restless > 0 && !step.group.lean, dynamics.space.step_count);
+    const bool due = island.unsettled || (island.in_turn ? spends || island.error > 1 : island.error > island.alarm);
     if (bodies_[slot].root != slot || !due) continue;
     island.tally = uint32_t(tallies_.size());
     tallies_.push_back({.root = slot});
@@ -288,7 +293,7 @@ void Review::run(Dynamics& dynamics, const GroupStep& step, bool in_turn, bool m
     temper_errors(step.context);
     tally_needs(step);
   }
-  for (Tally& tally : tallies_) decide(tally, level, dynamics.settings.budget, in_turn, may_rerun);
+  for (Tally& tally : tallies_) decide(tally, level, dynamics.settings.budget, may_rerun);
   apply(dynamics, step);
 }
 

@@ -10,7 +10,7 @@ namespace tumble::core::TUMBLE_DIM {
 class Review {
  public:
   /// Out of turn, only islands whose error has risen are looked at.
-  void run(Dynamics& dynamics, const GroupStep& step, bool in_turn, bool may_rerun);
+  void run(Dynamics& dynamics, const GroupStep& step, bool may_rerun);
 
   /// The group's, filled in by the caller.
   Array<Strain> strains;
@@ -39,12 +39,14 @@ class Review {
     uint32_t half_work;
     uint32_t tally;  ///< Or none, if it keeps its plan.
     float error;
-    float last_error;
+    float alarm;
     uint32_t direct_contacts;
     uint32_t widest;  ///< The most contacts of any body.
     float largest;    ///< Of the amounts that were added up,
     uint64_t parts;   ///< and their sum in 2^-20 of that.
     int spare;
+    int restless;
+    bool in_turn;
     bool jointed;
     bool jammed;
     bool unsettled;
@@ -87,7 +89,7 @@ class Review {
   void temper_errors(const SolverContext& context);
   void tally_needs(const GroupStep& step);
   static Plan best_plan(const Tally& tally, float work, float padding, float direct_price, float budget);
-  void decide(Tally& tally, int level, float budget, bool in_turn, bool may_rerun);
+  void decide(Tally& tally, int level, float budget, bool may_rerun);
   void apply(Dynamics& dynamics, const GroupStep& step);
 
   Array<Body> bodies_;

@@ -5,14 +5,6 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
-namespace {
-
-bool is_in_turn(const Group& group, uint64_t step_count) {
-  return step_count % (group.lean ? tuning::long_interval : tuning::review_interval) == 0;
-}
-
-}  // namespace
-
 template <class Visit>
 void Solver::for_sets(uint32_t chosen, const Visit& visit) const {
   for (; chosen != 0; chosen &= chosen - 1) visit(*sets_[size_t(std::countr_zero(chosen))], chosen & (0U - chosen));
@@ -48,7 +40,7 @@ void Solver::open(const Group& group, uint32_t index, const uint32_t* bodies, in
   const uint32_t blocks = (group.bodies.size() + lanes - 1) / lanes, slots = blocks * lanes;
   const bool forced = forces.acts_on({bodies + group.bodies.begin, group.bodies.size()});
   own.context = {.settings = settings_at(group.level, dynamics_),
-                 .alarm = is_in_turn(group, dynamics_.space.step_count) ? 1 : group.alarm,
+                 .alarm = is_in_turn(group.restless, dynamics_.space.step_count) ? 1 : group.alarm,
                  .motions = dynamics_.space.motions.unnoted(),
                  .responses = dynamics_.responses.data(),
                  .idle_times = dynamics_.idle_times.unnoted(),
@@ -94,7 +86,7 @@ void Solver::run_substep(GroupStep& step, uint32_t bouncy_sets) {
 
 void Solver::review(GroupStep& step, Review& review) {
   const uint32_t sets = scratch_[step.workspace].workspace.open_sets;
-  const bool in_turn = is_in_turn(step.group, dynamics_.space.step_count);
+  const bool in_turn = is_in_turn(step.group.restless, dynamics_.space.step_count);
   bool alarmed = false;
   for_sets(sets, [&](ConstraintSet& set, uint32_t /*bit*/) { alarmed |= set.measure(step); });
   const bool due = (in_turn && step.group.level > 0) || dynamics_.space.step_count % tuning::long_interval == 0;
@@ -103,7 +95,7 @@ void Solver::review(GroupStep& step, Review& review) {
     kernels_->measure({step.context, 0, body_blocks(step.context), 0});
     review.strains.clear();
     for_sets(sets, [&](ConstraintSet& set, uint32_t /*bit*/) { set.report(step, review.strains); });
-    review.run(dynamics_, step, in_turn, reruns_left_ > 0);
+    review.run(dynamics_, step, reruns_left_ > 0);
   });
 }
 

@@ -88,9 +88,11 @@ inline constexpr float buckling_gauge = 0.8f / 0.02f;
 /// A body hands on half of a tilt if the share of its load that comes from aside is half of one over this. At half, a
 /// heap of boxes takes more substeps; at double, columns that lean on each other take too few.
 inline constexpr float bracing = 10;
-/// Steps between the reviews that may lower an island's effort. The second is for a lean island, and for measuring
-/// slenderness. At double, ragdolls pay for each fall half as long again.
+/// Steps between the reviews that may lower an island's effort. The second is for an island that is lean or calm,
+/// and for measuring slenderness. At double, ragdolls pay for each fall half as long again.
 inline constexpr uint64_t review_interval = 4, long_interval = 16;
+/// An island is calm after so many reviews in a row have changed nothing.
+inline constexpr uint8_t restless_reviews = 3;
 /// A new island's loads are foreseen this many times over, for contacts off a body's centre and for the shock of a load
 /// that comes all at once. At half, books on the point of tipping fall.
 /// An island of less work than the second figure can afford more caution.

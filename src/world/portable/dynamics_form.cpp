@@ -21,7 +21,7 @@ TUMBLE_FIELDS_WITH_LIMITS(BodyTraits, mass, mass_given, center_given, inertia_gi
 TUMBLE_FIELDS_WITH_LIMITS(Response, inverse_mass, gravity_scale, force, torque, spin, linear_damping, angular_damping,
                           max_speed, lever, sleep_factor, sweep_distance, gauge)
 TUMBLE_FIELDS(BodyLinks, contact_colors, joint_colors, first_joint, place)
-TUMBLE_FIELDS(BodyEffort, thickness, error, level, untried, wary, jammed, spare, direct)
+TUMBLE_FIELDS(BodyEffort, thickness, error, alarm, level, untried, wary, jammed, spare, direct, restless)
 TUMBLE_FIELDS(Targets::Target, body, pose, steps_left)
 TUMBLE_FIELDS(ContactRecord, pair, next, part)
 TUMBLE_FIELDS(Contact::Point, anchor, offset)

@@ -1,6 +1,7 @@
 // From the world's joints to a block at the start of a step, and their impulses and readings back at its end.
 #pragma once
 
+#include "base/read_ahead.hpp"
 #include "dynamics/joints/wide/pose.hpp"
 
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
@@ -119,9 +120,27 @@ void recall_rows(const JointContext& context, JointBlock<Form>& block, const Joi
   }
 }
 
+/// For the joints that follow, which are mostly of the same form.
+template <RowForm Form>
+TUMBLE_INLINE void read_rows_ahead(const JointContext& context, const JointLanes& joints) {
+  const auto first = uint32_t(joints.entries - context.entries) + joints.count;
+  for (uint32_t index = first; index < min(first + lanes, context.entry_end); ++index) {
+    const uint32_t id = context.entries[index].id;
+    read_ahead(context.anchors[id]);
+    if constexpr (Form == RowForm::Pivot) {
+      read_ahead(context.pivot_memories[id]);
+    } else {
+      read_ahead(context.memories[id]);
+      read_ahead(context.setups[id]);
+      read_ahead(context.drives[size_t(id) * max_drives]);
+    }
+  }
+}
+
 template <RowForm Form>
 TUMBLE_INLINE void open_block(const JointContext& context, const JointLanes& joints, JointBlock<Form>& block,
                               bool in_tree, Wide rate) {
+  read_rows_ahead<Form>(context, joints);
   block.anchored = joints.entries[0].anchored;
   block.flipped = joints.numbers([](const TreeEntry& entry) { return entry.flipped; }) > 0.0f;
   PlacementOf<Wide> at[2];
