@@ -18,7 +18,8 @@ struct alignas(16) Origin {
   size_t size;
 };
 
-size_t header_size(size_t alignment) { return std::max(alignment, sizeof(Origin)); }
+/// A long array starts on a cache line, so that its rows of 64 bytes do not take two each.
+size_t header_size(size_t size, size_t alignment) { return std::max(alignment, size >= 2048 ? 64 : sizeof(Origin)); }
 
 }  // namespace
 
@@ -26,7 +27,7 @@ void set_allocator(Allocator* allocator) { current_allocator.store(allocator, st
 
 void* core::allocate(size_t size, size_t alignment) {
   Allocator* allocator = current_allocator.load(std::memory_order_acquire);
-  const size_t header = header_size(alignment), total = header + size;
+  const size_t header = header_size(size, alignment), total = header + size;
   void* start =
       allocator != nullptr ? allocator->allocate(total, header) : ::operator new(total, std::align_val_t(header));
   if (start == nullptr) {
@@ -34,17 +35,17 @@ void* core::allocate(size_t size, size_t alignment) {
     std::abort();
   }
   char* block = static_cast<char*>(start) + header;
-  new (block - sizeof(Origin)) Origin{allocator, total};
+  new (block - sizeof(Origin)) Origin{allocator, size};
   return block;
 }
 
 void core::deallocate(void* block, size_t alignment) {
   if (block == nullptr) return;
   const Origin origin = *(static_cast<const Origin*>(block) - 1);
-  const size_t header = header_size(alignment);
+  const size_t header = header_size(origin.size, alignment);
   void* start = static_cast<char*>(block) - header;
   if (origin.allocator != nullptr)
-    origin.allocator->deallocate(start, origin.size, header);
+    origin.allocator->deallocate(start, header + origin.size, header);
   else
     ::operator delete(start, std::align_val_t(header));
 }

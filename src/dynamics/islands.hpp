@@ -27,10 +27,12 @@ class Islands {
   /// The same, for a body that has been flattened since the last join.
   [[nodiscard]] uint32_t flat_root(uint32_t body) const { return parents_[body]; }
 
+  /// Rem's algorithm: it climbs from both at once, and stops where their ways meet.
   void join(uint32_t a, uint32_t b) {
-    if (parents_[a] == parents_[b]) return;
-    const uint32_t first = root(a), second = root(b);
-    parents_.edit(max(first, second)) = min(first, second);
+    while (parents_[a] != parents_[b]) {
+      if (parents_[a] < parents_[b]) std::swap(a, b);
+      a = std::exchange(parents_.edit(a), parents_[b]);
+    }
   }
 
   // Threads may call these at once. The links then depend on their timing, until every awake body has been flattened.

@@ -196,17 +196,20 @@ TUMBLE_INLINE nd::Rotation<D, T> normalized(const nd::Rotation<D, T>& r) {
     return {r.x * scale, r.y * scale, r.z * scale, r.w * scale};
 }
 
-/// A turn by a small `angle`, exact to its fourth power, with no trigonometry.
+/// A turn by `angle` with no trigonometry, from a Padé form of the half angle's tangent. It is exact to the sixth power,
+/// and within 1% up to half a turn.
 template <Number T>
 TUMBLE_INLINE nd::Rotation<2, T> small_turn(T angle) {
-  const T tangent = angle * (T(0.5f) + angle * angle * T(1.0f / 24));
-  const T scale = T(1.0f) / (T(1.0f) + tangent * tangent);
-  return {(T(1.0f) - tangent * tangent) * scale, (tangent + tangent) * scale};
+  const T squared = angle * angle;
+  const T sin = angle * (T(0.5f) - squared * T(1.0f / 120)), cos = T(1.0f) - squared * T(0.1f);
+  const T scale = T(1.0f) / (cos * cos + sin * sin);
+  return {(cos * cos - sin * sin) * scale, (sin + sin) * cos * scale};
 }
 template <class T>
 TUMBLE_INLINE nd::Rotation<3, T> small_turn(const nd::Vec<3, T>& angle) {
-  const nd::Vec<3, T> tangent = angle * (T(0.5f) + dot(angle, angle) * T(1.0f / 24));
-  return normalized(nd::Rotation<3, T>{tangent.x, tangent.y, tangent.z, T(1.0f)});
+  const T squared = dot(angle, angle);
+  const nd::Vec<3, T> sin = angle * (T(0.5f) - squared * T(1.0f / 120));
+  return normalized(nd::Rotation<3, T>{sin.x, sin.y, sin.z, T(1.0f) - squared * T(0.1f)});
 }
 
 /// How far the turn moves a point at distance 1 from its axis.

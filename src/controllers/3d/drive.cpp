@@ -30,6 +30,7 @@ class VehicleStep {
         motion_(space_.motions[vehicle.body]),
         response_(dynamics.responses[vehicle.body]),
         root_(InertiaRootOf<float>::of(response_.spin, pose_.rotation)),
+        start_spin_(scaled_spin(response_.spin, pose_.rotation, motion_.spin)),
         up_(pose_.rotation * traits_.up),
         forward_(pose_.rotation * traits_.forward),
         seconds_(space_.time_step),
@@ -43,7 +44,7 @@ class VehicleStep {
     velocity_ =
         motion_.velocity +
         (dynamics_.settings.gravity * response_.gravity_scale + response_.force * response_.inverse_mass) * seconds_;
-    spin_ = root_.scaled_spin(motion_.spin) + root_.scaled_axis(response_.torque) * seconds_;
+    spin_ = start_spin_ + root_.scaled_axis(response_.torque) * seconds_;
     for (size_t i = 0; i < wheels_.size(); ++i) {
       if (tyres_[i].ground != none) prepare_contact(wheels_[i], tyres_[i]);
       prepare_torques(wheels_[i], tyres_[i]);
@@ -131,7 +132,7 @@ class VehicleStep {
 
   /// How fast the chassis now moves over the ground along a row.
   [[nodiscard]] float present_speed(const TyreRow& row) const {
-    return dot(motion_.velocity, row.direction) + dot(root_.scaled_spin(motion_.spin), row.axis) - row.ground_speed;
+    return dot(motion_.velocity, row.direction) + dot(start_spin_, row.axis) - row.ground_speed;
   }
 
   /// The same when the step ends. A dynamic ground is taken to bear the last step's force, and to yield to any change.
@@ -286,6 +287,7 @@ class VehicleStep {
   const Motion motion_;
   const Response response_;
   const InertiaRootOf<float> root_;
+  const Vec start_spin_;
   const Vec up_, forward_;
   const float seconds_, meter_, mass_, gravity_;
   /// Of the chassis when the step ends. The spin is scaled as `InertiaRootOf` has it.

@@ -23,15 +23,22 @@ struct InertiaRootOf {
     return {response.root_inverse_inertia};
   }
   [[nodiscard]] TUMBLE_INLINE T spin(T scaled) const { return value * scaled; }
-  [[nodiscard]] TUMBLE_INLINE T scaled_spin(T spin) const { return spin * reciprocal_or_zero(value); }
   [[nodiscard]] TUMBLE_INLINE T scaled_axis(T axis) const { return value * axis; }
 };
 
 template <class T>
-struct GyroscopeOf {
-  TUMBLE_INLINE static GyroscopeOf of(const SpinResponseOf<T>& /*response*/) { return {}; }
-  [[nodiscard]] TUMBLE_INLINE bool acts() const { return false; }
-  TUMBLE_INLINE T turn(RotationOf<T>& /*rotation*/, T /*spin*/, T /*seconds*/) const { return T(0.0f); }
+TUMBLE_INLINE T scaled_spin(const SpinResponseOf<T>& response, const RotationOf<T>& /*rotation*/, T spin) {
+  return spin * reciprocal_or_zero(response.root_inverse_inertia);
+}
+
+template <class T>
+struct AttitudeOf {
+  RotationOf<T> rotation;
+
+  TUMBLE_INLINE static AttitudeOf of(const RotationOf<T>& rotation, const InertiaRootOf<T>& /*root*/) {
+    return {rotation};
+  }
+  TUMBLE_INLINE void update(InertiaRootOf<T>& /*outdated*/) const {}
 };
 
 inline constexpr bool has_twist = false;

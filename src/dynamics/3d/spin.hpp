@@ -5,74 +5,69 @@
 
 namespace tumble::core::in3d {
 
-/// A body's inertia, in its own frame.
+/// A body's inertia, in its own frame. The middle moment is about Y.
 template <class T>
 struct SpinResponseOf {
   VecOf<T> root_inverse_moments = VecOf<T>::all(T(1.0f));
   RotationOf<T> axes;
   VecOf<T> root_factor = VecOf<T>::all(T(1.0f));  ///< Per world axis.
-  VecOf<T> imbalance;                             ///< The coefficients of Euler's equations, each from -1 to 1.
+
+  [[nodiscard]] TUMBLE_INLINE auto is_uneven() const {
+    return max_coordinate(root_inverse_moments) > min_coordinate(root_inverse_moments);
+  }
+  /// Its principal axes in the world. Any will do for an even body.
+  [[nodiscard]] TUMBLE_INLINE Matrix<3, T> frame(const RotationOf<T>& rotation) const {
+    return to_matrix(select(is_uneven(), rotation * axes, RotationOf<T>{}));
+  }
 };
 
 inline SpinResponseOf<float> spin_response(const Inertia& inertia, const Vec& factor) {
   const PrincipalInertia<3> found = principal(inertia);
   // A needle's least moment is raised to what single precision can invert.
-  const Vec m = max(found.moments, Vec::all(max_coordinate(found.moments) * 1e-5f));
+  Vec m = max(found.moments, Vec::all(max_coordinate(found.moments) * 1e-5f));
+  // A nearly even body would only gather noise.
+  if (min_coordinate(m) >= 0.99999f * max_coordinate(m)) m = Vec::all(m.y);
   SpinResponseOf<float> response{.axes = found.axes};
-  // Euler's equations do not hold for a body with a locked axis, and a nearly even one would only gather noise.
-  const bool gyroscopic = factor == Vec::all(1) && min_coordinate(m) < 0.99999f * max_coordinate(m);
+  while (m.y < min(m.x, m.z) || m.y > max(m.x, m.z)) {
+    m = {m.y, m.z, m.x};
+    response.axes = response.axes * Rotation{0.5f, 0.5f, 0.5f, 0.5f};
+  }
   for (int axis = 0; axis < 3; ++axis) {
     response.root_inverse_moments[axis] = sqrt(reciprocal_or_zero(m[axis]));
     response.root_factor[axis] = sqrt(factor[axis]);
-    if (gyroscopic) response.imbalance[axis] = clamp((m[(axis + 1) % 3] - m[(axis + 2) % 3]) / m[axis], -1, 1);
   }
   return response;
 }
 
-/// The lower triangle L with L Lᵀ the inverse inertia in the world. The solver keeps spins as L⁻¹ ω and axes as Lᵀ a:
-/// one vector then both measures a speed and applies an impulse, and no contact needs to carry an inertia.
+/// A matrix S with S Sᵀ the inverse inertia in the world. The solver keeps spins as s = S⁻¹ ω and axes as Sᵀ a: one vector
+/// then both measures a speed and applies an impulse, and no contact needs to carry an inertia.
+///
+/// S turns with the body, so the energy is s² / 2 throughout a step and a row made at its start can add none. Of all
+/// such roots the symmetric one changes least: a wheel's does not change as it rolls.
 template <class T>
 struct InertiaRootOf {
-  T xx{}, yx{}, yy{}, zx{}, zy{}, zz{};
+  Matrix<3, T> rows{};
 
-  TUMBLE_INLINE static InertiaRootOf identity() { return {.xx = T(1.0f), .yy = T(1.0f), .zz = T(1.0f)}; }
+  TUMBLE_INLINE static InertiaRootOf identity() { return {to_matrix(RotationOf<T>{})}; }
 
-  /// Gram-Schmidt on the rows of the inverse inertia's other root, which loses half as many digits as Cholesky.
   TUMBLE_INLINE static InertiaRootOf of(const SpinResponseOf<T>& response, const RotationOf<T>& rotation) {
-    const Matrix<3, T> turned = to_matrix(inverse(rotation * response.axes));
-    const VecOf<T>& moments = response.root_inverse_moments;
-    VecOf<T> x = turned.column[0] * moments, y = turned.column[1] * moments, z = turned.column[2] * moments;
-    if (any_zero(min_coordinate(response.root_factor))) {
-      lock(response.root_factor.x, x, y, z);
-      lock(response.root_factor.y, y, z, x);
-      lock(response.root_factor.z, z, x, y);
+    return in_frame(response, response.frame(rotation));
+  }
+  TUMBLE_INLINE static InertiaRootOf in_frame(const SpinResponseOf<T>& response, const Matrix<3, T>& frame) {
+    const auto& [first, second, third] = frame.column;
+    const VecOf<T>&moments = response.root_inverse_moments, &factor = response.root_factor;
+    VecOf<T> x = VecOf<T>{first.x, second.x, third.x} * moments, y = VecOf<T>{first.y, second.y, third.y} * moments,
+             z = VecOf<T>{first.z, second.z, third.z} * moments;
+    if (any_zero(min_coordinate(factor))) {
+      lock(factor.x, x, y, z);
+      lock(factor.y, y, z, x);
+      lock(factor.z, z, x, y);
     }
-    x *= response.root_factor.x;
-    y *= response.root_factor.y;
-    z *= response.root_factor.z;
-    InertiaRootOf root;
-    root.xx = length(x);
-    const VecOf<T> first = x * reciprocal_or_zero(root.xx);
-    root.yx = dot(y, first);
-    root.zx = dot(z, first);
-    const VecOf<T> rest = y - first * root.yx;
-    root.yy = length(rest);
-    const VecOf<T> second = rest * reciprocal_or_zero(root.yy);
-    root.zy = dot(z, second);
-    root.zz = length(z - first * root.zx - second * root.zy);
-    return root;
+    return {{{frame * x * factor.x, frame * y * factor.y, frame * z * factor.z}}};
   }
 
-  [[nodiscard]] TUMBLE_INLINE VecOf<T> spin(const VecOf<T>& scaled) const {
-    return {xx * scaled.x, yx * scaled.x + yy * scaled.y, zx * scaled.x + zy * scaled.y + zz * scaled.z};
-  }
-  [[nodiscard]] TUMBLE_INLINE VecOf<T> scaled_spin(const VecOf<T>& spin) const {
-    const T x = spin.x * reciprocal_or_zero(xx), y = (spin.y - yx * x) * reciprocal_or_zero(yy);
-    return {x, y, (spin.z - zx * x - zy * y) * reciprocal_or_zero(zz)};
-  }
-  [[nodiscard]] TUMBLE_INLINE VecOf<T> scaled_axis(const VecOf<T>& axis) const {
-    return {xx * axis.x + yx * axis.y + zx * axis.z, yy * axis.y + zy * axis.z, zz * axis.z};
-  }
+  [[nodiscard]] TUMBLE_INLINE VecOf<T> spin(const VecOf<T>& scaled) const { return transposed_times(rows, scaled); }
+  [[nodiscard]] TUMBLE_INLINE VecOf<T> scaled_axis(const VecOf<T>& axis) const { return rows * axis; }
 
   TUMBLE_INLINE static bool any_zero(T factor) {
     if constexpr (Scalar<T>)
@@ -89,35 +84,30 @@ struct InertiaRootOf {
   }
 };
 
-/// Free rotation by the implicit midpoint rule in the body's frame, which keeps both angular momentum and energy.
 template <class T>
-struct GyroscopeOf {
-  RotationOf<T> axes;
-  VecOf<T> imbalance;
+TUMBLE_INLINE VecOf<T> reciprocals(const VecOf<T>& v) {
+  return {reciprocal_or_zero(v.x), reciprocal_or_zero(v.y), reciprocal_or_zero(v.z)};
+}
 
-  TUMBLE_INLINE static GyroscopeOf of(const SpinResponseOf<T>& response) { return {response.axes, response.imbalance}; }
-  [[nodiscard]] TUMBLE_INLINE bool acts() const { return bits(max_coordinate(abs(imbalance)) > T(0.0f)) != 0; }
+/// `spin` has no part about a locked axis.
+template <class T>
+TUMBLE_INLINE VecOf<T> scaled_spin(const SpinResponseOf<T>& response, const RotationOf<T>& rotation,
+                                   const VecOf<T>& spin) {
+  const Matrix<3, T> frame = response.frame(rotation);
+  return frame * (transposed_times(frame, spin * reciprocals(response.root_factor)) *
+                  reciprocals(response.root_inverse_moments));
+}
 
-  /// Advances `rotation` and returns the change of spin.
-  TUMBLE_INLINE VecOf<T> turn(RotationOf<T>& rotation, const VecOf<T>& spin, T seconds) const {
-    const T angle_squared = length_squared(spin) * (seconds * seconds);
-    // The iteration below converges only while a substep turns the body by less than a radian.
-    const auto active = (max_coordinate(abs(imbalance)) > T(0.0f)) & (angle_squared < T(0.5f));
-    // The same stretch of time as small_turn's makes the two updates cancel in the world's angular momentum.
-    const VecOf<T> rate = imbalance * select(active, seconds * (T(0.5f) + angle_squared * T(1.0f / 24)), T(0.0f));
-    const Matrix<3, T> frame = to_matrix(rotation * axes);
-    const VecOf<T> start = transposed_times(frame, spin);
-    VecOf<T> half_change;
-    TUMBLE_UNROLL
-    for (int iteration = 0; iteration < 3; ++iteration) {
-      const VecOf<T> middle = start + half_change;
-      half_change = rate * VecOf<T>{middle.y * middle.z, middle.z * middle.x, middle.x * middle.y};
-    }
-    const VecOf<T> half = frame * half_change;
-    const RotationOf<T> step = small_turn((spin + half) * seconds);
-    rotation = step * rotation;
-    return select(active, step * (spin + half + half) - spin, VecOf<T>{});
+/// All that changes as a body turns.
+template <class T>
+struct AttitudeOf {
+  RotationOf<T> rotation;
+  InertiaRootOf<T> root;
+
+  TUMBLE_INLINE static AttitudeOf of(const RotationOf<T>& rotation, const InertiaRootOf<T>& root) {
+    return {rotation, root};
   }
+  TUMBLE_INLINE void update(InertiaRootOf<T>& outdated) const { outdated = root; }
 };
 
 /// Whether a contact resists turning about its normal.

@@ -18,7 +18,10 @@ class BodyLoad {
         substep_(context.settings.substep),
         mass_(dynamics.traits[body_].mass.mass),
         center_{to_position(frame_.at.high) + frame_.at.low + context.progress[slot].shift,
-                context.progress[slot].rotation} {}
+                context.progress[slot].rotation},
+        root_(frame_.root) {
+    context.progress[slot].update(root_);
+  }
 
   /// All but air drag, which needs their sum.
   void add_push(const Generator& generator, const Vec& up) {
@@ -38,7 +41,7 @@ class BodyLoad {
   }
 
   [[nodiscard]] VelocityOf<float> acceleration() const {
-    VelocityOf<float> result{force_ * response_.inverse_mass, frame_.root.scaled_axis(torque_)};
+    VelocityOf<float> result{force_ * response_.inverse_mass, root_.scaled_axis(torque_)};
     if (drag_ == 0) return result;
     const VelocityOf<float> free = free_velocity();
     for (int axis = 0; axis < dim; ++axis) {
@@ -100,7 +103,7 @@ class BodyLoad {
   /// The velocity that the kick would give with no drag.
   [[nodiscard]] VelocityOf<float> free_velocity() const {
     const Vec linear = gravity_ * response_.gravity_scale + (response_.force + force_) * response_.inverse_mass;
-    const Angular spin = frame_.root.scaled_axis(response_.torque + torque_);
+    const Angular spin = root_.scaled_axis(response_.torque + torque_);
     return {velocity_.linear * decay(response_.linear_damping * substep_) + linear * substep_,
             velocity_.spin * decay(response_.angular_damping * substep_) + spin * substep_};
   }
@@ -114,6 +117,7 @@ class BodyLoad {
   float substep_;
   float mass_;
   Pose center_;
+  InertiaRootOf<float> root_;
 
   Vec force_;
   Angular torque_{};

@@ -123,8 +123,8 @@ class BundleSolver {
     const auto overflows = [&](uint32_t slot) {
       const VelocityOf<float>& velocity = context_.solver_bodies[slot].velocity;
       const float turning = length_squared(context_.frames[slot].root.spin(velocity.spin));
-      const auto& [shift, rotation] = context_.progress[slot];
-      const float travel = length_squared(shift) + length_squared(rotation) + 1 / length_squared(rotation);
+      const float size = length_squared(context_.progress[slot].rotation);
+      const float travel = length_squared(context_.progress[slot].shift) + size + 1 / size;
       return !(length_squared(velocity.linear) + turning + travel < 1e30f);
     };
     bool spreads = false;

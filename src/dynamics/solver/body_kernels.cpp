@@ -5,6 +5,12 @@
 #include "base/read_ahead.hpp"
 #include "dynamics/solver/wide_bodies.hpp"
 
+#if TUMBLE_DIMENSIONS == 2
+#include "dynamics/2d/gyroscope.hpp"
+#else
+#include "dynamics/3d/gyroscope.hpp"
+#endif
+
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 namespace {
 
@@ -14,12 +20,15 @@ struct BodyBlock {
   Wide angular_decay;
   Velocity unconstrained;  ///< The velocity without this substep's constraint impulses.
   InertiaRootOf<Wide> root;
-  ProgressOf<Wide> progress;
+  WideVec shift;
+  WideRotation rotation;
   Wide max_speed;
-  GyroscopeOf<Wide> gyroscope;
+  Gyroscope gyroscope;
+  WideAngular torque;
   Velocity half_kick;  ///< Only between the halves of a split kick, as is `warm`.
   Velocity warm;
   Velocity start;
+  WideAngular start_spin;  ///< Not scaled.
   Wide lever;
   Wide idle_speed;
   Wide sweep_distance;
@@ -46,7 +55,9 @@ struct Rows {
   }
   TUMBLE_INLINE void publish_progress(const SolverContext& context) const {
     ProgressOf<float>* rows = context.progress;
-    if (rows != nullptr) scatter([&](int lane) { return rows + first + lane; }, block.progress);
+    if (rows == nullptr) return;
+    scatter([&](int lane) { return rows + first + lane; },
+            ProgressOf<Wide>{AttitudeOf<Wide>::of(block.rotation, block.root), block.shift});
   }
 
   BodyBlock& block;
@@ -76,10 +87,13 @@ void prepare(const Pass& pass) {
         Velocity{gravity + response.force * response.inverse_mass, block.root.scaled_axis(response.torque)} * h;
     block.linear_decay = decay(response.linear_damping * h);
     block.angular_decay = decay(response.angular_damping * h);
-    block.progress = {{}, motion.at.rotation};
+    block.shift = {};
+    block.rotation = motion.at.rotation;
+    block.torque = response.torque;
     block.max_speed = response.max_speed;
-    block.gyroscope = GyroscopeOf<Wide>::of(response.spin);
-    block.start = {motion.velocity, block.root.scaled_spin(motion.spin)};
+    block.gyroscope.prepare(response.spin);
+    block.start = {motion.velocity, scaled_spin(response.spin, motion.at.rotation, motion.spin)};
+    block.start_spin = block.root.spin(block.start.spin);
     block.lever = response.lever;
     block.idle_speed = response.sleep_factor * context.settings.sleep_speed + min(response.sleep_factor, Wide(0.0f));
     block.sweep_distance = response.sweep_distance;
@@ -141,16 +155,16 @@ void drift(const Pass& pass) {
                                limited(velocity.linear, block.max_speed), velocity.linear);
     }
     rows.write<&SolverBody::drift>(velocity);
-    block.progress.shift += velocity.linear * h;
+    block.shift += velocity.linear * h;
 
-    const WideAngular spin = block.root.spin(velocity.spin);
-    if (block.gyroscope.acts()) {
-      const WideAngular change = block.root.scaled_spin(block.gyroscope.turn(block.progress.rotation, spin, h));
+    if (dim == 3 && any(block.gyroscope.acts())) {
+      const WideAngular change = block.gyroscope.turn(block.rotation, block.root, velocity.spin, h);
+      block.applied.spin = block.root.scaled_axis(block.torque) * h;
       block.unconstrained.spin = block.unconstrained.spin + change;
       velocity = rows.read<&SolverBody::velocity>();
       rows.write<&SolverBody::velocity>({velocity.linear, velocity.spin + change});
     } else {
-      block.progress.rotation = small_turn(spin * h) * block.progress.rotation;
+      block.rotation = small_turn(block.root.spin(velocity.spin) * h) * block.rotation;
     }
     rows.publish_progress(context);
   }
@@ -175,15 +189,17 @@ void finish(const Pass& pass) {
     const Velocity velocity = rows.read<&SolverBody::velocity>();
 
     // Adding the change, and not unscaling the whole, leaves a steady spin exactly as it was.
-    MotionOf<Wide> after{limited(velocity.linear, block.max_speed),
-                         before.spin + block.root.spin(velocity.spin - block.start.spin), before.at};
-    shift_by(after.at, block.progress.shift);
-    after.at.rotation = normalized(block.progress.rotation);
+    WideAngular change = block.root.spin(velocity.spin - block.start.spin);
+    if constexpr (dim == 3)
+      change = select(block.gyroscope.acts(), block.root.spin(velocity.spin) - block.start_spin, change);
+    MotionOf<Wide> after{limited(velocity.linear, block.max_speed), before.spin + change, before.at};
+    shift_by(after.at, block.shift);
+    after.at.rotation = normalized(block.rotation);
 
     const Wide swing = chord(after.at.rotation * inverse(before.at.rotation)) * block.lever;
-    const Wide travel = length(block.progress.shift) + swing;
+    const Wide travel = length(block.shift) + swing;
     const Wide speed = length(after.velocity) + length(after.spin) * block.lever;
-    const Wide stray = length(block.progress.shift - before.velocity * time_step) + swing;
+    const Wide stray = length(block.shift - before.velocity * time_step) + swing;
     const Mask sound = speed + travel < 1e15f;
     if (any(~sound)) {
       after = {select(sound, after.velocity, WideVec{}),

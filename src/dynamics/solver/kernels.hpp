@@ -50,9 +50,8 @@ struct TUMBLE_ROW(T) FrameOf {
 
 /// How far a body has come in this step.
 template <class T>
-struct TUMBLE_ROW(T) ProgressOf {
+struct TUMBLE_ROW(T) ProgressOf : AttitudeOf<T> {
   VecOf<T> shift;
-  RotationOf<T> rotation;
 };
 
 /// A constraint as a damped spring, integrated implicitly (Catto, "Soft Constraints", 2011).

@@ -7,7 +7,7 @@ namespace tumble::core::TUMBLE_DIM {
 #if TUMBLE_DIMENSIONS == 2
 TUMBLE_FIELDS(SpinResponseOf<float>, root_inverse_inertia)
 #else
-TUMBLE_FIELDS(SpinResponseOf<float>, root_inverse_moments, axes, root_factor, imbalance)
+TUMBLE_FIELDS(SpinResponseOf<float>, root_inverse_moments, axes, root_factor)
 TUMBLE_FIELDS(Inertia, xx, yy, zz, xy, xz, yz)
 #endif
 // The game's own forces are no part of the state.

@@ -72,13 +72,17 @@ TUMBLE_INLINE void pose_row(JointBlock<Form>& block, int index, const RowOf<Wide
   state.turning = given.turning;
 }
 
+/// Also brings that side's inertia up to date.
 template <RowForm Form>
-TUMBLE_INLINE ProgressOf<Wide> progress_of(const JointContext& context, const JointBlock<Form>& block, int side,
-                                           int substep) {
-  if (side == parent || !block.anchored) return gather(context.progress, block.slot[side]);
+TUMBLE_INLINE ProgressOf<Wide> progress_of(const JointContext& context, JointBlock<Form>& block, int side, int substep) {
+  if (side == parent || !block.anchored) {
+    const ProgressOf<Wide> progress = gather(context.progress, block.slot[side]);
+    progress.update(block.root[side]);
+    return progress;
+  }
   const Wide seconds = context.settings.substep * float(substep);
   const MotionOf<Wide> motion = gather(context.motions, block.slot[side]);
-  return {motion.velocity * seconds, small_turn(motion.spin * seconds) * motion.at.rotation};
+  return {{small_turn(motion.spin * seconds) * motion.at.rotation}, motion.velocity * seconds};
 }
 
 /// Also sets its laws, which never change.
