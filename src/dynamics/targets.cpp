@@ -9,10 +9,11 @@ namespace {
 Angular undo_small_turn(const Angular& angle) {
   const double size = min(length(angle), 3.14f);
   if (size < 0.01) return angle;
-  const double tangent = exact::sin(size / 2) / exact::cos(size / 2);
+  const double sine = exact::sin(size / 2), cosine = exact::cos(size / 2);
   double given = size;
-  for (int round = 0; round < 24; ++round) {
-    given -= (given / 2 + given * square(given) / 24 - tangent) / (0.5 + square(given) / 8);
+  for (int round = 0; round < 6; ++round) {
+    const double squared = square(given), miss = given * (0.5 - squared / 120) * cosine - (1 - squared / 10) * sine;
+    given -= miss / ((0.5 - squared / 40) * cosine + given / 5 * sine);
   }
   return angle * float(given / size);
 }

@@ -196,8 +196,8 @@ TUMBLE_INLINE nd::Rotation<D, T> normalized(const nd::Rotation<D, T>& r) {
     return {r.x * scale, r.y * scale, r.z * scale, r.w * scale};
 }
 
-/// A turn by `angle` with no trigonometry, from a Padé form of the half angle's tangent. It is exact to the sixth power,
-/// and within 1% up to half a turn.
+/// A turn by `angle` with no trigonometry, from a Padé form of the half angle's tangent. It is exact to the sixth
+/// power, and within 1% up to half a turn.
 template <Number T>
 TUMBLE_INLINE nd::Rotation<2, T> small_turn(T angle) {
   const T squared = angle * angle;

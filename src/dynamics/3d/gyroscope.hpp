@@ -1,8 +1,8 @@
 // The free turning of bodies whose inertia changes as they turn, at any speed.
 //
-// The energy is split as L² / 2 Iy + Lx² (1 / Ix - 1 / Iy) / 2 + Lz² (1 / Iz - 1 / Iy) / 2. Each part alone is a steady turn
-// that keeps the angular momentum, and for a body with two equal moments their product is exact (Dullweber, Leimkuhler
-// and McLachlan, 1997). What is left of the error is kept out of the energy.
+// The energy is split as L² / 2 Iy + Lx² (1 / Ix - 1 / Iy) / 2 + Lz² (1 / Iz - 1 / Iy) / 2. Each part alone is a steady
+// turn that keeps the angular momentum, and for a body with two equal moments their product is exact (Dullweber,
+// Leimkuhler and McLachlan, 1997). What is left of the error is kept out of the energy.
 #pragma once
 
 #include "dynamics/rows.hpp"
@@ -29,8 +29,12 @@ class Gyroscope {
     const Matrix<3, Wide> start = response_.frame(rotation);
     const WideVec spin = root.spin(scaled);
     WideVec momentum = transposed_times(start, scaled) * root_moments_;
-    const WideRotation freely = rotation * response_.axes * free_turn(momentum, h) * inverse(response_.axes);
-    rotation = any(steady) ? select(steady, small_turn(spin * h) * rotation, freely) : freely;
+    const WideRotation own_turn = free_turn(momentum, h);
+    const WideVec axis = start * vector_part(own_turn);
+    WideRotation turn{axis.x, axis.y, axis.z, own_turn.w};
+    if (any(steady)) turn = select(steady, small_turn(spin * h), turn);
+    // Left off its unit length, a rotation would scale the inertia, and so the energy.
+    rotation = select(acts_, normalized(turn * rotation), turn * rotation);
 
     const Matrix<3, Wide> end = response_.frame(rotation);
     const InertiaRootOf<Wide> turned = InertiaRootOf<Wide>::in_frame(response_, end);
@@ -55,15 +59,15 @@ class Gyroscope {
     const WideVec rate = response_.root_inverse_moments * response_.root_inverse_moments * h;
     WideRotation q = small_turn(momentum * rate.y);
     const auto about = [](Wide angle, Wide& along, Wide& first, Wide& second, Wide& w, Wide& p, Wide& r) {
-      const WideRotation turn = small_turn(WideVec{angle, 0.0f, 0.0f});
+      const WideRotation by = small_turn(WideVec{angle, 0.0f, 0.0f});
       const auto rotate = [](Wide& a, Wide& b, Wide cos, Wide sin) {
         const Wide old = a;
         a = a * cos + b * sin;
         b = b * cos - old * sin;
       };
-      rotate(along, w, turn.w, turn.x);
-      rotate(first, second, turn.w, turn.x);
-      rotate(p, r, square(turn.w) - square(turn.x), turn.w * turn.x * 2.0f);
+      rotate(along, w, by.w, by.x);
+      rotate(first, second, by.w, by.x);
+      rotate(p, r, square(by.w) - square(by.x), by.w * by.x * 2.0f);
     };
     const Wide outer = (rate.x - rate.y) * 0.5f;
     about(momentum.x * outer, q.x, q.y, q.z, q.w, momentum.y, momentum.z);

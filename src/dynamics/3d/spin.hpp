@@ -15,9 +15,11 @@ struct SpinResponseOf {
   [[nodiscard]] TUMBLE_INLINE auto is_uneven() const {
     return max_coordinate(root_inverse_moments) > min_coordinate(root_inverse_moments);
   }
-  /// Its principal axes in the world. Any will do for an even body.
+  /// Its principal axes in the world. Any will do for an even body. A product of quaternions would round a motion out
+  /// of its plane.
   [[nodiscard]] TUMBLE_INLINE Matrix<3, T> frame(const RotationOf<T>& rotation) const {
-    return to_matrix(select(is_uneven(), rotation * axes, RotationOf<T>{}));
+    const Matrix<3, T> body = to_matrix(select(is_uneven(), rotation, RotationOf<T>{})), own = to_matrix(axes);
+    return {{body * own.column[0], body * own.column[1], body * own.column[2]}};
   }
 };
 
@@ -26,8 +28,9 @@ inline SpinResponseOf<float> spin_response(const Inertia& inertia, const Vec& fa
   // A needle's least moment is raised to what single precision can invert.
   Vec m = max(found.moments, Vec::all(max_coordinate(found.moments) * 1e-5f));
   // A nearly even body would only gather noise.
-  if (min_coordinate(m) >= 0.99999f * max_coordinate(m)) m = Vec::all(m.y);
-  SpinResponseOf<float> response{.axes = found.axes};
+  const bool even = min_coordinate(m) >= 0.99999f * max_coordinate(m);
+  if (even) m = Vec::all(m.y);
+  SpinResponseOf<float> response{.axes = even ? Rotation{} : normalized(found.axes)};
   while (m.y < min(m.x, m.z) || m.y > max(m.x, m.z)) {
     m = {m.y, m.z, m.x};
     response.axes = response.axes * Rotation{0.5f, 0.5f, 0.5f, 0.5f};
@@ -39,8 +42,8 @@ inline SpinResponseOf<float> spin_response(const Inertia& inertia, const Vec& fa
   return response;
 }
 
-/// A matrix S with S Sᵀ the inverse inertia in the world. The solver keeps spins as s = S⁻¹ ω and axes as Sᵀ a: one vector
-/// then both measures a speed and applies an impulse, and no contact needs to carry an inertia.
+/// A matrix S with S Sᵀ the inverse inertia in the world. The solver keeps spins as s = S⁻¹ ω and axes as Sᵀ a: one
+/// vector then both measures a speed and applies an impulse, and no contact needs to carry an inertia.
 ///
 /// S turns with the body, so the energy is s² / 2 throughout a step and a row made at its start can add none. Of all
 /// such roots the symmetric one changes least: a wheel's does not change as it rolls.

@@ -32,7 +32,8 @@ void Grouping::sum_up(Dynamics& dynamics, std::span<const uint32_t> awake, Piece
       places[place] = uint8_t(++count);
     }
     Tally& tally = piece.shares[piece.share_of[i] = places[place] - 1].tally;
-    tally.add({1, tied ? half_work(links) : 0, effort.alarm, effort.level, effort.direct, effort.untried, effort.restless});
+    tally.add(
+        {1, tied ? half_work(links) : 0, effort.alarm, effort.level, effort.direct, effort.untried, effort.restless});
   }
   piece.contact_colors = colors;
   piece.share_count = count;

@@ -12,12 +12,12 @@ struct Group {
   int level = 0;  ///< On the ladder of substep counts.
   /// No island needs a review out of turn while all its errors are below this.
   float alarm = infinity;
-  bool shared = false;   ///< It is one island too large for one thread, so all work on it together.
-  bool lean = false;     ///< Its islands' budgets are under twice their plain work.
+  bool shared = false;    ///< It is one island too large for one thread, so all work on it together.
+  bool lean = false;      ///< Its islands' budgets are under twice their plain work.
   bool restless = false;  ///< Some island is reviewed at the short interval.
-  bool direct = false;   ///< Some body's contacts are solved directly.
-  bool untried = false;  ///< Some body is.
-  bool posed = false;    ///< Some constraint needs its bodies' poses in each substep.
+  bool direct = false;    ///< Some body's contacts are solved directly.
+  bool untried = false;   ///< Some body is.
+  bool posed = false;     ///< Some constraint needs its bodies' poses in each substep.
 };
 
 class Grouping {
@@ -45,8 +45,9 @@ class Grouping {
     uint8_t restless = 0;
 
     void add(const Tally& other) {
-      *this = {size + other.size,       half_work + other.half_work, max(alarm, other.alarm),
-               max(level, other.level), max(direct, other.direct),   max(untried, other.untried), max(restless, other.restless)};
+      *this = {
+          size + other.size,         half_work + other.half_work, max(alarm, other.alarm),      max(level, other.level),
+          max(direct, other.direct), max(untried, other.untried), max(restless, other.restless)};
     }
   };
   /// The bodies of one island that lie in a piece, or those of the piece that are tied to no other and take no effort.

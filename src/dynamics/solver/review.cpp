@@ -115,7 +115,9 @@ void Review::foresee_errors(const Dynamics& dynamics, const SolverContext& conte
 // A body that is wedged between things that cannot move gives as far however stiff it is, and only pushes the harder.
 // That shows as a load far beyond all the weight and momentum of its island. Motors could press so too.
 void Review::find_jams(const Dynamics& dynamics, const SolverContext& context) {
-  if (std::none_of(bodies_.data(), bodies_.data() + context.body_count, [](const Body& body) { return body.error > 1; })) return;
+  if (std::none_of(bodies_.data(), bodies_.data() + context.body_count,
+                   [](const Body& body) { return body.error > 1; }))
+    return;
   const auto suspect = [](const Island& island) { return island.tally != none && !island.jointed; };
   add_up(context, suspect, [&](uint32_t slot) {
     const SolverBody& body = context.solver_bodies[slot];
@@ -202,10 +204,10 @@ Review::Plan Review::best_plan(const Tally& tally, float work, float padding, fl
   Class direct{};
   for (int left = tally.need; left >= tally.jointed_need; --left) {
     const float plain = work + direct_work(direct.contacts, direct.loops);
-    if (plain > allowed) break;
+    if (plain > allowed + budget * tuning::direct_allowance) break;
     // What borders on a direct solve gets a margin, or bodies would keep joining and leaving it.
     int level = min(left < tally.need && tally.classes[left].contacts > 0 ? left + 2 : left, top_level);
-    while (plain * pace_at(level) > allowed) --level;
+    while (level > 0 && plain * pace_at(level) > allowed) --level;
     // Many contacts seldom settle in one step of Newton's method.
     const float price = direct_price * (1 + float(direct.contacts) / float(direct.contacts + tuning::few_contacts));
     const Plan plan{level, left, (work + padding + (plain - work) * price) * pace_at(level), max(left - level, 0)};
@@ -260,7 +262,8 @@ void Review::apply(Dynamics& dynamics, const GroupStep& step) {
       }
     }
     const float pinch = island.tally != none ? island.error * reciprocal_or_zero(tallies_[island.tally].error) : 1;
-    effort.alarm = alarm_after(effort.error, clamp(pinch, 1.0f, tuning::jointed_pinch));
+    // An error that was only foreseen must not hide a real one.
+    effort.alarm = island.untried ? 1 : alarm_after(effort.error, clamp(pinch, 1.0f, tuning::jointed_pinch));
     effort.restless = uint8_t(island.tally != none ? island.restless : 0);
     if (context.deferred[slot] == 0) {
       effort.untried = 0;
@@ -270,7 +273,9 @@ void Review::apply(Dynamics& dynamics, const GroupStep& step) {
     if (body.jams) effort.jammed = tuning::jam_reviews;
     if (island.unsettled) effort.wary = tuning::wary_reviews;
     replanned |= effort.untried != before.untried || effort.level != before.level || effort.direct != before.direct ||
-                 context.deferred[slot] != 0 || (effort.restless == 0) != (before.restless == 0) || effort.alarm < step.group.alarm || (before.alarm <= step.group.alarm && effort.alarm > step.group.alarm);
+                 context.deferred[slot] != 0 || (effort.restless == 0) != (before.restless == 0) ||
+                 effort.alarm < step.group.alarm ||
+                 (before.alarm <= step.group.alarm && effort.alarm > step.group.alarm);
   }
 }
 

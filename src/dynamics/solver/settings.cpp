@@ -14,10 +14,19 @@ SoftnessOf<float> softness(float seconds_per_swing, float damping_ratio, float s
           min(recovery_rate * damping / frequency, 1.0f), 1 / (turn * frequency)};
 }
 
+// A joint yields by its last impulse, which would ring in a substep much shorter than its swing. So a short one keeps
+// the shares of the long one, and mends less.
+SoftnessOf<float> loop_softness(float beat, float substep) {
+  SoftnessOf<float> soft = softness(tuning::soft_period * beat, tuning::loop_damping, beat, tuning::loop_recovery);
+  soft.bias_rate *= substep / beat;
+  soft.give *= beat / substep;
+  return soft;
+}
+
 }  // namespace
 
 float reference_substep(const Dynamics& dynamics) {
-  return max(world_substep(dynamics), tuning::step_memory * dynamics.last_substep);
+  return max(world_substep(dynamics), dynamics.last_substep - tuning::step_fading * world_substep(dynamics));
 }
 
 SolverSettings settings_at(int level, const Dynamics& dynamics) {
@@ -37,7 +46,7 @@ SolverSettings settings_at(int level, const Dynamics& dynamics) {
           .carry = (reference - plain) / last,
           .contact_softness = softness(period, tuning::contact_damping, substep, tuning::contact_recovery),
           .anchored_softness = softness(period, tuning::contact_damping, substep, tuning::anchored_recovery),
-          .loop_softness = softness(period, tuning::loop_damping, substep, tuning::loop_recovery),
+          .loop_softness = loop_softness(beat, substep),
           .joint_rate = tuning::joint_recovery / beat,
           .servo_frequency = min(tuning::servo_frequency, 0.25f / plain),
           .meter = meter,

@@ -26,9 +26,9 @@ inline constexpr int max_bounce_passes = 8;
 
 // Steps of changing length.
 
-/// The share of the last step's length that a shorter step still takes its stiffness from. At 1 short steps would
-/// never be the more exact; at half, two short steps in a row halve the stored loads.
-inline constexpr float step_memory = 0.75f;
+/// A shorter step takes its stiffness from the last length, less this many times its own. At half, stiffness lags twice
+/// as long behind a faster rate; at double, two steps of a third the length lose a third of the stored loads.
+inline constexpr float step_fading = 0.5f;
 /// The most that stored impulses grow for a longer step. What ended an impact is not a force, and this bounds the harm
 /// of taking it for one. At 1, a stack sags whenever the frame rate drops.
 inline constexpr float max_warm_scale = 2;
@@ -128,6 +128,8 @@ inline constexpr int max_reruns = 2;
 inline constexpr float budget_factor = 63, budget_knee = 560;
 /// Any island may add this share of its plain work.
 inline constexpr float budget_share = 0.02f;
+/// And this much on direct solves, which is what one crushed body and its neighbours take.
+inline constexpr float direct_allowance = 800;
 /// The work of a contact that is solved directly, and that of the emptiest batches.
 inline constexpr float direct_work = 50, least_work = 32, batch_work = 12;
 /// So many direct contacts cost half as much again, and very many twice as much.

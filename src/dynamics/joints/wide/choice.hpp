@@ -16,6 +16,8 @@ class LawChooser {
 
   /// `slack` is by row, or null: the speed by which a soft row yields to its load.
   void guess(Wide rate, const Wide* slack) {
+    for (int i = block_.bounded ? 0 : block_.lock_count; i < block_.lock_count + block_.drive_count; ++i)
+      block_.states[i].carried = block_.rows[i].impulse;
     for (int i = 0; i < block_.lock_count; ++i) {
       RowState& state = block_.states[i];
       state.closing = closing_speed(state.position, rate, block_.bound(i), state.response, state.travel);

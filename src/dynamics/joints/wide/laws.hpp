@@ -19,6 +19,7 @@ struct RowState {
   WideAngular axis;  ///< Of b, not scaled.
   Wide closing;      ///< The speed that would mend its error.
   Wide travel;       ///< What it keeps of the speed that mends its error.
+  Wide carried;      ///< Its impulse in the last substep. That of a wrong guess in this one would be a spring wound up.
   Mask holds;        ///< It has a target speed, and not a known force.
   Mask leaks;        ///< It holds as a lock or a limit.
   Mask slips;        ///< It is at the joint's maximum force.
@@ -115,8 +116,9 @@ TUMBLE_INLINE Law drive_law(const DriveState& drive, const RowState& row, Wide l
   if (drive.sprung) speed = speed / (Wide(1.0f) + mobility * drive.drag);
   speed = select(turns, drive.aim, speed);
   // Only a row that is at a limit, or was seen to pass it, is stopped. The mobility is too rough to foretell that.
-  const Mask at_lower = (last_speed < drive.slowest + near) | (row.leaks & (last_impulse > 0.0f));
-  const Mask at_upper = (last_speed > drive.fastest - near) | (row.leaks & (last_impulse < 0.0f));
+  const Mask low = drive.slowest + drive.fastest > 0.0f;
+  const Mask at_lower = (last_speed < drive.slowest + near) | (row.leaks & low & (last_impulse > 0.0f));
+  const Mask at_upper = (last_speed > drive.fastest - near) | (row.leaks & ~low & (last_impulse < 0.0f));
   const Mask stopped =
       ((speed < drive.slowest) & at_lower) | ((speed > drive.fastest) & at_upper) | (drive.slowest >= drive.fastest);
   speed = select(stopped, clamp(speed, drive.slowest, drive.fastest), speed);
@@ -143,7 +145,7 @@ TUMBLE_INLINE Law lock_law(const RowState& row, Wide last_speed, Wide last_impul
 /// Puts the law in force in the chosen lanes.
 template <class Row>
 TUMBLE_INLINE void enact(const Law& law, Mask chosen, RowState& state, Row& row) {
-  const Wide kept = select(law.leaks, row.impulse * (1 - tuning::lock_leak), row.impulse);
+  const Wide kept = select(law.leaks, state.carried * (1 - tuning::lock_leak), state.carried);
   row.firmness = select(chosen, select(law.holds, Wide(1.0f), law.drag), row.firmness);
   row.compliance =
       select(chosen, select(law.holds, state.response * tuning::rigid_compliance, Wide(1.0f)), row.compliance);

@@ -74,7 +74,8 @@ TUMBLE_INLINE void pose_row(JointBlock<Form>& block, int index, const RowOf<Wide
 
 /// Also brings that side's inertia up to date.
 template <RowForm Form>
-TUMBLE_INLINE ProgressOf<Wide> progress_of(const JointContext& context, JointBlock<Form>& block, int side, int substep) {
+TUMBLE_INLINE ProgressOf<Wide> progress_of(const JointContext& context, JointBlock<Form>& block, int side,
+                                           int substep) {
   if (side == parent || !block.anchored) {
     const ProgressOf<Wide> progress = gather(context.progress, block.slot[side]);
     progress.update(block.root[side]);
