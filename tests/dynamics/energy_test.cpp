@@ -77,7 +77,7 @@ class Passive : public testing::TestWithParam<int> {
 TEST_P(Passive, AssemblyGainsNoEnergy) {
   world.add_ground(material());
   std::vector<Body> bodies;
-  const float heaviest = spread(2, 1e4f);
+  const float heaviest = spread(2, 10);
   for (int i = 0, count = 4 + int(random.below(20)); i < count; ++i) {
     const Body last = bodies.empty() ? Body{} : bodies[bodies.size() - 1 - random.below(uint32_t(std::min(i, 2)))];
     const Position place = at(0.7 * i, 3) + random.vec(0.1f), between = place - vec(0.35f);

@@ -161,7 +161,7 @@ class ContactBuilder {
     // A spring that is stiffer than its bodies can bear would ring ever louder under a load, so it counts as rigid.
     const Mask springy = (extras.stiffness > 0.0f) & (extras.stiffness * h * h < mass * tuning::stiffest_spring);
     // One that needs more than the world's substeps may have sunk too far before it had them.
-    const Wide plain = h * context_.settings.store_scale;
+    const Wide plain = context_.settings.reference_substep;
     const Mask stiff = extras.stiffness * plain * plain >= mass * tuning::stiffest_spring;
     block_.spring_recovery =
         select(stiff, min(Wide(tuning::contact_recovery) / block_.spring_rate, Wide(1.0f)), Wide(1.0f));

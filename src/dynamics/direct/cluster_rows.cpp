@@ -72,7 +72,7 @@ void ClusterSolver::add_contact(const ContactContext& context, const Tie& tie) {
     double response = 0;
     for (const Freedoms& jacobian : row.jacobian)
       response += std::inner_product(jacobian.begin(), jacobian.end(), jacobian.begin(), 0.0);
-    const double stiffness = extras.stiffness / float(entry.point_count) * square(h * context.settings.store_scale);
+    const double stiffness = extras.stiffness / float(entry.point_count) * square(context.settings.reference_substep);
     if (stiffness * response >= tuning::stiffest_spring)
       roles_.back().spring_recovery = min(tuning::contact_recovery / roles_.back().spring_rate, 1.0f);
   }
@@ -132,6 +132,23 @@ void ClusterSolver::weigh_rows(const Dynamics& dynamics, const ContactContext& c
   }
 }
 
+/// The parts of their own limits that sliding and twisting get, by how they slipped in the last solve.
+std::pair<double, double> ClusterSolver::share_friction(const Patch& patch, double load, double moment) const {
+  if (!patch.twists || moment <= 0) return {1, 1};
+  const uint32_t first = patch.first_row + uint32_t(patch.point_count), twist = first + tangent_count;
+  const double arm = moment / load, own = patch.rolling_resistance * load;
+  double sliding = 0, slip = square(roles_[twist].slip * arm);
+  for (uint32_t row = first; row < twist; ++row) slip += square(roles_[row].slip);
+  // A slip counts for as much as the impulse does, unless it is no more than a holding row's give.
+  const double mass = min(patch.friction * load * reciprocal_or_zero(sqrt(slip)), weight_);
+  for (uint32_t row = first; row < twist; ++row) sliding += square(system_.rows[row].impulse - mass * roles_[row].slip);
+  const double torque = system_.rows[twist].impulse;
+  const double twisting = square((torque - clamp(torque, -own, own)) / arm - mass * roles_[twist].slip * arm);
+  const double limit = square(patch.friction * load), all = sliding + twisting;
+  if (all > limit) return {sqrt(sliding / all), sqrt(twisting / all)};
+  return {sqrt(1 - twisting * reciprocal_or_zero(limit)), sqrt(1 - sliding * reciprocal_or_zero(limit))};
+}
+
 /// Bounds friction by the present loads.
 void ClusterSolver::limit_friction() {
   for (const Patch& patch : patches_) {
@@ -146,8 +163,9 @@ void ClusterSolver::limit_friction() {
       for (int k = 0; k < count; ++k) rows[k].low = -(rows[k].high = limit);
       rows += count;
     };
-    bound(tangent_count, patch.friction * load);
-    if (patch.twists) bound(1, patch.friction * moment + patch.rolling_resistance * load);
+    const auto [sliding, twisting] = share_friction(patch, load, moment);
+    bound(tangent_count, patch.friction * load * sliding);
+    if (patch.twists) bound(1, patch.friction * moment * twisting + patch.rolling_resistance * load);
     if (patch.rolling_resistance > 0) bound(tangent_count, patch.rolling_resistance * load);
   }
 }

@@ -89,6 +89,9 @@ void ClusterSolver::run(const ContactContext& context, bool relaxing) {
   for (int left = clamp(steps_left_, 1, tuning::max_newton_steps); left > 0 && !done; --left, --steps_left_)
     done = system_.improve();
   system_.end(done);
+  for (size_t i = 0; i < roles_.size() && has_twist; ++i) {
+    if (!roles_[i].normal) roles_[i].slip = system_.rows[i].free_speed + row_speed(system_.rows[i], system_.changes);
+  }
   take_changes();
   for (const Member& member : members_) add(context.solver_bodies[member.slot].velocity, member.applied, 1);
 }

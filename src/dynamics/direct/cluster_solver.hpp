@@ -36,6 +36,7 @@ class ClusterSolver {
     float spring_rate = 0;  ///< Of a soft contact's separation, into a speed.
     float spring_recovery = 1;
     float twist_arm = 0;
+    double slip = 0;  ///< Its speed after the last solve.
   };
   /// A contact's rows are its points, then its friction, twist and rolling.
   struct Patch {
@@ -54,6 +55,7 @@ class ClusterSolver {
   StiffRow& add_row(const ContactContext& context, const Vec& direction, const Angular* levers, Role role);
   void add_contact(const ContactContext& context, const Tie& tie);
   void weigh_rows(const Dynamics& dynamics, const ContactContext& context);
+  [[nodiscard]] std::pair<double, double> share_friction(const Patch& patch, double load, double moment) const;
   void limit_friction();
 
   void run(const ContactContext& context, bool relaxing);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "dynamics/solver/tuning.hpp"
+
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
@@ -56,11 +58,12 @@ void RowSystem::reset(std::span<const uint32_t> first_neighbours) {
 }
 
 void RowSystem::begin() {
-  std::ranges::fill(changes, Freedoms{});
   model_.resize(rows.size());
   trial_.resize(rows.size());
   bound_impulses();
-  for (const StiffRow& row : rows) apply(row, row.impulse, changes);
+  guess_cost_ = apply_impulses();
+  guess_.resize(rows.size());
+  std::ranges::transform(rows, guess_.begin(), &StiffRow::impulse);
   speeds_.resize(rows.size());
   rates_.assign(rows.size(), 0);
   for (size_t i = 0; i < rows.size(); ++i) speeds_[i] = row_speed(rows[i], changes);
@@ -218,19 +221,55 @@ bool RowSystem::improve() {
   return done;
 }
 
-void RowSystem::end(bool done) {
-  if (!done) {
-    double work = 0, size = 0;
-    for (const StiffRow& row : rows) work += row.impulse * row.free_speed;
-    for (const Freedoms& change : changes) size += inner(change, change);
-    // A share s of the changes adds s work + s² size / 2 of energy, and none if it goes no further than its least.
-    const double share = clamp(-work * reciprocal_or_zero(size), 0, 1);
-    for (StiffRow& row : rows) row.impulse *= share;
-    for (Freedoms& change : changes) {
-      for (double& entry : change) entry *= share;
+/// Sets `changes` from the rows' impulses. Returns their cost in the dual problem, which the answer makes least.
+double RowSystem::apply_impulses() {
+  std::ranges::fill(changes, Freedoms{});
+  double cost = 0;
+  for (const StiffRow& row : rows) {
+    apply(row, row.impulse, changes);
+    cost += row.impulse * (row.impulse / 2 - row.offset) / row.weight;
+  }
+  for (const Freedoms& change : changes) cost += inner(change, change) / 2;
+  return cost;
+}
+
+/// One pass of projected Gauss-Seidel, which never raises that cost.
+void RowSystem::sweep() {
+  for (size_t first = 0, end = 0; first < rows.size(); first = end) {
+    end = first + (rows[first].shape == StiffRow::Interval ? 1 : 2);
+    double response = 0, before[2] = {};
+    for (size_t i = first; i < end; ++i) {
+      for (const Freedoms& jacobian : rows[i].jacobian) response += inner(jacobian, jacobian);
+    }
+    for (size_t i = first; i < end; ++i) {
+      StiffRow& row = rows[i];
+      before[i - first] = row.impulse;
+      row.impulse += (row.offset - row.weight * row_speed(row, changes) - row.impulse) / (1 + row.weight * response);
+    }
+    const double after[2] = {bounded(rows, first), bounded(rows, end - 1)};
+    for (size_t i = first; i < end; ++i) {
+      rows[i].impulse = after[i - first];
+      apply(rows[i], after[i - first] - before[i - first], changes);
     }
   }
+}
+
+void RowSystem::end(bool done) {
   bound_impulses();
+  if (done) return;
+  // Bounding the impulses of an unfinished solve upsets their balance, which would fling the light bodies.
+  if (apply_impulses() > guess_cost_) {
+    for (size_t i = 0; i < rows.size(); ++i) rows[i].impulse = guess_[i];
+    apply_impulses();
+  }
+  for (int count = 0; count < tuning::mending_sweeps; ++count) sweep();
+  double work = 0, size = 0;
+  for (const StiffRow& row : rows) work += row.impulse * row.free_speed;
+  for (const Freedoms& change : changes) size += inner(change, change);
+  // A share s of the changes adds s work + s² size / 2 of energy, and none if it goes no further than its least.
+  const double share = clamp(-work * reciprocal_or_zero(size), 0, 1);
+  for (StiffRow& row : rows) row.impulse *= share;
+  apply_impulses();
 }
 
 void RowSystem::bound_impulses() {

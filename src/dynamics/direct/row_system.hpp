@@ -66,6 +66,8 @@ class RowSystem {
   [[nodiscard]] Local holding(size_t index) const;
   std::pair<double, double> linearize(double share, Array<Local>& into) const;
   void bound_impulses();
+  double apply_impulses();
+  void sweep();
   void find_step();
   [[nodiscard]] bool model_holds() const;
   double search_line(std::pair<double, double> at_end);
@@ -75,6 +77,8 @@ class RowSystem {
 
   SkylineSystem matrix_;
   bool factored_ = false;
+  Array<double> guess_;
+  double guess_cost_ = 0;
   Array<double> speeds_;  ///< Their changes so far.
   Array<double> rates_;   ///< And along the step.
   Array<Local> model_, trial_, assembled_;

@@ -83,6 +83,7 @@ struct SolverSettings {
   float time_step;
   float substep;
   int substeps;
+  float reference_substep;  ///< The world's, which stays longer for a while after a longer step.
   // Stored impulses are those of one of the world's substeps, whatever an island takes.
   float warm_scale;   ///< From stored impulses to this substep's.
   float store_scale;  ///< And back.

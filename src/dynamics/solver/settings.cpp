@@ -41,6 +41,7 @@ SolverSettings settings_at(int level, const Dynamics& dynamics) {
           .time_step = dynamics.space.time_step,
           .substep = substep,
           .substeps = substeps,
+          .reference_substep = reference,
           .warm_scale = min(plain / last, tuning::max_warm_scale) / pace,
           .store_scale = pace,
           .carry = (reference - plain) / last,

@@ -68,6 +68,8 @@ inline constexpr double direct_weight = 20;
 inline constexpr double direct_give = 1.0 / 8;
 /// The budget of one solve, and of a step's solves in the mean. What is left over waits for the next.
 inline constexpr int max_newton_steps = 16, mean_newton_steps = 4;
+/// Passes of Gauss-Seidel after a solve that ran out of steps. At half, crushed bodies leave a heap faster.
+inline constexpr int mending_sweeps = 8;
 
 // Effort.
 
