@@ -287,18 +287,21 @@ TEST(Conditioning, BridgeWithLoopsCarriesAHeavyLoad) {
   }
 }
 
+// The stack topples, so a solver that jumps where a loaded point opens blows the last bit up to centimetres.
 TEST(Conditioning, SceneFarOutMovesAsAtTheOrigin) {
-  Vec travelled[2];
-  for (const int far : {0, 1}) {
-    TestWorld world;
-    world.add(Shape::plane(), {.type = BodyType::Static});
-    const Position start = at(far * 1e6, 0.5, far * -1e6);
-    const Body top = world.add(cube(1), {.position = start + vec(0.1, 1), .velocity = vec(3)}, {.friction = 1});
-    world.add(cube(1), {.position = start, .velocity = vec(3)});
-    world.run(2);
-    travelled[far] = top.position() - start;
+  for (const float speed : {2.8f, 2.9f, 3.0f, 3.1f, 3.5f}) {
+    Vec travelled[2];
+    for (const int far : {0, 1}) {
+      TestWorld world;
+      world.add(Shape::plane(), {.type = BodyType::Static});
+      const Position start = at(far * 1e6, 0.5, far * -1e6);
+      const Body top = world.add(cube(1), {.position = start + vec(0.1, 1), .velocity = vec(speed)}, {.friction = 1});
+      world.add(cube(1), {.position = start, .velocity = vec(speed)});
+      world.run(2);
+      travelled[far] = top.position() - start;
+    }
+    EXPECT_LT(length(travelled[0] - travelled[1]), 0.005f) << speed;
   }
-  EXPECT_LT(length(travelled[0] - travelled[1]), 0.005f);
 }
 
 }  // namespace

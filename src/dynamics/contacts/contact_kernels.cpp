@@ -52,8 +52,8 @@ TUMBLE_INLINE void add_to_totals(ContactBlock& block, const Wide* sliding) {
   for (int k = 0; k < tangent_count; ++k) block.total_sliding[k] = block.total_sliding[k] + sliding[k];
 }
 
-/// Sliding and twisting share a patch's friction: F² + (T / r)² <= (μ N)², where r is the mean arm of its load (Howe and
-/// Cutkosky, 1996). So what slides turns easily, and the reverse.
+/// Sliding and twisting share a patch's friction: F² + (T / r)² <= (μ N)², where r is the mean arm of its load (Howe
+/// and Cutkosky, 1996). So what slides turns easily, and the reverse.
 template <class Pair>
 TUMBLE_INLINE void solve_friction(ContactBlock& block, Pair& bodies, Wide load) {
   if (!block.twists()) return solve_sliding(block, bodies, block.sliding.impulse, load);
@@ -93,14 +93,15 @@ TUMBLE_INLINE Wide solve_normals(const SolverSettings& settings, ContactBlock& b
     ContactPoint& point = block.points[Relax ? block.point_count - 1 - i : i];
     const Wide speed = linear_speed + bodies.speed(point.levers);
     // A gap may close in this substep, but no further.
-    const Mask open = point.separation > 0.0f;
+    const Mask open = point.separation > 0.0f, unloaded = point.impulse <= 0.0f;
     Wide bias = select(open, point.separation * per_second, Wide(0.0f)), mass = point.mass, kept = point.impulse;
     if constexpr (!Relax) {
       // It yields to a load quickly and comes back slowly, so an overlap stores little energy however stiff it is.
-      mass = select(open, mass, mass * soft.mass_scale);
-      const Wide push = min(-point.separation * soft.bias_rate, Wide(settings.max_push_speed));
+      // A loaded point that has just opened stays as soft, or it would chatter about zero.
+      mass = select(open & unloaded, mass, mass * soft.mass_scale);
+      const Wide push = clamp(-point.separation * soft.bias_rate, Wide(0.0f), Wide(settings.max_push_speed));
       const Wide surplus = mass * push - kept * soft.impulse_scale;
-      kept = select(open, kept, kept + min(surplus, surplus * soft.recovery));
+      kept = kept + min(surplus, surplus * soft.recovery);
     }
     if (block.has_extras) {
       const Mask springy = block.spring_compliance > 0.0f;
@@ -115,7 +116,6 @@ TUMBLE_INLINE Wide solve_normals(const SolverSettings& settings, ContactBlock& b
     }
     Wide total = max(kept - mass * (speed + bias), Wide(0.0f));
     // A gap that bears nothing is the next substep's concern, and the last relax must not reach into the next step.
-    const Mask unloaded = point.impulse <= 0.0f;
     if constexpr (Relax) total = select(open & unloaded, Wide(0.0f), total);
     if (block.bouncy) {
       // An impact is left to the next bounce pass unless it has gone too deep, and a rebound needs no push.
