@@ -23,6 +23,12 @@ bool may_bear(const Dynamics& dynamics, const ContactEntry& entry, const SolverS
   });
 }
 
+bool is_gauge_turn(uint64_t step_count) { return step_count % tuning::long_interval == tuning::long_interval - 1; }
+
+bool sets_gauges(const Group& group, uint64_t step_count) {
+  return !group.lean && (group.untried || is_gauge_turn(step_count));
+}
+
 }  // namespace
 
 // Within a colour, contacts are graded by their number of points, since a batch does as much as its fullest lane.
@@ -58,7 +64,8 @@ void ContactSet::note_writes(Workers& workers) {
 
 bool ContactSet::open(const SolverContext& context, const Group& group, uint32_t group_index, int workspace) {
   const Range batches = order_.range_of(group_index), entries = entries_of(group_index);
-  if (batches.size() == 0) return false;
+  // A body that has lost its contacts gets its plain gauge back, whatever else is in its group.
+  if (batches.size() == 0 && !sets_gauges(group, dynamics_.space.step_count)) return false;
   for (uint32_t index = entries.begin; index < entries.end && group.direct; ++index) {
     const ContactEntry& entry = entries_[index];
     const bool anchored = entry.color >= first_anchored_color;
@@ -117,11 +124,11 @@ void ContactSet::report(const GroupStep& step, Array<Strain>& strains) {
 
 void ContactSet::finish(GroupStep& step) {
   step.runner.all(order_.range_of(step.group_index).size(), step.pass(context_of(step.workspace), kernels_->finish));
-  const bool in_turn = dynamics_.space.step_count % tuning::long_interval == tuning::long_interval - 1;
-  if (step.group.lean || !(in_turn || step.group.untried)) return;
+  if (!sets_gauges(step.group, dynamics_.space.step_count)) return;
   step.runner.each(1, [&](uint32_t /*job*/) {
     const std::span<const ContactEntry> entries = entries_of(step.group_index).of(entries_);
-    workspaces_[step.workspace].buckling.set_gauges(dynamics_, step.context, entries, in_turn);
+    workspaces_[step.workspace].buckling.set_gauges(dynamics_, step.context, entries,
+                                                    is_gauge_turn(dynamics_.space.step_count));
   });
 }
 
