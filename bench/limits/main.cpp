@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "dynamics/solver/kernels.hpp"
+#include "dynamics/contacts/kernels.hpp"
 #include "tumble/tumble.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
