@@ -29,6 +29,7 @@ struct Manifold {
   /// The normal was chosen for this step's motion, or the points lie on a rim that rolls, so the manifold must not be
   /// kept for another step. Nor must any manifold that carries no load once the motion is about to close it.
   bool predicted = false;
+  bool rolls = false;  ///< It is on such a rim.
 };
 
 inline float least_separation(const Manifold& manifold) {

@@ -6,8 +6,11 @@
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
-/// About how many pairs a collider gets in the densest of crowds.
-constexpr uint32_t least_pairs_in_crowd = 24;
+/// About how many pairs a collider gets in a pile-up, which is enough to spread it.
+constexpr uint32_t pairs_in_pile = 24;
+
+/// The `kind` of the note of a collider that has been refused a pair.
+enum Delay : uint32_t { Passing, Piled };
 
 /// The `kind` of a new pair's note.
 enum Trait : uint8_t { Swapped = 1, Ghost = 2, Minded = 4, Asleep = 8 };
@@ -38,38 +41,77 @@ void edit_pairs(Workers& workers, uint32_t count, const ColliderOf& collider_of,
 
 }  // namespace
 
-uint32_t PairEditor::crowd_around(uint32_t collider, uint8_t tree) {
-  uint64_t& memory = crowds_[size_t(collider) * BroadPhase::tree_count + tree];
+// Solid and ghost partners are counted apart, so a sensor never costs a contact. So are static and moving ones, so a
+// pile-up does not fall through its floor.
+uint32_t PairEditor::pile_around(uint32_t collider, uint8_t tree, bool ghosts) {
+  uint64_t& memory = piles_[(size_t(collider) * BroadPhase::tree_count + tree) * 2 + size_t(ghosts)];
   if (const uint64_t known = load_shared(memory); known >> 32 == search_number_) return uint32_t(known);
+  const Extent& own = space_.extents[collider];
+  const Placement& at = space_.motions[space_.colliders[collider].body].at;
+  const Vec arm = at.rotation * own.center,
+            half = Vec::all(0.9f * min(space_.geometry(collider).inner_radius, own.radius));
   uint32_t count = 0;
-  const Reach& reach = space_.reaches[collider];
-  space_.broad_phase.tree(tree).query({reach.min, reach.max}, [&](uint32_t other) {
-    count += space_.may_meet(collider, other) ? 1 : 0;
-    return true;
-  });
+  space_.broad_phase.tree(tree).query(
+      placed({arm - half, arm + half}, to_position(at.high) + at.low), [&](uint32_t other) {
+        if (!space_.may_meet(collider, other) || is_ghost(collider, other) != ghosts) return true;
+        const Extent& extent = space_.extents[other];
+        const Placement& other_at = space_.motions[space_.colliders[other].body].at;
+        const Vec local = inverse(other_at.rotation) * (offset_between(other_at, at) + arm) - extent.center;
+        count += length(max(abs(local) - extent.half, Vec{})) <= extent.rounding + half.x ? 1 : 0;
+        return true;
+      });
   store_shared(memory, uint64_t(search_number_) << 32 | count);
   return count;
 }
 
-// Static and moving colliders are counted apart, so a crowd does not fall through its floor.
-bool PairEditor::fits_in_crowd(uint32_t collider, uint32_t other) {
+bool PairEditor::fits_in_pile(uint32_t collider, uint32_t other) {
   const uint64_t hash = (uint64_t(collider) << 32 | other) * 0x9e3779b97f4a7c15ULL;
   // The smaller is quicker to count, and mostly settles it.
   if (space_.extents[other].radius < space_.extents[collider].radius) std::swap(collider, other);
-  uint32_t crowd = crowd_around(collider, space_.broad_phase.tree_of(other));
-  if (crowd > crowd_size) crowd = min(crowd, crowd_around(other, space_.broad_phase.tree_of(collider)));
-  if (crowd <= crowd_size) return true;
+  const bool ghosts = is_ghost(collider, other);
+  uint32_t pile = pile_around(collider, space_.broad_phase.tree_of(other), ghosts);
+  if (pile > max_pile) pile = min(pile, pile_around(other, space_.broad_phase.tree_of(collider), ghosts));
+  if (pile <= max_pile) return true;
   const uint64_t chance = (hash ^ hash >> 32) * 0xd6e8feb86659fd93ULL >> 32;
-  return (chance * crowd >> 32) < max(crowd_size * crowd_size / crowd, least_pairs_in_crowd);
+  return (chance * pile >> 32) < pairs_in_pile;
+}
+
+bool PairEditor::is_ghost(uint32_t collider, uint32_t other) const {
+  return space_.collision_only || !space_.colliders[collider].is_solid() || !space_.colliders[other].is_solid();
+}
+
+/// The faster of two loose colliders that pass each other by in this step, or none. A slow one keeps its reach for
+/// many steps, so a pair is cheaper than asking again.
+uint32_t PairEditor::passer_by(uint32_t collider, uint32_t other) const {
+  const uint32_t bodies[2] = {space_.colliders[collider].body, space_.colliders[other].body};
+  const Motion &a = space_.motions[bodies[0]], &b = space_.motions[bodies[1]];
+  const bool second = length_squared(b.velocity) > length_squared(a.velocity);
+  const uint32_t faster = second ? other : collider;
+  if (length_squared((second ? b : a).velocity * space_.time_step) < square(space_.extents[faster].radius / 2))
+    return none;
+  if (!space_.is_dynamic(bodies[0]) || !space_.is_dynamic(bodies[1]) || is_ghost(collider, other)) return none;
+  const auto radius = [](const Extent& extent) { return length(extent.center) + extent.radius + extent.margin; };
+  const Vec apart = offset_between(a.at, b.at), travel = (b.velocity - a.velocity) * space_.time_step;
+  const float nearest = clamp(-dot(apart, travel) * reciprocal_or_zero(length_squared(travel)), 0, 1);
+  const float reach = radius(space_.extents[collider]) + radius(space_.extents[other]);
+  return length_squared(apart + travel * nearest) > square(reach) ? faster : none;
 }
 
 void PairEditor::receive(std::span<const BroadPhase::Candidate> found, uint32_t crowd, int worker) {
   const Space& space = space_;
-  uint32_t refused[tree_arity * 2] = {};
+  // Forgetting either side brings a pair up again. It is mostly the same few.
+  uint32_t noted[2][tree_arity * 2] = {};
+  const auto put_off = [&](uint32_t collider, Delay why) {
+    if (std::exchange(noted[why][collider % std::size(noted[why])], collider + 1) != collider + 1)
+      put_off_.add(worker, {collider, why});
+  };
   for (const auto [first, second] : found) {
-    if (crowd > crowd_size && !fits_in_crowd(first, second)) {
-      // Forgetting either side brings the pair up again. The first is mostly the same few.
-      if (std::exchange(refused[first % std::size(refused)], first + 1) != first + 1) refused_.add(worker, {first});
+    if (const uint32_t passer = passer_by(first, second); passer != none) {
+      put_off(passer, Passing);
+      continue;
+    }
+    if (crowd > max_pile && !fits_in_pile(first, second)) {
+      put_off(first, Piled);
       continue;
     }
     if (!space.may_pair(first, second)) continue;
@@ -77,14 +119,9 @@ void PairEditor::receive(std::span<const BroadPhase::Candidate> found, uint32_t 
         space.unscreened || space.broad_phase.was_forgotten(first) || space.broad_phase.was_forgotten(second);
     if (may_exist && space.find_pair(first, second) != none) continue;
 
-    // Contacts keep their normal in the frame of a and their points in that of b. That holds best if a is the one that
-    // does not roll: the unmoved, then the flatter, then the larger.
-    const auto rank = [&](uint32_t collider) {
-      return std::pair(!space.is_dynamic(space.colliders[collider].body), length_squared(space.extents[collider].half));
-    };
     const ColliderRecord &a = space.colliders[first], &b = space.colliders[second];
-    uint32_t traits = rank(second) > rank(first) ? Swapped : 0;
-    if (space.collision_only || !a.is_solid() || !b.is_solid()) traits |= Ghost;
+    uint32_t traits = space.goes_first(second, first) ? Swapped : 0;
+    if (is_ghost(first, second)) traits |= Ghost;
     if (space.observer->minds_pair(first, second)) traits |= Minded;
     if (!space.bodies[a.body].awake && !space.bodies[b.body].awake) traits |= Asleep;
     found_.add(worker, {uint64_t(first) << 32 | second, traits});
@@ -123,25 +160,26 @@ void PairEditor::insert(std::span<Note> pairs, Workers& workers) {
   }
 }
 
-void PairEditor::retry_refused(Workers& workers) {
-  const std::span<const Note> refused = refused_.sort(workers);
-  for (const Note& note : refused) space_.broad_phase.forget(uint32_t(note.key));
-  if (!std::exchange(crowded_, !refused.empty()) && crowded_) space_.observer->crowd_formed(uint32_t(refused[0].key));
+void PairEditor::retry_put_off(Workers& workers) {
+  const std::span<const Note> notes = put_off_.sort(workers);
+  for (const Note& note : notes) space_.broad_phase.forget(uint32_t(note.key));
+  const auto piled = std::ranges::find(notes, Piled, &Note::kind);
+  if (!std::exchange(piled_, piled != notes.end()) && piled_) space_.observer->pile_formed(uint32_t(piled->key));
 }
 
 void PairEditor::add_new(Workers& workers) {
   found_.fit(workers);
-  refused_.fit(workers);
+  put_off_.fit(workers);
   if (space_.broad_phase.any_moved()) {
     if (++search_number_ == 0) {
-      crowds_.clear();
+      piles_.clear();
       search_number_ = 1;
     }
-    at_least(crowds_, space_.colliders.size() * BroadPhase::tree_count);
+    at_least(piles_, space_.colliders.size() * BroadPhase::tree_count * 2);
     space_.broad_phase.search(*this, workers, space_.collision_only || space_.sensor_count > 1);
     insert(found_.sort(workers), workers);
   }
-  retry_refused(workers);
+  retry_put_off(workers);
 }
 
 void PairEditor::remove_parted(Workers& workers) {

@@ -1,7 +1,7 @@
 // Adds and removes a step's pairs in bulk, with all workers.
 //
-// In a crowd, the pairs would grow with the square of its size. So two colliders that each overlap more than
-// `crowd_size` others make a pair only if a hash of their indices is low enough, and are tried again in the next step.
+// Two kinds of pair are put off until the next step. Fast bodies that pass each other by need none. And where more than
+// `max_pile` colliders lie inside each other, pairs would grow with the square of that, so a hash picks a few.
 #pragma once
 
 #include "base/sorted_notes.hpp"
@@ -12,7 +12,7 @@ namespace tumble::core::TUMBLE_DIM {
 
 class Space;
 
-inline constexpr uint32_t crowd_size = 128;
+inline constexpr uint32_t max_pile = 1024;
 
 class PairEditor final : private BroadPhase::Receiver {
  public:
@@ -32,20 +32,22 @@ class PairEditor final : private BroadPhase::Receiver {
 
  private:
   void receive(std::span<const BroadPhase::Candidate> found, uint32_t crowd, int worker) override;
-  uint32_t crowd_around(uint32_t collider, uint8_t tree);
-  bool fits_in_crowd(uint32_t collider, uint32_t other);
+  uint32_t pile_around(uint32_t collider, uint8_t tree, bool ghosts);
+  bool fits_in_pile(uint32_t collider, uint32_t other);
+  [[nodiscard]] bool is_ghost(uint32_t collider, uint32_t other) const;
+  [[nodiscard]] uint32_t passer_by(uint32_t collider, uint32_t other) const;
   void insert(std::span<Note> pairs, Workers& workers);
-  void retry_refused(Workers& workers);
+  void retry_put_off(Workers& workers);
 
   Space& space_;
   SortedNotes found_;
-  SortedNotes refused_;
+  SortedNotes put_off_;
   SortedNotes parted_;
   Array<uint32_t> holes_;
-  /// By collider and tree: the number of the search, and what it counted.
-  Array<uint64_t> crowds_;
+  /// By collider, tree and kind of pair: the number of the search, and what it counted.
+  Array<uint64_t> piles_;
   uint32_t search_number_ = 0;
-  bool crowded_ = false;
+  bool piled_ = false;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

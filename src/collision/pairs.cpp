@@ -1,5 +1,6 @@
 // Which pairs of colliders exist, and which of them the step looks at.
 #include "collision/space.hpp"
+#include "geometry/placed.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -47,6 +48,20 @@ uint32_t Space::find_pair(uint32_t collider, uint32_t other) const {
   return found;
 }
 
+uint32_t Space::add_pair(uint32_t collider, uint32_t other) {
+  if (goes_first(other, collider)) std::swap(collider, other);
+  const uint32_t pair = pair_pool.take();
+  put(pairs, pair, {.collider = {collider, other}});
+  for (int side = 0; side < 2; ++side)
+    link_edge(pairs, pair, side, colliders.edit(pairs[pair].collider[side]).first_pair);
+  pair_entries.add(
+      {.body = {colliders[collider].body, colliders[other].body}, .collider = {collider, other}, .id = pair});
+  // The next search would take it for new.
+  broad_phase.forget(other);
+  if (observer->minds_pair(collider, other)) observer->pair_added(pair);
+  return pair;
+}
+
 void Space::remove_pair(uint32_t pair) {
   observer->pair_ending(pair);
   for (int side = 0; side < 2; ++side)
@@ -71,9 +86,26 @@ void Space::renew_pairs(uint32_t collider) {
 
 void Space::review(uint32_t collider) {
   if (colliders[collider].first_pair == EdgeLinks::end) return;
-  for_pairs(collider, [&](uint32_t pair, int /*side*/) { pair_entries.edit(pair).sighting.allowance = -1; });
-  observer->collider_disturbed(collider);
+  for_pairs(collider, [&](uint32_t pair, int /*side*/) { review_pair(pair); });
   visitors.push_back(collider);
+}
+
+void Space::review_pair(uint32_t pair) {
+  pair_entries.edit(pair).sighting.allowance = -1;
+  observer->pair_disturbed(pair);
+}
+
+void Space::review_within(uint32_t collider, const Aabb& box) {
+  const Pose pose = collider_pose(collider);
+  const Placed placed{&geometry(collider), cast<double>(pose.position), pose.rotation};
+  for_pairs(collider, [&](uint32_t pair, int side) {
+    const uint32_t other = pairs[pair].collider[1 - side];
+    const Aabb reach{reaches[other].min, reaches[other].max};
+    // Its bounds may have shrunk away from one that is far from the change.
+    if (!overlap(placed.local(reach), box) && overlap(reach, {reaches[collider].min, reaches[collider].max})) return;
+    review_pair(pair);
+    visitors.push_back(other);
+  });
 }
 
 void Space::find_pairs(Workers& workers) {

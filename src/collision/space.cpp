@@ -182,13 +182,18 @@ void Space::remove_collider(uint32_t collider) {
 
 void Space::reshape(uint32_t collider, const Shape& shape, const LocalPose& local_pose) {
   ColliderRecord& record = colliders.edit(collider);
+  const Geometry &before = geometry(collider), &after = *ShapeData::of(shape);
+  std::optional<Aabb> changed;
+  if (before.type == ShapeType::Heightfield && after.type == ShapeType::Heightfield &&
+      record.local_position == local_pose.position && record.from_center.rotation == local_pose.rotation)
+    changed = after.surface->changes_since(*before.surface);
   shapes.release(std::exchange(record.shape, shapes.retain(shape)));
   record.local_position = local_pose.position;
   record.from_center.rotation = local_pose.rotation;
   measure(collider);
   observer->mass_changed(record.body);
   update_proxy(collider);
-  review(collider);
+  changed ? review_within(collider, *changed) : review(collider);
 }
 
 void Space::update_reaches(std::span<const uint32_t> moved_bodies, Array<uint32_t>& renewed) {

@@ -1,8 +1,8 @@
 // Bodies as frames that carry colliders, and the pairs of colliders that are near each other. It knows no dynamics.
 //
 // Invariant: after `find_pairs` and a look at the active pairs, a pair exists exactly where two reaches overlap and the
-// filters allow it, but for the cap in a crowd (pair_editor.hpp). A pair is active if either body is awake, or for one
-// step after either collider was a visitor.
+// filters allow it, but for near misses and pile-ups (pair_editor.hpp). A pair is active if either body is awake, or
+// for one step after either collider was a visitor.
 #pragma once
 
 #include "collision/broad_phase.hpp"
@@ -28,8 +28,8 @@ class SpaceObserver {
   virtual void body_teleported(uint32_t /*body*/) {}
   /// One of its colliders was added, removed, moved or reshaped, or changed its density.
   virtual void mass_changed(uint32_t /*body*/) {}
-  /// What the collider touches may no longer be as it was.
-  virtual void collider_disturbed(uint32_t /*collider*/) {}
+  /// How its colliders touch may no longer be as it was.
+  virtual void pair_disturbed(uint32_t /*pair*/) {}
   /// Asked on any thread.
   virtual bool allows_pair(uint32_t /*collider*/, uint32_t /*other*/) { return true; }
   /// Asked on the caller's thread before a sweep stops a collider, if either has hooks. `normal` leaves the obstacle.
@@ -39,9 +39,11 @@ class SpaceObserver {
   }
   /// Asked on any thread: whether `pair_added` is to be called for these two.
   virtual bool minds_pair(uint32_t /*collider*/, uint32_t /*other*/) { return true; }
-  /// So many colliders have begun to overlap that not all their pairs are made.
-  virtual void crowd_formed(uint32_t /*collider*/) {}
+  /// So many colliders lie inside each other that not all their pairs are made.
+  virtual void pile_formed(uint32_t /*collider*/) {}
   virtual void pair_added(uint32_t /*pair*/) {}
+  /// Within a step, for a hit that the sweep has found. Its bodies are back where they began.
+  virtual void contacts_added(uint32_t /*pair*/) {}
   virtual void pair_ending(uint32_t /*pair*/) {}
 };
 
@@ -130,6 +132,15 @@ class Space : public SpaceState {
   [[nodiscard]] bool blocks_from(uint32_t collider, const Vec& normal) const;
   /// Whether their contacts need more than the geometric mean of their frictions and the greater restitution.
   [[nodiscard]] bool has_rules(const ColliderRecord& a, const ColliderRecord& b) const;
+  /// Whether `other` would be side 0 of their pair.
+  [[nodiscard]] bool goes_first(uint32_t other, uint32_t collider) const {
+    // Contacts keep their normal in the frame of a and their points in that of b. That holds best if a is the one that
+    // does not roll: the unmoved, then the flatter, then the larger.
+    const auto rank = [&](uint32_t index) {
+      return std::pair(!is_dynamic(colliders[index].body), length_squared(extents[index].half));
+    };
+    return rank(other) > rank(collider);
+  }
   /// Their pair, or none.
   [[nodiscard]] uint32_t find_pair(uint32_t collider, uint32_t other) const;
   [[nodiscard]] SpaceRows rows() { return {motions.data(), extents.data(), reaches.unnoted(), time_step}; }
@@ -167,6 +178,8 @@ class Space : public SpaceState {
   void find_pairs(Workers& workers);
   /// After the look at the active pairs: retires those of the visitors that have no awake body.
   void dismiss_visitors();
+  /// For two solid colliders that have none, one of which is awake.
+  uint32_t add_pair(uint32_t collider, uint32_t other);
   void remove_pair(uint32_t pair);
 
   PairEditor pair_editor{*this};
@@ -174,6 +187,9 @@ class Space : public SpaceState {
  private:
   void place(uint32_t body, const Pose& pose);
   void measure(uint32_t collider);
+  void review_pair(uint32_t pair);
+  /// As `review`, for a change that lies within a box in the collider's own frame.
+  void review_within(uint32_t collider, const Aabb& box);
   void update_proxy(uint32_t collider);
   void remove_proxy(uint32_t collider);
   [[nodiscard]] bool types_allow(const ColliderRecord& a, const ColliderRecord& b) const;

@@ -95,6 +95,26 @@ void Dynamics::update_mass(uint32_t body) {
   update_response(body);
 }
 
+void Dynamics::outdate_mass(uint32_t body) {
+  if (space.bodies[body].type == BodyType::Static || traits[body].outdated) return;
+  // A spinning body's velocity changes with its centre of mass, and a sleeping one may have to wake.
+  const bool is_new = traits[body].born == space.step_count;
+  if (!is_new && (space.motions[body].spin != Angular{} || !space.bodies[body].awake)) return update_mass(body);
+  traits.edit(body).outdated = true;
+  outdated_bodies.push_back(body);
+}
+
+void Dynamics::update_masses() {
+  if (outdated_bodies.empty()) return;
+  // The order in which they were changed must not matter.
+  outdated_bodies.sort_distinct(std::identity());
+  for (const uint32_t body : outdated_bodies) {
+    traits.edit(body).outdated = false;
+    update_mass(body);
+  }
+  outdated_bodies.clear();
+}
+
 MassProperties Dynamics::mass_of(uint32_t body) const {
   const BodyTraits& given = traits[body];
   MassProperties mass = natural_mass(space, body);

@@ -1,113 +1,35 @@
-// The narrow phase of one pair, and how its manifolds become contacts.
+// The narrow phase of one pair, and how what it finds replaces the pair's contacts.
 #include "dynamics/contact_update.hpp"
+#include "dynamics/seams.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
-
-static_assert(contact_points == max_points);
-
 namespace {
 
-/// Whether the points span less than `width` in some direction across the normal.
-bool is_narrow(const Manifold& manifold, float width) {
-  if (manifold.count < dim) return true;
-  const auto spoke = [&](int i) { return manifold.points[i].anchor - manifold.points[0].anchor; };
-  if (dim == 2) return length_squared(spoke(1)) < square(width);
-  float longest = 0, area = 0;
-  for (int i = 1; i < manifold.count; ++i) {
-    longest = max(longest, length_squared(spoke(i)));
-    area = max(area, length_squared(cross(spoke(i), spoke(i % (manifold.count - 1) + 1))));
+/// A pair after a share of the step, if its velocities hold.
+struct Ahead {
+  Ahead(const Space& space, const PairEntry& entry, float share)
+      : seconds(share * space.time_step),
+        start{space.motions[entry.body[0]].at, space.motions[entry.body[1]].at},
+        then{moved(space.motions[entry.body[0]]), moved(space.motions[entry.body[1]])},
+        view(space, entry.collider, then[0], then[1]) {}
+
+  [[nodiscard]] Motion moved(Motion motion) const {
+    shift_by(motion.at, motion.velocity * seconds);
+    if (motion.spin != Angular{})
+      motion.at.rotation = normalized(Rotation::from_angle(motion.spin * seconds) * motion.at.rotation);
+    return motion;
   }
-  return area <= square(width) * longest;
-}
+
+  float seconds;
+  Placement start[2];
+  Motion then[2];
+  PairView view;
+};
 
 }  // namespace
 
-/// One pair, as it lies now.
-struct ContactUpdate::Look {
-  Look(const Space& space, const PairEntry& entry)
-      : a(space.colliders[entry.collider[0]]),
-        b(space.colliders[entry.collider[1]]),
-        motion_a(space.motions[entry.body[0]]),
-        motion_b(space.motions[entry.body[1]]),
-        offset(offset_between(motion_a.at, motion_b.at)),
-        lever(space.extents[entry.collider[1]].lever),
-        margin(min(space.extents[entry.collider[0]].margin, space.extents[entry.collider[1]].margin)),
-        radial(lever == 0 && space.extents[entry.collider[0]].lever == 0) {}
-
-  [[nodiscard]] CollideInput input(const Space& space) const {
-    const Placement &at_a = motion_a.at, &at_b = motion_b.at;
-    const Rotation into_a = inverse(at_a.rotation * a.from_center.rotation);
-    const Vec arm_a = at_a.rotation * a.from_center.position, arm_b = at_b.rotation * b.from_center.position;
-    const VecOf<double> between =
-        (cast<double>(at_b.high) - cast<double>(at_a.high)) + cast<double>((at_b.low - at_a.low) + (arm_b - arm_a));
-    // The spin of a ball moves none of its surface away from where it was.
-    const Angular spin_a = radial ? Angular{} : motion_a.spin;
-    const Vec velocity =
-        motion_b.velocity + cross(motion_b.spin, arm_b) - motion_a.velocity - cross(spin_a, offset + arm_b);
-    const float swing = min(length(motion_b.spin - spin_a) * space.time_step, 1.0f) * lever;
-    return {.a = &space.shapes.geometry(a.shape),
-            .b = &space.shapes.geometry(b.shape),
-            .b_in_a = {to_position(cast<double>(into_a) * between), into_a * (at_b.rotation * b.from_center.rotation)},
-            .motion = into_a * velocity * space.time_step,
-            .margin = margin + swing,
-            .slop = margin / 4};
-  }
-
-  [[nodiscard]] Fresh convert(const Manifold& manifold, const CollideInput& input) const {
-    Fresh result{.part = {manifold.part_a, manifold.part_b}, .point_count = uint8_t(manifold.count)};
-    Contact& contact = result.contact;
-    contact.normal = a.from_center.rotation * manifold.normal;
-    contact.radius = manifold.radius;
-    contact.friction = sqrt(a.friction * b.friction);
-    contact.restitution = max(a.restitution, b.restitution);
-    contact.radial = radial && !manifold.predicted ? 1 : 0;
-    // These are the solver's own operations, so their rounding cancels even where a is a vast level.
-    const Vec normal = contact_normal(contact, motion_a.at, offset);
-    contact.plane = dot(offset, normal);
-    const Rotation into_b = b.from_center.rotation * inverse(input.b_in_a.rotation);
-    const Vec normal_in_b = inverse(motion_b.at.rotation) * normal;
-    for (int i = 0; i < manifold.count; ++i) {
-      const Vec anchor = b.from_center.position + into_b * manifold.points[i].anchor;
-      contact.points[i] = {anchor, dot(anchor, normal_in_b) - manifold.points[i].separation};
-    }
-    const float gap = least_separation(manifold), approach = -dot(input.motion, manifold.normal);
-    if (manifold.predicted && radial) {
-      contact.lead = normal * contact.plane - offset;
-    } else if (manifold.predicted && gap > 0 && approach > 0) {
-      contact.lead = motion_a.at.rotation * (a.from_center.rotation * input.motion) * min(gap / approach, 1.0f);
-    }
-    return result;
-  }
-
-  /// How far the bodies may move before these manifolds, or the lack of any, could be wrong.
-  [[nodiscard]] Sighting sighting(std::span<const Manifold> manifolds, float distance, bool loaded) const {
-    // Shapes that are corner to corner have none, and are at worst grazing after so short a move.
-    float allowance = manifolds.empty() ? max(distance - margin / 4, margin / 8) : margin;
-    for (const Manifold& manifold : manifolds) {
-      if (!manifold.on_face && !radial) allowance = min(allowance, margin / 2);
-      if (manifold.predicted) allowance = -1;
-      if (loaded || radial) continue;
-      // The narrow phase tells a graze from a hit only in the step that closes the gap, and only a narrow patch can
-      // graze.
-      if (!is_narrow(manifold, margin)) continue;
-      allowance = min(allowance, max(least_separation(manifold), manifold.on_face ? 0 : margin / 8));
-    }
-    // Far out on a vast collider, a move may hide in the rounding of the offset.
-    allowance -= max_coordinate(abs(offset)) * 0x1p-22f;
-    const Rotation into_a = inverse(motion_a.at.rotation);
-    return {into_a * offset, into_a * motion_b.at.rotation, allowance, lever, radial ? 1.0f : 0.0f};
-  }
-
-  const ColliderRecord &a, &b;
-  const Motion &motion_a, &motion_b;
-  const Vec offset;
-  const float lever;
-  const float margin;
-  const bool radial;
-};
-
 // Each old point hands its impulse to the nearest new one, so the load survives any change of features.
-void ContactUpdate::rewrite(uint32_t contact, const Fresh& fresh, Scratch& scratch) {
+void ContactUpdate::rewrite(uint32_t contact, const FreshContact& fresh, Scratch& scratch) {
   Contact& old = dynamics_.contacts.edit(contact);
   ContactEntry& entry = dynamics_.contact_entries.edit(contact);
   ContactImpulses& impulses = dynamics_.contact_impulses.edit(contact);
@@ -129,7 +51,54 @@ void ContactUpdate::rewrite(uint32_t contact, const Fresh& fresh, Scratch& scrat
   }
   old = fresh.contact;
   scratch.reshaped |= std::exchange(entry.point_count, fresh.point_count) != fresh.point_count;
-  std::ranges::copy(fresh.part, dynamics_.contact_records.edit(contact).part);
+  ContactRecord& record = dynamics_.contact_records.edit(contact);
+  std::ranges::copy(fresh.part, record.part);
+  record.kind = fresh.kind;
+}
+
+// A plane that is laid across the present gap would meet a fast turn at the wrong place and angle.
+void ContactUpdate::follow_turn(const PairEntry& entry, const PairView& view, Scratch& scratch) const {
+  const std::optional<float> share = view.find_impact();
+  if (!share) return;
+  const Ahead ahead(space_, entry, *share);
+  ahead.view.foresee(ahead.start, ahead.seconds, scratch.collide, scratch.found);
+}
+
+// The point of contact runs along a rim that rolls. Levers from the start of the step would rock a coin ever harder,
+// and those from its middle keep the energy. A little later also lets the rocking die.
+void ContactUpdate::follow_rim(const PairEntry& entry, Scratch& scratch) const {
+  const Manifold first = scratch.collide.manifolds[0];
+  const Ahead ahead(space_, entry, 0.75f);
+  if (const auto later = ahead.view.roll_back(ahead.start, ahead.seconds, first, scratch.collide))
+    scratch.found[0] = *later;
+}
+
+/// Fills `scratch.found`, and renews the sighting.
+void ContactUpdate::find_contacts(PairEntry& entry, const Vec& last_normal, bool loaded, int worker) {
+  Scratch& scratch = scratch_[worker];
+  const PairView view(space_, entry.collider, space_.motions[entry.body[0]], space_.motions[entry.body[1]]);
+  CollideInput input = view.input(space_.time_step);
+  input.last_normal = last_normal;
+  input.loaded = loaded;
+  const float distance = collide(input, scratch.collide);
+  const std::span<const Manifold> manifolds = scratch.collide.manifolds;
+  entry.sighting = view.sighting(manifolds, distance, loaded);
+  scratch.found.clear();
+  if (manifolds.empty()) return;
+
+  const auto is_far = [&](const Manifold& manifold) { return least_separation(manifold) > view.margin(); };
+  if (!loaded && view.turns_fast() && std::ranges::all_of(manifolds, is_far)) {
+    entry.sighting.allowance = -1;
+    return follow_turn(entry, view, scratch);
+  }
+  bool closes = false;
+  for (const Manifold& manifold : manifolds) {
+    scratch.found.push_back(view.convert(manifold, input));
+    closes |= !(loaded && manifolds.size() == 1) && entry.sighting.radial == 0 &&
+              is_closing(dynamics_, least_separation(manifold), -dot(input.motion, manifold.normal), input.slop);
+  }
+  if (closes) scratch.closing.push_back(entry.id);
+  if (loaded && manifolds.size() == 1 && manifolds[0].rolls) follow_rim(entry, scratch);
 }
 
 void ContactUpdate::refresh(PairEntry& entry, int worker) {
@@ -138,27 +107,23 @@ void ContactUpdate::refresh(PairEntry& entry, int worker) {
     return;
   }
   Scratch& scratch = scratch_[worker];
-  const Look look(space_, entry);
-  CollideInput input = look.input(space_);
   Array<uint32_t>& unmatched = scratch.unmatched;
   unmatched.clear();
   float greatest_load = 0;
+  Vec last_normal;
   dynamics_.for_contacts(entry.id, [&](uint32_t contact) {
     // The normal is that which bears most, or the side of the next part would pass for a wall that is leant on.
     const float load = dynamics_.contact_impulses[contact].total_normal;
     if (unmatched.empty() || load > greatest_load)
-      input.last_normal = inverse(look.a.from_center.rotation) * dynamics_.contacts[contact].normal;
+      last_normal =
+          inverse(space_.colliders[entry.collider[0]].from_center.rotation) * dynamics_.contacts[contact].normal;
     greatest_load = max(load, greatest_load);
     unmatched.push_back(contact);
   });
-  input.loaded = greatest_load > 0;
+  find_contacts(entry, last_normal, greatest_load > 0, worker);
 
-  const float distance = collide(input, scratch.collide);
-  entry.sighting = look.sighting(scratch.collide.manifolds, distance, input.loaded);
-
-  size_t manifolds_left = scratch.collide.manifolds.size();
-  for (const Manifold& manifold : scratch.collide.manifolds) {
-    const Fresh fresh = look.convert(manifold, input);
+  size_t manifolds_left = scratch.found.size();
+  for (const FreshContact& fresh : scratch.found) {
     const auto likeness = [&](uint32_t contact) {
       return dot(dynamics_.contacts[contact].normal, fresh.contact.normal);
     };

@@ -1,6 +1,7 @@
 #include "dynamics/contact_update.hpp"
 
 #include "base/read_ahead.hpp"
+#include "dynamics/seams.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
@@ -9,7 +10,7 @@ constexpr uint32_t pairs_in_piece = 128;
 
 }  // namespace
 
-void ContactUpdate::note_addition(const PairEntry& entry, const Fresh& fresh, int worker) {
+void ContactUpdate::note_addition(const PairEntry& entry, const FreshContact& fresh, int worker) {
   const auto [a, b] = entry.body;
   const bool anchored = !space_.is_dynamic(a);
   // Contacts come and go in a pile that is settling, so they leave the idle time of awake bodies alone.
@@ -99,9 +100,9 @@ void ContactUpdate::fill_additions(std::span<const Note> notes, Workers& workers
     while (follows(end)) ++end;
     for (uint32_t index = begin; index < end; ++index) {
       const auto& [entry, pair] = addition_of(notes[index]);
-      const Fresh& fresh = scratch_[int(notes[index].kind - Add)].fresh[notes[index].item];
+      const FreshContact& fresh = scratch_[int(notes[index].kind - Add)].fresh[notes[index].item];
       const uint32_t next = std::exchange(space_.pairs.edit(pair).first_contact, entry.id);
-      state.contact_records.edit(entry.id) = {pair, next, {fresh.part[0], fresh.part[1]}};
+      state.contact_records.edit(entry.id) = {pair, next, {fresh.part[0], fresh.part[1]}, fresh.kind};
       state.contacts.edit(entry.id) = fresh.contact;
       state.contact_impulses.edit(entry.id) = {};
       state.contact_entries.set(gap, index, entry);
@@ -133,6 +134,31 @@ void ContactUpdate::apply_changes(Workers& workers) {
   }
 }
 
+// All are judged before any is changed, so the order does not matter.
+void ContactUpdate::close_seams(Workers& workers) {
+  closing_.clear();
+  for (Scratch& scratch : scratch_) {
+    closing_.insert(closing_.end(), scratch.closing.begin(), scratch.closing.end());
+    scratch.closing.clear();
+  }
+  workers.for_pieces(uint32_t(closing_.size()), 64, [&](uint32_t begin, uint32_t end, int worker) {
+    for (const uint32_t pair : std::span(closing_).subspan(begin, end - begin)) {
+      dynamics_.for_contacts(pair, [&](uint32_t contact) {
+        if (lies_in_seam(dynamics_, contact)) scratch_[worker].hidden.push_back(contact);
+      });
+    }
+  });
+  for (Scratch& scratch : scratch_) {
+    for (const uint32_t contact : scratch.hidden) {
+      // Left wide open, which costs less than removing it.
+      dynamics_.contacts.edit(contact).plane = -1e12f;
+      dynamics_.contact_impulses.edit(contact) = {};
+      space_.pair_entries.edit(dynamics_.contact_records[contact].pair).sighting.allowance = -1;
+    }
+    scratch.hidden.clear();
+  }
+}
+
 void ContactUpdate::run(Workers& workers) {
   scratch_.fit(workers);
   changes_.fit(workers);
@@ -144,6 +170,7 @@ void ContactUpdate::run(Workers& workers) {
   workers.for_pieces(uint32_t(space_.pair_entries.active().size()), pairs_in_piece,
                      [&](uint32_t begin, uint32_t end, int worker) { look_at(begin, end, worker); });
   apply_changes(workers);
+  close_seams(workers);
   space_.dismiss_visitors();
 }
 

@@ -4,8 +4,8 @@
 // place. Colours are then handed out on one thread, in the order of the pairs, and workers fill in the new contacts.
 #pragma once
 
-#include "collision/manifold.hpp"
 #include "dynamics/dynamics.hpp"
+#include "dynamics/pair_view.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -23,11 +23,6 @@ class ContactUpdate {
     End,     ///< A pair that has contacts or a watch.
     Add,     ///< An addition, of the worker whose number is added to this.
   };
-  struct Fresh {
-    Contact contact;
-    uint32_t part[2];
-    uint8_t point_count;
-  };
   struct Addition {
     ContactEntry entry;
     uint32_t pair;
@@ -36,27 +31,34 @@ class ContactUpdate {
     CollideScratch collide;
     Array<uint32_t> unmatched;
     Array<Addition> additions;
-    Array<Fresh> fresh;     ///< Of each addition.
-    bool reshaped = false;  ///< A contact's number of points has changed.
+    Array<FreshContact> found;  ///< For one pair.
+    Array<FreshContact> fresh;  ///< Of each addition.
+    Array<uint32_t> closing;    ///< Pairs with a gap that the step would close.
+    Array<uint32_t> hidden;     ///< Their contacts that lie in a seam.
+    bool reshaped = false;      ///< A contact's number of points has changed.
   };
-  struct Look;
 
   static uint64_t order_of(const PairEntry& entry) { return uint64_t(entry.collider[1]) << 32 | entry.collider[0]; }
   void read_rows_ahead(std::span<const PairEntry> entries, std::span<const PairAlert> alerts) const;
   void look_at(uint32_t begin, uint32_t end, int worker);
   void refresh(PairEntry& entry, int worker);
-  void rewrite(uint32_t contact, const Fresh& fresh, Scratch& scratch);
-  void note_addition(const PairEntry& entry, const Fresh& fresh, int worker);
+  void find_contacts(PairEntry& entry, const Vec& last_normal, bool loaded, int worker);
+  void follow_turn(const PairEntry& entry, const PairView& view, Scratch& scratch) const;
+  void follow_rim(const PairEntry& entry, Scratch& scratch) const;
+  void rewrite(uint32_t contact, const FreshContact& fresh, Scratch& scratch);
+  void note_addition(const PairEntry& entry, const FreshContact& fresh, int worker);
   [[nodiscard]] bool is_carrier(uint32_t body) const;
   void keep_awake(const PairEntry& entry, int worker);
   Addition& addition_of(const Note& note) { return scratch_[int(note.kind - Add)].additions[note.item]; }
   void apply_changes(Workers& workers);
+  void close_seams(Workers& workers);
   void fill_additions(std::span<const Note> notes, Workers& workers);
 
   Dynamics& dynamics_;
   Space& space_;
   PerWorker<Scratch> scratch_;
   SortedNotes changes_;
+  Array<uint32_t> closing_;
   /// By the low bits of a body's index: whether it may be a moving kinematic one.
   std::array<bool, 256> may_carry_{};
   bool any_carrier_ = false;

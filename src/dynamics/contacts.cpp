@@ -12,6 +12,18 @@ void Dynamics::admit_contact(ContactEntry& entry) {
   graph_changed = true;
 }
 
+void Dynamics::add_contact(uint32_t pair, const FreshContact& fresh) {
+  const auto [a, b] = space.pair_entries[pair].body;
+  const uint8_t color = space.is_dynamic(a) ? 0 : first_anchored_color;
+  ContactEntry entry{.body = {a, b}, .color = color, .point_count = fresh.point_count};
+  admit_contact(entry);
+  const uint32_t next = std::exchange(space.pairs.edit(pair).first_contact, entry.id);
+  put(contact_records, entry.id, {pair, next, {fresh.part[0], fresh.part[1]}, fresh.kind});
+  put(contacts, entry.id, fresh.contact);
+  put(contact_impulses, entry.id);
+  contact_entries.add(entry);
+}
+
 void Dynamics::remove_contact(uint32_t contact) {
   const ContactEntry entry = contact_entries[contact];
   if (!contact_entries.is_active(contact)) wake(entry.body[1]);

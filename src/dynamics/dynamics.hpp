@@ -26,6 +26,9 @@ class Dynamics : public DynamicsState {
   void body_leaving(uint32_t body);
   void body_joined(uint32_t body);
   void update_mass(uint32_t body);
+  /// The same, but it may wait for `update_masses`, so that a run of changes to its colliders costs one update.
+  void outdate_mass(uint32_t body);
+  void update_masses();
   /// What its traits and colliders give, whatever its type.
   [[nodiscard]] MassProperties mass_of(uint32_t body) const;
   /// After a change to its traits.
@@ -62,6 +65,8 @@ class Dynamics : public DynamicsState {
   /// Gives a new contact between the entry's bodies its id and colour. The colour given tells only whether it is
   /// anchored. Its bodies are awake, and its rows are then owed.
   void admit_contact(ContactEntry& entry);
+  /// The same with its rows, for a pair of awake bodies.
+  void add_contact(uint32_t pair, const FreshContact& fresh);
   void remove_contact(uint32_t contact);
   void remove_contacts(uint32_t pair);
   void set_extras(uint32_t contact, const ContactExtras& extras);

@@ -44,12 +44,6 @@ void Dynamics::wake(uint32_t body) {
   } while (member != body);
 }
 
-void Dynamics::wake_touching(uint32_t collider) {
-  space.for_pairs(collider, [&](uint32_t pair, int /*side*/) {
-    if (space.pairs[pair].first_contact != none) wake(space.pair_entries[pair].body[1]);
-  });
-}
-
 void Dynamics::wake_joined(uint32_t body) {
   for_joints(body, [&](uint32_t joint, int side) {
     const uint32_t other = joints[joint].body[1 - side];

@@ -29,6 +29,7 @@ struct BodyTraits {
   bool mass_given = false;
   bool center_given = false;
   bool inertia_given = false;
+  bool outdated = false;  ///< Its colliders have changed since `mass` was found.
   bool bullet = false;
   bool swept = true;
   bool allow_sleep = true;
@@ -65,10 +66,25 @@ struct BodyEffort {
   uint8_t restless = 0;  ///< So many more reviews come at the short interval.
 };
 
+enum class ContactKind : uint8_t {
+  Plain,
+  OnFace,    ///< Its normal is that of a flat face.
+  Foreseen,  ///< It stands for an impact within one step, and its points say nothing of where the bodies are.
+};
+
 struct ContactRecord {
   uint32_t pair = none;
   uint32_t next = none;  ///< Of its pair.
   uint32_t part[2] = {};
+  ContactKind kind = ContactKind::Plain;
+};
+
+/// A contact that has no id yet.
+struct FreshContact {
+  Contact contact;
+  uint32_t part[2];
+  uint8_t point_count;
+  ContactKind kind;
 };
 
 struct DynamicsState : JointState {
@@ -83,6 +99,7 @@ struct DynamicsState : JointState {
   Table<uint32_t> awake_dynamic;
   Table<uint32_t> awake_kinematic;
   Table<uint32_t> forced_bodies;
+  Table<uint32_t> outdated_bodies;
   Targets targets;
   Generators generators;
   Islands islands;

@@ -1,105 +1,148 @@
+// What the bodies that strayed have hit on their way.
 #include "dynamics/sweep.hpp"
 
 #include "geometry/cast.hpp"
-#include "math/safe_turn.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
-namespace {
 
-Pose center_pose(const Placement& at) { return {to_position(at.high) + at.low, at.rotation}; }
+const Placement& Sweeper::start_of(uint32_t body) const {
+  return space_.bodies[body].awake ? solver_.start_of(body).motion.at : space_.motions[body].at;
+}
 
-}  // namespace
-
-/// Where a body's centre of mass began the step. One that did not stray kept close to its velocity.
-Pose Sweeper::start_of(uint32_t body) const {
-  const auto stray = std::ranges::lower_bound(strays_, body, {}, &Stray::body);
-  if (stray != strays_.end() && stray->body == body) return center_pose(stray->start);
-  const Motion& motion = space_.motions[body];
-  const Pose end = center_pose(motion.at);
-  return {end.position - motion.velocity * space_.time_step, safe_turn(motion.spin * -space_.time_step) * end.rotation};
+// One sudden change of velocity explains most strays, and the two velocities and the shift tell when it came.
+int Sweeper::find_legs(uint32_t body, Leg* legs) const {
+  const Motion &before = solver_.start_of(body).motion, &after = space_.motions[body];
+  const Pose from = center_pose(before.at), to = center_pose(after.at);
+  legs[0] = {0, 1, from, to};
+  const Vec shift = offset_between(before.at, after.at), first = before.velocity * space_.time_step;
+  const Vec last = after.velocity * space_.time_step, change = first - last;
+  const float time = dot(shift - last, change) * reciprocal_or_zero(length_squared(change));
+  if (time < 0.01f || time > 0.99f) return 1;
+  const Vec bend = first * time;
+  const Vec aside = bend - shift * clamp(dot(bend, shift) * reciprocal_or_zero(length_squared(shift)), 0, 1);
+  if (length(aside) <= dynamics_.responses[body].sweep_distance) return 1;
+  const Pose middle{from.position + bend, interpolate(from, to, time).rotation};
+  legs[0] = {0, time, from, middle};
+  legs[1] = {time, 1, middle, to};
+  return 2;
 }
 
 bool Sweeper::may_block(uint32_t obstacle, uint32_t collider) const {
-  const uint32_t body = space_.colliders[collider].body, other = space_.colliders[obstacle].body;
-  if (other == body || (space_.is_dynamic(other) && !dynamics_.traits[body].bullet)) return false;
   const ColliderRecord &a = space_.colliders[obstacle], &b = space_.colliders[collider];
-  if (!a.is_solid() || !b.is_solid() || !space_.filters_allow(collider, obstacle) || dynamics_.keeps_apart(body, other))
-    return false;
-  if (!a.hooks && !b.hooks && !a.is_one_way() && !b.is_one_way()) return true;
+  if (!a.is_solid() || !space_.filters_allow(collider, obstacle) || dynamics_.keeps_apart(b.body, a.body)) return false;
+  const bool ruled = a.hooks || b.hooks || a.is_one_way() || b.is_one_way();
+  const bool yields = space_.is_dynamic(a.body) && !dynamics_.traits[b.body].bullet;
+  if (!ruled && !yields) return true;
   if (std::ranges::find(vetoed_, std::pair(obstacle, collider)) != vetoed_.end()) return false;
   const uint32_t pair = space_.find_pair(obstacle, collider);
   if (pair == none) return true;
-  bool blocks = space_.pairs[pair].first_contact == none && !space_.pairs[pair].ghost;
-  dynamics_.for_contacts(pair, [&](uint32_t contact) { blocks |= dynamics_.contact_entries[contact].disabled == 0; });
-  return blocks;
+  bool blocks = space_.pairs[pair].first_contact == none && !space_.pairs[pair].ghost, bore = false;
+  dynamics_.for_contacts(pair, [&](uint32_t contact) {
+    blocks |= dynamics_.contact_entries[contact].disabled == 0;
+    bore |= dynamics_.contact_impulses[contact].total_normal > 0;
+  });
+  // Between two loose bodies, an overlap is then the give of their contact.
+  return blocks && !(yields && bore);
 }
 
-void Sweeper::sweep_against(uint32_t obstacle, uint32_t collider, const Pose& start, Stop& stop) const {
-  const ColliderRecord& record = space_.colliders[collider];
-  const uint32_t other = space_.colliders[obstacle].body;
-  const Pose end = center_pose(space_.motions[record.body].at);
-  // Seen from an obstacle that has moved, so that the body ends beside it and is not left behind in its path.
-  Pose from = start;
-  if (space_.bodies[other].awake) {
-    const Pose relative = relative_pose(start_of(other), start);
-    from = center_pose(space_.motions[other].at) * LocalPose{cast<float>(relative.position), relative.rotation};
+/// Judged by the balls about their centres of mass.
+bool Sweeper::may_reach(uint32_t obstacle, uint32_t collider, const Leg& other, const Leg& own) const {
+  const Extent &a = space_.extents[obstacle], &b = space_.extents[collider];
+  const Vec apart = own.from.position - other.from.position;
+  const Vec travel = (own.to.position - own.from.position) - (other.to.position - other.from.position);
+  const float nearest = clamp(-dot(apart, travel) * reciprocal_or_zero(length_squared(travel)), 0, 1);
+  if (length(apart + travel * nearest) > length(a.center) + a.radius + length(b.center) + b.radius) return false;
+  if (!space_.is_dynamic(space_.colliders[obstacle].body) || dynamics_.traits[space_.colliders[collider].body].bullet)
+    return true;
+  // Two loose bodies that cannot get halfway through each other are left to the next step.
+  const auto swing = [](const Leg& leg, float lever) {
+    return chord(leg.to.rotation * inverse(leg.from.rotation)) * lever;
+  };
+  return 2 * (length(travel) + swing(other, a.lever) + swing(own, b.lever)) >
+         space_.geometry(obstacle).inner_radius + space_.geometry(collider).inner_radius;
+}
+
+void Sweeper::sweep_against(uint32_t obstacle, uint32_t collider, const Leg& leg, Hit& hit) const {
+  const uint32_t colliders[2] = {obstacle, collider};
+  const uint32_t bodies[2] = {space_.colliders[obstacle].body, space_.colliders[collider].body};
+  if (bodies[0] == bodies[1]) return;
+  const Pose start = center_pose(start_of(bodies[0])), end = center_pose(space_.motions[bodies[0]].at);
+  Leg legs[2] = {{leg.begin, leg.end, start, end}, leg};
+  if (space_.bodies[bodies[0]].awake && leg.begin > 0) legs[0].from = interpolate(start, end, leg.begin);
+  if (space_.bodies[bodies[0]].awake && leg.end < 1) legs[0].to = interpolate(start, end, leg.end);
+  if (!may_reach(obstacle, collider, legs[0], leg) || !may_block(obstacle, collider)) return;
+
+  Sweep paths[2];
+  for (int side = 0; side < 2; ++side) {
+    const LocalPose& from_center = space_.colliders[colliders[side]].from_center;
+    Pose to = legs[side].to;
+    // The spin of a ball moves none of its surface.
+    if (space_.extents[colliders[side]].lever == 0) to.rotation = legs[side].from.rotation;
+    paths[side] = Sweep::between(legs[side].from * from_center, to * from_center, inverse(from_center).position);
   }
-  const Sweep path =
-      Sweep::between(from * record.from_center, end * record.from_center, inverse(record.from_center).position);
   const std::optional<Impact> impact =
-      time_of_impact(space_.geometry(obstacle), {space_.collider_pose(obstacle)}, space_.geometry(collider), path);
-  if (!impact || std::pair(impact->when, obstacle) >= std::pair(stop.fraction, stop.obstacle)) return;
+      time_of_impact(space_.geometry(obstacle), paths[0], space_.geometry(collider), paths[1]);
+  if (!impact) return;
+  const float time = leg.begin + (leg.end - leg.begin) * impact->when;
+  if (std::pair(time, obstacle) >= std::pair(hit.time, hit.collider[0])) return;
   if (!space_.blocks_from(obstacle, impact->normal) || !space_.blocks_from(collider, -impact->normal)) return;
-  stop = {impact->when, obstacle, interpolate(from, end, impact->when), collider, impact->normal, impact->point};
-}
 
-Sweeper::Stop Sweeper::sweep(const Stray& stray) const {
-  const Pose start = center_pose(stray.start), end = center_pose(space_.motions[stray.body].at);
-  const bool meets_moving = dynamics_.traits[stray.body].bullet || space_.kinematic_count > 0;
-  Stop stop;
-  space_.for_colliders(stray.body, [&](uint32_t collider) {
-    const Extent& extent = space_.extents[collider];
-    const float radius = length(extent.center) + extent.radius;
-    const Aabb box =
-        placed(swept({Vec::all(-radius), Vec::all(radius)}, end.position - start.position), start.position);
-    const auto visit = [&](uint32_t obstacle) {
-      if (may_block(obstacle, collider)) sweep_against(obstacle, collider, start, stop);
-      return true;
-    };
-    space_.broad_phase.tree(BroadPhase::Still).query(box, visit);
-    if (meets_moving) space_.broad_phase.tree(BroadPhase::Moving).query(box, visit);
-  });
-  return stop;
-}
-
-void Sweeper::ask_hooks(const Stray& stray, Stop& stop) {
-  while (stop.obstacle != none && (space_.colliders[stop.obstacle].hooks || space_.colliders[stop.collider].hooks) &&
-         !space_.observer->allows_impact(stop.obstacle, stop.collider, stop.normal, stop.point)) {
-    vetoed_.emplace_back(stop.obstacle, stop.collider);
-    stop = sweep(stray);
+  hit = {time, {obstacle, collider}, impact->normal, impact->point, {}, {}, true};
+  const float rate = 1 / ((leg.end - leg.begin) * space_.time_step);
+  for (int side = 0; side < 2; ++side) {
+    hit.start[side] = start_of(bodies[side]);
+    hit.then[side] = space_.motions[bodies[side]];
+    if (!space_.bodies[bodies[side]].awake) continue;
+    hit.then[side] = {paths[side].translation * rate, paths[side].turn * rate,
+                      placement_of(interpolate(legs[side].from, legs[side].to, impact->when))};
+    hit.may_rewind &= solver_.start_of(bodies[side]).may_rewind;
   }
-  vetoed_.clear();
 }
 
-void Sweeper::run(std::span<const Stray> strays, Workers& workers) {
-  if (strays.empty()) return;
-  strays_ = strays;
-  Stop* stops = at_least(stops_, strays.size());
+Sweeper::Hit Sweeper::sweep(uint32_t body) const {
+  Leg legs[2];
+  Hit hit;
+  for (const Leg& leg : std::span(legs, size_t(find_legs(body, legs)))) {
+    if (hit.collider[0] != none) break;
+    space_.for_colliders(body, [&](uint32_t collider) {
+      if (!space_.colliders[collider].is_solid()) return;
+      const Extent& extent = space_.extents[collider];
+      const Vec half = Vec::all(length(extent.center) + extent.radius);
+      const Aabb box = placed(TUMBLE_DIM::swept({-half, half}, leg.to.position - leg.from.position), leg.from.position);
+      for (int tree = 0; tree < BroadPhase::tree_count; ++tree) {
+        space_.broad_phase.tree(tree).query(box, [&](uint32_t obstacle) {
+          sweep_against(obstacle, collider, leg, hit);
+          return true;
+        });
+      }
+      // The trees hold where things are going, and a fast one may have been here on its way.
+      space_.for_pairs(collider, [&](uint32_t pair, int side) {
+        const uint32_t obstacle = space_.pairs[pair].collider[1 - side];
+        const Reach& reach = space_.reaches[obstacle];
+        if (!overlap(box, {reach.min, reach.max})) sweep_against(obstacle, collider, leg, hit);
+      });
+    });
+  }
+  return hit;
+}
+
+void Sweeper::find_hits(Workers& workers) {
+  const std::span<const uint32_t> strays = solver_.strays;
+  hits_.resize(strays.size());
   workers.for_pieces(uint32_t(strays.size()), 16, [&](uint32_t begin, uint32_t end, int /*worker*/) {
-    for (uint32_t i = begin; i < end; ++i) stops[i] = sweep(strays[i]);
+    for (uint32_t i = begin; i < end; ++i) hits_[i] = sweep(strays[i]);
   });
-  for (size_t i = 0; i < strays.size(); ++i) ask_hooks(strays[i], stops[i]);
-  stopped_.clear();
   for (size_t i = 0; i < strays.size(); ++i) {
-    if (stops[i].obstacle == none) continue;
-    const Pose& center = stops[i].center;
-    const Vec high = cast<float>(center.position);
-    space_.motions.edit(strays[i].body).at = {high, center.position - to_position(high), normalized(center.rotation)};
-    stopped_.push_back(strays[i].body);
+    Hit& hit = hits_[i];
+    while (hit.collider[0] != none &&
+           (space_.colliders[hit.collider[0]].hooks || space_.colliders[hit.collider[1]].hooks) &&
+           !space_.observer->allows_impact(hit.collider[0], hit.collider[1], hit.normal, hit.point)) {
+      vetoed_.emplace_back(hit.collider[0], hit.collider[1]);
+      hit = sweep(strays[i]);
+    }
+    vetoed_.clear();
   }
-  space_.update_reaches(stopped_, renewed_);
-  space_.commit_reaches(renewed_);
-  space_.broad_phase.refit();
+  std::erase_if(hits_, [](const Hit& hit) { return hit.collider[0] == none; });
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -1,45 +1,69 @@
 // The sweep stage: the safety net under the contacts.
 //
 // Contacts are made for the motion that a body has at the start of the step, however fast, so most fast bodies need
-// nothing more. A body that was struck, bounced or spun onto another path is swept along it, and put back to where it
-// first met something. It keeps its velocity, so the next step's contact gives it its whole bounce.
+// nothing more. A body that was struck, bounced or spun onto another path is swept along it. What it hits gets a
+// contact, and the two islands are solved again. Where that is too dear or keeps failing, the body is put back to the
+// hit and keeps its velocity, so the next step's contact gives it its whole bounce.
 #pragma once
 
+#include "dynamics/pair_view.hpp"
 #include "dynamics/solver/solver.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
 class Sweeper {
  public:
-  explicit Sweeper(Dynamics& dynamics) : dynamics_(dynamics), space_(dynamics.space) {}
+  Sweeper(Dynamics& dynamics, Solver& solver) : dynamics_(dynamics), space_(dynamics.space), solver_(solver) {}
 
-  /// `strays` are in the order of their bodies.
-  void run(std::span<const Stray> strays, Workers& workers);
+  /// Follows a solve.
+  void run(Workers& workers);
+
+  /// All that strayed in the last step, in rising order.
+  Array<uint32_t> swept;
 
  private:
-  struct Stop {
-    float fraction = 1;
-    uint32_t obstacle = none;
-    Pose center;
-    uint32_t collider = none;
+  /// A stretch of a body's path along which its centre of mass goes straight. Times are shares of the step.
+  struct Leg {
+    float begin, end;
+    Pose from, to;
+  };
+  /// Side 0 is the obstacle, and side 1 the body that was swept.
+  struct Hit {
+    float time = 1;
+    uint32_t collider[2] = {none, none};
     Vec normal;
     Position point;
+    Placement start[2];
+    Motion then[2];
+    bool may_rewind = false;
   };
 
-  [[nodiscard]] Pose start_of(uint32_t body) const;
+  // sweep.cpp: finding the hits.
+  [[nodiscard]] const Placement& start_of(uint32_t body) const;
+  [[nodiscard]] int find_legs(uint32_t body, Leg* legs) const;
   [[nodiscard]] bool may_block(uint32_t obstacle, uint32_t collider) const;
-  void sweep_against(uint32_t obstacle, uint32_t collider, const Pose& start, Stop& stop) const;
-  [[nodiscard]] Stop sweep(const Stray& stray) const;
-  void ask_hooks(const Stray& stray, Stop& stop);
+  [[nodiscard]] bool may_reach(uint32_t obstacle, uint32_t collider, const Leg& other, const Leg& own) const;
+  void sweep_against(uint32_t obstacle, uint32_t collider, const Leg& leg, Hit& hit) const;
+  [[nodiscard]] Hit sweep(uint32_t body) const;
+  void find_hits(Workers& workers);
+
+  // missed_hits.cpp: mending them.
+  bool add_contacts(const Hit& hit);
+  void put_back(const Hit& hit);
 
   Dynamics& dynamics_;
   Space& space_;
-  std::span<const Stray> strays_;
-  Array<Stop> stops_;
-  /// Obstacles and colliders of the stray being swept again, which a hook has let pass.
+  Solver& solver_;
+  Array<Hit> hits_;  ///< In the order of their bodies.
+  Array<Hit> stops_;
+  /// Obstacles and colliders of the body being swept again, which a hook has let pass.
   Array<std::pair<uint32_t, uint32_t>> vetoed_;
-  Array<uint32_t> stopped_;
+  Array<uint32_t> pairs_;  ///< That have got contacts in this round.
+  Array<uint32_t> bodies_;
   Array<uint32_t> renewed_;
+  Array<uint8_t> marks_;  ///< By body; all zero between uses.
+  Array<FreshContact> contacts_;
+  CollideScratch scratch_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -8,6 +8,13 @@
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
+/// Whether b, which has come to touch a, would only slide on along one of their sides, as over the seam of a floor.
+bool slides_past(const Part& a, const Part& b, const Vec& direction, float target) {
+  const float scale = min(a.inner_radius > 0 ? a.inner_radius : a.size, b.inner_radius > 0 ? b.inner_radius : b.size);
+  const Gap gap = find_exact_gap(a, b.moved(direction * (0.1f * scale)), {}, infinity);
+  return abs(dot(gap.normal, direction)) < 1e-4f && gap.distance > target - 0.004f * scale;
+}
+
 void cast_part(const FoundPart& a, const FoundPart& b, const Vec& direction, const CastInput& input,
                EarliestImpact& earliest) {
   if (a.is_open_to(b.part.center())) return;
@@ -26,6 +33,9 @@ void cast_part(const FoundPart& a, const FoundPart& b, const Vec& direction, con
     gap = find_exact_gap(a.part, b.part.moved(direction * distance), gap.normal, reach);
   }
   if (!gap.has_point || (b.surface != nullptr && b.surface->one_sided && dot(gap.normal, front_of(b.part)) > 0)) return;
+  if (input.start == StartRule::HitIfClosing &&
+      slides_past(a.part, b.part.moved(direction * distance), direction, input.target))
+    return;
   earliest.consider(distance, gap, a, b, at_start);
 }
 

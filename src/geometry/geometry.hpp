@@ -54,6 +54,11 @@ class Surface {
   /// Of a heightfield, the height straight above or below `point`. Beyond its rim, and for other surfaces, -infinity.
   [[nodiscard]] virtual float height_at(const Vec& /*point*/) const { return -infinity; }
 
+  /// A box around all that differs from `earlier`, which was another heightfield if this is one.
+  [[nodiscard]] virtual Aabb changes_since(const Surface& /*earlier*/) const {
+    return {Vec::all(-far_away), Vec::all(far_away)};
+  }
+
   /// It blocks only what comes from the front.
   bool one_sided = false;
   /// All that lies behind it is inside: a heightfield.

@@ -116,6 +116,32 @@ std::shared_ptr<const Heightfield::Node> Heightfield::rewritten(const std::share
   return leaf;
 }
 
+Aabb Heightfield::changes_in(const Node* node, const Node* earlier, const Square& square) const {
+  Aabb box;
+  if (node == earlier) return box;
+  if (square.size > leaf_size) {
+    const auto quarter = [](const Node* of, int i) { return static_cast<const Branch*>(of)->quarters[i].get(); };
+    for (int i = 0; i < 4; ++i) box = merged(box, changes_in(quarter(node, i), quarter(earlier, i), square.quarter(i)));
+    return box;
+  }
+  const Leaf &now = *static_cast<const Leaf*>(node), &then = *static_cast<const Leaf*>(earlier);
+  for (int row = square.row; row < min(square.row + leaf_size, cell_rows()); ++row) {
+    for (int column = square.column; column < min(square.column + leaf_size, cell_columns()); ++column) {
+      bool same = true;
+      for (int i = 0; i < 4; ++i) same &= now.at(column + i % 2, row + i / 2) == then.at(column + i % 2, row + i / 2);
+      if (!same) box = merged(box, box_of({column, row, 1}, -far_away, far_away));
+    }
+  }
+  return box;
+}
+
+Aabb Heightfield::changes_since(const Surface& earlier) const {
+  const auto& other = static_cast<const Heightfield&>(earlier);
+  const bool alike = columns_ == other.columns_ && rows_ == other.rows_ && spacing_ == other.spacing_ &&
+                     row_spacing_ == other.row_spacing_ && materials == other.materials;
+  return alike ? changes_in(root_.get(), other.root_.get(), whole_) : Surface::changes_since(earlier);
+}
+
 const Heightfield::Leaf& Heightfield::leaf_of(int column, int row) const {
   const Node* node = root_.get();
   for (int half = whole_.size / 2; half >= leaf_size; half /= 2) {

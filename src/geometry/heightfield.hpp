@@ -22,6 +22,7 @@ class Heightfield final : public Surface {
              const FacetVisitor& visit) const override;
   float nearest(const Aabb& box, float limit, const FacetVisitor& visit) const override;
   [[nodiscard]] float height_at(const Vec& point) const override;
+  [[nodiscard]] Aabb changes_since(const Surface& earlier) const override;
 
   [[nodiscard]] int columns() const { return columns_; }
   [[nodiscard]] int rows() const { return rows_; }
@@ -51,6 +52,7 @@ class Heightfield final : public Surface {
   [[nodiscard]] const Leaf& leaf_of(int column, int row) const;
   [[nodiscard]] std::shared_ptr<const Node> rewritten(const std::shared_ptr<const Node>& node, const Square& square,
                                                       const HeightRegion& region, std::span<const float> heights) const;
+  [[nodiscard]] Aabb changes_in(const Node* node, const Node* earlier, const Square& square) const;
   template <class Distance>
   float search(const Node& node, const Square& square, const Distance& distance, float limit,
                const FacetVisitor& visit) const;

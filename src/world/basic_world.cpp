@@ -52,6 +52,7 @@ Body<D> BasicWorld<D>::add_body(const BodyOptions<D>& options) {
   Space& space = data_->space;
   const uint32_t body = space.add_body(options.type, {options.position, tidy(options.rotation)}, options.enabled);
   space.label(space.bodies.edit(body).identity, options.name, options.user_data);
+  space.names.set_owner(space.bodies[body].identity.name, body);
   data_->set_up_body(body, options);
   return data_->body_handle(body);
 }
@@ -69,9 +70,10 @@ Collider<D> BasicWorld<D>::collider(Id id) const {
 template <int D>
 Body<D> BasicWorld<D>::find_body(std::string_view name) const {
   const Space& space = data_->space;
+  if (!name.empty()) return data_->body_handle(space.names.find_owner(name));
   for (uint32_t body = 0; body < space.bodies.size(); ++body) {
     const BodyRecord& record = space.bodies[body];
-    if (is_shown(record) && space.names.get(record.identity.name) == name) return data_->body_handle(body);
+    if (is_shown(record) && record.identity.name == Names::unnamed) return data_->body_handle(body);
   }
   return {};
 }

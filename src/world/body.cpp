@@ -1,5 +1,6 @@
 // The API of a body as a frame that carries colliders. A CollisionWorld links this, and with it every inline member of
 // Body, so none of those may call into the dynamics.
+#include "dynamics/dynamics.hpp"
 #include "world/call.hpp"
 
 namespace tumble::nd {
@@ -41,6 +42,7 @@ void Body<D>::set_name(std::string_view name) const {
   const Call call = edit(*this, "Body::set_name");
   if (!call) return;
   call.space().names.set(call.edit_body().identity.name, name);
+  call.space().names.set_owner(call.body().identity.name, call.index());
 }
 
 template <int D>
@@ -143,7 +145,11 @@ Angular<D> Body<D>::angular_velocity() const {
 template <int D>
 Vec<D> Body<D>::velocity_at(const Position<D>& point) const {
   const Call call = read(*this, "Body::velocity_at");
-  return call ? velocity() + cross(angular_velocity(), point - call.space().center(call.index())) : Vec<D>();
+  if (!call) return {};
+  const Position<D> center = call.world().dynamics != nullptr && call.dynamics().traits[call.index()].outdated
+                                 ? center_of_mass()
+                                 : call.space().center(call.index());
+  return velocity() + cross(angular_velocity(), point - center);
 }
 
 template class Body<dim>;

@@ -15,7 +15,7 @@ bool Collider<D>::valid() const {
 
 template <int D>
 void Collider<D>::remove() const {
-  const Call call = edit(*this, "Collider::remove");
+  const Call call(*this, "Collider::remove", Call::Editing | Call::MassMayWait);
   if (!call) return;
   call.space().remove_collider(call.index());
 }

@@ -22,7 +22,7 @@ class OverlapWorld final : public WorldData {
     stepping = false;
   }
 
-  void collider_disturbed(uint32_t collider) override { watches.consider_collider(collider); }
+  void pair_disturbed(uint32_t pair) override { watches.consider(pair); }
   void pair_added(uint32_t pair) override { watches.consider(pair); }
   void pair_ending(uint32_t pair) override { watches.pair_ending(pair); }
 

@@ -32,7 +32,8 @@ ContactPatch patch_of(const Dynamics& dynamics, uint32_t contact, const PairMoti
 
 bool is_touching(const Dynamics& dynamics, uint32_t contact, const ContactPatch& now, float slack) {
   if (dynamics.contact_entries[contact].disabled != 0) return false;
-  return now.separation() <= slack || std::ranges::max(dynamics.contact_impulses[contact].normal) > 0;
+  const bool lies_near = dynamics.contact_records[contact].kind != ContactKind::Foreseen && now.separation() <= slack;
+  return lies_near || std::ranges::max(dynamics.contact_impulses[contact].normal) > 0;
 }
 
 void ContactWatch::pair_added(uint32_t pair) {
@@ -95,36 +96,19 @@ void ContactWatch::rule(uint32_t pair) {
 }
 
 void ContactWatch::before_solve() {
-  const std::span<const uint32_t> due = world_.watches.find_due();
-  world_.watches.note_starts(due);
-  for (const uint32_t pair : due) {
-    if (world_.watches.watch(pair).ruled && space_.bodies[space_.pair_entries[pair].body[1]].awake) rule(pair);
+  for (const uint32_t pair : world_.watches.find_due(true)) {
+    if (space_.bodies[space_.pair_entries[pair].body[1]].awake) rule(pair);
   }
 }
 
-void ContactWatch::find_late_pairs(std::span<const Stray> strays) {
-  for (const Stray& stray : strays)
-    space_.stretch_reaches(stray.body, offset_between(space_.motions[stray.body].at, stray.start));
-  space_.find_pairs(world_.workers);
+void ContactWatch::contacts_added(uint32_t pair) {
+  if (space_.pairs[pair].watch != none && world_.watches.watch(pair).ruled) rule(pair);
+}
 
-  const auto start_of = [&](uint32_t body) {
-    Motion motion = space_.motions[body];
-    const auto stray = std::ranges::lower_bound(strays, body, {}, &Stray::body);
-    if (stray != strays.end() && stray->body == body)
-      motion.at = stray->start;
-    else
-      shift_by(motion.at, motion.velocity * -space_.time_step);
-    return motion;
-  };
-  for (const Stray& stray : strays) {
-    space_.for_body_pairs(stray.body, [&](uint32_t pair, int /*side*/) {
-      const PairRecord& record = space_.pairs[pair];
-      if (!record.ghost || record.watch == none) return;
-      const Watch& watch = world_.watches.watch(pair);
-      const uint32_t* body = space_.pair_entries[pair].body;
-      if (!watch.started && !watch.vetoed) world_.watches.note_start(pair, {start_of(body[0]), start_of(body[1])});
-    });
-  }
+void ContactWatch::find_late_pairs(std::span<const uint32_t> strays) {
+  for (const uint32_t body : strays)
+    space_.stretch_reaches(body, offset_between(space_.motions[body].at, world_.start_of(body).at));
+  space_.find_pairs(world_.workers);
 }
 
 bool ContactWatch::accepts_impact(uint32_t obstacle, uint32_t collider, const Vec& normal, const Position& point) {
@@ -150,8 +134,9 @@ void ContactWatch::judge(Watch& watch) const {
     if (dynamics_.contact_entries[contact].disabled != 0) return;
     const ContactPatch patch = patch_of(dynamics_, contact, now);
     held |= is_touching(dynamics_, contact, patch, slack);
-    met |= dynamics_.contact_impulses[contact].total_normal > 0 || patch.separation() < -slack ||
-           patch_of(dynamics_, contact, before).separation() <= 0;
+    met |= dynamics_.contact_impulses[contact].total_normal > 0;
+    if (dynamics_.contact_records[contact].kind == ContactKind::Foreseen) return;
+    met |= patch.separation() < -slack || patch_of(dynamics_, contact, before).separation() <= 0;
   });
   watch.touched = met || (watch.touching && held);
   watch.touching = watch.touched && held;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "dynamics/contact_rules.hpp"
-#include "dynamics/solver/solver.hpp"
 #include "world/world_base.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -16,8 +15,10 @@ class ContactWatch {
   void pair_added(uint32_t pair);
   /// After the collide stage, once all that will be solved is awake.
   void before_solve();
-  /// After the sweep: makes the pairs for all that has entered or crossed a sensor. `strays` are in rising order.
-  void find_late_pairs(std::span<const Stray> strays);
+  /// The same for a pair that the sweep has given contacts.
+  void contacts_added(uint32_t pair);
+  /// After the sweep: makes the pairs for all that has entered or crossed a sensor.
+  void find_late_pairs(std::span<const uint32_t> strays);
   void judge(Watch& watch) const;
   /// The whole pair in one event.
   void describe_pair(uint32_t pair, ContactEvent& event) const;

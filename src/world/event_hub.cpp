@@ -30,7 +30,9 @@ ContactEvent flipped(ContactEvent event) {
 
 void EventHub::clear() {
   arrays.contacts.clear();
+  if (!arrays.sensors.empty()) arrays.sensors.swap(old_sensor_events_);
   arrays.sensors.clear();
+  sensor_count_ = 0;
   arrays.sleeps.clear();
   arrays.joint_breaks.clear();
 }
@@ -45,8 +47,13 @@ void EventHub::add(ContactEvent&& event, const Parties& parties) {
   post(arrays.contacts, event, topic_after(Topic::ContactBegin, event.phase), parties);
 }
 
-void EventHub::add(SensorEvent&& event, const Parties& parties) {
-  post(arrays.sensors, event, topic_after(Topic::SensorEnter, event.phase), parties);
+SensorEvent& EventHub::add_sensor_event(Phase phase, const Parties& parties) {
+  const Topic topic = topic_after(Topic::SensorEnter, phase);
+  if (phase != Phase::Stay || listeners.any(topic, topic))
+    notices_.push_back({topic, uint32_t(sensor_count_), parties});
+  if (sensor_count_ == 0) arrays.sensors.swap(old_sensor_events_);
+  if (sensor_count_ == arrays.sensors.size()) arrays.sensors.emplace_back();
+  return arrays.sensors[sensor_count_++];
 }
 
 void EventHub::add(SleepEvent&& event, const Party& party) {

@@ -21,7 +21,11 @@ class EventHub {
 
   void clear();
   void add(ContactEvent&& event, const Parties& parties);
-  void add(SensorEvent&& event, const Parties& parties);
+  /// For the caller to fill in. It may hold the handles of an old one, which are cheaper to point elsewhere than to
+  /// make.
+  SensorEvent& add_sensor_event(Phase phase, const Parties& parties);
+  /// After the last of a step's.
+  void end_sensor_events() { arrays.sensors.resize(sensor_count_); }
   void add(SleepEvent&& event, const Party& party);
   void add(JointBreakEvent&& event, const Parties& parties);
 
@@ -44,6 +48,8 @@ class EventHub {
   [[nodiscard]] const void* event_of(const Notice& notice) const;
 
   Array<Notice> notices_;
+  std::vector<SensorEvent> old_sensor_events_;
+  size_t sensor_count_ = 0;
   bool interrupted_ = false;
 };
 

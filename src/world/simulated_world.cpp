@@ -23,6 +23,7 @@ class StageTimer {
 }  // namespace
 
 void SimulatedWorld::run(int steps, float seconds, bool interpolated) {
+  graph.update_masses();
   graph.fallen_asleep.clear();
   if (steps != 1) state.held_forces.take(graph);
   if (steps != 0) graph.targets.spread_over(steps);
@@ -39,6 +40,7 @@ void SimulatedWorld::run(int steps, float seconds, bool interpolated) {
 void SimulatedWorld::step(float seconds, bool leave_trails) {
   StageTimer stage(stages);
   stepping = true;
+  graph.update_masses();
   set_step_length(seconds);
   graph.targets.steer(graph);
   if (!controllers.empty()) stage("controllers", [&] { controllers.step(); });
@@ -54,12 +56,12 @@ void SimulatedWorld::step(float seconds, bool leave_trails) {
   stage("islands", [&] { solver.plan(workers); });
   if (leave_trails) state.trails.start(graph);
   stage("solve", [&] { solver.solve(workers); });
-  stage("sweep", [&] { sweeper.run(solver.strays, workers); });
+  stage("sweep", [&] { sweeper.run(workers); });
   if (leave_trails) state.trails.finish(graph);
   graph.clear_forces();
   ++space.step_count;
   stage("touches", [&] {
-    if (space.sensor_count > 0) contact_watch.find_late_pairs(solver.strays);
+    if (space.sensor_count > 0) contact_watch.find_late_pairs(sweeper.swept);
     watches.report();
   });
   break_joints();
@@ -112,9 +114,9 @@ void SimulatedWorld::body_teleported(uint32_t body) {
   graph.wake_joined(body);
 }
 
-void SimulatedWorld::collider_disturbed(uint32_t collider) {
-  graph.wake_touching(collider);
-  watches.consider_collider(collider);
+void SimulatedWorld::pair_disturbed(uint32_t pair) {
+  if (space.pairs[pair].first_contact != none) graph.wake(space.pair_entries[pair].body[1]);
+  watches.consider(pair);
 }
 
 void SimulatedWorld::pair_ending(uint32_t pair) {

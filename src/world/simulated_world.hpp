@@ -51,7 +51,7 @@ class SimulatedWorld final : public WorldData {
   Solver solver{graph, constraint_sets.all};
   Controllers controllers{graph};
   CustomForces custom_forces;
-  Sweeper sweeper{graph};
+  Sweeper sweeper{graph, solver};
   ContactWatch contact_watch{*this, graph};
 
   // How it uses the machine. A restore leaves these alone.
@@ -75,8 +75,12 @@ class SimulatedWorld final : public WorldData {
   void body_leaving(uint32_t body) override { graph.body_leaving(body); }
   void body_joined(uint32_t body) override { graph.body_joined(body); }
   void body_teleported(uint32_t body) override;
-  void mass_changed(uint32_t body) override { graph.update_mass(body); }
-  void collider_disturbed(uint32_t collider) override;
+  void mass_changed(uint32_t body) override { graph.outdate_mass(body); }
+  void update_masses() override { graph.update_masses(); }
+  [[nodiscard]] const Motion& start_of(uint32_t body) const override {
+    return space.bodies[body].awake ? solver.start_of(body).motion : space.motions[body];
+  }
+  void pair_disturbed(uint32_t pair) override;
   bool allows_pair(uint32_t collider, uint32_t other) override;
   bool allows_impact(uint32_t obstacle, uint32_t collider, const Vec& normal, const Position& point) override {
     return contact_watch.accepts_impact(obstacle, collider, normal, point);
@@ -85,6 +89,7 @@ class SimulatedWorld final : public WorldData {
     return space.has_rules(space.colliders[collider], space.colliders[other]) || watches.may_report(collider, other);
   }
   void pair_added(uint32_t pair) override { contact_watch.pair_added(pair); }
+  void contacts_added(uint32_t pair) override { contact_watch.contacts_added(pair); }
   void pair_ending(uint32_t pair) override;
   void judge_contact(Watch& watch) override { contact_watch.judge(watch); }
   void describe_contact(uint32_t pair, ContactEvent& event) override { contact_watch.describe_pair(pair, event); }

@@ -9,6 +9,15 @@ using namespace core::TUMBLE_DIM;
 
 namespace {
 
+MassProperties<dim> mass_of(const SimulatedWorld& world, uint32_t body) {
+  return world.graph.traits[body].outdated ? world.graph.mass_of(body) : world.graph.traits[body].mass;
+}
+
+Position<dim> center_of(const SimulatedWorld& world, uint32_t body) {
+  if (!world.graph.traits[body].outdated) return world.space.center(body);
+  return world.space.body_pose(body).world_point(mass_of(world, body).local_center_of_mass);
+}
+
 /// The sum of `term(body, mass)` over the enabled dynamic bodies.
 template <class Term>
 auto sum(const SimulatedWorld& world, const Term& term) {
@@ -16,14 +25,14 @@ auto sum(const SimulatedWorld& world, const Term& term) {
   decltype(term(0U, 0.0)) total{};
   for (uint32_t body = 0; body < world.space.bodies.size(); ++body) {
     if (world.space.bodies[body].enabled && world.space.is_dynamic(body))
-      total += term(body, double(world.graph.traits[body].mass.mass));
+      total += term(body, double(mass_of(world, body).mass));
   }
   return total;
 }
 
 Angular<dim> spin_momentum(const SimulatedWorld& world, uint32_t body) {
   const Motion& motion = world.space.motions[body];
-  return rotate_inertia<dim, float>(motion.at.rotation, world.graph.traits[body].mass.inertia) * motion.spin;
+  return rotate_inertia<dim, float>(motion.at.rotation, mass_of(world, body).inertia) * motion.spin;
 }
 
 template <class To, class From>
@@ -51,7 +60,7 @@ double World<D>::potential_energy() const {
   const SimulatedWorld& world = SimulatedWorld::of(*this);
   return sum(world, [&](uint32_t body, double mass) {
     const double weight = mass * world.graph.traits[body].gravity_scale;
-    return -weight * dot(cast<double>(gravity()), cast<double>(world.space.center(body)));
+    return -weight * dot(cast<double>(gravity()), cast<double>(center_of(world, body)));
   });
 }
 
@@ -67,7 +76,7 @@ Angular<D> World<D>::angular_momentum(const Position<D>& about) const {
   SimulatedWorld& world = SimulatedWorld::of(*this);
   if (!read(world, "World::angular_momentum").finite("point", about)) return {};
   return convert<float>(sum(world, [&](uint32_t body, double mass) {
-    const Vec<D, double> arm = cast<double>(world.space.center(body)) - cast<double>(about);
+    const Vec<D, double> arm = cast<double>(center_of(world, body)) - cast<double>(about);
     return cross(arm, cast<double>(world.space.motions[body].velocity) * mass) +
            convert<double>(spin_momentum(world, body));
   }));

@@ -1,12 +1,18 @@
 #include "world/watches.hpp"
 
-#include "geometry/cast.hpp"
 #include "geometry/distance.hpp"
+#include "world/ghosts.hpp"
 #include "world/world_base.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
 Watches::Watches(WorldBase& world) : world_(world), space_(world.space) {}
+
+void Watches::exchange(uint32_t first, uint32_t second) {
+  if (first == second) return;
+  std::swap(watches.edit(first), watches.edit(second));
+  for (const uint32_t index : {first, second}) space_.pairs.edit(watches[index].pair).watch = index;
+}
 
 Watch& Watches::watch(uint32_t pair) {
   PairRecord& record = space_.pairs.edit(pair);
@@ -15,6 +21,7 @@ Watch& Watches::watch(uint32_t pair) {
     const bool sensor = space_.colliders[record.collider[0]].sensor || space_.colliders[record.collider[1]].sensor;
     watches.push_back({.pair = pair, .sensor = sensor || space_.collision_only});
   }
+  if (record.watch >= lively) exchange(record.watch, lively++);
   return watches.edit(record.watch);
 }
 
@@ -69,8 +76,8 @@ void Watches::pair_ending(uint32_t pair) {
   const uint32_t index = space_.pairs[pair].watch;
   if (index == none) return;
   if (watches[index].reported) endings.push_back({reported_parties(watches[index]), watches[index].sensor});
-  watches.edit(index) = watches.back();
-  space_.pairs.edit(watches[index].pair).watch = index;
+  if (index < lively) exchange(index, --lively);
+  exchange(space_.pairs[pair].watch, uint32_t(watches.size() - 1));
   watches.pop_back();
   space_.pairs.edit(pair).watch = none;
 }
@@ -98,10 +105,10 @@ Parties Watches::reported_parties(const Watch& watch) const {
 void Watches::name_sides(const Parties& parties, Phase phase, nd::PairEvent<dim>& event) const {
   event.step = space_.step_count;
   event.phase = phase;
-  event.a = world_.handle<Collider>(parties[0].collider);
-  event.b = world_.handle<Collider>(parties[1].collider);
-  event.body_a = world_.handle<Body>(parties[0].body);
-  event.body_b = world_.handle<Body>(parties[1].body);
+  world_.assign(event.a, parties[0].collider);
+  world_.assign(event.b, parties[1].collider);
+  world_.assign(event.body_a, parties[0].body);
+  world_.assign(event.body_b, parties[1].body);
 }
 
 bool Watches::is_wanted(const Watch& watch, Topic first, Topic last) const {
@@ -114,14 +121,41 @@ bool Watches::is_wanted(const Watch& watch, Topic first, Topic last) const {
          (listeners.any(first, last) && listeners.hear(first, last, parties(collider[0], collider[1])));
 }
 
-std::span<const uint32_t> Watches::find_due() {
+// Many pairs are sorted sooner as bits.
+void Watches::sort_due() {
+  const size_t words = space_.pairs.size() / 64 + 1;
+  if (due_.size() * 16 < words) return std::sort(due_.begin(), due_.end());
+  uint64_t* bits = at_least(due_bits_, words);
+  for (const uint32_t pair : due_) bits[pair / 64] |= uint64_t{1} << pair % 64;
   due_.clear();
-  for (const Watch& watch : watches) {
-    const PairEntry& entry = space_.pair_entries[watch.pair];
-    const bool due = watch.fresh || (watch.sensor && watch.reported) || is_stirring(entry);
-    if (due && !watch.vetoed) due_.push_back(watch.pair);
+  for (uint32_t word = 0; word < words; ++word) {
+    for (uint64_t left = std::exchange(bits[word], 0); left != 0; left &= left - 1)
+      due_.push_back(word * 64 + uint32_t(std::countr_zero(left)));
   }
-  std::sort(due_.begin(), due_.end());
+}
+
+/// Whether it has a stay event though nothing moves. Between static bodies, that is only for a listener.
+bool Watches::keeps_telling(const Watch& watch) const {
+  if (!watch.sensor || !watch.reported) return false;
+  const auto [a, b] = space_.pair_entries[watch.pair].body;
+  return space_.bodies[a].type != BodyType::Static || space_.bodies[b].type != BodyType::Static ||
+         space_.collision_only || world_.events.listeners.any(Topic::SensorStay, Topic::SensorStay);
+}
+
+std::span<const uint32_t> Watches::find_due(bool only_ruled) {
+  due_.clear();
+  const auto look_at = [&](const Watch& watch) {
+    if (watch.vetoed || (only_ruled && !watch.ruled)) return;
+    if (watch.fresh || keeps_telling(watch) || is_stirring(space_.pair_entries[watch.pair])) due_.push_back(watch.pair);
+  };
+  const std::span<const PairEntry> active = space_.pair_entries.active();
+  const bool all =
+      watches.size() - lively <= active.size() || world_.events.listeners.any(Topic::SensorStay, Topic::SensorStay);
+  std::for_each_n(watches.begin(), all ? watches.size() : lively, look_at);
+  for (const PairEntry& entry : all ? active.first(0) : active) {
+    if (const uint32_t index = space_.pairs[entry.id].watch; index != none && index >= lively) look_at(watches[index]);
+  }
+  sort_due();
   return due_;
 }
 
@@ -130,41 +164,9 @@ bool Watches::is_stirring(const PairEntry& entry) const {
   return space_.bodies[entry.body[1]].awake || (space_.bodies[entry.body[0]].awake && space_.pairs[entry.id].ghost);
 }
 
-void Watches::note_starts(std::span<const uint32_t> pairs) {
-  for (const uint32_t pair : pairs) note_start(pair, motion_of(space_, pair));
-}
-
-void Watches::note_start(uint32_t pair, const PairMotion& motion) {
-  at_least(starts_, pair + 1)[pair] = motion;
-  watch(pair).started = true;
-}
-
 PairMotion Watches::start(uint32_t pair) const {
-  return watches[space_.pairs[pair].watch].started ? starts_[pair] : motion_of(space_, pair);
-}
-
-void Watches::judge_ghost(Watch& watch) const {
-  const uint32_t* collider = space_.pairs[watch.pair].collider;
-  const Geometry &a = space_.geometry(collider[0]), &b = space_.geometry(collider[1]);
-  const Pose end[2] = {space_.collider_pose(collider[0]), space_.collider_pose(collider[1])};
-  // A little slack keeps a resting body at a sensor's edge from flickering.
-  const float margin = margin_of(space_, watch.pair);
-  const float slack = watch.touching && !space_.collision_only ? margin / 16 : 0;
-  const bool was_touching = std::exchange(watch.touching, overlaps(a, end[0], b, end[1], slack));
-  watch.touched = watch.touching;
-  if (watch.touched || was_touching || !watch.started) return;
-
-  Sweep path[2];
-  float turning = 0;
-  for (size_t side = 0; side < 2; ++side) {
-    const LocalPose& from_center = space_.colliders[collider[side]].from_center;
-    path[side] =
-        Sweep::between(center_pose(starts_[watch.pair][side]) * from_center, end[side], inverse(from_center).position);
-    turning += length(path[side].turn) * space_.extents[collider[side]].lever;
-  }
-  const bool fast = length(path[1].translation - path[0].translation) + turning > 2 * margin;
-  watch.touched = (watch.fresh && overlaps(a, path[0].start, b, path[1].start)) ||
-                  (fast && time_of_impact(a, path[0], b, path[1], {.graze = margin / 4}));
+  const auto [a, b] = space_.pair_entries[pair].body;
+  return {world_.start_of(a), world_.start_of(b)};
 }
 
 void Watches::describe_ghost(uint32_t pair, ContactEvent& event) {
@@ -208,9 +210,7 @@ void Watches::describe_ghost(uint32_t pair, ContactEvent& event) {
 
 void Watches::add_event(const Parties& parties, bool sensor, Phase phase, uint32_t pair) {
   if (sensor) {
-    SensorEvent event;
-    name_sides(parties, phase, event);
-    return world_.events.add(std::move(event), parties);
+    return name_sides(parties, phase, world_.events.add_sensor_event(phase, parties));
   }
   ContactEvent event;
   name_sides(parties, phase, event);
@@ -222,7 +222,7 @@ void Watches::add_event(const Parties& parties, bool sensor, Phase phase, uint32
 
 void Watches::report_touch(Watch& watch) {
   if (watch.reported) {
-    const bool stays = watch.sensor || is_stirring(space_.pair_entries[watch.pair]);
+    const bool stays = keeps_telling(watch) || is_stirring(space_.pair_entries[watch.pair]);
     if (stays && is_wanted(watch, Topic::ContactStay, Topic::ContactStay))
       add_event(reported_parties(watch), watch.sensor, Phase::Stay, watch.pair);
     return;
@@ -241,12 +241,12 @@ void Watches::report_touch(Watch& watch) {
 
 // Ends come first, so that what steps from one zone to the next leaves before it enters.
 void Watches::report() {
-  for (const uint32_t pair : find_due()) {
+  for (const uint32_t pair : find_due(false)) {
     Watch& watched = watch(pair);
     if (!space_.pairs[pair].ghost)
       world_.judge_contact(watched);
     else if (watched.fresh || is_stirring(space_.pair_entries[pair]))
-      judge_ghost(watched);
+      judge_ghost(world_, watched);
     if (!watched.reported || watched.touching) continue;
     endings.push_back({reported_parties(watched), watched.sensor});
     watched.reported = watched.touched = false;
@@ -256,7 +256,13 @@ void Watches::report() {
   for (const uint32_t pair : due_) {
     Watch& watched = watch(pair);
     if (watched.touched) report_touch(watched);
-    watched.fresh = watched.started = false;
+    watched.fresh = false;
+  }
+  world_.events.end_sensor_events();
+  for (uint32_t index = lively; index-- > 0;) {
+    const Watch& watched = watches[index];
+    const bool is_due = watched.fresh || keeps_telling(watched) || is_stirring(space_.pair_entries[watched.pair]);
+    if (!is_due || watched.vetoed) exchange(index, --lively);
   }
 }
 

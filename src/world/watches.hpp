@@ -17,7 +17,6 @@ struct Watch {
   bool vetoed = false;    ///< By the hook that filters pairs.
   bool accepted = false;  ///< By the hook that accepts contacts, until the two part.
   bool fresh = true;      ///< It is new or was edited, so it needs judging even if nothing is awake.
-  bool started = false;   ///< `Watches::start` holds its motion in this step.
   bool touched = false;   ///< At some time in the last step that judged it.
   bool touching = false;  ///< At the end of that step.
   bool reported = false;  ///< Its begin has been, and its end has not.
@@ -36,6 +35,8 @@ struct Ending {
 struct WatchState {
   Table<Watch> watches;
   Table<Ending> endings;
+  /// The watches after so many have nothing to say until a body of theirs is awake.
+  uint32_t lively = 0;
 };
 
 class Watches : public WatchState {
@@ -52,16 +53,12 @@ class Watches : public WatchState {
   /// After a restore: the same for the listeners that are newer than the snapshot.
   void offer_to_newer(const std::shared_ptr<Keepsake>& keepsake);
   void pair_ending(uint32_t pair);
-  /// The pair's watch, which is made if need be.
+  /// The pair's watch, which is made if need be, and is lively.
   Watch& watch(uint32_t pair);
 
   /// The watched pairs that may change in this step, in rising order. Valid until the next call.
-  std::span<const uint32_t> find_due();
-  /// Before the solve: notes where the bodies of these pairs are.
-  void note_starts(std::span<const uint32_t> pairs);
-  /// The same for one pair, which may have been made since.
-  void note_start(uint32_t pair, const PairMotion& motion);
-  /// The pair's motion as the step began, or the present one if it was not due then.
+  std::span<const uint32_t> find_due(bool only_ruled);
+  /// After the solve: the pair's motion as the step began.
   [[nodiscard]] PairMotion start(uint32_t pair) const;
   /// After the solve: judges what touches, and adds the step's events.
   void report();
@@ -71,10 +68,12 @@ class Watches : public WatchState {
 
  private:
   void offer(uint32_t pair);
+  void exchange(uint32_t first, uint32_t second);
+  void sort_due();
+  [[nodiscard]] bool keeps_telling(const Watch& watch) const;
   [[nodiscard]] bool is_wanted(const Watch& watch, Topic first, Topic last) const;
   [[nodiscard]] bool is_stirring(const PairEntry& entry) const;
   [[nodiscard]] Parties reported_parties(const Watch& watch) const;
-  void judge_ghost(Watch& watch) const;
   void describe_ghost(uint32_t pair, ContactEvent& event);
   void report_touch(Watch& watch);
   void add_event(const Parties& parties, bool sensor, Phase phase, uint32_t pair);
@@ -82,7 +81,7 @@ class Watches : public WatchState {
   WorldBase& world_;
   Space& space_;
   Array<uint32_t> due_;
-  Array<PairMotion> starts_;  ///< By pair.
+  Array<uint64_t> due_bits_;  ///< By pair; all zero between calls.
   CollideScratch scratch_;
 };
 

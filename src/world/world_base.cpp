@@ -31,10 +31,10 @@ void WorldBase::before_step() {
 }
 
 void WorldBase::after_step() {
-  if (const Id id = std::exchange(new_crowd_, 0); id != 0) {
+  if (const Id id = std::exchange(new_pile_, 0); id != 0) {
     report(space.collision_only ? "CollisionWorld::step" : "World::step",
-           "collider " + std::to_string(id) + " and its neighbours each overlap more than " +
-               std::to_string(crowd_size) + " others, so some of their pairs are left out until they spread");
+           "collider " + std::to_string(id) + " and more than " + std::to_string(max_pile) +
+               " others lie inside each other, so some of their pairs are left out until they spread");
   }
 
   events.after_step();

@@ -68,6 +68,11 @@ class WorldBase : public SpaceObserver, public OnHeap {
   [[nodiscard]] Kind handle(const Mark& mark) const {
     return mark.serial != 0 ? detail::HandleAccess::make<Kind>(link_, mark.id, mark.serial) : Kind();
   }
+  template <class Kind>
+  void assign(Kind& handle, const Mark& mark) const {
+    if (mark.serial == 0) return void(handle = Kind());
+    detail::HandleAccess::assign(handle, link_, mark.id, mark.serial);
+  }
   /// Empty for a hidden body.
   [[nodiscard]] Mark body_mark(uint32_t body) const;
   /// A body as one side of an event, with the categories of all its colliders.
@@ -91,11 +96,16 @@ class WorldBase : public SpaceObserver, public OnHeap {
   static void abandon(std::unique_ptr<WorldBase> world);
   [[nodiscard]] bool abandoned() const { return link_->world == nullptr; }
 
-  void crowd_formed(uint32_t collider) override { new_crowd_ = collider_handle(collider).id(); }
+  void pile_formed(uint32_t collider) override { new_pile_ = collider_handle(collider).id(); }
 
   /// For a watched pair with contacts: whether it touches after the solve, and what its event holds.
   virtual void judge_contact(Watch& /*watch*/) {}
   virtual void describe_contact(uint32_t /*pair*/, ContactEvent& /*event*/) {}
+
+  /// After the solve: the body's motion as the step began.
+  [[nodiscard]] virtual const Motion& start_of(uint32_t body) const { return space.motions[body]; }
+  /// Before a step or an edit, unless that only adds or removes a collider.
+  virtual void update_masses() {}
 
   /// Gives a new body those of its options that are not the space's. They have been checked.
   virtual void set_up_body(uint32_t /*body*/, const BodyOptions& /*options*/) {}
@@ -105,7 +115,7 @@ class WorldBase : public SpaceObserver, public OnHeap {
  private:
   detail::WorldLink* link_;
   bool in_steps_ = false;
-  Id new_crowd_ = 0;  ///< A collider in it. It is reported after the step.
+  Id new_pile_ = 0;  ///< A collider in it. It is reported after the step.
   std::unique_ptr<WorldBase> own_;
   /// Serials whose ends are to come. A function that held them would take memory that is not the game's.
   Array<uint64_t> awaited_;

@@ -1,4 +1,4 @@
-// Very many pairs at once: the cap in a crowd, and pairs that all workers edit.
+// Very many pairs at once: the limit on a pile-up, and pairs that all workers edit.
 #include <set>
 
 #include "support/random.hpp"
@@ -19,7 +19,7 @@ TEST(Crowd, AtOnePointHasPairsInProportionAndIsReportedOnce) {
   world.add_ground();
   add_crowd(world, 5000);
   world.step();
-  EXPECT_TRUE(world.reported("each overlap more than 128 others"));
+  EXPECT_TRUE(world.reported("more than 1024 others lie inside each other"));
   // The floor is counted apart, so every ball keeps it.
   uint32_t on_floor = 0;
   space_of(world).for_pairs(0, [&](uint32_t /*pair*/, int /*side*/) { ++on_floor; });
@@ -30,7 +30,7 @@ TEST(Crowd, AtOnePointHasPairsInProportionAndIsReportedOnce) {
 
 TEST(Crowd, IsTheSameOnAnyThreadsAndAfterARestore) {
   TestWorld alone, together({.threads = 3});
-  add_crowd(alone, 400);
+  add_crowd(alone, 1100);
   alone.step();
   ASSERT_TRUE(together.restore(alone.snapshot()));
   alone.run(0.1f);
@@ -43,7 +43,7 @@ TEST(Crowd, IsTheSameOnAnyThreadsAndAfterARestore) {
 
 TEST(Crowd, GetsItsMissingPairsOnceItHasThinned) {
   TestWorld world(no_gravity);
-  for (int i = 0; i < 400; ++i) world.add(Shape::ball(0.5f), {}, {.response = false});
+  for (int i = 0; i < 1100; ++i) world.add(Shape::ball(0.5f), {}, {.response = false});
   world.step();
   EXPECT_TRUE(world.reported("left out"));
   const std::vector<Body> bodies = world.bodies();

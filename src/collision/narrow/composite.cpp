@@ -200,6 +200,7 @@ void merge(const Geometry& a, const Geometry& b, const PairInput& input, Collide
         scratch.points.push_back({other.points[k].anchor + to_anchor, other.points[k].separation});
       }
       leader.predicted |= other.predicted;
+      leader.rolls |= other.rolls;
     }
     if (kept < manifolds.size()) choose_points(scratch.points, input.slop, leader);
     manifolds.resize(kept);

@@ -56,4 +56,9 @@ TUMBLE_INLINE void find_tangents(const VecOf<T>& normal, VecOf<T>* tangents) {
   tangents[0] = perpendicular(normal);
 }
 
+inline float turned_spin(const SpinResponseOf<float>& /*response*/, float spin, const Rotation& /*from*/,
+                         const Rotation& /*to*/) {
+  return spin;
+}
+
 }  // namespace tumble::core::in2d

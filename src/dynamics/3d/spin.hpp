@@ -101,6 +101,15 @@ TUMBLE_INLINE VecOf<T> scaled_spin(const SpinResponseOf<T>& response, const Rota
                   reciprocals(response.root_inverse_moments));
 }
 
+/// The spin with the same energy, for a body that is set from one rotation to another.
+inline Vec turned_spin(const SpinResponseOf<float>& response, const Vec& spin, const Rotation& from,
+                       const Rotation& to) {
+  if (!response.is_uneven()) return spin;
+  const Vec turned = to * (inverse(from) * spin) * response.root_factor * reciprocals(response.root_factor);
+  const float before = length(scaled_spin(response, from, spin)), after = length(scaled_spin(response, to, turned));
+  return turned * min(before * reciprocal_or_zero(after), 1.0f);
+}
+
 /// All that changes as a body turns.
 template <class T>
 struct AttitudeOf {

@@ -35,6 +35,7 @@ struct ContactBlock {
   bool carried;  ///< It is anchored to something that moves.
   bool bouncy;
   bool has_extras;
+  bool bouncing;  ///< Some lane is in the present round of impacts.
 
   WideVec normal;
   WideVec inverse_mass[2];
@@ -51,9 +52,6 @@ struct ContactBlock {
   Wide twist_impulse;
   Wide twist_arm[contact_points];
 
-  // Bouncy only.
-  Wide restitution;
-
   // For its error.
   BurdenOf<Wide> start;
   Wide allowed;
@@ -65,6 +63,11 @@ struct ContactBlock {
   Wide spring_rate;  ///< Of the separation, into a speed.
   Wide spring_recovery;
   Wide spring_compliance;  ///< Of the impulse, into a speed. 0 in a rigid lane.
+
+  // Bouncy only.
+  Wide restitution;
+  Wide rebound_speed[contact_points];  ///< 0 for a point that is not in the present round.
+  Wide rebound_impulse[contact_points];
 
   [[nodiscard]] TUMBLE_INLINE bool twists() const { return has_twist && (point_count > 1 || has_extras); }
 

@@ -9,18 +9,22 @@ TUMBLE_DISPATCH(ContactKernels, contact_kernels)
 
 namespace {
 
-/// Whether a contact has a load, or is closed or closing. The rest would only fill a direct solve's matrix.
-bool may_bear(const Dynamics& dynamics, const ContactEntry& entry, const SolverSettings& settings) {
-  if (dynamics.contact_impulses[entry.id].total_normal > 0) return true;
+bool closes_within(const Dynamics& dynamics, const ContactEntry& entry, float seconds, float slop) {
   const Contact& contact = dynamics.contacts[entry.id];
   const Motion &a = dynamics.space.motions[entry.body[0]], &b = dynamics.space.motions[entry.body[1]];
   const Vec offset = offset_between(a.at, b.at), normal = contact_normal(contact, a.at, offset);
   return std::any_of(contact.points, contact.points + entry.point_count, [&](const Contact::Point& point) {
     const Vec arm = b.at.rotation * point.anchor;
-    const Vec velocity = b.velocity + cross(b.spin, arm) - a.velocity - cross(a.spin, offset + arm);
+    const Vec velocity = b.velocity + cross(b.spin, arm) - a.velocity - cross(a.spin, offset + contact.lead + arm);
     const float gap = (dot(offset, normal) - contact.plane) + (dot(arm, normal) - point.offset);
-    return gap + min(dot(velocity, normal), 0.0f) * settings.time_step < settings.slop / 2;
+    return gap + min(dot(velocity, normal), 0.0f) * seconds < slop / 2;
   });
+}
+
+/// Whether a contact has a load, or is closed or closing. The rest would only fill a direct solve's matrix.
+bool may_bear(const Dynamics& dynamics, const ContactEntry& entry, const SolverSettings& settings) {
+  return dynamics.contact_impulses[entry.id].total_normal > 0 ||
+         closes_within(dynamics, entry, settings.time_step, settings.slop);
 }
 
 bool is_gauge_turn(uint64_t step_count) { return step_count % tuning::long_interval == tuning::long_interval - 1; }
@@ -62,6 +66,15 @@ void ContactSet::note_writes(Workers& workers) {
   note_rows(dynamics_.contact_impulses, dynamics_.contact_entries.active(), &ContactEntry::id, workers);
 }
 
+// The loads that the step ended with serve as well as those that it began with, where there was a touch to bear them.
+void ContactSet::rewind(std::span<const uint8_t> marks) {
+  for (const ContactEntry& entry : dynamics_.contact_entries.active()) {
+    if (marks[entry.body[1]] != 0 &&
+        !closes_within(dynamics_, entry, 0, tuning::slop * dynamics_.space.units_per_meter))
+      dynamics_.contact_impulses.edit(entry.id) = {};
+  }
+}
+
 bool ContactSet::open(const SolverContext& context, const Group& group, uint32_t group_index, int workspace) {
   const Range batches = order_.range_of(group_index), entries = entries_of(group_index);
   // A body that has lost its contacts gets its plain gauge back, whatever else is in its group.
@@ -91,9 +104,15 @@ bool ContactSet::prepare(GroupStep& step) {
 }
 
 void ContactSet::bounce(GroupStep& step) {
-  const auto pass = step.pass(context_of(step.workspace), kernels_->bounce);
-  for (int count = 0; count < tuning::max_bounce_passes && step.runner.ask(order_.colors_of(step.group_index), pass);)
-    ++count;
+  const ContactContext& context = context_of(step.workspace);
+  const std::span<const ColorRun> colors = order_.colors_of(step.group_index);
+  const ColorRun all{{0, order_.range_of(step.group_index).size()}, false};
+  for (int round = 0; round < tuning::max_bounce_rounds; ++round) {
+    if (!step.runner.ask({&all, 1}, step.pass(context, kernels_->aim_rebounds))) return;
+    const auto pass = step.pass(context, kernels_->solve_rebounds);
+    for (int count = 0; count < tuning::max_rebound_passes && step.runner.ask(colors, pass);) ++count;
+    step.runner.by_color(colors, step.pass(context, kernels_->end_rebounds));
+  }
 }
 
 void ContactSet::solve(GroupStep& step) {

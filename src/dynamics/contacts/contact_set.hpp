@@ -16,6 +16,7 @@ class ContactSet final : public ConstraintSet {
   void use(Simd simd) override { kernels_ = &contact_kernels_for(simd); }
   void plan(Grouping& grouping, Workers& workers) override;
   void note_writes(Workers& workers) override;
+  void rewind(std::span<const uint8_t> marks) override;
   bool open(const SolverContext& context, const Group& group, uint32_t group_index, int workspace) override;
   bool prepare(GroupStep& step) override;
   void bounce(GroupStep& step) override;

@@ -24,8 +24,11 @@ struct ContactKernels {
   size_t block_size;
   /// Returns whether any contact can bounce.
   bool (*prepare)(const ContactPass&);
-  /// Returns whether any did.
-  bool (*bounce)(const ContactPass&);
+  /// Returns whether any will.
+  bool (*aim_rebounds)(const ContactPass&);
+  /// Returns whether another pass may help.
+  bool (*solve_rebounds)(const ContactPass&);
+  bool (*end_rebounds)(const ContactPass&);
   void (*solve)(const ContactPass&);
   void (*relax)(const ContactPass&);
   /// Returns whether any error is above the alarm.

@@ -136,6 +136,16 @@ bool drives(const Generator& generator) {
   }
 }
 
+bool is_regional(const Generator& generator) {
+  return generator.identity.serial != 0 && generator.enabled && generator.has_region && !generator.has_bodies;
+}
+
+/// A region may be endless.
+Position clamped(Position point) {
+  for (int axis = 0; axis < dim; ++axis) point[axis] = clamp(point[axis], -2e15, 2e15);
+  return point;
+}
+
 bool is_free(const Dynamics& dynamics, uint32_t body) {
   bool free = true;
   dynamics.for_joints(body, [&](uint32_t /*joint*/, int /*side*/) { free = false; });
@@ -146,25 +156,59 @@ bool is_free(const Dynamics& dynamics, uint32_t body) {
 
 }  // namespace
 
-void ForceField::gather(const Vec& up) {
+/// Keeps the tree of the regions that any body may enter, and lists their generators.
+void ForceField::index_regions() {
+  const Table<Generator>& records = dynamics_.generators.records;
+  regional_.clear();
+  bool same = true;
+  for (uint32_t index = 0; index < records.size(); ++index) {
+    const Generator& generator = records[index];
+    if (!is_regional(generator)) continue;
+    const Aabb box =
+        merged(placed({{}, {}}, clamped(generator.region.min)), placed({{}, {}}, clamped(generator.region.max)));
+    if (regional_.size() == regions_.size()) regions_.emplace_back();
+    same &= std::exchange(regions_[regional_.size()], box) == box;
+    regional_.push_back(index);
+  }
+  if (same && regional_.size() == regions_.size()) return;
+  regions_.resize(regional_.size());
+  region_tree_.build(regions_);
+}
+
+void ForceField::add_link(uint32_t body, uint32_t index) {
+  // Each list is in falling order, since the order of a sum shows in its bits.
+  links_.push_back({body, index, none});
+  uint32_t* place = &first_link_[body];
+  while (*place != none && links_[*place].generator > index) place = &links_[*place].next;
+  links_.back().next = std::exchange(*place, uint32_t(links_.size() - 1));
+  // A weak thruster needs longer than the sleep time to bring its ship up to the sleep speed.
+  const Generator& generator = dynamics_.generators.records[index];
+  float& idle_time = dynamics_.idle_times.edit(body);
+  if (idle_time > 0 && drives(generator) && generator.covers(dynamics_.space.center(body)) && is_free(dynamics_, body))
+    idle_time = 0;
+}
+
+void ForceField::gather() {
   for (const Link& link : links_) first_link_[link.body] = none;
   links_.clear();
   const Generators& generators = dynamics_.generators;
-  if (generators.pool.count() == 0) return;
+  if (generators.pool.count() == 0 || dynamics_.awake_dynamic.empty()) return;
   const Space& space = dynamics_.space;
-  up_ = up;
   if (first_link_.size() < space.bodies.size()) first_link_.resize(space.bodies.size(), none);
   for (uint32_t index = 0; index < generators.records.size(); ++index) {
     const Generator& generator = generators.records[index];
-    if (generator.identity.serial == 0 || !generator.enabled) continue;
+    if (generator.identity.serial == 0 || !generator.enabled || is_regional(generator)) continue;
     generators.for_bodies(space, generator, dynamics_.awake_dynamic, [&](uint32_t body) {
-      if (!space.bodies[body].awake) return;
-      links_.push_back({body, index, first_link_[body]});
-      first_link_[body] = uint32_t(links_.size() - 1);
-      // A weak thruster needs longer than the sleep time to bring its ship up to the sleep speed.
-      float& idle_time = dynamics_.idle_times.edit(body);
-      if (idle_time > 0 && drives(generator) && generator.covers(space.center(body)) && is_free(dynamics_, body))
-        idle_time = 0;
+      if (space.bodies[body].awake) add_link(body, index);
+    });
+  }
+  index_regions();
+  if (regional_.empty()) return;
+  for (const uint32_t body : dynamics_.awake_dynamic) {
+    const Vec half = Vec::all(Generators::margin_of(space, body));
+    region_tree_.query(placed({-half, half}, space.center(body)), [&](uint32_t item) {
+      if (Generators::concerns(space, generators.records[regional_[item]], body)) add_link(body, regional_[item]);
+      return true;
     });
   }
 }

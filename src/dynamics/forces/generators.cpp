@@ -24,17 +24,21 @@ void Generators::choose(uint32_t generator, std::span<const ChosenBody> bodies) 
   chosen.append(bodies);
 }
 
-bool Generators::concerns(const Space& space, const Generator& generator, uint32_t body) {
-  if (!space.is_dynamic(body) || !space.bodies[body].enabled) return false;
-  if (generator.mask == all_categories && !generator.has_region) return true;
-  bool in_layer = generator.mask == all_categories;
+float Generators::margin_of(const Space& space, uint32_t body) {
   float size = 0.1f * space.units_per_meter;
   space.for_colliders(body, [&](uint32_t collider) {
-    in_layer |= generator.takes(space.colliders[collider].filter);
     size = max(size, space.extents[collider].lever + space.extents[collider].rounding);
   });
-  const float travel = 2 * length(space.motions[body].velocity) * space.time_step;
-  return in_layer && generator.covers(space.center(body), size + travel);
+  return size + 2 * length(space.motions[body].velocity) * space.time_step;
+}
+
+bool Generators::concerns(const Space& space, const Generator& generator, uint32_t body) {
+  if (!space.is_dynamic(body) || !space.bodies[body].enabled) return false;
+  bool in_layer = generator.mask == all_categories;
+  if (!in_layer)
+    space.for_colliders(body,
+                        [&](uint32_t collider) { in_layer |= generator.takes(space.colliders[collider].filter); });
+  return in_layer && (!generator.has_region || generator.covers(space.center(body), margin_of(space, body)));
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -81,8 +81,9 @@ struct Generators {
     }
   }
 
- private:
   static bool concerns(const Space& space, const Generator& generator, uint32_t body);
+  /// How far from a region its centre may be for the body to be concerned.
+  static float margin_of(const Space& space, uint32_t body);
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -172,10 +172,36 @@ void TreeJoints::order_branches(Grouping& grouping) {
   }
 }
 
-// For both sets.
+// These three are for all sets of joints.
 void TreeJoints::note_writes(Workers& workers) {
   note_rows(dynamics_.pivot_memories, dynamics_.joint_entries.active(), &JointEntry::id, workers);
   note_rows(dynamics_.joint_memories, dynamics_.joint_entries.active(), &JointEntry::id, workers);
+}
+
+void TreeJoints::remember() {
+  first_pivot_memories_.clear();
+  first_memories_.clear();
+  for (const JointEntry& entry : dynamics_.joint_entries.active()) {
+    first_pivot_memories_.push_back(dynamics_.pivot_memories[entry.id]);
+    if (entry.kind != JointKind::Pivot) first_memories_.push_back(dynamics_.joint_memories[entry.id]);
+  }
+}
+
+void TreeJoints::rewind(std::span<const uint8_t> marks) {
+  size_t place = 0, next_memory = 0;
+  for (const JointEntry& entry : dynamics_.joint_entries.active()) {
+    const bool marked = (marks[entry.body[0]] | marks[entry.body[1]]) != 0, has_memory = entry.kind != JointKind::Pivot;
+    if (place == first_pivot_memories_.size()) {
+      // It has just woken.
+      first_pivot_memories_.push_back(dynamics_.pivot_memories[entry.id]);
+      if (has_memory) first_memories_.push_back(dynamics_.joint_memories[entry.id]);
+    } else if (marked) {
+      dynamics_.pivot_memories.edit(entry.id) = first_pivot_memories_[place];
+      if (has_memory) dynamics_.joint_memories.edit(entry.id) = first_memories_[next_memory];
+    }
+    ++place;
+    next_memory += has_memory ? 1 : 0;
+  }
 }
 
 bool TreeJoints::open(const SolverContext& context, const Group& /*group*/, uint32_t group_index, int workspace) {

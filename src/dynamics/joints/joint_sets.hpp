@@ -77,6 +77,8 @@ class TreeJoints final : public JointSet {
 
   void plan(Grouping& grouping, Workers& workers) override;
   void note_writes(Workers& workers) override;
+  void remember() override;
+  void rewind(std::span<const uint8_t> marks) override;
   bool open(const SolverContext& context, const Group& group, uint32_t group_index, int workspace) override;
   bool prepare(GroupStep& step) override;
   void warm_start(GroupStep& step) override { run(step, kernels_->start_trees); }
@@ -105,6 +107,9 @@ class TreeJoints final : public JointSet {
   Array<uint32_t> node_slots_;
   Array<Bundle> bundles_;
   Array<Range> bundles_of_group_;
+  // By place among the active joints, as the step found them. Only those that are not pivots have the second.
+  Array<PivotMemory> first_pivot_memories_;
+  Array<JointMemory> first_memories_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

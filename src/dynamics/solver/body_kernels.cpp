@@ -200,7 +200,11 @@ void finish(const Pass& pass) {
     const Wide travel = length(block.shift) + swing;
     const Wide speed = length(after.velocity) + length(after.spin) * block.lever;
     const Wide stray = length(block.shift - before.velocity * time_step) + swing;
-    const Mask sound = speed + travel < 1e15f;
+    // One that left the range of positions could not be saved.
+    const Wide outward = max_coordinate(abs(after.at.high));
+    Mask sound = speed + travel < 1e15f;
+    for (int axis = 0; axis < dim && any(outward > 0.999999e15f); ++axis)
+      sound = sound & ~((abs(after.at.high[axis]) > 0.999999e15f) & (block.shift[axis] * after.at.high[axis] > 0.0f));
     if (any(~sound)) {
       after = {select(sound, after.velocity, WideVec{}),
                select(sound, after.spin, WideAngular{}),

@@ -49,6 +49,11 @@ class ConstraintSet {
   virtual void plan(Grouping& grouping, Workers& workers) = 0;
   /// Notes the rows that `finish` will write.
   virtual void note_writes(Workers& /*workers*/) {}
+  /// Before a step's first solve: keeps what `rewind` needs.
+  virtual void remember() {}
+  /// Undoes `finish` for the constraints of the bodies that are marked, as far as a second solve would go wrong
+  /// without.
+  virtual void rewind(std::span<const uint8_t> /*marks*/) {}
 
   /// Takes memory, before any other worker joins in. Returns whether the group has any of these constraints; if not,
   /// nothing below is called.

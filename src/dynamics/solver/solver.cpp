@@ -99,21 +99,23 @@ void Solver::review(GroupStep& step, Review& review) {
   });
 }
 
-void Solver::finish_bodies(const Pass& pass, Scratch& scratch) {
+void Solver::finish_bodies(const Pass& pass, bool lean, Scratch& scratch) {
   const SolverContext& context = pass.context;
   const auto lanes = uint32_t(kernels_->lanes);
   // In pieces, so that the reaches are renewed while the bodies are in the nearest cache.
   for (uint32_t block = pass.begin, end = 0; block < pass.end; block = end) {
     end = min(pass.end, block + 128 / lanes);
-    kernels_->finish({context, block, end, 0});
     const uint32_t last = min(end * lanes, context.body_count);
     uint32_t first = block * lanes;
+    for (const uint32_t body : std::span(context.bodies + first, last - first))
+      starts_[body] = {context.motions[body], context.idle_times[body], !lean};
+    kernels_->finish({context, block, end, 0});
     const auto renew_until = [&](uint32_t slot) {
       dynamics_.space.renew_reaches({context.bodies + first, slot - first}, scratch.renewed);
       first = slot + 1;
     };
     for (uint32_t slot = first; slot < last; ++slot) {
-      if (context.outcomes[slot] == Strayed) scratch.strays.push_back({context.bodies[slot], context.frames[slot].at});
+      if (context.outcomes[slot] == Strayed) scratch.strays.push_back(context.bodies[slot]);
       if (context.outcomes[slot] == Overflowed) scratch.overflows.push_back(context.bodies[slot]);
       if (context.deferred[slot] != 0) renew_until(slot);
     }
@@ -131,7 +133,8 @@ void Solver::run_group(const Group& group, uint32_t index, int workspace, const 
   for (; step.substep < context.settings.substeps; ++step.substep) run_substep(step, bouncy_sets);
   if (index != none) review(step, scratch.review);
   for_sets(sets, [&](ConstraintSet& set, uint32_t /*bit*/) { set.finish(step); });
-  step.runner.all(blocks, [&](uint32_t begin, uint32_t end) { finish_bodies({context, begin, end, 0}, scratch); });
+  step.runner.all(blocks,
+                  [&](uint32_t begin, uint32_t end) { finish_bodies({context, begin, end, 0}, group.lean, scratch); });
 }
 
 void Solver::solve_groups(Workers& workers) {
@@ -140,7 +143,7 @@ void Solver::solve_groups(Workers& workers) {
     if (!has_threads || !groups[index].shared) continue;
     open(groups[index], index, grouping_.bodies.data(), 0);
     const auto substeps = size_t(scratch_[0].workspace.context.settings.substeps);
-    const size_t questions = 2 * sets_.size() + substeps * tuning::max_bounce_passes;
+    const size_t questions = 2 * sets_.size() + substeps * tuning::max_bounce_rounds * (1 + tuning::max_rebound_passes);
     if (answers_.size() < questions) answers_ = Array<std::atomic<bool>>(questions);
     for (std::atomic<bool>& answer : answers_) answer.store(false, std::memory_order_relaxed);
     workers.together([&](Workers::Stages& stages, int worker) {
@@ -162,7 +165,6 @@ void Solver::solve_groups(Workers& workers) {
 
 void Solver::collect(Workers& workers) {
   strays.clear();
-  overflows.clear();
   for (Scratch& scratch : scratch_) {
     dynamics_.space.broad_phase.list_moved(scratch.renewed);
     scratch.renewed.clear();
@@ -172,17 +174,20 @@ void Solver::collect(Workers& workers) {
     scratch.overflows.clear();
   }
   dynamics_.space.broad_phase.refit(workers);
-  std::ranges::sort(strays, {}, &Stray::body);
+  std::ranges::sort(strays);
   std::ranges::sort(overflows);
 }
 
-void Solver::solve(Workers& workers) {
-  scratch_.fit(workers);
+void Solver::note_writes(Workers& workers) {
   for (const Table<uint32_t>* awake : {&dynamics_.awake_dynamic, &dynamics_.awake_kinematic}) {
     note_rows(dynamics_.space.motions, *awake, std::identity(), workers);
     note_rows(dynamics_.idle_times, *awake, std::identity(), workers);
   }
   for (ConstraintSet* set : sets_) set->note_writes(workers);
+}
+
+void Solver::advance(Workers& workers) {
+  solved_count_ = dynamics_.awake_dynamic.size();
   for (reruns_left_ = tuning::max_reruns;; --reruns_left_) {
     solve_groups(workers);
     if (deferred_.empty()) break;
@@ -197,6 +202,46 @@ void Solver::solve(Workers& workers) {
   });
   dynamics_.last_substep = reference_substep(dynamics_);
   collect(workers);
+}
+
+void Solver::solve(Workers& workers) {
+  scratch_.fit(workers);
+  at_least(starts_, dynamics_.links.size());
+  substep_before_ = dynamics_.last_substep;
+  overflows.clear();
+  note_writes(workers);
+  for (ConstraintSet* set : sets_) set->remember();
+  advance(workers);
+}
+
+void Solver::rewind(std::span<const uint32_t> bodies) {
+  const auto restore = [&](uint32_t body) {
+    dynamics_.space.motions.edit(body) = starts_[body].motion;
+    dynamics_.idle_times.edit(body) = starts_[body].idle_time;
+  };
+  uint8_t* marks = at_least(marks_, dynamics_.links.size());
+  for (const uint32_t body : bodies) marks[dynamics_.islands.root(body)] = 1;
+  rewound.clear();
+  for (size_t place = 0; place < dynamics_.awake_dynamic.size(); ++place) {
+    const uint32_t body = dynamics_.awake_dynamic[place];
+    if (marks[dynamics_.islands.root(body)] == 0) continue;
+    rewound.push_back(body);
+    if (place < solved_count_) restore(body);
+  }
+  for (const uint32_t body : rewound) marks[body] = 1;
+  for (const uint32_t body : dynamics_.awake_kinematic) restore(body);
+  std::erase_if(overflows, [&](uint32_t body) { return marks[body] != 0 || !dynamics_.space.is_dynamic(body); });
+  dynamics_.last_substep = substep_before_;
+  for (ConstraintSet* set : sets_) set->rewind({marks, dynamics_.links.size()});
+  for (const uint32_t body : rewound) marks[body] = 0;
+}
+
+void Solver::solve_again(Workers& workers) {
+  if (dynamics_.awake_dynamic.size() > solved_count_) forces.gather();
+  note_writes(workers);
+  regroup(rewound, workers);
+  dynamics_.graph_changed = true;
+  advance(workers);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

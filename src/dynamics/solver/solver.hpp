@@ -9,10 +9,11 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
-/// A body that moved in a way that its contacts had not foreseen.
-struct Stray {
-  uint32_t body;
-  Placement start;
+/// A body as the step found it.
+struct BodyStart {
+  Motion motion;
+  float idle_time;
+  bool may_rewind;  ///< Its island can pay for being solved again.
 };
 
 class Solver {
@@ -26,10 +27,18 @@ class Solver {
   void plan(Workers& workers);
   /// Advances every awake body by the space's time step, and renews the reaches.
   void solve(Workers& workers);
+  /// Takes the islands of these bodies back to the start of the step. Since the solve they may have woken or got new
+  /// contacts. `solve_again` is then owed.
+  void rewind(std::span<const uint32_t> bodies);
+  void solve_again(Workers& workers);
+  /// Of a body that has been solved in this step.
+  [[nodiscard]] const BodyStart& start_of(uint32_t body) const { return starts_[body]; }
 
   ForceField forces;
-  /// Of the last solve, in the order of their indices.
-  Array<Stray> strays;
+  /// In rising order: the bodies of the last solve that moved in a way that their contacts had not foreseen.
+  Array<uint32_t> strays;
+  /// The bodies of the last `rewind`.
+  Array<uint32_t> rewound;
   /// Their state was no longer finite, so they were left where they began.
   Array<uint32_t> overflows;
 
@@ -49,18 +58,20 @@ class Solver {
   struct Scratch {
     Workspace workspace;
     Review review;
-    Array<Stray> strays;
+    Array<uint32_t> strays;
     Array<uint32_t> overflows;
     Array<uint32_t> renewed;
   };
 
   void regroup(std::span<const uint32_t> bodies, Workers& workers);
+  void note_writes(Workers& workers);
+  void advance(Workers& workers);
   void solve_groups(Workers& workers);
   void open(const Group& group, uint32_t index, const uint32_t* bodies, int workspace);
   void run_group(const Group& group, uint32_t index, int workspace, const Runner& runner, Scratch& scratch);
   void run_substep(GroupStep& step, uint32_t bouncy_sets);
   void review(GroupStep& step, Review& review);
-  void finish_bodies(const Pass& pass, Scratch& scratch);
+  void finish_bodies(const Pass& pass, bool lean, Scratch& scratch);
   void collect(Workers& workers);
   template <class Visit>
   void for_sets(uint32_t chosen, const Visit& visit) const;
@@ -73,6 +84,10 @@ class Solver {
   int worker_count_ = 0;  ///< That the groups were made for.
   int reruns_left_ = 0;
   Array<uint32_t> deferred_;
+  Array<BodyStart> starts_;  ///< By body.
+  Array<uint8_t> marks_;     ///< By body; all zero between calls.
+  size_t solved_count_ = 0;  ///< Of the awake dynamic bodies. Those that woke later follow them.
+  float substep_before_ = 0;
   PerWorker<Scratch> scratch_;
   Array<std::atomic<bool>> answers_;
 };

@@ -22,7 +22,11 @@ inline constexpr float max_push_speed = 3;
 /// Metres within which points count as touching alike. At half, the centre of friction flickers on uneven ground.
 inline constexpr float slop = 0.005f;
 /// An impact crosses at least this many touching bodies in a substep, and the rest of it waits for the next.
-inline constexpr int max_bounce_passes = 8;
+inline constexpr int max_bounce_rounds = 8;
+/// Impacts that come together are solved to this share of their speeds, in at most so many passes. At half the passes,
+/// a table that lands flat on its legs starts to turn.
+inline constexpr float rebound_tolerance = 1e-4f;
+inline constexpr int max_rebound_passes = 16;
 
 // Steps of changing length.
 
@@ -123,6 +127,8 @@ inline constexpr int patience = 12;
 /// An island is solved again at once if it gave this many times too much, up to `max_reruns` times in a step.
 inline constexpr float rerun_error = 2;
 inline constexpr int max_reruns = 2;
+/// And so many times for hits that its contacts had missed. At half, a ball that is struck into a corner loses time.
+inline constexpr int max_sweep_solves = 3;
 
 // The budget, in units of work: a body or a constraint in the wide kernels at the world's substeps.
 

@@ -15,15 +15,16 @@ TUMBLE_CHOICES(ForceType::Attractor)
 TUMBLE_FIELDS_WITH_LIMITS(DynamicsSettings, gravity, substeps, sleep, sleep_speed, sleep_time, bounce_threshold,
                           tolerance, budget)
 TUMBLE_FIELDS(MassProperties, mass, local_center_of_mass, inertia)
-TUMBLE_FIELDS_WITH_LIMITS(BodyTraits, mass, mass_given, center_given, inertia_given, bullet, swept, allow_sleep,
-                          linear_damping, angular_damping, gravity_scale, max_speed, linear_factor, angular_factor,
-                          born)
+TUMBLE_FIELDS_WITH_LIMITS(BodyTraits, mass, mass_given, center_given, inertia_given, outdated, bullet, swept,
+                          allow_sleep, linear_damping, angular_damping, gravity_scale, max_speed, linear_factor,
+                          angular_factor, born)
 TUMBLE_FIELDS_WITH_LIMITS(Response, inverse_mass, gravity_scale, force, torque, spin, linear_damping, angular_damping,
                           max_speed, lever, sleep_factor, sweep_distance, gauge)
 TUMBLE_FIELDS(BodyLinks, contact_colors, joint_colors, first_joint, place)
 TUMBLE_FIELDS(BodyEffort, thickness, error, alarm, level, untried, wary, jammed, spare, direct, restless)
 TUMBLE_FIELDS(Targets::Target, body, pose, steps_left)
-TUMBLE_FIELDS(ContactRecord, pair, next, part)
+TUMBLE_CHOICES(ContactKind::Foreseen)
+TUMBLE_FIELDS(ContactRecord, pair, next, part, kind)
 TUMBLE_FIELDS(Contact::Point, anchor, offset)
 TUMBLE_FIELDS(Contact, normal, plane, radius, friction, restitution, radial, lead, points)
 TUMBLE_FIELDS(ContactImpulses, normal, friction, torque, total_normal, total_friction)
@@ -46,6 +47,7 @@ void code_body_dynamics(Coder& coder, const SpaceState& space, DynamicsState& st
   state.idle_times.resize(count);
   state.efforts.resize(count);
   state.forced_bodies.clear();
+  state.outdated_bodies.clear();
   for (uint32_t body = 0; body < count && coder.ok(); ++body) {
     state.islands.isolate(body);
     if (!is_used(space.bodies, body)) continue;
@@ -57,6 +59,7 @@ void code_body_dynamics(Coder& coder, const SpaceState& space, DynamicsState& st
                       min(effort.thickness, response.gauge) >= 0,
                   "the effort spent on a body is out of range");
     if (response.force != Vec{} || response.torque != Angular{}) state.forced_bodies.push_back(body);
+    if (traits.outdated) state.outdated_bodies.push_back(body);
     coder.require(is_in_range(traits.mass.local_center_of_mass) && traits.mass.mass >= 0 && traits.max_speed >= 0 &&
                       min_coordinate(response.inverse_mass) >= 0 && response.max_speed >= 0 &&
                       is_in_range(response.lever) && response.lever >= 0,
@@ -186,7 +189,7 @@ bool ColorCheck::is_complete() const {
 }
 
 void code_dynamics(Coder& coder, SimulatedSnapshot& data) {
-  static_assert(count_fields<DynamicsState>() == 20, "a new field needs a place in the portable form");
+  static_assert(count_fields<DynamicsState>() == 21, "a new field needs a place in the portable form");
   DynamicsState& state = data.dynamics;
   coder(state.settings, state.last_substep, state.awake_dynamic, state.awake_kinematic);
   const DynamicsSettings& settings = state.settings;

@@ -92,6 +92,7 @@ void code_bodies(Coder& coder, SpaceState& space) {
   code_slots(coder, space.body_pool, space.bodies, space.names, [&](uint32_t body, BodyRecord& record) {
     Motion& motion = coder.reading() ? put(space.motions, body) : space.motions.edit(body);
     coder(record, motion);
+    if (coder.reading()) space.names.set_owner(record.identity.name, body);
     space.kinematic_count += record.type == BodyType::Kinematic ? 1 : 0;
     coder.require(is_in_range(motion.at.high) && is_in_range(motion.at.low) && is_in_range(motion.velocity) &&
                       is_in_range(motion.spin) && is_in_range(record.local_center) && is_in_range(record.center_rest),
@@ -185,14 +186,15 @@ bool are_colliders_listed(const SpaceState& space) {
 }
 
 /// The order of the watches decides nothing, so each goes with its pair.
-void code_watch(Coder& coder, Table<Watch>& watches, uint32_t its_pair, uint32_t& place) {
+void code_watch(Coder& coder, WatchState& state, uint32_t its_pair, uint32_t& place) {
+  Table<Watch>& watches = state.watches;
   bool watched = place != none;
   coder(watched);
   if (!watched) return;
   if (coder.reading()) put(watches, place = uint32_t(watches.size())).pair = its_pair;
-  // `started` is set only within a step.
-  auto& [pair, sensor, ruled, vetoed, accepted, fresh, started, touched, touching, reported, sensor_is_second, category,
-         group] = watches.edit(place);
+  if (coder.reading()) state.lively = uint32_t(watches.size());
+  auto& [pair, sensor, ruled, vetoed, accepted, fresh, touched, touching, reported, sensor_is_second, category, group] =
+      watches.edit(place);
   coder(sensor, ruled, vetoed, accepted, fresh, touched, touching, reported, sensor_is_second, category, group);
 }
 
@@ -204,7 +206,7 @@ void code_pairs(Coder& coder, SnapshotData& data) {
     auto& [sighting, bodies, colliders, id] = entry;
     auto& [ends, links, first_contact, watch, ghost, passing] = space.pairs.edit(id);
     coder(sighting, ends, links, first_contact, ghost, passing);
-    code_watch(coder, data.watches.watches, id, watch);
+    code_watch(coder, data.watches, id, watch);
     for (int side = 0; side < 2; ++side) {
       if (!coder.require(space.broad_phase.holds(ends[side]), "a pair lacks a collider")) return;
       colliders[side] = ends[side];
@@ -220,7 +222,7 @@ void code_pairs(Coder& coder, SnapshotData& data) {
 void code_space(Coder& coder, SnapshotData& data, ShapeForm& shapes) {
   SpaceState& space = data.space;
   static_assert(
-      count_fields<SpaceState>() == 23 && count_fields<WatchState>() == 2 && count_fields<SnapshotData>() == 6,
+      count_fields<SpaceState>() == 23 && count_fields<WatchState>() == 3 && count_fields<SnapshotData>() == 6,
       "a new field needs a place in the portable form");
   coder(space.step_count, space.units_per_meter, space.time_step, space.unscreened);
   coder.require(space.units_per_meter >= 1e-6f && space.units_per_meter <= 1e6f &&

@@ -67,6 +67,7 @@ void round_feature(const Part& part, const Vec& direction, Feature& feature) {
   feature.normal = axis * cap;
   feature.alignment = local.y * cap;
   feature.rolls = tilted;
+  feature.disc_radius = radius;
   constexpr float diagonal = 0.70710678f;
   constexpr float cosines[10] = {0, diagonal, 1, diagonal, 0, -diagonal, -1, -diagonal, 0, diagonal};
   const Vec center = part.origin + feature.normal * half, u = outward * radius, v = cross(feature.normal, u);

@@ -20,11 +20,16 @@ struct Feature {
   float alignment = -1;
   /// The radius of the curved side that a line lies on.
   float curve_radius = 0;
+  /// Of a cap, whose corners are only eight points of its rim. Otherwise 0.
+  float disc_radius = 0;
   /// It is the side of a cone or a tilted rim, whose corners are other points of the part once it has rolled.
   bool rolls = false;
 };
 
 /// Fills an empty feature. `point` is the point of the core known to lie farthest along the unit `direction`, or null.
 void find_feature(const Part& part, const Vec& direction, const Vec* point, Feature& feature);
+
+/// Adds the outline of what of `other` lies over `face`, looking along `direction`, where one or both are caps.
+void clip_with_discs(const Feature& face, const Feature& other, const Vec& direction, float tolerance, Polygon& over);
 
 }  // namespace tumble::core::in3d

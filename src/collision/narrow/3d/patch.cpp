@@ -41,7 +41,9 @@ TUMBLE_INLINE const Polygon& clipped(Polygon& polygon, Polygon& spare, const Pol
 TUMBLE_INLINE void add_over_face(const Feature& face, bool face_is_b, Feature& other, const Vec& direction, float radii,
                                  float floor, float limit, float tolerance, Points& points) {
   Polygon spare;
-  const Polygon& over = clipped(other.corners, spare, face.corners, direction, tolerance);
+  const bool round = face.disc_radius > 0 || other.disc_radius > 0;
+  if (round) clip_with_discs(face, other, direction, tolerance, spare);
+  const Polygon& over = round ? spare : clipped(other.corners, spare, face.corners, direction, tolerance);
   const Vec per_height = face.normal * (1 / dot(face.normal, direction)), to_b = face_is_b ? -direction : Vec{};
   for (const Vec& point : over.items()) {
     const float height = dot(point - face.corners[0], per_height), separation = height - radii;
@@ -75,7 +77,7 @@ TUMBLE_INLINE void finish(const Points& points, const Part& b, const Feature& of
     choose_points(points.items(), slop, manifold);
   }
   manifold.radius = b.radius;
-  manifold.predicted = of_b.rolls;
+  manifold.predicted = manifold.rolls = of_b.rolls;
   if (of_b.curve_radius > 0 && !of_b.rolls) {
     // Anchors on a cylinder's axis stay right while it rolls.
     manifold.radius += of_b.curve_radius;
@@ -101,7 +103,7 @@ TUMBLE_INLINE bool is_round(const Part& part) { return part.core == Core::Cylind
 void find_again(const Part& part, const Vec& direction, Feature& feature) {
   feature.corners.shrink_to(0);
   feature.alignment = -1;
-  feature.curve_radius = 0;
+  feature.curve_radius = feature.disc_radius = 0;
   find_feature(part, direction, nullptr, feature);
 }
 
@@ -158,7 +160,8 @@ void find_patch(const Part& a, const Part& b, const Gap& gap, const PatchLimits&
     points.add({gap.point, gap.distance});
   }
   finish(points, b, of_b, limits.slop, manifold);
-  manifold.predicted |= of_a.rolls;
+  manifold.rolls |= of_a.rolls;
+  manifold.predicted = manifold.rolls;
 }
 
 void find_patch_over(const Part& facet, const Vec& normal, const Part& b, const PatchLimits& limits, float floor,

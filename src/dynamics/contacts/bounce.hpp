@@ -1,0 +1,112 @@
+// A round of impacts. Every point that would close in this substep is to leave at its approach speed times the
+// restitution, and all are solved together (Moreau, 1988). So a flat landing starts no spin, on however many colliders,
+// and with restitution 1 the energy is kept.
+#pragma once
+
+#include "dynamics/contacts/friction.hpp"
+
+namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
+
+/// Chooses the points and their speeds, before any has changed a velocity. Returns whether there are any.
+struct AimRebounds {
+  template <bool Anchored>
+  TUMBLE_INLINE static bool run(const ContactContext& context, ContactBlock& block) {
+    const SolverSettings& settings = context.settings;
+    const auto bodies = BodyPair<Anchored>::template load<&SolverBody::velocity>(context, block);
+    const Wide linear_speed = bodies.speed_along(block.normal);
+    Wide deepest = 1.0f;
+    for (int i = 0; i < block.point_count; ++i) {
+      const ContactPoint& point = block.points[i];
+      const Wide speed = linear_speed + bodies.speed(point.levers), gap = point.separation + speed * settings.substep;
+      const Mask joins = (speed < -settings.bounce_threshold) & (gap < 0.2f * settings.slop);
+      block.rebound_speed[i] = select(joins, -speed * block.restitution, Wide(0.0f));
+      deepest = select(joins, min(deepest, gap), deepest);
+    }
+    const Mask hits = (deepest < 0.0f) & (block.restitution > 0.0f);
+    block.bouncing = any(hits);
+    for (int i = 0; i < block.point_count && block.bouncing; ++i) {
+      block.rebound_speed[i] = select(hits, block.rebound_speed[i], Wide(0.0f));
+      block.rebound_impulse[i] = 0.0f;
+    }
+    return block.bouncing;
+  }
+};
+
+/// One pass of Gauss-Seidel. Returns whether it changed anything, and after one that did not, more would not either.
+struct SolveRebounds {
+  template <bool Anchored>
+  TUMBLE_INLINE static bool run(const ContactContext& context, ContactBlock& block) {
+    if (!block.bouncing) return false;
+    auto bodies = BodyPair<Anchored>::template load<&SolverBody::velocity>(context, block);
+    // First as one point at their middle, which is all that an even landing needs.
+    Levers levers{};
+    Wide count = 0.0f, wanted = 0.0f, least = infinity;
+    for (int i = 0; i < block.point_count; ++i) {
+      const Mask joins = block.rebound_speed[i] > 0.0f;
+      const Wide weight = select(joins, Wide(1.0f), Wide(0.0f));
+      levers = {levers.a + block.points[i].levers.a * weight, levers.b + block.points[i].levers.b * weight};
+      count = count + weight;
+      wanted = wanted + block.rebound_speed[i];
+      least = select(joins, min(least, block.rebound_impulse[i]), least);
+    }
+    const Wide share = reciprocal_or_zero(count);
+    levers = {levers.a * share, levers.b * share};
+    const Wide common = push(block, bodies, levers, wanted * share, select(count > 0.0f, least * count, Wide(0.0f)));
+    Wide changes = abs(common);
+    for (int i = 0; i < block.point_count; ++i) {
+      Wide& impulse = block.rebound_impulse[i];
+      impulse = select(block.rebound_speed[i] > 0.0f, max(impulse + common * share, Wide(0.0f)), Wide(0.0f));
+      if (!any(count > 1.0f)) continue;
+      const Wide speed = select(count > 1.0f, block.rebound_speed[i], Wide(0.0f));
+      const Wide change = push(block, bodies, block.points[i].levers, speed, impulse);
+      impulse = impulse + change;
+      changes = changes + abs(change);
+    }
+    if (!any(changes > 0.0f)) return false;
+    bodies.template store<&SolverBody::velocity>(context, block);
+    return true;
+  }
+
+  /// Brings a point to `wanted`, if that is not 0, taking back no more than `given`. Returns the impulse.
+  template <class Pair>
+  TUMBLE_INLINE static Wide push(const ContactBlock& block, Pair& bodies, const Levers& levers, Wide wanted,
+                                 Wide given) {
+    const Wide lack = wanted - (bodies.speed_along(block.normal) + bodies.speed(levers));
+    const Wide mass = reciprocal_or_zero(block.linear_response + Pair::coupling(levers, levers));
+    const Mask matters = (wanted > 0.0f) & (abs(lack) * block.restitution > wanted * tuning::rebound_tolerance);
+    const Wide impulse = select(matters, max(mass * lack, -given), Wide(0.0f));
+    bodies.turn(levers, impulse);
+    bodies.push(block, block.normal * impulse);
+    return impulse;
+  }
+};
+
+/// Adds the impacts' friction.
+struct EndRebounds {
+  template <bool Anchored>
+  TUMBLE_INLINE static bool run(const ContactContext& context, ContactBlock& block) {
+    if (!block.bouncing) return false;
+    auto bodies = BodyPair<Anchored>::template load<&SolverBody::velocity>(context, block);
+    Wide load = 0.0f, sliding[tangent_count]{};
+    for (int i = 0; i < block.point_count; ++i) load = load + block.rebound_impulse[i];
+    block.total_normal = block.total_normal + load;
+    solve_sliding(block, bodies, sliding, load);
+    add_to_totals(block, sliding);
+    bodies.template store<&SolverBody::velocity>(context, block);
+    return false;
+  }
+};
+
+template <class Stage>
+bool bounce(const ContactPass& pass) {
+  bool result = false;
+  for (uint32_t index = pass.begin; index < pass.end; ++index) {
+    ContactBlock& block = contact_block(pass.context, index);
+    if (!block.bouncy) continue;
+    result |= block.anchored ? Stage::template run<true>(pass.context, block)
+                             : Stage::template run<false>(pass.context, block);
+  }
+  return result;
+}
+
+}  // namespace tumble::core::TUMBLE_DIM::TUMBLE_SET

@@ -1,0 +1,87 @@
+// Mends the hits that the sweep has found: by another solve, or else by putting a body back.
+#include "dynamics/solver/tuning.hpp"
+#include "dynamics/sweep.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+/// Returns false if no contact can stand for the hit.
+bool Sweeper::add_contacts(const Hit& hit) {
+  uint32_t pair = space_.find_pair(hit.collider[0], hit.collider[1]);
+  if (pair == none) pair = space_.add_pair(hit.collider[0], hit.collider[1]);
+  if (space_.pairs[pair].ghost) return false;
+  // Each of two strays may have found the other.
+  const uint32_t other = space_.colliders[hit.collider[0]].body, body = space_.colliders[hit.collider[1]].body;
+  const auto body_of = [&](const Hit& each) { return space_.colliders[each.collider[1]].body; };
+  const auto twin = std::ranges::lower_bound(hits_, other, {}, body_of);
+  if (other < body && twin->may_rewind && twin->collider[0] == hit.collider[1] && twin->collider[1] == hit.collider[0])
+    return true;
+
+  const int a = space_.pairs[pair].collider[0] == hit.collider[0] ? 0 : 1, b = 1 - a;
+  const Placement start[2] = {hit.start[a], hit.start[b]};
+  contacts_.clear();
+  PairView(space_, space_.pairs[pair].collider, hit.then[a], hit.then[b])
+      .foresee(start, hit.time * space_.time_step, scratch_, contacts_);
+  if (contacts_.empty()) return false;
+  if (space_.is_dynamic(other) && !space_.bodies[other].awake) dynamics_.wake(other);
+  for (const FreshContact& fresh : contacts_) dynamics_.add_contact(pair, fresh);
+  space_.pair_entries.edit(pair).sighting.allowance = -1;
+  pairs_.push_back(pair);
+  bodies_.push_back(body);
+  return true;
+}
+
+void Sweeper::put_back(const Hit& hit) {
+  const uint32_t other = space_.colliders[hit.collider[0]].body, body = space_.colliders[hit.collider[1]].body;
+  Pose pose = center_pose(hit.then[1].at);
+  // It goes on with an obstacle that does, and is not left behind in its path.
+  if (space_.bodies[other].awake && marks_[other] == 0) {
+    const Pose then = center_pose(hit.then[0].at);
+    Pose now = center_pose(space_.motions[other].at);
+    if (space_.extents[hit.collider[0]].lever == 0) now.rotation = then.rotation;
+    const Pose relative = relative_pose(then, pose);
+    const Rotation rotation = pose.rotation;
+    pose = now * LocalPose{cast<float>(relative.position), relative.rotation};
+    if (dynamics_.traits[body].angular_factor != BodyTraits{}.angular_factor) pose.rotation = rotation;
+  }
+  Motion& motion = space_.motions.edit(body);
+  const Placement at = placement_of(pose);
+  motion.spin = turned_spin(dynamics_.responses[body].spin, motion.spin, motion.at.rotation, at.rotation);
+  motion.at = at;
+}
+
+void Sweeper::run(Workers& workers) {
+  swept.clear();
+  if (solver_.strays.empty()) return;
+  uint8_t* marks = at_least(marks_, space_.bodies.size());
+  const auto body_of = [&](const Hit& hit) { return space_.colliders[hit.collider[1]].body; };
+  stops_.clear();
+  for (int solves_left = tuning::max_sweep_solves;; --solves_left) {
+    swept.insert(swept.end(), solver_.strays.begin(), solver_.strays.end());
+    find_hits(workers);
+    pairs_.clear();
+    bodies_.clear();
+    for (Hit& hit : hits_) {
+      hit.may_rewind = hit.may_rewind && solves_left > 0 && add_contacts(hit);
+      if (!hit.may_rewind) stops_.push_back(hit);
+    }
+    if (pairs_.empty()) break;
+    solver_.rewind(bodies_);
+    for (const uint32_t body : solver_.rewound) marks[body] = 1;
+    std::erase_if(stops_, [&](const Hit& hit) { return marks[body_of(hit)] != 0; });
+    for (const uint32_t body : solver_.rewound) marks[body] = 0;
+    for (const uint32_t pair : pairs_) space_.observer->contacts_added(pair);
+    solver_.solve_again(workers);
+  }
+  std::ranges::sort(swept);
+  swept.erase(std::unique(swept.begin(), swept.end()), swept.end());
+
+  bodies_.clear();
+  for (const Hit& hit : stops_) marks[bodies_.emplace_back(body_of(hit))] = 1;
+  for (const Hit& hit : stops_) put_back(hit);
+  for (const uint32_t body : bodies_) marks[body] = 0;
+  space_.update_reaches(bodies_, renewed_);
+  space_.commit_reaches(renewed_);
+  space_.broad_phase.refit();
+}
+
+}  // namespace tumble::core::TUMBLE_DIM
