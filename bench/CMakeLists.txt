@@ -12,6 +12,10 @@ foreach(dimensions 2 3)
   target_include_directories(bench_snapshots_${dimensions}d PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(bench_snapshots_${dimensions}d PRIVATE tumble::tumble)
 
+  add_executable(bench_growth_${dimensions}d growth/main.cpp)
+  tumble_target_internals(bench_growth_${dimensions}d ${dimensions})
+  target_link_libraries(bench_growth_${dimensions}d PRIVATE tumble::tumble)
+
   if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     add_executable(bench_load_${dimensions}d load/main.cpp load/tumble.cpp)
     tumble_target_internals(bench_load_${dimensions}d ${dimensions})

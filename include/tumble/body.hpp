@@ -58,8 +58,8 @@ struct BodyOptions {
   /// Scales its response about each world axis. Else 1 about each.
   Angular<D> angular_factor = detail::unit_angular_factor<D>();
   float max_speed = infinity;  ///< Of its centre of mass.
-  bool bullet = false;         ///< It is swept against dynamic bodies too.
-  bool swept = true;           ///< When fast, it is swept so that it cannot pass through static or kinematic bodies.
+  bool bullet = false;         ///< The sweep also keeps it from sinking partway into a dynamic body.
+  bool swept = true;           ///< When fast, it is swept so that it cannot pass through other bodies.
   bool allow_sleep = true;     ///< It may sleep when idle.
   bool awake = true;           ///< It starts awake.
   bool enabled = true;         ///< It takes part in the simulation and in queries.
@@ -226,7 +226,7 @@ class Body : public Handle {
   [[nodiscard]] float max_speed() const;
   /// Sets the speed limit; `infinity` lifts it.
   void set_max_speed(float speed) const;
-  /// Whether it is swept against dynamic bodies too.
+  /// Whether the sweep also keeps it from sinking partway into a dynamic body.
   [[nodiscard]] bool bullet() const;
   /// Sets whether it is a bullet.
   void set_bullet(bool bullet) const;

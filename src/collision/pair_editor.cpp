@@ -87,7 +87,7 @@ uint32_t PairEditor::passer_by(uint32_t collider, uint32_t other) const {
   const Motion &a = space_.motions[bodies[0]], &b = space_.motions[bodies[1]];
   const bool second = length_squared(b.velocity) > length_squared(a.velocity);
   const uint32_t faster = second ? other : collider;
-  if (length_squared((second ? b : a).velocity * space_.time_step) < square(space_.extents[faster].radius / 2))
+  if (length_squared((second ? b : a).velocity * space_.time_step) < square(space_.extents[faster].radius * 2))
     return none;
   if (!space_.is_dynamic(bodies[0]) || !space_.is_dynamic(bodies[1]) || is_ghost(collider, other)) return none;
   const auto radius = [](const Extent& extent) { return length(extent.center) + extent.radius + extent.margin; };

@@ -67,6 +67,7 @@ void Dynamics::body_ending(uint32_t body) {
 }
 
 void Dynamics::body_leaving(uint32_t body) {
+  if (traits[body].outdated) update_masses();
   targets.cancel(body);
   wake(body);
   for_joints(body, [&](uint32_t joint, int /*side*/) { unlink_joint(joint); });
@@ -105,7 +106,7 @@ void Dynamics::outdate_mass(uint32_t body) {
 }
 
 void Dynamics::update_masses() {
-  if (outdated_bodies.empty()) return;
+  if (outdated_bodies.empty() || std::exchange(updating_masses_, true)) return;
   // The order in which they were changed must not matter.
   outdated_bodies.sort_distinct(std::identity());
   for (const uint32_t body : outdated_bodies) {
@@ -113,6 +114,7 @@ void Dynamics::update_masses() {
     update_mass(body);
   }
   outdated_bodies.clear();
+  updating_masses_ = false;
 }
 
 MassProperties Dynamics::mass_of(uint32_t body) const {
@@ -174,6 +176,7 @@ void Dynamics::mark_untried(uint32_t body) {
 }
 
 void Dynamics::set_velocity(uint32_t body, const Vec& velocity, const Angular& spin) {
+  if (traits[body].outdated) update_masses();
   Motion& motion = space.motions.edit(body);
   const bool dynamic = space.is_dynamic(body);
   motion.velocity = dynamic ? without_locked(velocity, traits[body].linear_factor) : velocity;
@@ -184,6 +187,7 @@ void Dynamics::set_velocity(uint32_t body, const Vec& velocity, const Angular& s
 
 void Dynamics::apply_impulse(uint32_t body, const Vec& impulse, const Angular& torque) {
   if (!space.is_dynamic(body) || (impulse == Vec{} && torque == Angular{})) return;
+  update_masses();
   const Motion& motion = space.motions[body];
   const auto root = InertiaRootOf<float>::of(responses[body].spin, motion.at.rotation);
   set_velocity(body, motion.velocity + responses[body].inverse_mass * impulse,

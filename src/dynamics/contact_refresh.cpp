@@ -1,6 +1,7 @@
 // The narrow phase of one pair, and how what it finds replaces the pair's contacts.
 #include "dynamics/contact_update.hpp"
 #include "dynamics/seams.hpp"
+#include "math/safe_turn.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
@@ -16,7 +17,7 @@ struct Ahead {
   [[nodiscard]] Motion moved(Motion motion) const {
     shift_by(motion.at, motion.velocity * seconds);
     if (motion.spin != Angular{})
-      motion.at.rotation = normalized(Rotation::from_angle(motion.spin * seconds) * motion.at.rotation);
+      motion.at.rotation = normalized(quick_turn(motion.spin * seconds) * motion.at.rotation);
     return motion;
   }
 
@@ -77,17 +78,21 @@ void ContactUpdate::follow_rim(const PairEntry& entry, Scratch& scratch) const {
 void ContactUpdate::find_contacts(PairEntry& entry, const Vec& last_normal, bool loaded, int worker) {
   Scratch& scratch = scratch_[worker];
   const PairView view(space_, entry.collider, space_.motions[entry.body[0]], space_.motions[entry.body[1]]);
+  scratch.found.clear();
+  if (const float clearance = loaded ? 0 : view.clearance(); clearance > view.margin()) {
+    entry.sighting = view.sighting({}, clearance, false);
+    return;
+  }
   CollideInput input = view.input(space_.time_step);
   input.last_normal = last_normal;
   input.loaded = loaded;
   const float distance = collide(input, scratch.collide);
   const std::span<const Manifold> manifolds = scratch.collide.manifolds;
   entry.sighting = view.sighting(manifolds, distance, loaded);
-  scratch.found.clear();
   if (manifolds.empty()) return;
 
   const auto is_far = [&](const Manifold& manifold) { return least_separation(manifold) > view.margin(); };
-  if (!loaded && view.turns_fast() && std::ranges::all_of(manifolds, is_far)) {
+  if (!loaded && (view.turns_fast(0) || view.turns_fast(1)) && std::ranges::all_of(manifolds, is_far)) {
     entry.sighting.allowance = -1;
     return follow_turn(entry, view, scratch);
   }

@@ -28,6 +28,7 @@ class Dynamics : public DynamicsState {
   void update_mass(uint32_t body);
   /// The same, but it may wait for `update_masses`, so that a run of changes to its colliders costs one update.
   void outdate_mass(uint32_t body);
+  /// Comes before a step, and before an edit that needs a mass, once that is sure not to be refused.
   void update_masses();
   /// What its traits and colliders give, whatever its type.
   [[nodiscard]] MassProperties mass_of(uint32_t body) const;
@@ -48,8 +49,6 @@ class Dynamics : public DynamicsState {
   // Sleep: sleep.cpp.
   /// Wakes its island, and restarts its own idle time.
   void wake(uint32_t body);
-  /// Wakes all that has a contact with the collider.
-  void wake_touching(uint32_t collider);
   void wake_joined(uint32_t body);
   void wake_all();
   /// A moving kinematic body keeps awake whatever it is joined to. The collide stage sees to what it touches.
@@ -114,6 +113,7 @@ class Dynamics : public DynamicsState {
   Array<uint8_t> marks_;  ///< By body; all zero between calls.
   Array<Sleeper> sleepers_;
   Array<uint32_t> island_;
+  bool updating_masses_ = false;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

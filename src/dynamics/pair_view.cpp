@@ -38,8 +38,8 @@ CollideInput PairView::input(float seconds) const {
       motion_b_.velocity + cross(motion_b_.spin, arm_b) - motion_a_.velocity - cross(spin_a, offset_ + arm_b);
   const float swing = min(length(motion_b_.spin - spin_a) * seconds, 1.0f) * lever_[1];
   // Seen from a, the path of b is an arc.
-  const float turn = lever_[0] > 0 ? min(length(spin_a) * seconds, 2.0f) : 0;
-  const float bow = turn > max_straight_turn ? turn * (length(velocity) * seconds + turn * length(offset_) / 2) : 0;
+  const float turn = turns_fast(0) ? min(length(spin_a) * seconds, 2.0f) : 0;
+  const float bow = turn > 0 ? turn * (length(velocity) * seconds + turn * length(offset_) / 2) : 0;
   return {.a = &space_.shapes.geometry(a_.shape),
           .b = &space_.shapes.geometry(b_.shape),
           .b_in_a = {to_position(cast<double>(into_a) * between), into_a * (at_b.rotation * b_.from_center.rotation)},
@@ -94,12 +94,14 @@ Sighting PairView::sighting(std::span<const Manifold> manifolds, float distance,
   return {into_a * offset_, into_a * motion_b_.at.rotation, allowance, lever_[1], radial_ ? 1.0f : 0.0f};
 }
 
-bool PairView::turns_fast() const {
-  const auto too_fast = [&](const Motion& motion, float lever) {
-    const float squared = length_squared(motion.spin) * square(space_.time_step);
-    return lever > 0 && (squared > square(max_straight_turn) || squared * lever > 2 * margin_);
-  };
-  return too_fast(motion_a_, lever_[0]) || too_fast(motion_b_, lever_[1]);
+bool PairView::turns_fast(int side) const {
+  const float squared = length_squared((side == 0 ? motion_a_ : motion_b_).spin) * square(space_.time_step);
+  if (lever_[side] == 0 || (squared <= square(max_straight_turn) && squared * lever_[side] <= 2 * margin_))
+    return false;
+  // What matters is how far that carries a surface, beside the thinner of the two. A mesh has no thickness.
+  const auto [thin, thick] =
+      std::minmax(space_.shapes.geometry(a_.shape).inner_radius, space_.shapes.geometry(b_.shape).inner_radius);
+  return squared * square(lever_[side]) > square(thin > 0 ? thin : thick);
 }
 
 std::optional<float> PairView::find_impact() const {

@@ -18,9 +18,16 @@ class PairView {
         offset_(offset_between(motion_a.at, motion_b.at)),
         lever_{space.extents[collider[0]].lever, space.extents[collider[1]].lever},
         margin_(min(space.extents[collider[0]].margin, space.extents[collider[1]].margin)),
+        radii_(outer_radius(space.extents[collider[0]]) + outer_radius(space.extents[collider[1]])),
         radial_(lever_[0] == 0 && lever_[1] == 0) {}
 
   [[nodiscard]] float margin() const { return margin_; }
+  /// How far apart they stay in this step at least, judged by balls about their centres of mass.
+  [[nodiscard]] float clearance() const {
+    const Vec travel = (motion_b_.velocity - motion_a_.velocity) * space_.time_step;
+    const float nearest = clamp(-dot(offset_, travel) * reciprocal_or_zero(length_squared(travel)), 0, 1);
+    return length(offset_ + travel * nearest) - radii_;
+  }
   /// For a motion that lasts `seconds`.
   [[nodiscard]] CollideInput input(float seconds) const;
   [[nodiscard]] FreshContact convert(const Manifold& manifold, const CollideInput& input) const;
@@ -28,7 +35,7 @@ class PairView {
   [[nodiscard]] Sighting sighting(std::span<const Manifold> manifolds, float distance, bool loaded) const;
 
   /// Whether a body turns too far in a step for its points to pass for moving straight.
-  [[nodiscard]] bool turns_fast() const;
+  [[nodiscard]] bool turns_fast(int side) const;
   /// The share of the step after which they meet, if their velocities and spins hold.
   [[nodiscard]] std::optional<float> find_impact() const;
   /// Appends the contacts of an impact at this moment, `seconds` into the step, for a solve that starts from the two
@@ -39,6 +46,9 @@ class PairView {
                                         CollideScratch& scratch) const;
 
  private:
+  static float outer_radius(const Extent& extent) {
+    return min(extent.lever + extent.rounding, extent.center == Vec{} ? extent.radius : infinity);
+  }
   FreshContact from_start(const Manifold& manifold, const CollideInput& input, const Placement* start, float seconds,
                           float* separations) const;
 
@@ -48,6 +58,7 @@ class PairView {
   Vec offset_;
   float lever_[2];
   float margin_;
+  float radii_;
   bool radial_;
 };
 

@@ -87,6 +87,7 @@ void Dynamics::put_to_sleep(std::span<const uint32_t> island) {
 }
 
 void Dynamics::sleep_now(uint32_t body) {
+  update_masses();
   targets.cancel(body);
   if (!space.bodies[body].awake) return;
   island_.assign(1, body);

@@ -2,6 +2,7 @@
 #include "dynamics/sweep.hpp"
 
 #include "geometry/cast.hpp"
+#include "math/safe_turn.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -45,24 +46,37 @@ bool Sweeper::may_block(uint32_t obstacle, uint32_t collider) const {
   return blocks && !(yields && bore);
 }
 
-/// Judged by the balls about their centres of mass.
-bool Sweeper::may_reach(uint32_t obstacle, uint32_t collider, const Leg& other, const Leg& own) const {
-  const Extent &a = space_.extents[obstacle], &b = space_.extents[collider];
-  const Vec apart = own.from.position - other.from.position;
-  const Vec travel = (own.to.position - own.from.position) - (other.to.position - other.from.position);
+/// A ball that holds the collider throughout, and goes straight.
+Sweeper::Tube Sweeper::tube_of(uint32_t collider, const Leg& leg) const {
+  const Extent& extent = space_.extents[collider];
+  const float turn = extent.lever > 0 ? chord(leg.to.rotation * inverse(leg.from.rotation)) : 0;
+  const Position from = leg.from.world_point(extent.center);
+  return {from, leg.to.world_point(extent.center) - from, extent.radius + length(extent.center) * square(turn) / 4,
+          turn * length(extent.half)};
+}
+
+bool Sweeper::may_reach(uint32_t obstacle, uint32_t collider, const Tube& other, const Tube& own) const {
+  const Vec apart = own.from - other.from, travel = own.travel - other.travel;
   const float nearest = clamp(-dot(apart, travel) * reciprocal_or_zero(length_squared(travel)), 0, 1);
-  if (length(apart + travel * nearest) > length(a.center) + a.radius + length(b.center) + b.radius) return false;
+  if (length_squared(apart + travel * nearest) > square(other.radius + own.radius)) return false;
   if (!space_.is_dynamic(space_.colliders[obstacle].body) || dynamics_.traits[space_.colliders[collider].body].bullet)
     return true;
   // Two loose bodies that cannot get halfway through each other are left to the next step.
-  const auto swing = [](const Leg& leg, float lever) {
-    return chord(leg.to.rotation * inverse(leg.from.rotation)) * lever;
-  };
-  return 2 * (length(travel) + swing(other, a.lever) + swing(own, b.lever)) >
+  return 2 * (length(travel) + other.swing + own.swing) >
          space_.geometry(obstacle).inner_radius + space_.geometry(collider).inner_radius;
 }
 
-void Sweeper::sweep_against(uint32_t obstacle, uint32_t collider, const Leg& leg, Hit& hit) const {
+// Of two loose bodies that pass through each other unforeseen, one has strayed by more than its own half thickness.
+bool Sweeper::may_pass_loose_bodies(uint32_t body) const {
+  const Motion &before = solver_.start_of(body).motion, &after = space_.motions[body];
+  const Response& response = dynamics_.responses[body];
+  const Rotation foreseen = safe_turn(before.spin * space_.time_step) * before.at.rotation;
+  const float aside = length(offset_between(before.at, after.at) - before.velocity * space_.time_step);
+  return dynamics_.traits[body].bullet ||
+         aside + chord(after.at.rotation * inverse(foreseen)) * response.lever > 2 * response.sweep_distance;
+}
+
+void Sweeper::sweep_against(uint32_t obstacle, uint32_t collider, const Leg& leg, const Tube& tube, Hit& hit) const {
   const uint32_t colliders[2] = {obstacle, collider};
   const uint32_t bodies[2] = {space_.colliders[obstacle].body, space_.colliders[collider].body};
   if (bodies[0] == bodies[1]) return;
@@ -70,7 +84,7 @@ void Sweeper::sweep_against(uint32_t obstacle, uint32_t collider, const Leg& leg
   Leg legs[2] = {{leg.begin, leg.end, start, end}, leg};
   if (space_.bodies[bodies[0]].awake && leg.begin > 0) legs[0].from = interpolate(start, end, leg.begin);
   if (space_.bodies[bodies[0]].awake && leg.end < 1) legs[0].to = interpolate(start, end, leg.end);
-  if (!may_reach(obstacle, collider, legs[0], leg) || !may_block(obstacle, collider)) return;
+  if (!may_reach(obstacle, collider, tube_of(obstacle, legs[0]), tube) || !may_block(obstacle, collider)) return;
 
   Sweep paths[2];
   for (int side = 0; side < 2; ++side) {
@@ -102,24 +116,26 @@ void Sweeper::sweep_against(uint32_t obstacle, uint32_t collider, const Leg& leg
 Sweeper::Hit Sweeper::sweep(uint32_t body) const {
   Leg legs[2];
   Hit hit;
+  const bool meets_loose = may_pass_loose_bodies(body);
   for (const Leg& leg : std::span(legs, size_t(find_legs(body, legs)))) {
     if (hit.collider[0] != none) break;
     space_.for_colliders(body, [&](uint32_t collider) {
       if (!space_.colliders[collider].is_solid()) return;
-      const Extent& extent = space_.extents[collider];
-      const Vec half = Vec::all(length(extent.center) + extent.radius);
-      const Aabb box = placed(TUMBLE_DIM::swept({-half, half}, leg.to.position - leg.from.position), leg.from.position);
-      for (int tree = 0; tree < BroadPhase::tree_count; ++tree) {
-        space_.broad_phase.tree(tree).query(box, [&](uint32_t obstacle) {
-          sweep_against(obstacle, collider, leg, hit);
-          return true;
-        });
-      }
+      const Tube tube = tube_of(collider, leg);
+      const Aabb box =
+          placed(TUMBLE_DIM::swept({Vec::all(-tube.radius), Vec::all(tube.radius)}, tube.travel), tube.from);
+      const auto visit = [&](uint32_t obstacle) {
+        if (meets_loose || !space_.is_dynamic(space_.colliders[obstacle].body))
+          sweep_against(obstacle, collider, leg, tube, hit);
+        return true;
+      };
+      space_.broad_phase.tree(BroadPhase::Still).query(box, visit);
+      if (!meets_loose && space_.kinematic_count == 0) return;
+      space_.broad_phase.tree(BroadPhase::Moving).query(box, visit);
       // The trees hold where things are going, and a fast one may have been here on its way.
       space_.for_pairs(collider, [&](uint32_t pair, int side) {
         const uint32_t obstacle = space_.pairs[pair].collider[1 - side];
-        const Reach& reach = space_.reaches[obstacle];
-        if (!overlap(box, {reach.min, reach.max})) sweep_against(obstacle, collider, leg, hit);
+        if (!overlap(box, {space_.reaches[obstacle].min, space_.reaches[obstacle].max})) visit(obstacle);
       });
     });
   }

@@ -27,6 +27,12 @@ class Sweeper {
     float begin, end;
     Pose from, to;
   };
+  struct Tube {
+    Position from;
+    Vec travel;
+    float radius;
+    float swing;  ///< How far turning about its own middle moves the collider's surface.
+  };
   /// Side 0 is the obstacle, and side 1 the body that was swept.
   struct Hit {
     float time = 1;
@@ -42,8 +48,10 @@ class Sweeper {
   [[nodiscard]] const Placement& start_of(uint32_t body) const;
   [[nodiscard]] int find_legs(uint32_t body, Leg* legs) const;
   [[nodiscard]] bool may_block(uint32_t obstacle, uint32_t collider) const;
-  [[nodiscard]] bool may_reach(uint32_t obstacle, uint32_t collider, const Leg& other, const Leg& own) const;
-  void sweep_against(uint32_t obstacle, uint32_t collider, const Leg& leg, Hit& hit) const;
+  [[nodiscard]] Tube tube_of(uint32_t collider, const Leg& leg) const;
+  [[nodiscard]] bool may_reach(uint32_t obstacle, uint32_t collider, const Tube& other, const Tube& own) const;
+  [[nodiscard]] bool may_pass_loose_bodies(uint32_t body) const;
+  void sweep_against(uint32_t obstacle, uint32_t collider, const Leg& leg, const Tube& tube, Hit& hit) const;
   [[nodiscard]] Hit sweep(uint32_t body) const;
   void find_hits(Workers& workers);
 

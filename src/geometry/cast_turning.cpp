@@ -3,6 +3,7 @@
 // a slide along a floor in one stride, where a bound on speed would creep.
 #include "geometry/cast.hpp"
 #include "geometry/impact.hpp"
+#include "math/safe_turn.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 using Precise = VecOf<double>;
 
 Rotation turned_by(const Angular& turn, float fraction, const Rotation& start) {
-  return turn == Angular{} || fraction == 0 ? start : Rotation::from_angle(turn * fraction) * start;
+  return turn == Angular{} || fraction == 0 ? start : quick_turn(turn * fraction) * start;
 }
 
 /// The path of b's centre of mass and axes in a working frame that moves with a, and has its origin where that centre

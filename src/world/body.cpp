@@ -1,6 +1,5 @@
 // The API of a body as a frame that carries colliders. A CollisionWorld links this, and with it every inline member of
 // Body, so none of those may call into the dynamics.
-#include "dynamics/dynamics.hpp"
 #include "world/call.hpp"
 
 namespace tumble::nd {
@@ -145,11 +144,7 @@ Angular<D> Body<D>::angular_velocity() const {
 template <int D>
 Vec<D> Body<D>::velocity_at(const Position<D>& point) const {
   const Call call = read(*this, "Body::velocity_at");
-  if (!call) return {};
-  const Position<D> center = call.world().dynamics != nullptr && call.dynamics().traits[call.index()].outdated
-                                 ? center_of_mass()
-                                 : call.space().center(call.index());
-  return velocity() + cross(angular_velocity(), point - center);
+  return call ? velocity() + cross(angular_velocity(), point - call.world().center_of(call.index())) : Vec<D>();
 }
 
 template class Body<dim>;

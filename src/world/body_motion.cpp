@@ -48,6 +48,7 @@ template <int D>
 void Body<D>::apply_force(const Vec<D>& force, const Position<D>& point) const {
   const Call call = edit_dynamics(*this, "Body::apply_force");
   if (!call || !call.finite("force", force) || !call.finite("point", point)) return;
+  call.dynamics().update_masses();
   call.dynamics().apply_force(call.index(), force, cross(point - call.space().center(call.index()), force));
 }
 
@@ -63,6 +64,7 @@ void Body<D>::apply_local_force(const Vec<D>& local_force, const Vec<D>& local_p
   const Call call = edit_dynamics(*this, "Body::apply_local_force");
   if (!call || !call.finite("force", local_force) || !call.finite("point", local_point)) return;
   const Vec<D> force = pose().world_vector(local_force);
+  call.dynamics().update_masses();
   call.dynamics().apply_force(call.index(), force,
                               cross(pose().world_vector(local_point - call.body().local_center), force));
 }
@@ -92,6 +94,7 @@ template <int D>
 void Body<D>::apply_impulse(const Vec<D>& impulse, const Position<D>& point) const {
   const Call call = edit_dynamics(*this, "Body::apply_impulse");
   if (!call || !call.finite("impulse", impulse) || !call.finite("point", point)) return;
+  call.dynamics().update_masses();
   call.dynamics().apply_impulse(call.index(), impulse, cross(point - call.space().center(call.index()), impulse));
 }
 
@@ -107,6 +110,7 @@ void Body<D>::apply_local_impulse(const Vec<D>& local_impulse, const Vec<D>& loc
   const Call call = edit_dynamics(*this, "Body::apply_local_impulse");
   if (!call || !call.finite("impulse", local_impulse) || !call.finite("point", local_point)) return;
   const Vec<D> impulse = pose().world_vector(local_impulse);
+  call.dynamics().update_masses();
   call.dynamics().apply_impulse(call.index(), impulse,
                                 cross(pose().world_vector(local_point - call.body().local_center), impulse));
 }

@@ -46,7 +46,6 @@ void Call::admit(int needs) {
   allowed_ = require((needs & Editing) == 0 || !world_->stepping, "the world cannot be changed from inside its step") &&
              require((needs & Editing) == 0 || world_->asking == 0, "the world cannot be changed during a query") &&
              require((needs & Simulation) == 0 || world_->dynamics != nullptr, "this world has no dynamics");
-  if (allowed_ && (needs & (Editing | MassMayWait)) == Editing) world_->update_masses();
 }
 
 void Call::refuse(std::string_view what, std::string_view fault) const {

@@ -10,7 +10,7 @@ inline constexpr double largest_value = 1e15;
 
 class Call {
  public:
-  enum Needs : uint8_t { Reading = 0, Editing = 1, Simulation = 2, MassMayWait = 4 };
+  enum Needs : uint8_t { Reading = 0, Editing = 1, Simulation = 2 };
 
   /// A call on nothing but its arguments.
   explicit Call(const char* name) : name_(name), allowed_(true) {}

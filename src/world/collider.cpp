@@ -15,7 +15,7 @@ bool Collider<D>::valid() const {
 
 template <int D>
 void Collider<D>::remove() const {
-  const Call call(*this, "Collider::remove", Call::Editing | Call::MassMayWait);
+  const Call call = edit(*this, "Collider::remove");
   if (!call) return;
   call.space().remove_collider(call.index());
 }

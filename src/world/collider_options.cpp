@@ -22,7 +22,7 @@ bool accepts(const Call& call, const ColliderOptions<dim>& options) {
 
 template <int D>
 Collider<D> Body<D>::add_collider(const Shape<D>& shape, const ColliderOptions<D>& options) const {
-  const Call call(*this, "Body::add_collider", Call::Editing | Call::MassMayWait);
+  const Call call = edit(*this, "Body::add_collider");
   uint32_t material = 0;
   if (!call || !call.shape_for(call.index(), shape) || !accepts(call, options) ||
       !find_material(call, "material", options.material, material))

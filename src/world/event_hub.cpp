@@ -30,9 +30,8 @@ ContactEvent flipped(ContactEvent event) {
 
 void EventHub::clear() {
   arrays.contacts.clear();
-  if (!arrays.sensors.empty()) arrays.sensors.swap(old_sensor_events_);
+  for (SensorEvent& event : arrays.sensors) old_sensor_events_.push_back(std::move(event));
   arrays.sensors.clear();
-  sensor_count_ = 0;
   arrays.sleeps.clear();
   arrays.joint_breaks.clear();
 }
@@ -50,10 +49,11 @@ void EventHub::add(ContactEvent&& event, const Parties& parties) {
 SensorEvent& EventHub::add_sensor_event(Phase phase, const Parties& parties) {
   const Topic topic = topic_after(Topic::SensorEnter, phase);
   if (phase != Phase::Stay || listeners.any(topic, topic))
-    notices_.push_back({topic, uint32_t(sensor_count_), parties});
-  if (sensor_count_ == 0) arrays.sensors.swap(old_sensor_events_);
-  if (sensor_count_ == arrays.sensors.size()) arrays.sensors.emplace_back();
-  return arrays.sensors[sensor_count_++];
+    notices_.push_back({topic, uint32_t(arrays.sensors.size()), parties});
+  if (old_sensor_events_.empty()) return arrays.sensors.emplace_back();
+  arrays.sensors.push_back(std::move(old_sensor_events_.back()));
+  old_sensor_events_.pop_back();
+  return arrays.sensors.back();
 }
 
 void EventHub::add(SleepEvent&& event, const Party& party) {

@@ -24,8 +24,6 @@ class EventHub {
   /// For the caller to fill in. It may hold the handles of an old one, which are cheaper to point elsewhere than to
   /// make.
   SensorEvent& add_sensor_event(Phase phase, const Parties& parties);
-  /// After the last of a step's.
-  void end_sensor_events() { arrays.sensors.resize(sensor_count_); }
   void add(SleepEvent&& event, const Party& party);
   void add(JointBreakEvent&& event, const Parties& parties);
 
@@ -48,8 +46,7 @@ class EventHub {
   [[nodiscard]] const void* event_of(const Notice& notice) const;
 
   Array<Notice> notices_;
-  std::vector<SensorEvent> old_sensor_events_;
-  size_t sensor_count_ = 0;
+  Array<SensorEvent> old_sensor_events_;
   bool interrupted_ = false;
 };
 

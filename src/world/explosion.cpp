@@ -57,6 +57,7 @@ std::vector<Body<D>> World<D>::explode(const Explosion<D>& explosion) {
                         call.fraction("falloff", explosion.falloff);
   std::vector<Body<D>> pushed;
   if (!accepted) return pushed;
+  world.graph.update_masses();
   for (Struck& struck : find_struck(world.space, explosion)) {
     const float fading = explosion.falloff * explosion.radius, left = explosion.radius - max(struck.distance, 0.0f);
     const float impulse = left < fading ? explosion.impulse * (left / fading) : explosion.impulse;

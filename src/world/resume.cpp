@@ -246,6 +246,7 @@ Result<> resume(nd::BasicWorld<D>& world, const Progress<D>& progress) {
   // Hooks may be asked about the pairs, and must not edit the world.
   data.stepping = true;
   if (data.dynamics != nullptr) {
+    data.dynamics->update_masses();
     for (uint32_t body = 0; body < data.space.bodies.size(); ++body) data.dynamics->wake(body);
   }
   data.space.find_pairs(data.workers);

@@ -76,7 +76,10 @@ class SimulatedWorld final : public WorldData {
   void body_joined(uint32_t body) override { graph.body_joined(body); }
   void body_teleported(uint32_t body) override;
   void mass_changed(uint32_t body) override { graph.outdate_mass(body); }
-  void update_masses() override { graph.update_masses(); }
+  [[nodiscard]] Position center_of(uint32_t body) const override {
+    if (!graph.traits[body].outdated) return space.center(body);
+    return space.body_pose(body).world_point(graph.mass_of(body).local_center_of_mass);
+  }
   [[nodiscard]] const Motion& start_of(uint32_t body) const override {
     return space.bodies[body].awake ? solver.start_of(body).motion : space.motions[body];
   }

@@ -13,11 +13,6 @@ MassProperties<dim> mass_of(const SimulatedWorld& world, uint32_t body) {
   return world.graph.traits[body].outdated ? world.graph.mass_of(body) : world.graph.traits[body].mass;
 }
 
-Position<dim> center_of(const SimulatedWorld& world, uint32_t body) {
-  if (!world.graph.traits[body].outdated) return world.space.center(body);
-  return world.space.body_pose(body).world_point(mass_of(world, body).local_center_of_mass);
-}
-
 /// The sum of `term(body, mass)` over the enabled dynamic bodies.
 template <class Term>
 auto sum(const SimulatedWorld& world, const Term& term) {
@@ -60,7 +55,7 @@ double World<D>::potential_energy() const {
   const SimulatedWorld& world = SimulatedWorld::of(*this);
   return sum(world, [&](uint32_t body, double mass) {
     const double weight = mass * world.graph.traits[body].gravity_scale;
-    return -weight * dot(cast<double>(gravity()), cast<double>(center_of(world, body)));
+    return -weight * dot(cast<double>(gravity()), cast<double>(world.center_of(body)));
   });
 }
 
@@ -76,7 +71,7 @@ Angular<D> World<D>::angular_momentum(const Position<D>& about) const {
   SimulatedWorld& world = SimulatedWorld::of(*this);
   if (!read(world, "World::angular_momentum").finite("point", about)) return {};
   return convert<float>(sum(world, [&](uint32_t body, double mass) {
-    const Vec<D, double> arm = cast<double>(center_of(world, body)) - cast<double>(about);
+    const Vec<D, double> arm = cast<double>(world.center_of(body)) - cast<double>(about);
     return cross(arm, cast<double>(world.space.motions[body].velocity) * mass) +
            convert<double>(spin_momentum(world, body));
   }));

@@ -258,7 +258,6 @@ void Watches::report() {
     if (watched.touched) report_touch(watched);
     watched.fresh = false;
   }
-  world_.events.end_sensor_events();
   for (uint32_t index = lively; index-- > 0;) {
     const Watch& watched = watches[index];
     const bool is_due = watched.fresh || keeps_telling(watched) || is_stirring(space_.pair_entries[watched.pair]);

@@ -104,8 +104,8 @@ class WorldBase : public SpaceObserver, public OnHeap {
 
   /// After the solve: the body's motion as the step began.
   [[nodiscard]] virtual const Motion& start_of(uint32_t body) const { return space.motions[body]; }
-  /// Before a step or an edit, unless that only adds or removes a collider.
-  virtual void update_masses() {}
+  /// Its centre of mass, which the space may not know yet if its colliders have just changed.
+  [[nodiscard]] virtual Position center_of(uint32_t body) const { return space.center(body); }
 
   /// Gives a new body those of its options that are not the space's. They have been checked.
   virtual void set_up_body(uint32_t /*body*/, const BodyOptions& /*options*/) {}

@@ -61,6 +61,43 @@ TEST(Crowd, IsNotOneLargeBodyAmongManyNorThoseThatIgnoreEachOther) {
   EXPECT_EQ(world.stats().pairs, 600U);
 }
 
+TEST(Crowd, LadenBargesStillCollide) {
+  for (const int count : {200, 1500}) {
+    TestWorld world(no_gravity);
+    Body barges[2];
+    for (const int side : {-1, 1}) {
+      barges[side > 0] =
+          world.add(Shape::box(vec(50, 1, 2)), {.position = at(side * 25.1), .velocity = vec(-2.0f * side)});
+      for (int i = 0; i < count; ++i)
+        world.add(cube(0.02f), {.position = at(side * (5 + 40.0 * i / count), 0.511), .velocity = vec(-2.0f * side)});
+    }
+    world.run(0.3f);
+    EXPECT_NEAR(barges[1].position().x - barges[0].position().x, 50, 0.02) << count;
+  }
+}
+
+TEST(Crowd, SensorsSeeAllAndChangeNoMotion) {
+  TestWorld seeing, blind;
+  for (TestWorld* world : {&seeing, &blind}) {
+    const uint64_t cubes = world->add_layer("cubes"), eyes = world->add_layer("eyes");
+    world->add_ground();
+    world->add(Shape::box(vec(36, 0.5, 22)), {.position = at(0, 0.25), .mass = 1000});
+    for (int i = 0; i < 200; ++i) {
+      const Position place = dimensions == 2 ? at(0.17 * (i - 100), 0.575) : at(i % 20 - 10, 0.575, i / 20 - 5);
+      const Body unit = world->add(cube(0.15f), {.position = place, .mass = 1}, {.category = cubes});
+      unit.add_collider(Shape::ball(40), {.sensor = true, .category = eyes, .mask = world == &seeing ? cubes : 0});
+    }
+  }
+  int enters = 0;
+  seeing.on_sensor_enter([&](const SensorEvent& /*event*/) { ++enters; });
+  seeing.run(1);
+  blind.run(1);
+  EXPECT_EQ(enters, 200 * 199);
+  const std::vector<Body> own = seeing.bodies(), twins = blind.bodies();
+  for (size_t i = 0; i < own.size(); ++i) ASSERT_EQ(own[i].pose(), twins[i].pose()) << i;
+  EXPECT_NEAR(own.back().position().y, 0.575, 0.01);
+}
+
 TEST(Pairs, ThatWorkersEditAreExactlyThoseWhoseReachesOverlap) {
   core::TUMBLE_DIM::Random random(5);
   TestWorld world({.gravity = Vec{}, .threads = 4});

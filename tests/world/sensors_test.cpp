@@ -31,6 +31,10 @@ TEST(Sensors, SeeSensorsAndKinematicAndSleepingBodiesButNotTheLevel) {
   EXPECT_EQ(zone.colliders()[0].sensor_overlaps(), inside);
   EXPECT_FALSE(inside[2].body().awake());
   EXPECT_EQ(log.run(world, 100), "");
+  // The two static ones have a stay event only for a listener.
+  EXPECT_EQ(world.events().sensors.size(), 2U);
+  world.on_sensor_stay([](const SensorEvent& /*event*/) {});
+  world.step();
   EXPECT_EQ(world.events().sensors.size(), 3U);
   zone.set_position(at(0, 5.51));
   EXPECT_EQ(log.run(world), "-s-s-s");

@@ -36,6 +36,7 @@ struct ContactBlock {
   bool bouncy;
   bool has_extras;
   bool bouncing;  ///< Some lane is in the present round of impacts.
+  bool ranked;    ///< Those that come too late for it have been left out.
 
   WideVec normal;
   WideVec inverse_mass[2];
@@ -66,6 +67,8 @@ struct ContactBlock {
 
   // Bouncy only.
   Wide restitution;
+  Wide impact_time;
+  Wide impact_slack;                   ///< Impacts so much apart come together.
   Wide rebound_speed[contact_points];  ///< 0 for a point that is not in the present round.
   Wide rebound_impulse[contact_points];
 

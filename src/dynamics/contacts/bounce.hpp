@@ -1,11 +1,29 @@
-// A round of impacts. Every point that would close in this substep is to leave at its approach speed times the
-// restitution, and all are solved together (Moreau, 1988). So a flat landing starts no spin, on however many colliders,
-// and with restitution 1 the energy is kept.
+// A round of impacts. Of the contacts that would close in this substep, those that come first for both their bodies are
+// solved together, so that each point leaves at its approach speed times the restitution (Moreau, 1988). So a flat
+// landing starts no spin, on however many colliders, and with restitution 1 the energy is kept.
 #pragma once
 
 #include "dynamics/contacts/friction.hpp"
 
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
+
+// Until the bodies move, their `drift` is free to hold the time of each one's first impact.
+TUMBLE_INLINE Wide first_impacts(const ContactContext& context, const uint32_t* slot) {
+  float times[lanes];
+  for (int lane = 0; lane < lanes; ++lane) times[lane] = context.solver_bodies[slot[lane]].drift.linear.x;
+  return Wide::load(times);
+}
+
+TUMBLE_INLINE void set_first_impacts(const ContactContext& context, const uint32_t* slot, Wide values) {
+  float times[lanes];
+  values.store(times);
+  for (int lane = 0; lane < lanes; ++lane) context.solver_bodies[slot[lane]].drift.linear.x = times[lane];
+}
+
+template <bool Anchored, class Visit>
+TUMBLE_INLINE void for_sides(const ContactBlock& block, const Visit& visit) {
+  for (int side = Anchored ? 1 : 0; side < 2; ++side) visit(block.slot[side]);
+}
 
 /// Chooses the points and their speeds, before any has changed a velocity. Returns whether there are any.
 struct AimRebounds {
@@ -14,21 +32,39 @@ struct AimRebounds {
     const SolverSettings& settings = context.settings;
     const auto bodies = BodyPair<Anchored>::template load<&SolverBody::velocity>(context, block);
     const Wide linear_speed = bodies.speed_along(block.normal);
-    Wide deepest = 1.0f;
+    Wide deepest = 1.0f, first = infinity, fastest = 0.0f;
     for (int i = 0; i < block.point_count; ++i) {
       const ContactPoint& point = block.points[i];
       const Wide speed = linear_speed + bodies.speed(point.levers), gap = point.separation + speed * settings.substep;
       const Mask joins = (speed < -settings.bounce_threshold) & (gap < 0.2f * settings.slop);
       block.rebound_speed[i] = select(joins, -speed * block.restitution, Wide(0.0f));
       deepest = select(joins, min(deepest, gap), deepest);
+      first = select(joins, min(first, max(point.separation, Wide(0.0f)) / -speed), first);
+      fastest = max(fastest, -speed);
     }
     const Mask hits = (deepest < 0.0f) & (block.restitution > 0.0f);
     block.bouncing = any(hits);
-    for (int i = 0; i < block.point_count && block.bouncing; ++i) {
+    if (!block.bouncing) return false;
+    for (int i = 0; i < block.point_count; ++i) {
       block.rebound_speed[i] = select(hits, block.rebound_speed[i], Wide(0.0f));
       block.rebound_impulse[i] = 0.0f;
     }
-    return block.bouncing;
+    block.impact_time = select(hits, first, Wide(infinity));
+    block.impact_slack = Wide(0.2f * settings.slop) * reciprocal_or_zero(fastest);
+    block.ranked = false;
+    for_sides<Anchored>(block, [&](const uint32_t* slot) { set_first_impacts(context, slot, infinity); });
+    return true;
+  }
+};
+
+struct TimeRebounds {
+  template <bool Anchored>
+  TUMBLE_INLINE static bool run(const ContactContext& context, ContactBlock& block) {
+    if (!block.bouncing) return false;
+    for_sides<Anchored>(block, [&](const uint32_t* slot) {
+      set_first_impacts(context, slot, min(first_impacts(context, slot), block.impact_time));
+    });
+    return false;
   }
 };
 
@@ -38,6 +74,7 @@ struct SolveRebounds {
   TUMBLE_INLINE static bool run(const ContactContext& context, ContactBlock& block) {
     if (!block.bouncing) return false;
     auto bodies = BodyPair<Anchored>::template load<&SolverBody::velocity>(context, block);
+    if (!block.ranked) leave_out_late<Anchored>(context, block);
     // First as one point at their middle, which is all that an even landing needs.
     Levers levers{};
     Wide count = 0.0f, wanted = 0.0f, least = infinity;
@@ -65,6 +102,16 @@ struct SolveRebounds {
     if (!any(changes > 0.0f)) return false;
     bodies.template store<&SolverBody::velocity>(context, block);
     return true;
+  }
+
+  template <bool Anchored>
+  TUMBLE_INLINE static void leave_out_late(const ContactContext& context, ContactBlock& block) {
+    Wide first = infinity;
+    for_sides<Anchored>(block, [&](const uint32_t* slot) { first = min(first, first_impacts(context, slot)); });
+    const Mask late = block.impact_time > first + block.impact_slack;
+    for (int i = 0; i < block.point_count; ++i)
+      block.rebound_speed[i] = select(late, Wide(0.0f), block.rebound_speed[i]);
+    block.ranked = true;
   }
 
   /// Brings a point to `wanted`, if that is not 0, taking back no more than `given`. Returns the impulse.

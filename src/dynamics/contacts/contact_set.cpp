@@ -106,9 +106,9 @@ bool ContactSet::prepare(GroupStep& step) {
 void ContactSet::bounce(GroupStep& step) {
   const ContactContext& context = context_of(step.workspace);
   const std::span<const ColorRun> colors = order_.colors_of(step.group_index);
-  const ColorRun all{{0, order_.range_of(step.group_index).size()}, false};
   for (int round = 0; round < tuning::max_bounce_rounds; ++round) {
-    if (!step.runner.ask({&all, 1}, step.pass(context, kernels_->aim_rebounds))) return;
+    if (!step.runner.ask(colors, step.pass(context, kernels_->aim_rebounds))) return;
+    step.runner.by_color(colors, step.pass(context, kernels_->time_rebounds));
     const auto pass = step.pass(context, kernels_->solve_rebounds);
     for (int count = 0; count < tuning::max_rebound_passes && step.runner.ask(colors, pass);) ++count;
     step.runner.by_color(colors, step.pass(context, kernels_->end_rebounds));

@@ -26,6 +26,7 @@ struct ContactKernels {
   bool (*prepare)(const ContactPass&);
   /// Returns whether any will.
   bool (*aim_rebounds)(const ContactPass&);
+  bool (*time_rebounds)(const ContactPass&);
   /// Returns whether another pass may help.
   bool (*solve_rebounds)(const ContactPass&);
   bool (*end_rebounds)(const ContactPass&);

@@ -199,7 +199,14 @@ void finish(const Pass& pass) {
     const Wide swing = chord(after.at.rotation * inverse(before.at.rotation)) * block.lever;
     const Wide travel = length(block.shift) + swing;
     const Wide speed = length(after.velocity) + length(after.spin) * block.lever;
-    const Wide stray = length(block.shift - before.velocity * time_step) + swing;
+    const Wide aside = length(block.shift - before.velocity * time_step);
+    Wide stray = aside + swing;
+    if (any(stray > block.sweep_distance)) {
+      // A steady turn was foreseen too, but for the bow of its arc.
+      const WideAngular turn = before.spin * time_step;
+      const Wide unforeseen = chord(after.at.rotation * inverse(small_turn(turn) * before.at.rotation));
+      stray = min(stray, aside + (unforeseen + length_squared(turn) * 0.5f) * block.lever);
+    }
     // One that left the range of positions could not be saved.
     const Wide outward = max_coordinate(abs(after.at.high));
     Mask sound = speed + travel < 1e15f;

@@ -110,6 +110,7 @@ uint32_t apply(const Call& call, const Options& options, uint32_t body, uint32_t
   const Vec<3> ahead = tidy(options.local_forward.value_or(abs(up.z) < 0.9f ? Vec<3>{0, 0, 1} : Vec<3>{1, 0, 0}));
   if (!call.require(abs(dot(ahead, up)) < 0.999f, "local_forward", "must not lie along the up direction")) return none;
 
+  world.graph.update_masses();
   // One that is square already keeps its bits, so that it survives being saved.
   VehicleTraits traits{.up = up, .forward = abs(dot(ahead, up)) < 1e-6f ? ahead : tidy(ahead - up * dot(ahead, up))};
   const float meter = world.space.units_per_meter;

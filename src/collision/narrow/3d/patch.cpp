@@ -41,7 +41,8 @@ TUMBLE_INLINE const Polygon& clipped(Polygon& polygon, Polygon& spare, const Pol
 TUMBLE_INLINE void add_over_face(const Feature& face, bool face_is_b, Feature& other, const Vec& direction, float radii,
                                  float floor, float limit, float tolerance, Points& points) {
   Polygon spare;
-  const bool round = face.disc_radius > 0 || other.disc_radius > 0;
+  // Over a triangle eight corners do, since its neighbours have the rest.
+  const bool round = face.disc_radius > 0 || (other.disc_radius > 0 && face.corners.size() != 3);
   if (round) clip_with_discs(face, other, direction, tolerance, spare);
   const Polygon& over = round ? spare : clipped(other.corners, spare, face.corners, direction, tolerance);
   const Vec per_height = face.normal * (1 / dot(face.normal, direction)), to_b = face_is_b ? -direction : Vec{};
