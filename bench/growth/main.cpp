@@ -72,10 +72,11 @@ double regions(int count) {
 
 double bullets(int count) {
   World world({.gravity = Vec{}});
-  world.add_body({.type = BodyType::Static, .position = {0, 80}}).add_collider(Shape::box(Vec::all(100)));
+  world.add_body({.type = BodyType::Static, .position = {0, 130}}).add_collider(Shape::box(Vec::all(200)));
   for (int i = 0; i < count; ++i) {
     world
-        .add_body({.position = on_grid(i / 10, 0.3) + Vec{0, float(i % 10) * (dimensions == 2 ? -6 : -0.3f)},
+        .add_body({.position = (dimensions == 2 ? Position{0.3 * int(i / 10), 0} : on_grid(i / 10, 0.3)) +
+                               Vec{0, float(i % 10) * (-0.3f)},
                    .velocity = {0, 300},
                    .bullet = true})
         .add_collider(Shape::ball(0.05f));

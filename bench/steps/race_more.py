@@ -138,7 +138,18 @@ def forts(dim: int, rng: Random) -> tuple[Scene, int]:
     return scene, 240
 
 
+def bullets(dim: int, rng: Random) -> tuple[Scene, int]:
+    """2,000 start in a block and are fired at a wall."""
+    scene = Scene(dim, sleep=False).weightless()
+    scene.add(None, scene.box(1, 60, 60), (30, 0), type="static")
+    for i in range(2000):
+        y, z = (i // 10, 0) if dim == 2 else (i // 10 % 20, i // 200)
+        scene.add(None, ball(0.05), (-0.25 * (i % 10), 0.25 * y - (25 if dim == 2 else 2), 0.25 * z), bullet=True,
+                  velocity=scene.v(rng.uniform(290, 310), rng.uniform(-3, 3), rng.uniform(-3, 3)))
+    return scene, 30
+
+
 if __name__ == "__main__":
     race = runpy.run_path(str(acceptance / "race"))
     sys.exit(race["main"]([box_pour, compounds, bounces, densities, rare_heavy, smash, wall, towers, settling,
-                           trucks, footbridges, forts]))
+                           trucks, footbridges, forts, bullets]))

@@ -11,7 +11,8 @@ class Room {
   void* at_least(size_t size) {
     if (size > size_) {
       bytes_.reset();
-      size_ = size * 2;
+      // Small room is quick to take again, and a small game would notice what is to spare.
+      size_ = size + (size < size_t{1} << 20 ? size / 8 : size);
       bytes_.reset(allocate(size_, cache_line));
     }
     return bytes_.get();

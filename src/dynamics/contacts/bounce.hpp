@@ -40,7 +40,7 @@ struct AimRebounds {
       block.rebound_speed[i] = select(joins, -speed * block.restitution, Wide(0.0f));
       deepest = select(joins, min(deepest, gap), deepest);
       first = select(joins, min(first, max(point.separation, Wide(0.0f)) / -speed), first);
-      fastest = max(fastest, -speed);
+      fastest = select(joins, max(fastest, -speed), fastest);
     }
     const Mask hits = (deepest < 0.0f) & (block.restitution > 0.0f);
     block.bouncing = any(hits);
