@@ -42,6 +42,7 @@ void Sweeper::put_back(const Hit& hit) {
     const Rotation rotation = pose.rotation;
     pose = now * LocalPose{cast<float>(relative.position), relative.rotation};
     if (dynamics_.traits[body].angular_factor != BodyTraits{}.angular_factor) pose.rotation = rotation;
+    pose = stop_at_level(body, {hit.time, 1, center_pose(hit.then[1].at), pose});
   }
   Motion& motion = space_.motions.edit(body);
   const Placement at = placement_of(pose);

@@ -113,33 +113,41 @@ void Sweeper::sweep_against(uint32_t obstacle, uint32_t collider, const Leg& leg
   }
 }
 
+void Sweeper::sweep_leg(uint32_t body, const Leg& leg, BodyType loosest, Hit& hit) const {
+  space_.for_colliders(body, [&](uint32_t collider) {
+    if (!space_.colliders[collider].is_solid()) return;
+    const Tube tube = tube_of(collider, leg);
+    const Aabb box = placed(TUMBLE_DIM::swept({Vec::all(-tube.radius), Vec::all(tube.radius)}, tube.travel), tube.from);
+    const auto visit = [&](uint32_t obstacle) {
+      if (space_.bodies[space_.colliders[obstacle].body].type <= loosest)
+        sweep_against(obstacle, collider, leg, tube, hit);
+      return true;
+    };
+    space_.broad_phase.tree(BroadPhase::Still).query(box, visit);
+    if (loosest == BodyType::Static) return;
+    space_.broad_phase.tree(BroadPhase::Moving).query(box, visit);
+    // The trees hold where things are going, and a fast one may have been here on its way.
+    space_.for_pairs(collider, [&](uint32_t pair, int side) {
+      const uint32_t obstacle = space_.pairs[pair].collider[1 - side];
+      if (!overlap(box, {space_.reaches[obstacle].min, space_.reaches[obstacle].max})) visit(obstacle);
+    });
+  });
+}
+
 Sweeper::Hit Sweeper::sweep(uint32_t body) const {
+  using enum BodyType;
+  const BodyType loosest = may_pass_loose_bodies(body) ? Dynamic : space_.kinematic_count > 0 ? Kinematic : Static;
   Leg legs[2];
   Hit hit;
-  const bool meets_loose = may_pass_loose_bodies(body);
-  for (const Leg& leg : std::span(legs, size_t(find_legs(body, legs)))) {
-    if (hit.collider[0] != none) break;
-    space_.for_colliders(body, [&](uint32_t collider) {
-      if (!space_.colliders[collider].is_solid()) return;
-      const Tube tube = tube_of(collider, leg);
-      const Aabb box =
-          placed(TUMBLE_DIM::swept({Vec::all(-tube.radius), Vec::all(tube.radius)}, tube.travel), tube.from);
-      const auto visit = [&](uint32_t obstacle) {
-        if (meets_loose || !space_.is_dynamic(space_.colliders[obstacle].body))
-          sweep_against(obstacle, collider, leg, tube, hit);
-        return true;
-      };
-      space_.broad_phase.tree(BroadPhase::Still).query(box, visit);
-      if (!meets_loose && space_.kinematic_count == 0) return;
-      space_.broad_phase.tree(BroadPhase::Moving).query(box, visit);
-      // The trees hold where things are going, and a fast one may have been here on its way.
-      space_.for_pairs(collider, [&](uint32_t pair, int side) {
-        const uint32_t obstacle = space_.pairs[pair].collider[1 - side];
-        if (!overlap(box, {space_.reaches[obstacle].min, space_.reaches[obstacle].max})) visit(obstacle);
-      });
-    });
-  }
+  for (int i = 0, count = find_legs(body, legs); i < count && hit.collider[0] == none; ++i)
+    sweep_leg(body, legs[i], loosest, hit);
   return hit;
+}
+
+Pose Sweeper::stop_at_level(uint32_t body, const Leg& leg) const {
+  Hit hit;
+  if (leg.begin < leg.end) sweep_leg(body, leg, BodyType::Static, hit);
+  return hit.collider[0] == none ? leg.to : center_pose(hit.then[1].at);
 }
 
 void Sweeper::find_hits(Workers& workers) {

@@ -52,7 +52,11 @@ class Sweeper {
   [[nodiscard]] bool may_reach(uint32_t obstacle, uint32_t collider, const Tube& other, const Tube& own) const;
   [[nodiscard]] bool may_pass_loose_bodies(uint32_t body) const;
   void sweep_against(uint32_t obstacle, uint32_t collider, const Leg& leg, const Tube& tube, Hit& hit) const;
+  /// Against bodies of that type and of those before it.
+  void sweep_leg(uint32_t body, const Leg& leg, BodyType loosest, Hit& hit) const;
   [[nodiscard]] Hit sweep(uint32_t body) const;
+  /// Where the leg ends, or first meets a static body.
+  [[nodiscard]] Pose stop_at_level(uint32_t body, const Leg& leg) const;
   void find_hits(Workers& workers);
 
   // missed_hits.cpp: mending them.
