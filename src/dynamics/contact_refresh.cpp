@@ -27,6 +27,40 @@ struct Ahead {
   PairView view;
 };
 
+// On a rim that is nearly level, the least tilt sends the lowest point a long way. Points that bear load and do not
+// slip stay beside it, or the body would rock from one to the other for ever.
+void keep_footholds(const Dynamics& dynamics, uint32_t contact, float slop, FreshContact& fresh) {
+  const Contact& old = dynamics.contacts[contact];
+  const ContactEntry& entry = dynamics.contact_entries[contact];
+  const Motion &a = dynamics.space.motions[entry.body[0]], &b = dynamics.space.motions[entry.body[1]];
+  const Vec offset = offset_between(a.at, b.at);
+  if (old.radius != fresh.contact.radius || dot(old.normal, fresh.contact.normal) < 0.99f) return;
+  const auto separation = [&](const Contact& of, const Contact::Point& point) {
+    const Vec normal = contact_normal(of, a.at, offset);
+    return (dot(offset, normal) - of.plane) + (dot(b.at.rotation * point.anchor, normal) - point.offset);
+  };
+  const auto own_separation = [&](const Contact::Point& point) { return separation(fresh.contact, point); };
+  const auto points = [&] { return std::span(fresh.contact.points, fresh.point_count); };
+  const float least = own_separation(std::ranges::min(points(), {}, own_separation));
+  for (int i = 0; i < entry.point_count; ++i) {
+    Contact::Point point = old.points[i];
+    const Vec arm = b.at.rotation * point.anchor;
+    const Vec slip = b.velocity + cross(b.spin, arm) - a.velocity - cross(a.spin, offset + arm);
+    const auto is_same = [&](const Contact::Point& other) { return length(other.anchor - point.anchor) < slop; };
+    if (dynamics.contact_impulses[contact].normal[i] <= 0 || length(slip) * dynamics.space.time_step > slop / 10 ||
+        std::ranges::any_of(points(), is_same))
+      continue;
+    const float kept = max(separation(old, point), least);
+    point.offset += own_separation(point) - kept;
+    if (fresh.point_count < contact_points) {
+      fresh.contact.points[fresh.point_count++] = point;
+    } else if (Contact::Point& highest = *std::ranges::max_element(points(), {}, own_separation);
+               own_separation(highest) > kept) {
+      highest = point;
+    }
+  }
+}
+
 }  // namespace
 
 // Each old point hands its impulse to the nearest new one, so the load survives any change of features.
@@ -66,12 +100,16 @@ void ContactUpdate::follow_turn(const PairEntry& entry, const PairView& view, Sc
 }
 
 // The point of contact runs along a rim that rolls. Levers from the start of the step would rock a coin ever harder,
-// and those from its middle keep the energy. A little later also lets the rocking die.
-void ContactUpdate::follow_rim(const PairEntry& entry, Scratch& scratch) const {
+// and those from its middle keep the energy. Later ones let the rocking die, so a slow body looks further ahead.
+void ContactUpdate::follow_rim(const PairEntry& entry, float slop, Scratch& scratch) const {
   const Manifold first = scratch.collide.manifolds[0];
-  const Ahead ahead(space_, entry, 0.75f);
+  const Motion &a = space_.motions[entry.body[0]], &b = space_.motions[entry.body[1]];
+  const float speed =
+      length(b.velocity - a.velocity) + length(b.spin - a.spin) * space_.extents[entry.collider[1]].lever;
+  const Ahead ahead(space_, entry, clamp(4 * slop * reciprocal_or_zero(speed * space_.time_step), 0.75f, 2));
   if (const auto later = ahead.view.roll_back(ahead.start, ahead.seconds, first, scratch.collide))
     scratch.found[0] = *later;
+  if (scratch.unmatched.size() == 1) keep_footholds(dynamics_, scratch.unmatched[0], slop, scratch.found[0]);
 }
 
 /// Fills `scratch.found`, and renews the sighting.
@@ -103,7 +141,7 @@ void ContactUpdate::find_contacts(PairEntry& entry, const Vec& last_normal, bool
               is_closing(dynamics_, least_separation(manifold), -dot(input.motion, manifold.normal), input.slop);
   }
   if (closes) scratch.closing.push_back(entry.id);
-  if (loaded && manifolds.size() == 1 && manifolds[0].rolls) follow_rim(entry, scratch);
+  if (loaded && manifolds.size() == 1 && manifolds[0].rolls) follow_rim(entry, input.slop, scratch);
 }
 
 void ContactUpdate::refresh(PairEntry& entry, int worker) {

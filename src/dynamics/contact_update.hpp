@@ -44,7 +44,7 @@ class ContactUpdate {
   void refresh(PairEntry& entry, int worker);
   void find_contacts(PairEntry& entry, const Vec& last_normal, bool loaded, int worker);
   void follow_turn(const PairEntry& entry, const PairView& view, Scratch& scratch) const;
-  void follow_rim(const PairEntry& entry, Scratch& scratch) const;
+  void follow_rim(const PairEntry& entry, float slop, Scratch& scratch) const;
   void rewrite(uint32_t contact, const FreshContact& fresh, Scratch& scratch);
   void note_addition(const PairEntry& entry, const FreshContact& fresh, int worker);
   [[nodiscard]] bool is_carrier(uint32_t body) const;

@@ -157,7 +157,7 @@ void PairView::foresee(const Placement* start, float seconds, CollideScratch& sc
 
 std::optional<FreshContact> PairView::roll_back(const Placement* start, float seconds, const Manifold& first,
                                                 CollideScratch& scratch) const {
-  CollideInput then = input(space_.time_step - seconds);
+  CollideInput then = input(0);
   then.last_normal = first.normal;
   then.loaded = true;
   collide(then, scratch);

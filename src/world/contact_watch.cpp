@@ -7,9 +7,15 @@ namespace {
 
 /// How far the centre of the smaller of the bodies that can roll lies from the patch.
 float rolling_radius(const Space& space, const PairEntry& entry, const PairMotion& motion, const ContactPatch& patch) {
-  const float radius = abs(dot(patch.arms[0], patch.normal));
-  if (!space.is_dynamic(entry.body[0])) return radius;
-  return min(radius, abs(dot(offset_between(motion[0].at, motion[1].at) + patch.arms[0], patch.normal)));
+  const auto radius = [&](int side, const Vec& arm) {
+    const float height = abs(dot(arm, patch.normal));
+    // A coin rolls on its rim however low it lies.
+    const Geometry& shape = space.geometry(entry.collider[side]);
+    const bool has_rim = shape.type == ShapeType::Cylinder || shape.type == ShapeType::Cone;
+    return has_rim ? max(height, min(length(arm), shape.convex.half.x)) : height;
+  };
+  if (!space.is_dynamic(entry.body[0])) return radius(1, patch.arms[0]);
+  return min(radius(1, patch.arms[0]), radius(0, offset_between(motion[0].at, motion[1].at) + patch.arms[0]));
 }
 
 }  // namespace
