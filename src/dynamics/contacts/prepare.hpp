@@ -83,12 +83,24 @@ class ContactBuilder {
       point.mass = reciprocal_or_zero(response) * wide;
       point.separation = gap + (dot(anchor, normal) - head.points[i].offset);
       point.impulse = old_.normal[i] * warm_scale_;
-      warm_.turn(point.levers, point.impulse);
-      load = load + point.impulse;
       start = {max(start.load, point.impulse * response), max(start.depth, -point.separation)};
     }
     block_.start = start;
     block_.allowed = min(a_.gauge, b_.gauge) * context_.settings.tolerance;
+    // A load that is far beyond what its overlap bears is the end of an impact, left by a stiffer solve. These kernels
+    // could not take it back before it had launched the heavier body.
+    const float give = (Anchored ? context_.settings.anchored_softness : context_.settings.contact_softness).give;
+    const Wide bearable = (start.depth + block_.allowed) * (tuning::impact_tolerance / give);
+    const Wide kept = select(start.load > bearable, Wide(0.0f), Wide(1.0f));
+    warm_scale_ = warm_scale_ * kept;
+    TUMBLE_UNROLL
+    for (int i = 0; i < contact_points; ++i) {
+      if (i == block_.point_count) break;
+      ContactPoint& point = block_.points[i];
+      point.impulse = point.impulse * kept;
+      warm_.turn(point.levers, point.impulse);
+      load = load + point.impulse;
+    }
     warm_.push(block_, normal * load);
   }
 
