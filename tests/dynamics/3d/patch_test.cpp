@@ -23,7 +23,7 @@ TEST(RoundCap, BearsABoxAnywhereInsideItsRim) {
 }
 
 TEST(RoundCap, HeapOfCoinsSleepsAndNoneFallsThroughAMesh) {
-  const Shape floor = *Shape::mesh({{-9, 0, -9}, {-9, 0, 9}, {9, 0, 9}, {9, 0, -9}}, {{0, 1, 2}, {0, 2, 3}});
+  const Shape floor = *Shape::mesh({{-50, 0, -50}, {-50, 0, 50}, {50, 0, 50}, {50, 0, -50}}, {{0, 1, 2}, {0, 2, 3}});
   Random random(2);
   for (const float radius : {0.012f, 0.012f, 0.05f, 0.2f, 0.2f, 0.2f}) {
     TestWorld world;
