@@ -106,7 +106,7 @@ void PairEditor::receive(std::span<const BroadPhase::Candidate> found, uint32_t 
       put_off_.add(worker, {collider, why});
   };
   for (const auto [first, second] : found) {
-    if (const uint32_t passer = passer_by(first, second); passer != none) {
+    if (const uint32_t passer = space.collision_only ? none : passer_by(first, second); passer != none) {
       put_off(passer, Passing);
       continue;
     }

@@ -141,7 +141,7 @@ void ContactUpdate::find_contacts(PairEntry& entry, const Vec& last_normal, bool
               is_closing(dynamics_, least_separation(manifold), -dot(input.motion, manifold.normal), input.slop);
   }
   if (closes) scratch.closing.push_back(entry.id);
-  if (loaded && manifolds.size() == 1 && manifolds[0].rolls) follow_rim(entry, input.slop, scratch);
+  if (dim == 3 && loaded && manifolds.size() == 1 && manifolds[0].rolls) follow_rim(entry, input.slop, scratch);
 }
 
 void ContactUpdate::refresh(PairEntry& entry, int worker) {

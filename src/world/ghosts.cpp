@@ -5,12 +5,6 @@
 #include "world/world_base.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
-namespace {
-
-/// Bounds on the gap between two colliders.
-struct Estimate {
-  float least, most;
-};
 
 // Sensors are mostly balls and boxes, and what they see is mostly well inside or well outside.
 Estimate estimate_gap(const Space& space, uint32_t larger, uint32_t smaller) {
@@ -38,23 +32,11 @@ Estimate estimate_gap(const Space& space, uint32_t larger, uint32_t smaller) {
   return {outside - seen.radius - rounding, outside + rounding + (is_even ? -other_shape.inner_radius : seen.radius)};
 }
 
-}  // namespace
-
-void judge_ghost(const WorldBase& world, Watch& watch) {
+bool has_crossed(const WorldBase& world, const Watch& watch, float least_gap) {
   const Space& space = world.space;
   const uint32_t* collider = space.pairs[watch.pair].collider;
-  const int larger = space.extents[collider[1]].radius > space.extents[collider[0]].radius ? 1 : 0;
-  const Estimate gap = estimate_gap(space, collider[larger], collider[1 - larger]);
   const Geometry &a = space.geometry(collider[0]), &b = space.geometry(collider[1]);
-  // A little slack keeps a resting body at a sensor's edge from flickering.
   const float margin = margin_of(space, watch.pair);
-  const float slack = watch.touching && !space.collision_only ? margin / 16 : 0;
-  const bool touching = gap.most < 0 || (gap.least <= slack && overlaps(a, space.collider_pose(collider[0]), b,
-                                                                        space.collider_pose(collider[1]), slack));
-  const bool was_touching = std::exchange(watch.touching, touching);
-  watch.touched = touching;
-  if (touching || was_touching || space.collision_only) return;
-
   const Motion* start[2];
   Vec shift[2];
   float turning = 0;
@@ -67,15 +49,32 @@ void judge_ghost(const WorldBase& world, Watch& watch) {
       turning += pi / 2 * chord(end.rotation * inverse(start[side]->at.rotation)) * lever;
   }
   const float travel = length(shift[1] - shift[0]) + turning;
-  if (gap.least > travel || (!watch.fresh && travel <= 2 * margin)) return;
+  if (least_gap > travel || (!watch.fresh && travel <= 2 * margin)) return false;
   Sweep path[2];
   for (size_t side = 0; side < 2; ++side) {
     const LocalPose& from_center = space.colliders[collider[side]].from_center;
     path[side] = Sweep::between(center_pose(*start[side]) * from_center, space.collider_pose(collider[side]),
                                 inverse(from_center).position);
   }
-  watch.touched = (watch.fresh && overlaps(a, path[0].start, b, path[1].start)) ||
-                  (travel > 2 * margin && time_of_impact(a, path[0], b, path[1], {.graze = margin / 4}));
+  return (watch.fresh && overlaps(a, path[0].start, b, path[1].start)) ||
+         (travel > 2 * margin && time_of_impact(a, path[0], b, path[1], {.graze = margin / 4}));
+}
+
+void judge_ghost(const WorldBase& world, Watch& watch) {
+  const Space& space = world.space;
+  const uint32_t* collider = space.pairs[watch.pair].collider;
+  const int larger = space.extents[collider[1]].radius > space.extents[collider[0]].radius ? 1 : 0;
+  const Estimate gap = space.collision_only ? Estimate{-infinity, infinity}
+                                            : estimate_gap(space, collider[larger], collider[1 - larger]);
+  const Geometry &a = space.geometry(collider[0]), &b = space.geometry(collider[1]);
+  // A little slack keeps a resting body at a sensor's edge from flickering.
+  const float margin = margin_of(space, watch.pair);
+  const float slack = watch.touching && !space.collision_only ? margin / 16 : 0;
+  const bool touching = gap.most < 0 || (gap.least <= slack && overlaps(a, space.collider_pose(collider[0]), b,
+                                                                        space.collider_pose(collider[1]), slack));
+  const bool was_touching = std::exchange(watch.touching, touching);
+  watch.touched = touching;
+  if (!touching && !was_touching && !space.collision_only) watch.touched = has_crossed(world, watch, gap.least);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

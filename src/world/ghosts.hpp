@@ -5,6 +5,16 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
+/// Bounds on the gap between two colliders.
+struct Estimate {
+  float least, most;
+};
+
+Estimate estimate_gap(const Space& space, uint32_t larger, uint32_t smaller);
+
+/// Whether two that are at least so far apart now have overlapped earlier in the step.
+bool has_crossed(const WorldBase& world, const Watch& watch, float least_gap);
+
 /// After the solve: sets `touching` and `touched`.
 void judge_ghost(const WorldBase& world, Watch& watch);
 

@@ -17,10 +17,7 @@ GROUPS = {
     "kernels": r".*_kernels\.cpp",
     "choosers": r".*/kernels\.cpp|simd/.*",
     # Where a step spends its time. These are compiled for speed, and all that follow for size.
-    "hot_collision": r"(collision/(broad_phase|pair\w+|tree_walks|narrow/.*)"
-                     r"|geometry/(tree|(../)?(support|gap|gjk)))\.cpp",
-    "hot_dynamics": r"dynamics/(contacts|contact_update|contact_refresh|sleep|solver/(grouping|solver|batches)"
-                    r"|contacts/contact_set|direct/row_system)\.cpp",
+    "hot_collision": r"(collision/(broad_phase|tree_walks)|geometry/(tree|(../)?(support|gap|gjk)))\.cpp",
     "world": r"world/.*",
     "geometry": r"(geometry|math|base)/.*",
     "motion": r"(dynamics|collision)/.*",

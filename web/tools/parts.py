@@ -38,14 +38,17 @@ SERVICE = ["reserve", "destroy", "serve", "__wasm_call_ctors"]
 # What no call reaches until a part has been used, and others therefore leave out: functions, and tables of kernels. The
 # engine must test for that before it calls one.
 ONLY_AFTER = {
-    "dynamics": ["Watches::describe_ghost", "time_of_impact", "screen_pairs", "Dynamics::mass_of"],
+    "dynamics": ["Watches::describe_ghost", "time_of_impact", "screen_pairs", "Dynamics::mass_of",
+                 "PairEditor::passer_by", "has_crossed", "estimate_gap", "Space::has_rules", "Listeners::hear"],
     "joints": ["joint_kernels", "Forest::grow", "LoopJoints::order_loops", "TreeJoints::order_branches",
                "CarriedGears::prepare", "CarriedGears::solve", "CarriedGears::relax", "CarriedGears::report",
-               "CarriedGears::finish"],
+               "CarriedGears::finish", "JointSet::measure", "JointSet::report", "JointSet::finish", "LoopJoints::run",
+               "TreeJoints::run", "Dynamics::remove_joint", "Dynamics::link_joint", "Dynamics::unlink_joint",
+               "Dynamics::update_anchor"],
     "characters": ["Characters::step", "Characters::ease_contacts"],
     "vehicles": ["Vehicles::step"],
-    "forces": ["CustomForces::run", "ForceField::accelerate"],
-    "shapes": ["collide_composite", "search_composite", "cast_at_composite"],
+    "forces": ["CustomForces::run", "ForceField::accelerate", "ForceField::link_bodies"],
+    "shapes": ["collide_composite", "search_composite", "cast_at_composite", "Space::review_within"],
     "queries": ["ray_kernels"],
 }
 
@@ -54,7 +57,10 @@ WHOLE_PROGRAM = [
     *"-disable-lsr -enable-pre=false -enable-load-pre=false -disable-licm-promotion -disable-machine-licm".split(),
     *"-jump-threading-threshold=0 -inline-call-penalty=10 -enable-gvn-hoist -enable-gvn-sink".split(),
 ]
-SHRINK = "--low-memory-unused --remove-unused-module-elements -tnh -ocimfs 200 --flatten --rereloop -Oz -Oz".split()
+SHRINK = [
+    *"--low-memory-unused --remove-unused-module-elements -tnh -ocimfs 60".split(),
+    *"-Oz --flatten --rereloop -Oz --flatten --local-cse -Oz -Oz".split(),
+]
 
 
 def libraries(link: str) -> list[Path]:

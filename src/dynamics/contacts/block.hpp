@@ -88,24 +88,36 @@ TUMBLE_INLINE ContactBlock& contact_block(const ContactContext& context, uint32_
   return static_cast<ContactBlock*>(context.contact_blocks)[index];
 }
 
+/// Whether code is for anchored blocks. One copy for either kind is smaller, and a little slower.
+enum class Anchoring : uint8_t { Free, Anchored, Either };
+#ifdef TUMBLE_KERNELS_WASM
+inline constexpr Anchoring free_kind = Anchoring::Either, anchored_kind = Anchoring::Either;
+#else
+inline constexpr Anchoring free_kind = Anchoring::Free, anchored_kind = Anchoring::Anchored;
+#endif
+
 /// The velocities of a block's bodies, while a pass works on them.
-template <bool Anchored>
+template <Anchoring Kind>
 struct BodyPair {
   Velocity a;
   Velocity b;
+  bool anchored;
+
+  TUMBLE_INLINE static bool is_anchored(bool flag) {
+    return Kind == Anchoring::Either ? flag : Kind == Anchoring::Anchored;
+  }
 
   template <BodyField Field>
   TUMBLE_INLINE static BodyPair load(const ContactContext& context, const ContactBlock& block) {
-    if constexpr (Anchored) {
-      return {block.carried ? read_anchored(context, block.slot[0]) : Velocity{}, read<Field>(context, block.slot[1])};
-    } else {
-      return {read<Field>(context, block.slot[0]), read<Field>(context, block.slot[1])};
-    }
+    return {!is_anchored(block.anchored) ? read<Field>(context, block.slot[0])
+            : block.carried              ? read_anchored(context, block.slot[0])
+                                         : Velocity{},
+            read<Field>(context, block.slot[1]), block.anchored};
   }
 
   template <BodyField Field>
   TUMBLE_INLINE void store(const ContactContext& context, const ContactBlock& block) const {
-    if constexpr (!Anchored) write<Field>(context, block.slot[0], a);
+    if (!is_anchored(anchored)) write<Field>(context, block.slot[0], a);
     write<Field>(context, block.slot[1], b);
   }
 
@@ -115,21 +127,19 @@ struct BodyPair {
   [[nodiscard]] TUMBLE_INLINE Wide speed(const Levers& levers) const { return turning_speed(levers, a, b); }
 
   TUMBLE_INLINE void turn(const Levers& levers, Wide impulse) {
-    if constexpr (!Anchored) a.spin = a.spin - levers.a * impulse;
+    if (!is_anchored(anchored)) a.spin = a.spin - levers.a * impulse;
     b.spin = b.spin + levers.b * impulse;
   }
 
   TUMBLE_INLINE void push(const ContactBlock& block, const WideVec& impulse) {
-    if constexpr (!Anchored) a.linear -= block.inverse_mass[0] * impulse;
+    if (!is_anchored(anchored)) a.linear -= block.inverse_mass[0] * impulse;
     b.linear += block.inverse_mass[1] * impulse;
   }
 
   /// The speed that a unit impulse along one row gives along another, by turning alone.
-  TUMBLE_INLINE static Wide coupling(const Levers& first, const Levers& second) {
-    if constexpr (Anchored)
-      return dot(first.b, second.b);
-    else
-      return dot(first.a, second.a) + dot(first.b, second.b);
+  [[nodiscard]] TUMBLE_INLINE Wide coupling(const Levers& first, const Levers& second) const {
+    if (is_anchored(anchored)) return dot(first.b, second.b);
+    return dot(first.a, second.a) + dot(first.b, second.b);
   }
 };
 

@@ -7,6 +7,8 @@
 
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 
+using AnyPair = BodyPair<Anchoring::Either>;
+
 // Until the bodies move, their `drift` is free to hold the time of each one's first impact.
 TUMBLE_INLINE Wide first_impacts(const ContactContext& context, const uint32_t* slot) {
   float times[lanes];
@@ -20,17 +22,16 @@ TUMBLE_INLINE void set_first_impacts(const ContactContext& context, const uint32
   for (int lane = 0; lane < lanes; ++lane) context.solver_bodies[slot[lane]].drift.linear.x = times[lane];
 }
 
-template <bool Anchored, class Visit>
+template <class Visit>
 TUMBLE_INLINE void for_sides(const ContactBlock& block, const Visit& visit) {
-  for (int side = Anchored ? 1 : 0; side < 2; ++side) visit(block.slot[side]);
+  for (int side = block.anchored ? 1 : 0; side < 2; ++side) visit(block.slot[side]);
 }
 
 /// Chooses the points and their speeds, before any has changed a velocity. Returns whether there are any.
 struct AimRebounds {
-  template <bool Anchored>
   TUMBLE_INLINE static bool run(const ContactContext& context, ContactBlock& block) {
     const SolverSettings& settings = context.settings;
-    const auto bodies = BodyPair<Anchored>::template load<&SolverBody::velocity>(context, block);
+    const auto bodies = AnyPair::load<&SolverBody::velocity>(context, block);
     const Wide linear_speed = bodies.speed_along(block.normal);
     Wide deepest = 1.0f, first = infinity, fastest = 0.0f;
     for (int i = 0; i < block.point_count; ++i) {
@@ -52,16 +53,15 @@ struct AimRebounds {
     block.impact_time = select(hits, first, Wide(infinity));
     block.impact_slack = Wide(0.2f * settings.slop) * reciprocal_or_zero(fastest);
     block.ranked = false;
-    for_sides<Anchored>(block, [&](const uint32_t* slot) { set_first_impacts(context, slot, infinity); });
+    for_sides(block, [&](const uint32_t* slot) { set_first_impacts(context, slot, infinity); });
     return true;
   }
 };
 
 struct TimeRebounds {
-  template <bool Anchored>
   TUMBLE_INLINE static bool run(const ContactContext& context, ContactBlock& block) {
     if (!block.bouncing) return false;
-    for_sides<Anchored>(block, [&](const uint32_t* slot) {
+    for_sides(block, [&](const uint32_t* slot) {
       set_first_impacts(context, slot, min(first_impacts(context, slot), block.impact_time));
     });
     return false;
@@ -70,11 +70,10 @@ struct TimeRebounds {
 
 /// One pass of Gauss-Seidel. Returns whether it changed anything, and after one that did not, more would not either.
 struct SolveRebounds {
-  template <bool Anchored>
   TUMBLE_INLINE static bool run(const ContactContext& context, ContactBlock& block) {
     if (!block.bouncing) return false;
-    auto bodies = BodyPair<Anchored>::template load<&SolverBody::velocity>(context, block);
-    if (!block.ranked) leave_out_late<Anchored>(context, block);
+    auto bodies = AnyPair::load<&SolverBody::velocity>(context, block);
+    if (!block.ranked) leave_out_late(context, block);
     // First as one point at their middle, which is all that an even landing needs.
     Levers levers{};
     Wide count = 0.0f, wanted = 0.0f, least = infinity;
@@ -104,10 +103,9 @@ struct SolveRebounds {
     return true;
   }
 
-  template <bool Anchored>
   TUMBLE_INLINE static void leave_out_late(const ContactContext& context, ContactBlock& block) {
     Wide first = infinity;
-    for_sides<Anchored>(block, [&](const uint32_t* slot) { first = min(first, first_impacts(context, slot)); });
+    for_sides(block, [&](const uint32_t* slot) { first = min(first, first_impacts(context, slot)); });
     const Mask late = block.impact_time > first + block.impact_slack;
     for (int i = 0; i < block.point_count; ++i)
       block.rebound_speed[i] = select(late, Wide(0.0f), block.rebound_speed[i]);
@@ -115,11 +113,10 @@ struct SolveRebounds {
   }
 
   /// Brings a point to `wanted`, if that is not 0, taking back no more than `given`. Returns the impulse.
-  template <class Pair>
-  TUMBLE_INLINE static Wide push(const ContactBlock& block, Pair& bodies, const Levers& levers, Wide wanted,
+  TUMBLE_INLINE static Wide push(const ContactBlock& block, AnyPair& bodies, const Levers& levers, Wide wanted,
                                  Wide given) {
     const Wide lack = wanted - (bodies.speed_along(block.normal) + bodies.speed(levers));
-    const Wide mass = reciprocal_or_zero(block.linear_response + Pair::coupling(levers, levers));
+    const Wide mass = reciprocal_or_zero(block.linear_response + bodies.coupling(levers, levers));
     const Mask matters = (wanted > 0.0f) & (abs(lack) * block.restitution > wanted * tuning::rebound_tolerance);
     const Wide impulse = select(matters, max(mass * lack, -given), Wide(0.0f));
     bodies.turn(levers, impulse);
@@ -130,10 +127,9 @@ struct SolveRebounds {
 
 /// Adds the impacts' friction.
 struct EndRebounds {
-  template <bool Anchored>
   TUMBLE_INLINE static bool run(const ContactContext& context, ContactBlock& block) {
     if (!block.bouncing) return false;
-    auto bodies = BodyPair<Anchored>::template load<&SolverBody::velocity>(context, block);
+    auto bodies = AnyPair::load<&SolverBody::velocity>(context, block);
     Wide load = 0.0f, sliding[tangent_count]{};
     for (int i = 0; i < block.point_count; ++i) load = load + block.rebound_impulse[i];
     block.total_normal = block.total_normal + load;
@@ -149,9 +145,7 @@ bool bounce(const ContactPass& pass) {
   bool result = false;
   for (uint32_t index = pass.begin; index < pass.end; ++index) {
     ContactBlock& block = contact_block(pass.context, index);
-    if (!block.bouncy) continue;
-    result |= block.anchored ? Stage::template run<true>(pass.context, block)
-                             : Stage::template run<false>(pass.context, block);
+    if (block.bouncy) result |= Stage::run(pass.context, block);
   }
   return result;
 }

@@ -8,9 +8,10 @@ namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 namespace {
 
 /// Pushes the bodies apart along the normal, and returns the load. The total impulse never pulls.
-template <bool Relax, bool Anchored>
-TUMBLE_INLINE Wide solve_normals(const SolverSettings& settings, ContactBlock& block, BodyPair<Anchored>& bodies) {
-  const Softness soft = widened(Anchored ? settings.anchored_softness : settings.contact_softness);
+template <bool Relax, Anchoring Kind>
+TUMBLE_INLINE Wide solve_normals(const SolverSettings& settings, ContactBlock& block, BodyPair<Kind>& bodies) {
+  const Softness soft =
+      widened(bodies.is_anchored(block.anchored) ? settings.anchored_softness : settings.contact_softness);
   const Wide per_second = 1 / settings.substep;
   Wide linear_speed = bodies.speed_along(block.normal), added = 0.0f, load = 0.0f;
   for (int i = 0; i < block.point_count; ++i) {
@@ -59,24 +60,24 @@ TUMBLE_INLINE Wide solve_normals(const SolverSettings& settings, ContactBlock& b
   return load;
 }
 
-template <bool Anchored>
+template <Anchoring Kind>
 TUMBLE_INLINE void solve_block(const ContactContext& context, ContactBlock& block) {
-  auto bodies = BodyPair<Anchored>::template load<&SolverBody::velocity>(context, block);
+  auto bodies = BodyPair<Kind>::template load<&SolverBody::velocity>(context, block);
   const Wide load = solve_normals<false>(context.settings, block, bodies);
   if (context.settings.early_friction) solve_friction(block, bodies, load);
   bodies.template store<&SolverBody::velocity>(context, block);
 }
 
-template <bool Anchored>
+template <Anchoring Kind>
 TUMBLE_INLINE void relax_block(const ContactContext& context, ContactBlock& block) {
-  const auto moved = BodyPair<Anchored>::template load<&SolverBody::drift>(context, block);
+  const auto moved = BodyPair<Kind>::template load<&SolverBody::drift>(context, block);
   const Wide linear_speed = moved.speed_along(block.normal);
   for (int i = 0; i < block.point_count; ++i) {
     ContactPoint& point = block.points[i];
     point.separation = point.separation + (linear_speed + moved.speed(point.levers)) * context.settings.substep;
   }
 
-  auto bodies = BodyPair<Anchored>::template load<&SolverBody::velocity>(context, block);
+  auto bodies = BodyPair<Kind>::template load<&SolverBody::velocity>(context, block);
   const Wide load = solve_normals<true>(context.settings, block, bodies);
   block.total_normal = block.total_normal + load;
   if (block.has_extras) solve_rolling(block, bodies, load);
@@ -89,7 +90,8 @@ void solve(const ContactPass& pass) {
   const ContactContext context = pass.context;
   for (uint32_t index = pass.begin, end = pass.end; index < end; ++index) {
     ContactBlock& block = contact_block(context, index);
-    block.anchored ? solve_block<true>(context, block) : solve_block<false>(context, block);
+    anchored_kind != free_kind&& block.anchored ? solve_block<anchored_kind>(context, block)
+                                                : solve_block<free_kind>(context, block);
   }
 }
 
@@ -97,7 +99,8 @@ void relax(const ContactPass& pass) {
   const ContactContext context = pass.context;
   for (uint32_t index = pass.begin, end = pass.end; index < end; ++index) {
     ContactBlock& block = contact_block(context, index);
-    block.anchored ? relax_block<true>(context, block) : relax_block<false>(context, block);
+    anchored_kind != free_kind&& block.anchored ? relax_block<anchored_kind>(context, block)
+                                                : relax_block<free_kind>(context, block);
   }
 }
 

@@ -12,16 +12,16 @@ TUMBLE_INLINE Wide lightest_mass(Wide first, Wide last, Wide across) {
   return reciprocal_or_zero((first + last) * 0.5f + sqrt(square((first - last) * 0.5f) + square(across)));
 }
 
-template <bool Anchored>
+template <Anchoring Kind>
 class ContactBuilder {
  public:
-  using Pair = BodyPair<Anchored>;
+  using Pair = BodyPair<Kind>;
 
   TUMBLE_INLINE ContactBuilder(const ContactContext& context, ContactBlock& block, const uint32_t* id)
       : context_(context),
         block_(block),
         id_(id),
-        a_(Anchored ? anchored_frame(context, block.slot[0]) : gather(context.frames, block.slot[0])),
+        a_(is_anchored() ? anchored_frame(context, block.slot[0]) : gather(context.frames, block.slot[0])),
         b_(gather(context.frames, block.slot[1])),
         offset_(offset_between(a_.at, b_.at)),
         old_(gather(context.contact_impulses, id)),
@@ -39,9 +39,10 @@ class ContactBuilder {
   }
 
  private:
+  [[nodiscard]] TUMBLE_INLINE bool is_anchored() const { return Pair::is_anchored(block_.anchored); }
   [[nodiscard]] TUMBLE_INLINE Pair warm_sums() const {
-    return {Anchored ? Velocity{} : read<&SolverBody::drift>(context_, block_.slot[0]),
-            read<&SolverBody::drift>(context_, block_.slot[1])};
+    return {is_anchored() ? Velocity{} : read<&SolverBody::drift>(context_, block_.slot[0]),
+            read<&SolverBody::drift>(context_, block_.slot[1]), block_.anchored};
   }
 
   /// Both bodies are pushed at one point, so angular momentum is kept.
@@ -79,7 +80,7 @@ class ContactBuilder {
       const WideVec anchor = axes * head.points[i].anchor;
       arms_[i] = anchor - normal * head.radius;
       point.levers = levers_at(arms_[i], normal);
-      const Wide response = block_.linear_response + Pair::coupling(point.levers, point.levers);
+      const Wide response = block_.linear_response + warm_.coupling(point.levers, point.levers);
       point.mass = reciprocal_or_zero(response) * wide;
       point.separation = gap + (dot(anchor, normal) - head.points[i].offset);
       point.impulse = old_.normal[i] * warm_scale_;
@@ -89,7 +90,7 @@ class ContactBuilder {
     block_.allowed = min(a_.gauge, b_.gauge) * context_.settings.tolerance;
     // A load that is far beyond what its overlap bears is the end of an impact, left by a stiffer solve. These kernels
     // could not take it back before it had launched the heavier body.
-    const float give = (Anchored ? context_.settings.anchored_softness : context_.settings.contact_softness).give;
+    const float give = (is_anchored() ? context_.settings.anchored_softness : context_.settings.contact_softness).give;
     const Wide bearable = (start.depth + block_.allowed) * (tuning::impact_tolerance / give);
     const Wide kept = select(start.load > bearable, Wide(0.0f), Wide(1.0f));
     warm_scale_ = warm_scale_ * kept;
@@ -128,7 +129,7 @@ class ContactBuilder {
     }
     warm_.push(block_, impulse);
     const auto response = [&](int j, int k) {
-      return linear_coupling(tangents_[j], tangents_[k]) + Pair::coupling(sliding.levers[j], sliding.levers[k]);
+      return linear_coupling(tangents_[j], tangents_[k]) + warm_.coupling(sliding.levers[j], sliding.levers[k]);
     };
     sliding.mass = lightest_mass(response(0, 0), response(last, last), response(0, last));
   }
@@ -141,7 +142,7 @@ class ContactBuilder {
     }
     const WideAngular axis = twist_axis(block_.normal);
     block_.twist_levers = levers_about(axis);
-    block_.twist_mass = reciprocal_or_zero(Pair::coupling(block_.twist_levers, block_.twist_levers));
+    block_.twist_mass = reciprocal_or_zero(warm_.coupling(block_.twist_levers, block_.twist_levers));
     block_.twist_impulse = select(reach > 0.0f, dot(old_.torque, axis) * warm_scale_, Wide(0.0f));
     warm_.turn(block_.twist_levers, block_.twist_impulse);
   }
@@ -157,7 +158,7 @@ class ContactBuilder {
       rolling.impulse[k] = select(extras.rolling_resistance > 0.0f, dot(old_.torque, axis) * warm_scale_, Wide(0.0f));
       warm_.turn(rolling.levers[k], rolling.impulse[k]);
     }
-    const auto response = [&](int j, int k) { return Pair::coupling(rolling.levers[j], rolling.levers[k]); };
+    const auto response = [&](int j, int k) { return warm_.coupling(rolling.levers[j], rolling.levers[k]); };
     rolling.mass = lightest_mass(response(0, 0), response(last, last), response(0, last));
 
     // The points share the spring.
@@ -232,10 +233,11 @@ inline bool prepare_contacts(const ContactPass& pass) {
     if (anchored) {
       const Velocity carrier = read_anchored(context, block.slot[0]);
       block.carried = any(max_coordinate(abs(carrier.linear)) + length_squared(carrier.spin) > 0.0f);
-      ContactBuilder<true>(context, block, id).build(extras_index, wide);
-    } else {
-      ContactBuilder<false>(context, block, id).build(extras_index, wide);
     }
+    if (anchored_kind != free_kind && anchored)
+      ContactBuilder<anchored_kind>(context, block, id).build(extras_index, wide);
+    else
+      ContactBuilder<free_kind>(context, block, id).build(extras_index, wide);
     bouncy |= block.bouncy;
   }
   return bouncy;

@@ -191,8 +191,11 @@ void ForceField::add_link(uint32_t body, uint32_t index) {
 void ForceField::gather() {
   for (const Link& link : links_) first_link_[link.body] = none;
   links_.clear();
+  if (dynamics_.generators.pool.count() > 0 && !dynamics_.awake_dynamic.empty()) link_bodies();
+}
+
+void ForceField::link_bodies() {
   const Generators& generators = dynamics_.generators;
-  if (generators.pool.count() == 0 || dynamics_.awake_dynamic.empty()) return;
   const Space& space = dynamics_.space;
   if (first_link_.size() < space.bodies.size()) first_link_.resize(space.bodies.size(), none);
   for (uint32_t index = 0; index < generators.records.size(); ++index) {

@@ -28,6 +28,7 @@ class ForceField {
     uint32_t next;
   };
 
+  void link_bodies();
   void index_regions();
   void add_link(uint32_t body, uint32_t index);
   [[nodiscard]] VelocityOf<float> acceleration(const SolverContext& context, uint32_t slot) const;
