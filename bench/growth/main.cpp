@@ -108,8 +108,10 @@ double names(int count) {
 Collider add_terrain(World& world, int count) {
   const int columns = 8 * (dimensions == 2 ? count : count / 20) + 40, rows = dimensions == 2 ? 1 : 200;
   std::vector<float> heights(size_t(columns) * rows);
-  for (size_t i = 0; i < heights.size(); ++i)
-    heights[i] = 0.3f * std::sin(float(i % size_t(columns)) / 7) * std::cos(float(int(i) / columns) / 9);
+  for (size_t i = 0; i < heights.size(); ++i) {
+    const int row = int(i) / columns, column = int(i) % columns;
+    heights[i] = 0.3f * std::sin(float(column) / 7) * std::cos(float(row) / 9);
+  }
   return world.add_body({.type = BodyType::Static})
       .add_collider(*Shape::heightfield(heights, {.spacing = 0.25f, .columns = columns}));
 }
