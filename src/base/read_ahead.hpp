@@ -15,6 +15,8 @@ TUMBLE_INLINE void read_ahead([[maybe_unused]] const Record& record) {
   TUMBLE_UNROLL
   for (size_t offset = 0; offset < sizeof record; offset += line) __builtin_prefetch(bytes + offset);
   if constexpr (sizeof record > alignof(Record)) __builtin_prefetch(bytes + sizeof record - 1);
+  // GCC takes a function that only prefetches for one with no effect, and drops the calls to it.
+  asm volatile("");
 #endif
 }
 

@@ -234,7 +234,7 @@ void relax_loops(const JointPass& pass) {
 template <template <RowForm> class Block>
 bool measure(const JointPass& pass) {
   const JointContext& context = pass.context;
-  const float tree_give = tuning::rigid_compliance * tuning::lock_leak / context.settings.joint_rate;
+  const float tree_give = 0;
   const float give =
       std::is_base_of_v<TreePart, Block<RowForm::Pivot>> ? tree_give : context.settings.loop_softness.give;
   Wide worst = 0.0f;

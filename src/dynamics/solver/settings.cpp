@@ -48,7 +48,7 @@ SolverSettings settings_at(int level, const Dynamics& dynamics) {
           .contact_softness = softness(period, tuning::contact_damping, substep, tuning::contact_recovery),
           .anchored_softness = softness(period, tuning::contact_damping, substep, tuning::anchored_recovery),
           .loop_softness = loop_softness(beat, substep),
-          .joint_rate = tuning::joint_recovery / beat,
+          .joint_rate = tuning::joint_recovery / reference,
           .servo_frequency = min(tuning::servo_frequency, 0.25f / plain),
           .meter = meter,
           .early_friction = level > 2,

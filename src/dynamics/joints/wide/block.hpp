@@ -64,7 +64,7 @@ struct JointBlock : JointRows<Form>, std::conditional_t<Form == RowForm::Pivot, 
     return this->states[row].turning ? &this->setup.max_torque : &this->setup.max_force;
   }
 
-  /// The speed that the hardest-pressed of its holding rows gives its bodies in a substep.
+  /// The speed that the hardest-pressed of its soft rows gives its bodies in a substep.
   [[nodiscard]] TUMBLE_INLINE Wide load(float lever) const {
     Wide worst = 0.0f;
     for (int i = 0; i < this->count(); ++i) {
@@ -74,7 +74,7 @@ struct JointBlock : JointRows<Form>, std::conditional_t<Form == RowForm::Pivot, 
         speed = speed * row.compliance * (1 / tuning::rigid_compliance);
       } else {
         const RowState& state = this->states[i];
-        speed = select(state.holds, speed * state.response * (state.turning ? lever : 1.0f), Wide(0.0f));
+        speed = speed * state.response * select(state.holds, Wide(1.0f), state.softened) * (state.turning ? lever : 1);
       }
       worst = max(worst, speed);
     }

@@ -66,7 +66,7 @@ class LawChooser {
       const Mask running = find_motor(drive, state, block_.rows[i].speed, strength, settings_);
       block_.running = select(running, Wide(1.0f), block_.running);
     }
-    if (drive.sprung) find_spring(drive, state, settings_.substep);
+    if (drive.sprung) find_spring(drive, state, settings_.substep, slack != nullptr ? settings_.loop_softness.give : 0);
     if (drive.limited && slack != nullptr) {
       const Wide closing = softened(state.closing, slack[i], state.travel);
       for (Wide* speed : {&drive.slowest, &drive.fastest})

@@ -20,6 +20,7 @@ struct RowState {
   Wide closing;      ///< The speed that would mend its error.
   Wide travel;       ///< What it keeps of the speed that mends its error.
   Wide carried;      ///< Its impulse in the last substep. That of a wrong guess in this one would be a spring wound up.
+  Wide softened;     ///< The share of its spring's give that the user did not ask for.
   Mask holds;        ///< It has a target speed, and not a known force.
   Mask leaks;        ///< It holds as a lock or a limit.
   Mask slips;        ///< It is at the joint's maximum force.
@@ -96,9 +97,16 @@ TUMBLE_INLINE Mask find_motor(DriveState& drive, const RowState& row, Wide speed
 
 // A spring pushes from where the bodies are before they move, which keeps its energy. Taking the stretch at the end of
 // the substep is stable but damps, so that is done only as the spring gets too stiff for the substep to follow.
-TUMBLE_INLINE void find_spring(DriveState& drive, const RowState& row, Wide h) {
+//
+// One that closes a loop would ring ever louder if it were stiffer than a soft joint, whose `give` is not 0.
+TUMBLE_INLINE void find_spring(DriveState& drive, RowState& row, Wide h, float give) {
   const Wide scale = select(drive.per_mass > 0.0f, reciprocal_or_zero(drive.own_mobility), Wide(1.0f)) * h;
-  const Wide stiffness = drive.stiffness * scale;
+  Wide stiffness = drive.stiffness * scale;
+  if (give > 0) {
+    const Wide kept = Wide(1.0f) / max(stiffness * drive.own_mobility * (give / tuning::stiffest_spring), Wide(1.0f));
+    stiffness = stiffness * kept;
+    row.softened = Wide(1.0f) - kept;
+  }
   const Wide foresight = square(min(stiffness * drive.own_mobility * (h * 4.0f), Wide(1.0f)));
   drive.drag = drive.damping * scale + stiffness * foresight * h;
   drive.push = stiffness * (drive.rest - row.position);

@@ -113,7 +113,7 @@ void recall_rows(const JointContext& context, JointBlock<Form>& block, const Joi
     row.speed = point ? block.template speed_of<true>(i, velocity) : block.template speed_of<false>(i, velocity);
     block.states[i].slips = block.states[i].leaks = never;
     block.states[i].holds = stored ? ~never : never;
-    block.states[i].travel = block.states[i].closing = 0.0f;
+    block.states[i].travel = block.states[i].closing = block.states[i].softened = 0.0f;
     if (!stored || i < block.lock_count) continue;
     const DriveState& drive = block.drives[i - block.lock_count];
     row.impulse = select(drive.passive | (drive.strength > 0.0f), row.impulse, Wide(0.0f));
