@@ -17,7 +17,6 @@ class DirectContacts final : public ConstraintSet {
   void solve(GroupStep& step) override { for_clusters(step, &ClusterSolver::solve); }
   void relax(GroupStep& step) override { for_clusters(step, &ClusterSolver::relax); }
   bool measure(GroupStep& step) override;
-  void report(const GroupStep& /*step*/, Array<Strain>& /*strains*/) override {}
   void finish(GroupStep& step) override { for_clusters(step, &ClusterSolver::finish); }
 
  private:

@@ -231,15 +231,11 @@ void relax_loops(const JointPass& pass) {
                         [&](const Batch& /*batch*/, auto& block) { relax_loop(pass.context, block); });
 }
 
-template <template <RowForm> class Block>
-bool measure(const JointPass& pass) {
+bool measure_loops(const JointPass& pass) {
   const JointContext& context = pass.context;
-  const float tree_give = 0;
-  const float give =
-      std::is_base_of_v<TreePart, Block<RowForm::Pivot>> ? tree_give : context.settings.loop_softness.give;
   Wide worst = 0.0f;
-  for_blocks<Block>(context, pass.begin, pass.end, [&](const Batch& batch, auto& block) {
-    const Wide error = measure_block(context, block, give);
+  for_blocks<LoopBlock>(context, pass.begin, pass.end, [&](const Batch& batch, auto& block) {
+    const Wide error = measure_loop(context, block);
     store_lanes(error, context.errors + batch.first, batch.count);
     worst = select(error > worst, error, worst);
   });
@@ -260,14 +256,13 @@ extern const JointKernels joint_kernels{
      prepare_loops,
      solve_loops,
      relax_loops,
-     measure<LoopBlock>,
      finish<LoopBlock>},
     {{sizeof(TreeBlock<RowForm::Pivot>), sizeof(TreeBlock<RowForm::Pinned>), sizeof(TreeBlock<RowForm::General>)},
      prepare_trees,
      solve_trees,
      relax_trees,
-     measure<TreeBlock>,
      finish<TreeBlock>},
-    start_trees};
+    start_trees,
+    measure_loops};
 
 }  // namespace tumble::core::TUMBLE_DIM::TUMBLE_SET

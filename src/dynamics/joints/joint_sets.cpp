@@ -12,7 +12,6 @@ void JointSet::begin_plan(const Grouping& grouping, size_t entry_count, Workers&
   batches_of_group_.assign(grouping.groups.size(), {});
   batches_.clear();
   at_least(entries_, entry_count);
-  at_least(errors_, entry_count);
   workspaces_.fit(workers);
 }
 
@@ -39,25 +38,8 @@ JointSet::Workspace* JointSet::open_batches(const SolverContext& context, uint32
                  entries_.data(),
                  batches.back().first + batches.back().count,
                  batches.data(),
-                 errors_.data(),
                  static_cast<char*>(own.blocks.at_least(bytes))};
   return &own;
-}
-
-bool JointSet::measure(GroupStep& step) {
-  const ColorRun all{{0, batches_of_group_[step.group_index].size()}, false};
-  return step.runner.ask({&all, 1}, step.pass(context_of(step), passes().measure));
-}
-
-void JointSet::report(const GroupStep& step, Array<Strain>& strains) {
-  const std::span<const JointBatch> batches = batches_of_group_[step.group_index].of(batches_);
-  const uint32_t* slot_of_body = step.context.slot_of_body;
-  for (uint32_t index = batches.front().first; index < batches.back().first + batches.back().count; ++index) {
-    const TreeEntry& entry = entries_[index];
-    strains.push_back({{slot_of_body[entry.body[entry.anchored ? parent : child]], slot_of_body[entry.body[parent]]},
-                       errors_[index],
-                       true});
-  }
 }
 
 void JointSet::finish(GroupStep& step) {
@@ -67,6 +49,7 @@ void JointSet::finish(GroupStep& step) {
 void LoopJoints::plan(Grouping& grouping, Workers& workers) {
   forest_.update();
   begin_plan(grouping, forest_.loops.size(), workers);
+  at_least(errors_, forest_.loops.size());
   if (!forest_.loops.empty()) order_loops(grouping, workers);
 }
 
@@ -90,6 +73,12 @@ void LoopJoints::order_loops(const Grouping& grouping, Workers& workers) {
   }
 }
 
+bool LoopJoints::open(const SolverContext& context, const Group& /*group*/, uint32_t group_index, int workspace) {
+  Workspace* own = open_batches(context, group_index, workspace);
+  if (own != nullptr) own->context.errors = errors_.data();
+  return own != nullptr;
+}
+
 void LoopJoints::run(GroupStep& step, void (*kernel)(const JointPass&)) {
   step.runner.by_color(order_.colors_of(step.group_index), step.pass(context_of(step), kernel));
 }
@@ -97,6 +86,20 @@ void LoopJoints::run(GroupStep& step, void (*kernel)(const JointPass&)) {
 bool LoopJoints::prepare(GroupStep& step) {
   run(step, passes().prepare);
   return false;
+}
+
+bool LoopJoints::measure(GroupStep& step) {
+  const ColorRun all{{0, batches_of_group_[step.group_index].size()}, false};
+  return step.runner.ask({&all, 1}, step.pass(context_of(step), kernels_->measure_loops));
+}
+
+void LoopJoints::report(const GroupStep& step, Array<Strain>& strains) {
+  const std::span<const JointBatch> batches = batches_of_group_[step.group_index].of(batches_);
+  const uint32_t* slot_of_body = step.context.slot_of_body;
+  for (uint32_t index = batches.front().first; index < batches.back().first + batches.back().count; ++index) {
+    const uint32_t* body = entries_[index].body;
+    strains.push_back({{slot_of_body[body[0]], slot_of_body[body[1]]}, errors_[index], true});
+  }
 }
 
 // A bundle has enough trees to fill the lanes, and no more, since all of it is solved again when one tree needs that.

@@ -15,8 +15,6 @@ class JointSet : public ConstraintSet {
   JointSet(Dynamics& dynamics, Forest& forest) : dynamics_(dynamics), forest_(forest) {}
 
   void use(Simd simd) override { kernels_ = &joint_kernels_for(simd); }
-  bool measure(GroupStep& step) override;
-  void report(const GroupStep& step, Array<Strain>& strains) override;
   void finish(GroupStep& step) override;
 
  protected:
@@ -43,9 +41,9 @@ class JointSet : public ConstraintSet {
   Array<TreeEntry> entries_;
   Array<Range> batches_of_group_;
 
- private:
   Array<JointBatch> batches_;
-  Array<float> errors_;
+
+ private:
   PerWorker<Workspace> workspaces_;
 };
 
@@ -54,12 +52,12 @@ class LoopJoints final : public JointSet {
   using JointSet::JointSet;
 
   void plan(Grouping& grouping, Workers& workers) override;
-  bool open(const SolverContext& context, const Group& /*group*/, uint32_t group_index, int workspace) override {
-    return open_batches(context, group_index, workspace) != nullptr;
-  }
+  bool open(const SolverContext& context, const Group& group, uint32_t group_index, int workspace) override;
   bool prepare(GroupStep& step) override;
   void solve(GroupStep& step) override { run(step, passes().solve); }
   void relax(GroupStep& step) override { run(step, passes().relax); }
+  bool measure(GroupStep& step) override;
+  void report(const GroupStep& step, Array<Strain>& strains) override;
 
  private:
   [[nodiscard]] const JointKernels::Passes& passes() const override { return kernels_->loops; }
@@ -69,6 +67,7 @@ class LoopJoints final : public JointSet {
   Dealer dealer_;
   ColoredBatches order_;
   Array<uint16_t> kind_of_loop_;
+  Array<float> errors_;
 };
 
 class TreeJoints final : public JointSet {

@@ -66,8 +66,8 @@ struct JointContext : SolverContext {
   const TreeEntry* entries;
   uint32_t entry_end;  ///< Of the group.
   const JointBatch* batches;
-  float* errors;  ///< By entry, in tolerances.
   char* blocks;
+  float* errors;  ///< For loops: by entry, in tolerances.
   // For trees.
   const Bundle* bundles;
   const uint32_t* node_slots;
@@ -82,15 +82,15 @@ struct JointKernels {
     void (*prepare)(const JointPass&);
     void (*solve)(const JointPass&);
     void (*relax)(const JointPass&);
-    /// Returns whether any error is above the alarm.
-    bool (*measure)(const JointPass&);
     void (*finish)(const JointPass&);
   };
 
   int lanes;
   Passes loops;  ///< Over batches.
-  Passes trees;  ///< Over bundles; but `measure` and `finish` over batches.
+  Passes trees;  ///< Over bundles; but `finish` over batches.
   void (*start_trees)(const JointPass&);
+  /// Returns whether any error is above the alarm.
+  bool (*measure_loops)(const JointPass&);
 };
 
 const JointKernels& joint_kernels_for(Simd simd);

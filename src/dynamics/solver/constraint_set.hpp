@@ -67,10 +67,10 @@ class ConstraintSet {
   virtual void solve(GroupStep& step) = 0;
   /// Takes away what was only there to mend those errors.
   virtual void relax(GroupStep& step) = 0;
-  /// Finds each constraint's error. Returns false only if none is above the group's alarm.
-  virtual bool measure(GroupStep& step) = 0;
+  /// Finds each constraint's error. Returns false only if none is above the group's alarm. An exact set has none.
+  virtual bool measure(GroupStep& /*step*/) { return false; }
   /// Lists those errors. Only one worker is called.
-  virtual void report(const GroupStep& step, Array<Strain>& strains) = 0;
+  virtual void report(const GroupStep& /*step*/, Array<Strain>& /*strains*/) {}
   /// Stores the impulses, but not those of deferred bodies.
   virtual void finish(GroupStep& step) = 0;
 

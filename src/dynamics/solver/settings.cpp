@@ -16,8 +16,9 @@ SoftnessOf<float> softness(float seconds_per_swing, float damping_ratio, float s
 
 // A joint yields by its last impulse, which would ring in a substep much shorter than its swing. So a short one keeps
 // the shares of the long one, and mends less.
-SoftnessOf<float> loop_softness(float beat, float substep) {
-  SoftnessOf<float> soft = softness(tuning::soft_period * beat, tuning::loop_damping, beat, tuning::loop_recovery);
+SoftnessOf<float> loop_softness(float beat, float substep, float pace) {
+  const float recovery = max(tuning::loop_recovery / pace, tuning::least_loop_recovery);
+  SoftnessOf<float> soft = softness(tuning::soft_period * beat, tuning::loop_damping, beat, recovery);
   soft.bias_rate *= substep / beat;
   soft.give *= beat / substep;
   return soft;
@@ -47,7 +48,7 @@ SolverSettings settings_at(int level, const Dynamics& dynamics) {
           .carry = (reference - plain) / last,
           .contact_softness = softness(period, tuning::contact_damping, substep, tuning::contact_recovery),
           .anchored_softness = softness(period, tuning::contact_damping, substep, tuning::anchored_recovery),
-          .loop_softness = loop_softness(beat, substep),
+          .loop_softness = loop_softness(beat, substep, pace),
           .joint_rate = tuning::joint_recovery / reference,
           .servo_frequency = min(tuning::servo_frequency, 0.25f / plain),
           .meter = meter,

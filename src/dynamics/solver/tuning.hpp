@@ -17,6 +17,8 @@ inline constexpr float contact_damping = 10, loop_damping = 2;
 /// The share of an error that a second takes away, however stiff the constraint has become: else what gave while it was
 /// soft would be a spring wound up. At double, a heavy load hops out of an overlap of 3 cm; at half, overlaps linger.
 inline constexpr float contact_recovery = 9, anchored_recovery = 15, loop_recovery = 25;
+/// A loop's falls to this as its effort rises, since a linkage near its dead point gears up the speed that mends it.
+inline constexpr float least_loop_recovery = 5;
 /// Metres a second at which an overlap ends. At double, bodies that are made inside each other seem to burst.
 inline constexpr float max_push_speed = 3;
 /// Metres within which points count as touching alike. At half, the centre of friction flickers on uneven ground.
@@ -42,7 +44,8 @@ inline constexpr float max_warm_scale = 2;
 /// A rigid row's compliance, as a share of its bodies' response. It must outweigh rounding, which at a tenth of this
 /// it does not. It bounds the mass ratio that one solve is exact for.
 inline constexpr float rigid_compliance = 4e-6f;
-/// The share of a tree joint's error that a substep takes away. At double, a teleported chain thrashes.
+/// The share of a tree joint's error that one of the world's substeps takes away. It does not grow with an island's
+/// effort, which would wind up joints that contradict each other. At double, a teleported chain thrashes.
 inline constexpr float joint_recovery = 0.4f;
 /// The share of its last impulse that a lock forgets, which bounds the forces among joints that contradict each other.
 /// Below half of `joint_recovery`, extreme mass ratios ring.

@@ -41,6 +41,8 @@ struct TreePart {
 
 struct LoopPart {
   Velocity added[2];  ///< What it has added in this substep, and the next kick will add again.
+  Wide start_load;
+  Wide allowed;  ///< How far it may give.
 };
 
 /// Sides are the child and the parent, except where a and b are named.
@@ -53,8 +55,6 @@ struct JointBlock : JointRows<Form>, std::conditional_t<Form == RowForm::Pivot, 
   InertiaRootOf<Wide> root[2];
   WideVec anchor[2];     ///< A pivot's; those of other joints are a's and b's.
   WideVec start_offset;  ///< Likewise.
-  Wide start_load;
-  Wide allowed;
 
   /// From a point row's impulse to that on b, and back.
   [[nodiscard]] TUMBLE_INLINE Wide on_b(Wide impulse) const { return select(flipped, -impulse, impulse); }
@@ -62,23 +62,6 @@ struct JointBlock : JointRows<Form>, std::conditional_t<Form == RowForm::Pivot, 
   [[nodiscard]] TUMBLE_INLINE const Wide* bound(int row) const {
     if (!this->bounded) return nullptr;
     return this->states[row].turning ? &this->setup.max_torque : &this->setup.max_force;
-  }
-
-  /// The speed that the hardest-pressed of its soft rows gives its bodies in a substep.
-  [[nodiscard]] TUMBLE_INLINE Wide load(float lever) const {
-    Wide worst = 0.0f;
-    for (int i = 0; i < this->count(); ++i) {
-      const auto& row = this->rows[i];
-      Wide speed = abs(row.impulse);
-      if constexpr (Form == RowForm::Pivot) {
-        speed = speed * row.compliance * (1 / tuning::rigid_compliance);
-      } else {
-        const RowState& state = this->states[i];
-        speed = speed * state.response * select(state.holds, Wide(1.0f), state.softened) * (state.turning ? lever : 1);
-      }
-      worst = max(worst, speed);
-    }
-    return worst;
   }
 
   /// The size of the impulse that its rows give along the world's axes.

@@ -12,9 +12,39 @@ TUMBLE_INLINE Velocity change_from(const LoopBlock<Form>& block, int side, const
   return {impulse.linear * block.inverse_mass[side], impulse.spin};
 }
 
+/// The speed that the hardest-pressed of its soft rows gives its bodies in a substep.
+template <RowForm Form>
+TUMBLE_INLINE Wide load_on(const SolverSettings& settings, const LoopBlock<Form>& block) {
+  Wide worst = 0.0f;
+  for (int i = 0; i < block.count(); ++i) {
+    const auto& row = block.rows[i];
+    Wide speed = abs(row.impulse);
+    if constexpr (Form == RowForm::Pivot) {
+      speed = speed * row.compliance * (1 / tuning::rigid_compliance);
+    } else {
+      const RowState& state = block.states[i];
+      const float lever = state.turning ? tuning::joint_lever * settings.meter : 1;
+      speed = speed * state.response * select(state.holds, Wide(1.0f), state.softened) * lever;
+    }
+    worst = max(worst, speed);
+  }
+  return worst;
+}
+
+/// How far it gives, in tolerances.
+template <RowForm Form>
+TUMBLE_INLINE Wide measure_loop(const JointContext& context, const LoopBlock<Form>& block) {
+  const Wide load = load_on(context.settings, block);
+  const Wide lasting = max(min(load, block.start_load), load * (1 / tuning::impact_tolerance));
+  return lasting * context.settings.loop_softness.give / block.allowed;
+}
+
 template <RowForm Form>
 TUMBLE_INLINE void prepare_loop(const JointContext& context, const Batch& batch, LoopBlock<Form>& block) {
-  open_block<Form>(context, {context, batch}, block, false, context.settings.loop_softness.bias_rate);
+  const Wide gauge =
+      open_block<Form>(context, {context, batch}, block, false, context.settings.loop_softness.bias_rate);
+  block.allowed = gauge * (context.settings.tolerance * tuning::joint_tolerance);
+  block.start_load = load_on(context.settings, block);
   Velocity sums[2];
   TUMBLE_UNROLL
   for (int i = 0; i < block.point_rows; ++i) block.template push<true>(i, block.rows[i].impulse, sums);

@@ -137,8 +137,9 @@ TUMBLE_INLINE void read_rows_ahead(const JointContext& context, const JointLanes
   }
 }
 
+/// Returns the lesser of its bodies' gauges.
 template <RowForm Form>
-TUMBLE_INLINE void open_block(const JointContext& context, const JointLanes& joints, JointBlock<Form>& block,
+TUMBLE_INLINE Wide open_block(const JointContext& context, const JointLanes& joints, JointBlock<Form>& block,
                               bool in_tree, Wide rate) {
   read_rows_ahead<Form>(context, joints);
   block.anchored = joints.entries[0].anchored;
@@ -159,7 +160,6 @@ TUMBLE_INLINE void open_block(const JointContext& context, const JointLanes& joi
     block.root[side] = frame.root;
     gauge = min(gauge, frame.gauge);
   }
-  block.allowed = gauge * (context.settings.tolerance * tuning::joint_tolerance);
   const JointAnchorsOf<Wide> anchors = gather(context.anchors, joints.id);
   const WideVec offset = offset_between(at[child], at[parent]);
 
@@ -205,7 +205,7 @@ TUMBLE_INLINE void open_block(const JointContext& context, const JointLanes& joi
     find_own_mobilities(block);
     recall_rows(context, block, memory);
   }
-  block.start_load = block.load(tuning::joint_lever * context.settings.meter);
+  return gauge;
 }
 
 /// After each substep. `velocity` is by side.
@@ -227,13 +227,6 @@ TUMBLE_INLINE void keep_count(JointBlock<Form>& block, const Velocity* velocity,
     const auto turn = block.root[parent].spin(velocity[parent].spin) - block.root[child].spin(velocity[child].spin);
     block.rough_angle = block.rough_angle + component(turn, 0) * substep;
   }
-}
-
-/// `give` is how far a row gives for a unit of load. Returns the errors.
-template <RowForm Form>
-TUMBLE_INLINE Wide measure_block(const JointContext& context, const JointBlock<Form>& block, float give) {
-  const Wide load = block.load(tuning::joint_lever * context.settings.meter);
-  return max(min(load, block.start_load), load * (1 / tuning::impact_tolerance)) * give / block.allowed;
 }
 
 template <RowForm Form>
