@@ -50,6 +50,8 @@ inline constexpr float joint_recovery = 0.4f;
 /// The share of its last impulse that a lock forgets, which bounds the forces among joints that contradict each other.
 /// Below half of `joint_recovery`, extreme mass ratios ring.
 inline constexpr float lock_leak = 0.25f;
+/// The same for a motor that holds. Nothing mends what it lets slip, so it is small: the creep goes with it.
+inline constexpr float motor_leak = 0.015f;
 /// Radians a second of a servo's critically damped approach. At double, a long arm whips.
 inline constexpr float servo_frequency = 60;
 /// The damping of a link under tension T with an arm r is this times T r h. Below a half the zigzag of a taut chain

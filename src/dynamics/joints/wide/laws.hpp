@@ -153,7 +153,7 @@ TUMBLE_INLINE Law lock_law(const RowState& row, Wide last_speed, Wide last_impul
 /// Puts the law in force in the chosen lanes.
 template <class Row>
 TUMBLE_INLINE void enact(const Law& law, Mask chosen, RowState& state, Row& row) {
-  const Wide kept = select(law.leaks, state.carried * (1 - tuning::lock_leak), state.carried);
+  const Wide kept = state.carried * select(law.leaks, Wide(1 - tuning::lock_leak), Wide(1 - tuning::motor_leak));
   row.firmness = select(chosen, select(law.holds, Wide(1.0f), law.drag), row.firmness);
   row.compliance =
       select(chosen, select(law.holds, state.response * tuning::rigid_compliance, Wide(1.0f)), row.compliance);
