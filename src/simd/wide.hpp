@@ -54,13 +54,6 @@ using UpToEight = avx2::Float;
 using UpToEight = Wide;
 #endif
 
-/// Likewise for rows of four.
-#if defined(TUMBLE_KERNELS_AVX512) || defined(TUMBLE_KERNELS_AVX2)
-using UpToFour = sse::Float;
-#else
-using UpToFour = Wide;
-#endif
-
 inline constexpr int lanes = Wide::lanes;
 
 TUMBLE_INLINE bool any(Mask mask) { return bits(mask) != 0; }

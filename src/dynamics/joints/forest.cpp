@@ -132,13 +132,8 @@ void Forest::list_assemblies() {
   for (uint32_t node = 0; node < nodes_.size(); ++node) {
     const uint32_t leader = leader_of(node);
     nodes_[node].assembly = leader == node ? uint32_t(assemblies.size()) : nodes_[leader].assembly;
-    if (leader == node) assemblies.emplace_back();
-    ++assemblies[nodes_[node].assembly].bodies.end;
+    if (leader == node) assemblies.push_back({nodes_[node].body});
   }
-  uint32_t first = 0;
-  for (Assembly& assembly : assemblies) first += std::exchange(assembly.bodies, {first, first}).end;
-  bodies.resize(nodes_.size());
-  for (const Node& node : nodes_) bodies[assemblies[node.assembly].bodies.end++] = node.body;
 }
 
 /// Until `peel` ends, the rank is the level: how many joints must be eliminated one after another before it.
@@ -181,7 +176,17 @@ void Forest::peel() {
   const auto key = [](const Branch& branch) {
     return uint64_t(branch.rank) << 16 | uint64_t(branch.entry.kind) << 1 | uint64_t(branch.entry.anchored);
   };
-  std::ranges::sort(branches, {}, [&](const Branch& branch) { return std::pair(key(branch), branch.entry.id); });
+  // Sorted once by assembly to count the turns, and then by turn.
+  for (const auto within : {&Branch::assembly, &Branch::turn}) {
+    std::ranges::sort(branches, {}, [&](const Branch& branch) {
+      return std::tuple(key(branch), branch.*within, branch.assembly, branch.entry.id);
+    });
+    for (size_t i = 1; i < branches.size() && within == &Branch::assembly; ++i) {
+      const Branch& before = branches[i - 1];
+      if (key(before) == key(branches[i]) && before.assembly == branches[i].assembly)
+        branches[i].turn = before.turn + 1;
+    }
+  }
   uint64_t last = 0;
   uint32_t rank = 0;
   for (Branch& branch : branches) {

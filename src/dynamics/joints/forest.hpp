@@ -22,9 +22,10 @@ class Forest {
     uint32_t assembly;
     /// Joints of one rank share no body, and can share a batch. Each needs only those of lower ranks to be done.
     uint32_t rank;
+    uint32_t turn;  ///< How many joints of its assembly and rank come before it.
   };
   struct Assembly {
-    Range bodies;
+    uint32_t body;  ///< Any of them.
     uint32_t joint_count;
   };
 
@@ -33,9 +34,8 @@ class Forest {
   /// Does nothing while the awake joints are as they were.
   void update();
 
-  Array<Branch> branches;  ///< By rank.
+  Array<Branch> branches;  ///< By rank and turn.
   Array<Assembly> assemblies;
-  Array<uint32_t> bodies;
   Array<TreeEntry> loops;            ///< The joints that are in no tree, by colour and kind.
   Array<CarriedGear> carried_gears;  ///< By id. They are neither branches nor loops.
 

@@ -22,53 +22,29 @@ TUMBLE_INLINE void for_blocks(const JointContext& context, uint32_t begin, uint3
   for (uint32_t index = begin; index < end; ++index) visit_block<Block>(context, index, visit);
 }
 
-/// One body's velocity with its padding, in as few registers as it fits.
-struct Packed {
-  using Part = std::conditional_t<dim == 2, UpToFour, UpToEight>;
-  static constexpr int floats = sizeof(VelocityOf<float>) / sizeof(float), parts = floats / Part::lanes;
-  Part at[parts];
-
-  template <class Make>
-  TUMBLE_INLINE static Packed make(const Make& part) {
-    Packed packed;
-    TUMBLE_UNROLL
-    for (int i = 0; i < parts; ++i) packed.at[i] = part(i);
-    return packed;
-  }
-  TUMBLE_INLINE static Packed zero() {
-    return make([](int /*i*/) { return Part(0.0f); });
-  }
-  TUMBLE_INLINE static Packed of(const VelocityOf<float>& velocity) {
-    return make([&](int i) { return Part::load(reinterpret_cast<const float*>(&velocity) + i * Part::lanes); });
-  }
-  TUMBLE_INLINE void store(float* to) const {
-    TUMBLE_UNROLL
-    for (int i = 0; i < parts; ++i) at[i].store(to + i * Part::lanes);
-  }
-  TUMBLE_INLINE void store(VelocityOf<float>& velocity) const { store(reinterpret_cast<float*>(&velocity)); }
-  TUMBLE_INLINE friend Packed operator+(const Packed& a, const Packed& b) {
-    return make([&](int i) { return a.at[i] + b.at[i]; });
-  }
-  TUMBLE_INLINE friend Packed operator-(const Packed& a, const Packed& b) {
-    return make([&](int i) { return a.at[i] - b.at[i]; });
-  }
-  TUMBLE_INLINE friend Packed operator*(const Packed& a, const Packed& b) {
-    return make([&](int i) { return a.at[i] * b.at[i]; });
-  }
-};
-
 class BundleSolver {
  public:
   TUMBLE_INLINE BundleSolver(const JointContext& context, uint32_t index)
       : context_(context), bundle_(context.bundles[index]) {}
 
   void prepare() const {
-    for_nodes([&](uint32_t slot, SolverBody& /*body*/, JointNode& node) {
-      Packed::zero().store(node.own);
-      for (int i = 0; i < freedoms; ++i) freedom(node.own, i) = i < dim ? context_.frames[slot].inverse_mass[i] : 1;
-      Packed::zero().store(node.added);
-    });
     blocks([&](const Batch& batch, auto& block) { prepare_branch(context_, batch, block); });
+    Nodes** link = &first_nodes();
+    const auto enlist = [&](Nodes& nodes) {
+      if (nodes.count == 0) return;
+      *link = &nodes;
+      link = &nodes.next;
+      nodes.spin_mobility = 1.0f;
+      nodes.added = {};
+    };
+    blocks([&](const Batch& batch, auto& block) {
+      block.parents.find(context_.places, block.slot[parent], batch.count, block.roots);
+      block.children.inverse_mass = block.inverse_mass[child];
+      if (block.roots.count > 0) block.roots.inverse_mass = gather(context_.frames, block.roots.slot).inverse_mass;
+      enlist(block.children);
+      enlist(block.roots);
+    });
+    *link = nullptr;
   }
 
   /// Unless `factored`, it poses the joints and guesses their laws first.
@@ -81,9 +57,9 @@ class BundleSolver {
     });
     for (int round = 1;; ++round) {
       if (!factored && (steadied || was_steadied)) add_up_steadying();
-      start_sweeps(steadied, factored);
+      start_sweeps(round == 1, factored);
       blocks([&](const Batch& /*batch*/, auto& block) {
-        if (!factored) factor_branch(context_, block);
+        if (!factored) factor_branch(block);
         forward_branch<false>(context_, block);
       });
       bool changed = false, will_steady = false;
@@ -96,45 +72,45 @@ class BundleSolver {
       steadied = will_steady;
       factored = false;
     }
-    for_nodes([&](uint32_t /*slot*/, SolverBody& body, JointNode& node) {
-      const Packed free = Packed::of(body.velocity) - Packed::of(node.added);
-      const Packed velocity = (steadied ? damped(node, free) : free) + Packed::of(node.own) * Packed::of(node.impulse);
-      velocity.store(body.velocity);
-      (velocity - free).store(node.added);
+    for_nodes([&](Nodes& nodes) {
+      const Velocity velocity = nodes.steadied() + nodes.change();
+      write<&SolverBody::velocity>(context_, nodes.slot, velocity);
+      nodes.added = velocity - nodes.free;
     });
   }
 
   void relax() const {
-    for_nodes([](uint32_t /*slot*/, SolverBody& body, JointNode& node) {
-      Packed::of(body.velocity).store(node.filtered);
-      Packed::zero().store(node.impulse);
+    for_nodes([&](Nodes& nodes) {
+      nodes.filtered = nodes.free = read<&SolverBody::velocity>(context_, nodes.slot);
+      nodes.impulse = {};
     });
     blocks([&](const Batch& /*batch*/, auto& block) { forward_branch<true>(context_, block); });
     blocks_backward([&](const Batch& /*batch*/, auto& block) { backward_branch<true>(context_, block); });
-    for_nodes([](uint32_t /*slot*/, SolverBody& body, JointNode& node) {
-      const Packed change = Packed::of(node.own) * Packed::of(node.impulse);
-      (Packed::of(body.velocity) + change).store(body.velocity);
-      (Packed::of(node.added) + change).store(node.added);
+    for_nodes([&](Nodes& nodes) {
+      const Velocity change = nodes.change();
+      write<&SolverBody::velocity>(context_, nodes.slot, nodes.free + change);
+      nodes.added = nodes.added + change;
     });
   }
 
   /// A body whose motion overflows is put back where it was, so the rest of its tree must be too.
   void spread_overflows() const {
-    const auto overflows = [&](uint32_t slot) {
-      const VelocityOf<float>& velocity = context_.solver_bodies[slot].velocity;
-      const float turning = length_squared(context_.frames[slot].root.spin(velocity.spin));
-      const float size = length_squared(context_.progress[slot].rotation);
-      const float travel = length_squared(context_.progress[slot].shift) + size + 1 / size;
-      return !(length_squared(velocity.linear) + turning + travel < 1e30f);
+    const auto sound = [&](const uint32_t* slot) {
+      const Velocity velocity = read<&SolverBody::velocity>(context_, slot);
+      const ProgressOf<Wide> progress = gather(context_.progress, slot);
+      const Wide turning = length_squared(gather(context_.frames, slot).root.spin(velocity.spin));
+      const Wide size = length_squared(progress.rotation);
+      const Wide travel = length_squared(progress.shift) + size + Wide(1.0f) / size;
+      return length_squared(velocity.linear) + turning + travel < 1e30f;
     };
     bool spreads = false;
-    for_nodes([&](uint32_t slot, SolverBody& /*body*/, JointNode& /*node*/) { spreads |= overflows(slot); });
+    for_nodes([&](const Nodes& nodes) { spreads |= any(~sound(nodes.slot)); });
     if (!spreads) return;
     const auto spread = [&](const Batch& batch, auto& block) {
-      for (uint32_t lane = 0; lane < batch.count && !block.anchored; ++lane) {
-        const uint32_t a = block.slot[child][lane], b = block.slot[parent][lane];
-        if (!overflows(a) && !overflows(b)) continue;
-        for (const uint32_t slot : {a, b}) context_.solver_bodies[slot].velocity.linear.x = infinity;
+      const uint32_t faults = block.anchored ? 0 : bits(~(sound(block.slot[child]) & sound(block.slot[parent])));
+      for (uint32_t lane = 0; lane < batch.count; ++lane) {
+        for (int side = 0; side < 2 && (faults >> lane & 1) != 0; ++side)
+          context_.solver_bodies[block.slot[side][lane]].velocity.linear.x = infinity;
       }
     };
     blocks(spread);
@@ -142,15 +118,15 @@ class BundleSolver {
   }
 
  private:
+  [[nodiscard]] TUMBLE_INLINE Nodes*& first_nodes() const {
+    Nodes** first = nullptr;
+    visit_block<TreeBlock>(context_, bundle_.first_batch,
+                           [&](const Batch& /*batch*/, TreePart& block) { first = &block.first_nodes; });
+    return *first;
+  }
   template <class Visit>
   TUMBLE_INLINE void for_nodes(const Visit& visit) const {
-    JointNode* nodes = context_.nodes;
-    SolverBody* bodies = context_.solver_bodies;
-    const uint32_t* end = context_.node_slots + bundle_.end_node;
-    for (const uint32_t* next = context_.node_slots + bundle_.first_node; next != end; ++next) {
-      const uint32_t slot = *next;
-      visit(slot, bodies[slot], nodes[slot]);
-    }
+    for (Nodes* nodes = first_nodes(); nodes != nullptr; nodes = nodes->next) visit(*nodes);
   }
   template <class Visit>
   TUMBLE_INLINE void blocks(const Visit& visit) const {
@@ -162,43 +138,25 @@ class BundleSolver {
       visit_block<TreeBlock>(context_, index, visit);
   }
 
-  /// A velocity, less what the body's steadying takes of its spin.
-  TUMBLE_INLINE static Packed damped(const JointNode& node, const Packed& velocity) {
-    const Packed own = Packed::of(node.own);
-    constexpr float spins[8] = {0, 0, dim == 2 ? 1 : 0, 1, 1, 1, 1, 1};
-    return Packed::make([&](int i) {
-      using Part = Packed::Part;
-      return select(Part::load(spins + i * Part::lanes) > Part(0.0f), velocity.at[i] * own.at[i], velocity.at[i]);
-    });
-  }
-
   void add_up_steadying() const {
-    float* sums = context_.steadying;
-    for_nodes([&](uint32_t slot, SolverBody& /*body*/, JointNode& /*node*/) { sums[slot] = 1; });
-    blocks([&](const Batch& batch, auto& block) {
-      for (int side = block.anchored ? parent : child; side < 2 && block.steadied; ++side) {
-        float own[lanes];
-        block.steadying[side].store(own);
-        for (uint32_t lane = 0; lane < batch.count; ++lane) sums[block.slot[side][lane]] += own[lane];
-      }
+    for_nodes([](Nodes& nodes) { nodes.steadying = 1.0f; });
+    blocks([](const Batch& /*batch*/, TreePart& block) {
+      if (!block.steadied) return;
+      if (block.children.count > 0) block.children.steadying = block.children.steadying + block.steadying[child];
+      Uncleared<Wide> room;
+      Wide& above = block.parents.get(&Nodes::steadying, room);
+      above = above + block.steadying[parent];
+      block.parents.put(&Nodes::steadying, above);
     });
-    for_nodes([&](uint32_t slot, SolverBody& /*body*/, JointNode& node) {
-      const float spin = 1 / sums[slot];
-      for (int i = dim; i < freedoms; ++i) freedom(node.own, i) = spin;
-    });
+    for_nodes([](Nodes& nodes) { nodes.spin_mobility = Wide(1.0f) / nodes.steadying; });
   }
 
-  TUMBLE_INLINE void start_sweeps(bool steadied, bool factored) const {
-    for_nodes([=](uint32_t /*slot*/, SolverBody& body, JointNode& node) {
-      const Packed free = Packed::of(body.velocity) - Packed::of(node.added);
-      (steadied ? damped(node, free) : free).store(node.filtered);
-      Packed::zero().store(node.impulse);
-      if (factored) return;
-      auto* entries = reinterpret_cast<float*>(&node.mobility);
-      Packed::of(node.own).store(entries);
-      TUMBLE_UNROLL
-      for (size_t i = Packed::floats; i < sizeof node.mobility / sizeof(float); i += Packed::floats)
-        Packed::zero().store(entries + i);
+  TUMBLE_INLINE void start_sweeps(bool first, bool factored) const {
+    for_nodes([&](Nodes& nodes) {
+      if (first) nodes.free = read<&SolverBody::velocity>(context_, nodes.slot) - nodes.added;
+      nodes.filtered = nodes.steadied();
+      nodes.impulse = {};
+      if (!factored) set_diagonal(nodes.mobility, nodes.inverse_mass, nodes.spin_mobility);
     });
   }
 

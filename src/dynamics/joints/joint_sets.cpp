@@ -109,7 +109,7 @@ void TreeJoints::share_out(Grouping& grouping) {
   open_shares_.assign(grouping.groups.size(), none);
   share_of_assembly_.clear();
   for (const Forest::Assembly& assembly : forest_.assemblies) {
-    const uint32_t group = grouping.group_of_body[forest_.bodies[assembly.bodies.begin]];
+    const uint32_t group = grouping.group_of_body[assembly.body];
     if (group == none) {
       share_of_assembly_.push_back(none);
       continue;
@@ -123,17 +123,13 @@ void TreeJoints::share_out(Grouping& grouping) {
     share_of_assembly_.push_back(open);
     Share& share = shares_[open];
     share.entries.end += assembly.joint_count;
-    share.nodes.end += assembly.bodies.size();
     if (++share.assemblies % lanes == 0 && share.entries.end >= 8 * lanes) open = none;
   }
   order_.resize(shares_.size());
   std::iota(order_.begin(), order_.end(), 0);
   std::ranges::sort(order_, {}, [&](uint32_t share) { return std::pair(shares_[share].group, share); });
-  uint32_t entry = 0, node = 0;
-  for (const uint32_t index : order_) {
-    entry += std::exchange(shares_[index].entries, {entry, entry}).end;
-    node += std::exchange(shares_[index].nodes, {node, node}).end;
-  }
+  uint32_t entry = 0;
+  for (const uint32_t index : order_) entry += std::exchange(shares_[index].entries, {entry, entry}).end;
 }
 
 void TreeJoints::plan(Grouping& grouping, Workers& workers) {
@@ -142,35 +138,39 @@ void TreeJoints::plan(Grouping& grouping, Workers& workers) {
   if (!forest_.branches.empty()) order_branches(grouping);
 }
 
+// A lane or two are left empty if that keeps each tree in its own.
+uint32_t TreeJoints::end_of_batch(uint32_t first, uint32_t limit) const {
+  const auto lanes = uint32_t(kernels_->lanes);
+  const auto fits = [&](uint32_t index) { return index < limit && sources_[index]->rank == sources_[first]->rank; };
+  uint32_t end = first + 1;
+  while (end < first + lanes && fits(end)) ++end;
+  for (uint32_t cut = end; fits(end) && 2 * (cut - first) > lanes; --cut) {
+    if (sources_[cut]->turn != sources_[cut - 1]->turn) return cut;
+  }
+  return end;
+}
+
 void TreeJoints::order_branches(Grouping& grouping) {
   share_out(grouping);
-  uint32_t* ranks = at_least(ranks_, forest_.branches.size());
+  at_least(sources_, forest_.branches.size());
   for (const Forest::Branch& branch : forest_.branches) {
     if (share_of_assembly_[branch.assembly] == none) continue;
     const uint32_t place = shares_[share_of_assembly_[branch.assembly]].entries.end++;
     entries_[place] = branch.entry;
-    ranks[place] = branch.rank;
-  }
-  uint32_t* slots = at_least(node_slots_, forest_.bodies.size());
-  for (size_t assembly = 0; assembly < forest_.assemblies.size(); ++assembly) {
-    if (share_of_assembly_[assembly] == none) continue;
-    uint32_t& end = shares_[share_of_assembly_[assembly]].nodes.end;
-    for (const uint32_t body : forest_.assemblies[assembly].bodies.of(forest_.bodies))
-      slots[end++] = grouping.slot_of_body[body];
+    sources_[place] = &branch;
   }
 
   bundles_.clear();
   bundles_of_group_.assign(grouping.groups.size(), {});
   for (const uint32_t index : order_) {
-    const auto& [group, assemblies, entries, nodes] = shares_[index];
+    const auto& [group, assemblies, entries] = shares_[index];
     const uint32_t first_batch = batches_of_group_[group].size();
     for (uint32_t first = entries.begin, end = first; first < entries.end; first = end) {
-      const uint32_t most = min(entries.end, first + uint32_t(kernels_->lanes));
-      while (end < most && ranks[end] == ranks[first]) ++end;
+      end = end_of_batch(first, entries.end);
       add_batch(group, {first, end - first}, false);
     }
     if (first_batch == 0) bundles_of_group_[group].begin = uint32_t(bundles_.size());
-    bundles_.push_back({first_batch, batches_of_group_[group].size(), nodes.begin, nodes.end});
+    bundles_.push_back({first_batch, batches_of_group_[group].size()});
     bundles_of_group_[group].end = uint32_t(bundles_.size());
   }
 }
@@ -211,9 +211,7 @@ bool TreeJoints::open(const SolverContext& context, const Group& /*group*/, uint
   Workspace* own = open_batches(context, group_index, workspace);
   if (own == nullptr) return false;
   own->context.bundles = bundles_.data() + bundles_of_group_[group_index].begin;
-  own->context.node_slots = node_slots_.data();
-  own->context.nodes = at_least(own->nodes, context.body_count);
-  own->context.steadying = at_least(own->steadying, context.body_count);
+  own->context.places = at_least(own->places, context.body_count);
   return true;
 }
 

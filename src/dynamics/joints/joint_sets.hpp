@@ -21,8 +21,7 @@ class JointSet : public ConstraintSet {
   struct Workspace {
     JointContext context;
     Room blocks;
-    Array<JointNode> nodes;
-    Array<float> steadying;
+    Array<NodePlace> places;
   };
 
   ~JointSet() = default;
@@ -90,20 +89,19 @@ class TreeJoints final : public JointSet {
     uint32_t group;
     uint32_t assemblies = 0;
     Range entries;
-    Range nodes;
   };
 
   [[nodiscard]] const JointKernels::Passes& passes() const override { return kernels_->trees; }
   void run(GroupStep& step, void (*kernel)(const JointPass&));
   void order_branches(Grouping& grouping);
+  [[nodiscard]] uint32_t end_of_batch(uint32_t first, uint32_t limit) const;
   void share_out(Grouping& grouping);
 
   Array<Share> shares_;
   Array<uint32_t> order_;  ///< Of the shares, by group.
   Array<uint32_t> open_shares_;
   Array<uint32_t> share_of_assembly_;
-  Array<uint32_t> ranks_;  ///< By entry.
-  Array<uint32_t> node_slots_;
+  Array<const Forest::Branch*> sources_;  ///< By entry.
   Array<Bundle> bundles_;
   Array<Range> bundles_of_group_;
   // By place among the active joints, as the step found them. Only those that are not pivots have the second.

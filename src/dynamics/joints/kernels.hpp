@@ -31,19 +31,10 @@ constexpr RowForm form_of(JointKind kind, bool closes_loop) {
   return kind == JointKind::Pivot ? RowForm::Pivot : pinned && !closes_loop ? RowForm::Pinned : RowForm::General;
 }
 
-/// The change of a body's velocity from an impulse: the diagonal of a symmetric matrix, then what lies below.
-template <class T>
-struct TUMBLE_ROW(T) MobilityOf {
-  T entries[freedoms * (freedoms + 1) / 2];
-};
-
-/// A body of a tree.
-struct JointNode {
-  VelocityOf<float> own;       ///< The diagonal of its mobility with no joints.
-  VelocityOf<float> added;     ///< What the joints have added in this substep, and the next kick will add again.
-  VelocityOf<float> filtered;  ///< Its velocity with the joints that have been eliminated into it.
-  VelocityOf<float> impulse;
-  MobilityOf<float> mobility;  ///< With those joints.
+/// Where the kernels keep a body of a tree.
+struct NodePlace {
+  void* nodes;
+  uint32_t lane;
 };
 
 struct JointBatch : Batch {
@@ -54,7 +45,6 @@ struct JointBatch : Batch {
 /// Whole trees that one thread solves together. Its batches are in the order of elimination.
 struct Bundle {
   uint32_t first_batch, end_batch;
-  uint32_t first_node, end_node;
 };
 
 struct JointContext : SolverContext {
@@ -70,9 +60,7 @@ struct JointContext : SolverContext {
   float* errors;  ///< For loops: by entry, in tolerances.
   // For trees.
   const Bundle* bundles;
-  const uint32_t* node_slots;
-  JointNode* nodes;  ///< By slot.
-  float* steadying;  ///< By slot: the damping of its spin in this substep, over its inertia.
+  NodePlace* places;  ///< By slot.
 };
 using JointPass = PassOver<JointContext>;
 

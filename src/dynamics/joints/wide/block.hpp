@@ -4,6 +4,7 @@
 #pragma once
 
 #include "dynamics/joints/wide/laws.hpp"
+#include "dynamics/joints/wide/nodes.hpp"
 
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 
@@ -35,8 +36,10 @@ struct TreePart {
   Wide sway[2];
   Wide tolerated_sway[2];
   Wide steadying[2];
-  bool steadied;     ///< Whether any of that is above zero.
-  Velocity carrier;  ///< Of an anchored child.
+  bool steadied;       ///< Whether any of that is above zero.
+  Nodes* first_nodes;  ///< Of the bundle, in its first block.
+  Parents parents;
+  Nodes children;  ///< Anchored ones are not in the bundle's list, and have only a velocity and a mobility.
 };
 
 struct LoopPart {
@@ -79,7 +82,9 @@ struct JointBlock : JointRows<Form>, std::conditional_t<Form == RowForm::Pivot, 
 };
 
 template <RowForm Form>
-struct TreeBlock : TreePart, JointBlock<Form> {};
+struct TreeBlock : TreePart, JointBlock<Form> {
+  Nodes roots;
+};
 template <RowForm Form>
 struct LoopBlock : LoopPart, JointBlock<Form> {};
 

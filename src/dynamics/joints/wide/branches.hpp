@@ -6,17 +6,20 @@
 
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 
-template <auto Field>
-TUMBLE_INLINE auto node_rows(const JointContext& context, const uint32_t* slot) {
-  return [nodes = context.nodes, slot](int lane) { return &(nodes[slot[lane]].*Field); };
-}
-
 template <RowForm Form>
 TUMBLE_INLINE void prepare_branch(const JointContext& context, const Batch& batch, TreeBlock<Form>& block) {
   const JointLanes joints(context, batch);
   open_block<Form>(context, joints, block, true, context.settings.joint_rate);
   block.steadied = false;
-  if (block.anchored) block.carrier = read_anchored(context, block.slot[child]);
+  block.children.count = block.anchored ? 0 : batch.count;
+  if (block.anchored) {
+    block.children.filtered = read_anchored(context, block.slot[child]);
+    set_diagonal(block.children.mobility, {}, 0.0f);
+  }
+  for (uint32_t lane = 0; lane < batch.count; ++lane) context.places[block.slot[parent][lane]] = {};
+  for (uint32_t lane = 0; lane < block.children.count; ++lane)
+    context.places[block.slot[child][lane]] = {&block.children, lane};
+  for (int lane = 0; lane < lanes; ++lane) block.children.slot[lane] = block.slot[child][lane];
   TUMBLE_UNROLL
   for (int side = 0; side < 2; ++side) {
     const WideVec anchor =
@@ -88,43 +91,38 @@ TUMBLE_INLINE bool revise_branch(const JointContext& context, TreeBlock<Form>& b
 }
 
 template <RowForm Form>
-TUMBLE_INLINE void factor_branch(const JointContext& context, TreeBlock<Form>& block) {
-  const auto above = node_rows<&JointNode::mobility>(context, block.slot[parent]);
-  Mobility mobility[2];
-  if (block.anchored) {
-    TUMBLE_UNROLL
-    for (Wide& entry : mobility[child].entries) entry = 0.0f;
-  } else {
-    gather_into(mobility[child], node_rows<&JointNode::mobility>(context, block.slot[child]));
-  }
-  gather_into(mobility[parent], above);
+TUMBLE_INLINE void factor_branch(TreeBlock<Form>& block) {
+  Uncleared<Mobility> room;
+  Mobility& above = block.parents.get(&Nodes::mobility, room);
   if constexpr (Form == RowForm::Pivot)
-    block.factor(mobility);
+    block.factor(block.children.mobility, above);
   else
-    factor_rows(block, mobility);
-  block.eliminate(mobility[parent]);
-  scatter(above, mobility[parent]);
+    factor_rows(block, block.children.mobility, above);
+  block.eliminate(above);
+  block.parents.put(&Nodes::mobility, above);
 }
 
 template <bool Relax, RowForm Form>
 TUMBLE_INLINE void forward_branch(const JointContext& context, TreeBlock<Form>& block) {
-  const auto above = node_rows<&JointNode::filtered>(context, block.slot[parent]);
-  const Velocity velocity[2] = {
-      block.anchored ? block.carrier : gather<Velocity>(node_rows<&JointNode::filtered>(context, block.slot[child])),
-      gather<Velocity>(above)};
+  Uncleared<Velocity> room;
+  Velocity& above = block.parents.get(&Nodes::filtered, room);
+  const Velocity velocity[2] = {block.children.filtered, above};
   if constexpr (Relax) aim_to_relax<Form>(block);
-  scatter(above, block.template forward<Relax>(velocity));
+  above = block.template forward<Relax>(velocity);
+  block.parents.put(&Nodes::filtered, above);
   if constexpr (Relax && Form == RowForm::Pivot) keep_count<Form>(block, velocity, context.settings.substep);
 }
 
 template <bool Relax, RowForm Form>
 TUMBLE_INLINE void backward_branch(const JointContext& context, TreeBlock<Form>& block) {
-  const auto above = node_rows<&JointNode::impulse>(context, block.slot[parent]);
-  const auto later = gather<Velocity>(above);
+  Uncleared<Velocity> room;
+  Velocity& above = block.parents.get(&Nodes::impulse, room);
+  const Velocity later = above;
   Velocity sums[2] = {{}, later};
   block.template backward<Relax, false>(later, sums);
-  scatter(above, sums[parent]);
-  if (!block.anchored) scatter(node_rows<&JointNode::impulse>(context, block.slot[child]), sums[child]);
+  block.children.impulse = sums[child];
+  above = sums[parent];
+  block.parents.put(&Nodes::impulse, above);
   if constexpr (Relax && Form != RowForm::Pivot) keep_count<Form>(block, nullptr, context.settings.substep);
 }
 

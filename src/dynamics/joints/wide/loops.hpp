@@ -77,7 +77,7 @@ TUMBLE_INLINE void solve_loop(const JointContext& context, LoopBlock<Form>& bloc
                             read<&SolverBody::velocity>(context, block.slot[parent]) - block.added[parent]};
   Velocity sums[2];
   for (int round = 1;; ++round) {
-    block.factor(own);
+    block.factor(own[child], own[parent]);
     block.template forward<false>(free);
     block.template backward<false, true>({}, sums);
     if constexpr (Form != RowForm::Pivot) {

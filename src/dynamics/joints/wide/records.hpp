@@ -33,18 +33,10 @@ TUMBLE_INLINE Wide recounted(Wide rough_angle, const nd::Rotation<2, Wide>& turn
 }
 TUMBLE_INLINE Wide recounted(Wide rough_angle, const nd::Rotation<3, Wide>& /*turn*/) { return rough_angle; }
 
-TUMBLE_INLINE Mobility diagonal_mobility(const WideVec& inverse_mass, Wide spin) {
-  Mobility mobility;
-  for (Wide& entry : mobility.entries) entry = 0.0f;
-  TUMBLE_UNROLL
-  for (int i = 0; i < freedoms; ++i) mobility.entries[mobility_entry(i, i)] = i < dim ? inverse_mass[i] : spin;
-  return mobility;
-}
-
 /// One copy for each form, since it is long.
 template <RowForm Form>
-void factor_rows(JointRows<Form>& rows, const Mobility* mobility) {
-  rows.factor(mobility);
+void factor_rows(JointRows<Form>& rows, const Mobility& below, const Mobility& above) {
+  rows.factor(below, above);
 }
 
 /// Keeps the drives that some lane has.
@@ -85,9 +77,10 @@ void find_own_mobilities(JointBlock<Form>& block) {
     block.rows[i].compliance = lock ? block.states[i].response * 1e-7f : Wide(1.0f);
     block.rows[i].base = 0.0f;
   }
-  const Mobility own[2] = {diagonal_mobility(block.inverse_mass[child], block.anchored ? 0.0f : 1.0f),
-                           diagonal_mobility(block.inverse_mass[parent], 1.0f)};
-  factor_rows(block, own);
+  Mobility own[2];
+  set_diagonal(own[child], block.inverse_mass[child], block.anchored ? 0.0f : 1.0f);
+  set_diagonal(own[parent], block.inverse_mass[parent], 1.0f);
+  factor_rows(block, own[child], own[parent]);
   // What is left of the difference below this floor is rounding.
   for (int index = 0, i = block.lock_count; index < block.drive_count; ++index, ++i)
     block.drives[index].own_mobility = max(block.rows[i].mobility, block.states[i].response * 2e-6f);

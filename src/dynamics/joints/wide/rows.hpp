@@ -12,10 +12,19 @@
 
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 
-using Mobility = MobilityOf<Wide>;
+/// The change of a body's velocity from an impulse: the diagonal of a symmetric matrix, then what lies below.
+struct Mobility {
+  Wide entries[freedoms * (freedoms + 1) / 2];
+};
 
 TUMBLE_INLINE constexpr int mobility_entry(int i, int j) {
   return i == j ? i : freedoms + max(i, j) * (max(i, j) - 1) / 2 + min(i, j);
+}
+
+TUMBLE_INLINE void set_diagonal(Mobility& mobility, const WideVec& inverse_mass, Wide spin) {
+  TUMBLE_UNROLL
+  for (int i = 0; i < freedoms * (freedoms + 1) / 2; ++i)
+    mobility.entries[i] = i < dim ? inverse_mass[i] : i < freedoms ? spin : Wide(0.0f);
 }
 
 TUMBLE_INLINE Wide inner(const Velocity& a, const Velocity& b) { return dot(a.linear, b.linear) + dot(a.spin, b.spin); }
@@ -127,12 +136,12 @@ struct JointRows {
   }
 
   template <class AnyMobility>
-  TUMBLE_INLINE void factor(const AnyMobility* mobility) {
+  TUMBLE_INLINE void factor(const AnyMobility& below, const AnyMobility& above) {
     Uncleared<Velocity[capacity][2]> room;
     auto& moves = room.value;
     TUMBLE_UNROLL
-    for (int i = 0; i < point_rows; ++i) factor_row<true>(i, mobility, moves);
-    for (int i = point_rows; i < count(); ++i) factor_row<false>(i, mobility, moves);
+    for (int i = 0; i < point_rows; ++i) factor_row<true>(i, below, above, moves);
+    for (int i = point_rows; i < count(); ++i) factor_row<false>(i, below, above, moves);
   }
 
   /// Takes the joint out of its parent's mobility.
@@ -162,10 +171,10 @@ struct JointRows {
 
  private:
   template <bool Point, class AnyMobility>
-  TUMBLE_INLINE void factor_row(int i, const AnyMobility* mobility, Velocity (*moves)[2]) {
+  TUMBLE_INLINE void factor_row(int i, const AnyMobility& below, const AnyMobility& above, Velocity (*moves)[2]) {
     Row& row = rows[i];
-    moves[i][child] = moved<Point>(i, child, mobility[child]);
-    Velocity gain = moves[i][parent] = moved<Point>(i, parent, mobility[parent]);
+    moves[i][child] = moved<Point>(i, child, below);
+    Velocity gain = moves[i][parent] = moved<Point>(i, parent, above);
     Wide pivot = speed_of<Point>(i, moves[i]), lower[capacity];
     TUMBLE_UNROLL
     for (int k = 0; k < capacity - 1; ++k) {
