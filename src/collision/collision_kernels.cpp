@@ -61,6 +61,14 @@ TUMBLE_INLINE Wide drift(const SightingOf<Wide>& seen, const MotionOf<Wide>& a, 
   return moved + length(select(radial, closing, closing - cross(a.spin, offset))) * time_step + turn * seen.lever;
 }
 
+TUMBLE_INLINE ReachOf<Wide> reaches_of(const SpaceRows& rows, const PairEntry* const* pair, int side) {
+  return gather<ReachOf<Wide>>([&](int lane) { return rows.reaches + pair[lane]->collider[side]; });
+}
+
+TUMBLE_INLINE MotionOf<Wide> motions_of(const SpaceRows& rows, const PairEntry* const* pair, int side) {
+  return gather<MotionOf<Wide>>([&](int lane) { return rows.motions + pair[lane]->body[side]; });
+}
+
 uint32_t screen_pairs(const SpaceRows& rows, const PairEntry* pairs, uint32_t count, PairAlert* alerts) {
   for (const PairEntry* pair = pairs; pair != pairs + count; ++pair) {
     for (int side = 0; side < 2; ++side) {
@@ -72,16 +80,11 @@ uint32_t screen_pairs(const SpaceRows& rows, const PairEntry* pairs, uint32_t co
   for (uint32_t first = 0; first < count; first += lanes) {
     const PairEntry* pair[lanes];
     for (int lane = 0; lane < lanes; ++lane) pair[lane] = pairs + first + lane_item(lane, count - first);
-    const auto reach = [&](int side) {
-      return gather<ReachOf<Wide>>([&](int lane) { return rows.reaches + pair[lane]->collider[side]; });
-    };
-    const auto motion = [&](int side) {
-      return gather<MotionOf<Wide>>([&](int lane) { return rows.motions + pair[lane]->body[side]; });
-    };
-    const ReachOf<Wide> a = reach(0), b = reach(1);
+    const ReachOf<Wide> a = reaches_of(rows, pair, 0), b = reaches_of(rows, pair, 1);
     const uint32_t parted = bits(max_coordinate(max(a.min - b.max, b.min - a.max)) > 0.0f);
     const auto seen = gather<SightingOf<Wide>>([&](int lane) { return pair[lane]; });
-    const uint32_t alerted = parted | bits(drift(seen, motion(0), motion(1), rows.time_step) > seen.allowance);
+    const uint32_t alerted = parted | bits(drift(seen, motions_of(rows, pair, 0), motions_of(rows, pair, 1),
+                                                 rows.time_step) > seen.allowance);
     if (alerted == 0) continue;
     for (uint32_t lane = 0; lane < min(uint32_t(lanes), count - first); ++lane) {
       alerts[found] = {first + lane, parted >> lane & 1};

@@ -52,6 +52,11 @@ bool is_hidden_from(const Dynamics& dynamics, uint32_t contact, int mover) {
   const Space& space = dynamics.space;
   const uint32_t* colliders = space.pairs[dynamics.contact_records[contact].pair].collider;
   const float slop = min(space.extents[colliders[0]].margin, space.extents[colliders[1]].margin) / 4;
+  // A loose body that is round or tumbling stays flush with nothing.
+  const uint32_t body = dynamics.contact_entries[contact].body[1 - mover];
+  const Extent& extent = space.extents[colliders[1 - mover]];
+  const bool tumbles = length(space.motions[body].spin) * extent.lever * space.time_step > slop;
+  if (space.is_dynamic(body) && (tumbles || extent.lever == 0)) return false;
   const Approach edge(dynamics, contact, mover);
   if (!is_closing(dynamics, edge.gap, edge.closing, slop) || edge.gap < -slop) return false;
   const float time = max(edge.gap, 0.0f) / edge.closing;

@@ -30,9 +30,10 @@ T arc_tangent(T y, T x) {
   // Measured from the nearest multiple of an eighth turn, eight terms of the series reach single precision.
   const auto diagonal = small > large * T(0.41421356f);
   const T tangent = select(diagonal, small - large, small) * reciprocal_or_zero(select(diagonal, small + large, large));
-  T sum(1.0f / 15);
-  TUMBLE_UNROLL
-  for (int n = 13; n >= 1; n -= 2) sum = T(1.0f / float(n)) - sum * (tangent * tangent);
+  // In pairs, so that few of them wait for each other (Estrin's scheme).
+  const T second = tangent * tangent, fourth = second * second;
+  const auto pair = [&](float n) { return T(1 / n) - second * T(1 / (n + 2)); };
+  const T sum = (pair(1) + fourth * pair(5)) + (fourth * fourth) * (pair(9) + fourth * pair(13));
   T angle = tangent * sum + select(diagonal, T(pi / 4), T(0.0f));
   angle = select(abs(y) > abs(x), T(pi / 2) - angle, angle);
   return signed_as(select(x < T(0.0f), T(pi) - angle, angle), y);

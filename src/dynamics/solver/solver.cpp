@@ -107,8 +107,13 @@ void Solver::finish_bodies(const Pass& pass, bool lean, Scratch& scratch) {
     end = min(pass.end, block + 128 / lanes);
     const uint32_t last = min(end * lanes, context.body_count);
     uint32_t first = block * lanes;
-    for (const uint32_t body : std::span(context.bodies + first, last - first))
-      starts_[body] = {context.motions[body], context.idle_times[body], !lean};
+    for (const uint32_t body : std::span(context.bodies + first, last - first)) {
+      // Field by field: GCC would build the whole on the stack, and stall on reading it back.
+      BodyStart& start = starts_[body];
+      start.motion = context.motions[body];
+      start.idle_time = context.idle_times[body];
+      start.may_rewind = !lean;
+    }
     kernels_->finish({context, block, end, 0});
     const auto renew_until = [&](uint32_t slot) {
       dynamics_.space.renew_reaches({context.bodies + first, slot - first}, scratch.renewed);
