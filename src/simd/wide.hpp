@@ -39,6 +39,12 @@
 
 #include "math/dimension.hpp"
 
+#ifdef _MSC_VER
+#define TUMBLE_INLINE_LAMBDA
+#else
+#define TUMBLE_INLINE_LAMBDA __attribute__((always_inline))
+#endif
+
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 
 using Wide = TUMBLE_LANES::Float;
@@ -60,6 +66,13 @@ TUMBLE_INLINE bool any(Mask mask) { return bits(mask) != 0; }
 
 /// Which of `count` things a lane takes. Spare lanes repeat the last one, so they compute and store the same again.
 TUMBLE_INLINE uint32_t lane_item(int lane, uint32_t count) { return min(uint32_t(lane), count - 1); }
+
+/// Room for a value whose constructor would clear it first.
+template <class T>
+union Uncleared {
+  TUMBLE_INLINE Uncleared() {}  // NOLINT(modernize-use-equals-default): that one is deleted.
+  T value;
+};
 
 /// One register at a time: for a long record GCC would use a string instruction, which is slow to start.
 template <int Count>

@@ -32,7 +32,8 @@ struct ContactBlock {
   uint32_t slot[2][lanes];
   int point_count;
   bool anchored;
-  bool carried;  ///< It is anchored to something that moves.
+  bool beside_last;  ///< It shares no body with the other blocks of its colour, of which the last is one.
+  bool carried;      ///< It is anchored to something that moves.
   bool bouncy;
   bool has_extras;
   bool bouncing;  ///< Some lane is in the present round of impacts.

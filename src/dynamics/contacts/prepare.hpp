@@ -204,7 +204,9 @@ inline bool prepare_contacts(const ContactPass& pass) {
   for (uint32_t index = pass.begin; index < pass.end; ++index) {
     ContactBlock& block = contact_block(context, index);
     const Batch batch = context.contact_batches[index];
-    const bool anchored = context.contact_entries[batch.first].color >= first_anchored_color;
+    const uint8_t color = context.contact_entries[batch.first].color;
+    const bool anchored = color >= first_anchored_color;
+    block.beside_last = index > 0 && context.contact_entries[batch.first - 1].color == color && !is_overflow(color);
     uint32_t id[lanes], extras_index[lanes];
     uint8_t point_count = 0, has_extras = 0;
     for (int lane = 0; lane < lanes; ++lane) {

@@ -82,6 +82,7 @@ struct SolverSettings {
   Vec gravity;
   float time_step;
   float substep;
+  float substep_rate;  ///< One over that.
   int substeps;
   float reference_substep;  ///< The world's, which stays longer for a while after a longer step.
   // Stored impulses are those of one of the world's substeps, whatever an island takes.

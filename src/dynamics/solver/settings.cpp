@@ -41,6 +41,7 @@ SolverSettings settings_at(int level, const Dynamics& dynamics) {
   return {.gravity = given.gravity,
           .time_step = dynamics.space.time_step,
           .substep = substep,
+          .substep_rate = 1 / substep,
           .substeps = substeps,
           .reference_substep = reference,
           .warm_scale = min(plain / last, tuning::max_warm_scale) / pace,

@@ -86,7 +86,7 @@ inline constexpr int mending_sweeps = 8;
 inline constexpr float largest_gauge = 0.2f;
 /// For a jointed body it is this many thicknesses, up to so many metres, since nothing gives between it and the next
 /// contact. At half, a heap of ragdolls takes half as long again.
-inline constexpr float jointed_thickness = 6, jointed_gauge = 0.4f;
+inline constexpr float jointed_thickness = 4, jointed_gauge = 0.4f;
 /// A joint's tolerance over a contact's, since a chain adds up the give of its links.
 inline constexpr float joint_tolerance = 0.25f;
 /// Metres at which a joint's angle counts as a distance.

@@ -34,13 +34,6 @@ struct OwnMobility {
   const WideVec& inverse_mass;
 };
 
-/// Room for a value whose constructor would clear it first.
-template <class T>
-union Uncleared {
-  TUMBLE_INLINE Uncleared() {}  // NOLINT(modernize-use-equals-default): that one is deleted.
-  T value;
-};
-
 /// A part that only some forms have.
 template <bool Present, class T>
 struct Maybe : T {};
