@@ -55,14 +55,18 @@ Sweeper::Tube Sweeper::tube_of(uint32_t collider, const Leg& leg) const {
           turn * length(extent.half)};
 }
 
+bool Sweeper::Tube::meets(const Tube& other) const {
+  const Vec apart = from - other.from, passing = travel - other.travel;
+  const float nearest = clamp(-dot(apart, passing) * reciprocal_or_zero(length_squared(passing)), 0, 1);
+  return length_squared(apart + passing * nearest) <= square(other.radius + radius);
+}
+
 bool Sweeper::may_reach(uint32_t obstacle, uint32_t collider, const Tube& other, const Tube& own) const {
-  const Vec apart = own.from - other.from, travel = own.travel - other.travel;
-  const float nearest = clamp(-dot(apart, travel) * reciprocal_or_zero(length_squared(travel)), 0, 1);
-  if (length_squared(apart + travel * nearest) > square(other.radius + own.radius)) return false;
+  if (!own.meets(other)) return false;
   if (!space_.is_dynamic(space_.colliders[obstacle].body) || dynamics_.traits[space_.colliders[collider].body].bullet)
     return true;
   // Two loose bodies that cannot get halfway through each other are left to the next step.
-  return 2 * (length(travel) + other.swing + own.swing) >
+  return 2 * (length(own.travel - other.travel) + other.swing + own.swing) >
          space_.geometry(obstacle).inner_radius + space_.geometry(collider).inner_radius;
 }
 
@@ -81,6 +85,12 @@ void Sweeper::sweep_against(uint32_t obstacle, uint32_t collider, const Leg& leg
   const uint32_t bodies[2] = {space_.colliders[obstacle].body, space_.colliders[collider].body};
   if (bodies[0] == bodies[1]) return;
   const Pose start = center_pose(start_of(bodies[0])), end = center_pose(space_.motions[bodies[0]].at);
+  // Most are far off however they turn, and finding that out takes no trigonometry.
+  const Extent& extent = space_.extents[obstacle];
+  const Vec travel = end.position - start.position;
+  const Tube rough{start.position + travel * leg.begin, travel * (leg.end - leg.begin),
+                   length(extent.center) + extent.radius, 0};
+  if (!tube.meets(rough)) return;
   Leg legs[2] = {{leg.begin, leg.end, start, end}, leg};
   if (space_.bodies[bodies[0]].awake && leg.begin > 0) legs[0].from = interpolate(start, end, leg.begin);
   if (space_.bodies[bodies[0]].awake && leg.end < 1) legs[0].to = interpolate(start, end, leg.end);

@@ -32,6 +32,8 @@ class Sweeper {
     Vec travel;
     float radius;
     float swing;  ///< How far turning about its own middle moves the collider's surface.
+
+    [[nodiscard]] bool meets(const Tube& other) const;
   };
   /// Side 0 is the obstacle, and side 1 the body that was swept.
   struct Hit {

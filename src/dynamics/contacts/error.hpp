@@ -22,7 +22,7 @@ TUMBLE_INLINE T contact_error(const SolverSettings& settings, float give, const 
   const T pending = sinking * (mass_ratio - T(1.0f)) * T(give / (settings.time_step * float(settings.substeps)));
   // What lasts through a step must be within the tolerance. What passes gets more room, the faster it goes.
   const T lasting = min(min(start.load, end.load) * T(give), end.depth * T(3.0f));
-  const T passing = max(end.load * T(give / tuning::impact_tolerance),
+  const T passing = max(min(end.load * T(give), end.depth * T(3.0f)) * T(1 / tuning::impact_tolerance),
                         pending / min(T(1.0f) + sinking / allowed, T(tuning::impact_tolerance)));
   return max(lasting, passing) / allowed;
 }

@@ -97,7 +97,12 @@ float Review::error_under(const SolverContext& context, uint32_t slot, float imp
 void Review::foresee_errors(const Dynamics& dynamics, const SolverContext& context) {
   add_up(context, std::mem_fn(&Island::untried), [&](uint32_t slot) {
     const Vec gain = context.solver_bodies[slot].velocity.linear - context.motions[context.bodies[slot]].velocity;
-    return length(gain) * dynamics.traits[context.bodies[slot]].mass.mass / float(context.settings.substeps);
+    // Loose bodies also gain speed from each other, which no contact has to bear for long.
+    const Response& response = context.responses[context.bodies[slot]];
+    Vec applied = context.settings.gravity * response.gravity_scale + response.force * response.inverse_mass;
+    if (context.accelerations != nullptr) applied += context.accelerations[slot].linear;
+    const float most = islands_[bodies_[slot].root].jointed ? infinity : length(applied) * context.settings.time_step;
+    return min(length(gain), most) * dynamics.traits[context.bodies[slot]].mass.mass / float(context.settings.substeps);
   });
   for (uint32_t slot = 0; slot < context.body_count; ++slot) {
     Body& body = bodies_[slot];
