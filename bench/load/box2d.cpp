@@ -28,6 +28,21 @@ class Box2d final : public LoadedEngine {
     b2CreatePolygonShape(body, &shape, &box);
     if (dynamic) bodies_.push_back(body);
   }
+  void add_sentry(const Vec& position, const Vec& velocity, float range) override {
+    b2BodyDef def = b2DefaultBodyDef();
+    def.type = b2_dynamicBody;
+    def.position = {position.x, position.y};
+    def.linearVelocity = {velocity.x, velocity.y};
+    def.gravityScale = 0;
+    const b2BodyId body = b2CreateBody(world_, &def);
+    for (const bool sensor : {false, true}) {
+      b2ShapeDef shape = b2DefaultShapeDef();
+      shape.isSensor = sensor;
+      shape.enableSensorEvents = true;
+      const b2Circle circle{{0, 0}, sensor ? range : 0.4f};
+      b2CreateCircleShape(body, &shape, &circle);
+    }
+  }
   void remove_oldest() override {
     b2DestroyBody(bodies_.front());
     bodies_.pop_front();

@@ -28,6 +28,21 @@ class Box3d final : public LoadedEngine {
     b3CreateHullShape(body, &shape, &box.base);
     if (dynamic) bodies_.push_back(body);
   }
+  void add_sentry(const Vec& position, const Vec& velocity, float range) override {
+    b3BodyDef def = b3DefaultBodyDef();
+    def.type = b3_dynamicBody;
+    def.position = {position.x, position.y, position.z};
+    def.linearVelocity = {velocity.x, velocity.y, velocity.z};
+    def.gravityScale = 0;
+    const b3BodyId body = b3CreateBody(world_, &def);
+    for (const bool sensor : {false, true}) {
+      b3ShapeDef shape = b3DefaultShapeDef();
+      shape.isSensor = sensor;
+      shape.enableSensorEvents = true;
+      const b3Sphere sphere{{0, 0, 0}, sensor ? range : 0.4f};
+      b3CreateSphereShape(body, &shape, &sphere);
+    }
+  }
   void remove_oldest() override {
     b3DestroyBody(bodies_.front());
     bodies_.pop_front();

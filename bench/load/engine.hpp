@@ -1,7 +1,8 @@
-// An engine as the load benchmark drives it: a ground whose top is at y = 0, and unit cubes, on one thread.
+// An engine as the load benchmark drives it: boxes, sensors and characters, on one thread.
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "tumble/math.hpp"
 
@@ -14,6 +15,12 @@ class LoadedEngine {
  public:
   virtual ~LoadedEngine() = default;
   virtual void add_box(const Vec& position, const Vec& size, bool dynamic) = 0;
+  /// A weightless ball of radius 0.4, with a round sensor that reports all that it overlaps.
+  virtual void add_sentry(const Vec& position, const Vec& velocity, float range) = 0;
+  /// Characters that walk along X at 3 m/s, on a square of heights 0.25 m apart. False if the engine has none.
+  virtual bool add_walkers(const std::vector<Vec>& /*places*/, const std::vector<float>& /*heights*/, int /*columns*/) {
+    return false;
+  }
   /// Of the dynamic ones.
   virtual void remove_oldest() = 0;
   virtual void wake_all() = 0;

@@ -5,10 +5,14 @@
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Character/CharacterVirtual.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
 #include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
@@ -42,6 +46,30 @@ class Jolt final : public LoadedEngine {
     const JPH::BodyID body = bodies().CreateAndAddBody(settings, JPH::EActivation::Activate);
     if (dynamic) bodies_.push_back(body);
   }
+  // A sensor is a whole body here, so the sentry is two that move alike.
+  void add_sentry(const Vec& position, const Vec& velocity, float range) override {
+    for (const bool sensor : {false, true}) {
+      JPH::BodyCreationSettings settings(new JPH::SphereShape(sensor ? range : 0.4f),
+                                         {position.x, position.y, position.z}, JPH::Quat::sIdentity(),
+                                         JPH::EMotionType::Dynamic, 1);
+      settings.mIsSensor = sensor;
+      settings.mGravityFactor = settings.mLinearDamping = 0;
+      settings.mLinearVelocity = {velocity.x, velocity.y, velocity.z};
+      bodies().CreateAndAddBody(settings, JPH::EActivation::Activate);
+    }
+  }
+  bool add_walkers(const std::vector<Vec>& places, const std::vector<float>& heights, int columns) override {
+    const JPH::HeightFieldShapeSettings ground(heights.data(), JPH::Vec3::sZero(), {0.25f, 1, 0.25f},
+                                               uint32_t(columns));
+    bodies().CreateAndAddBody(
+        {ground.Create().Get(), JPH::Vec3::sZero(), JPH::Quat::sIdentity(), JPH::EMotionType::Static, 0},
+        JPH::EActivation::DontActivate);
+    JPH::CharacterVirtualSettings settings;
+    settings.mShape = new JPH::CapsuleShape(0.6f, 0.3f);
+    for (const Vec& at : places)
+      walkers_.emplace_back(new JPH::CharacterVirtual(&settings, {at.x, at.y, at.z}, JPH::Quat::sIdentity(), &system_));
+    return true;
+  }
   void remove_oldest() override {
     bodies().RemoveBody(bodies_.front());
     bodies().DestroyBody(bodies_.front());
@@ -51,7 +79,15 @@ class Jolt final : public LoadedEngine {
     for (const JPH::BodyID body : bodies_) bodies().ActivateBody(body);
   }
   int awake_count() override { return int(system_.GetNumActiveBodies(JPH::EBodyType::RigidBody)); }
-  void step() override { system_.Update(1.0f / 60, 1, &scratch_, &jobs_); }
+  void step() override {
+    for (JPH::CharacterVirtual* walker : walkers_) {
+      const float falling = walker->IsSupported() ? 0 : walker->GetLinearVelocity().GetY();
+      walker->SetLinearVelocity({3, falling - 9.81f / 60, 0});
+      walker->ExtendedUpdate(1.0f / 60, system_.GetGravity(), {}, system_.GetDefaultBroadPhaseLayerFilter(1),
+                             system_.GetDefaultLayerFilter(1), {}, {}, scratch_);
+    }
+    system_.Update(1.0f / 60, 1, &scratch_, &jobs_);
+  }
 
  private:
   JPH::BodyInterface& bodies() { return system_.GetBodyInterfaceNoLock(); }
@@ -64,6 +100,7 @@ class Jolt final : public LoadedEngine {
   JPH::PhysicsSystem system_;
   JPH::RefConst<JPH::Shape> cube_ = new JPH::BoxShape(JPH::Vec3::sReplicate(0.5f));
   std::deque<JPH::BodyID> bodies_;
+  std::vector<JPH::Ref<JPH::CharacterVirtual>> walkers_;
 };
 
 }  // namespace

@@ -1,10 +1,12 @@
-// How the step grows with the world, and what waking, churn and memory cost beside the peers. Linux only.
+// How the step grows with the world, and what waking, churn, sensors, characters and memory cost beside the peers.
+// Linux only.
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <vector>
 
@@ -141,6 +143,41 @@ double churning_step(Load load) {
   });
 }
 
+/// 600 sentries stand 2 m apart, and each sees 10 m. Returns the time of each step.
+std::vector<double> sentry_steps(Load load) {
+  const auto engine = load({.sleep = false, .most_bodies = 100000});
+  for (int i = 0; i < 600; ++i) {
+    const int row = i / 25;
+    Vec at{2.0f * float(i % 25)};
+    at[dim - 1] = 2.0f * float(row);
+    engine->add_sentry(at, {float(row % 3), 0}, 10);
+  }
+  std::vector<double> times(60);
+  for (double& time : times) time = milliseconds([&] { engine->step(); });
+  std::ranges::sort(times);
+  return times;
+}
+
+/// 400 characters, 2 m apart on hills. Not a number for an engine that has none.
+double walking_step(Load load) {
+  const auto engine = load({.most_bodies = 1000});
+  const int columns = dim == 2 ? 3300 : 256;
+  std::vector<float> heights;
+  for (int row = 0; row < (dim == 2 ? 1 : columns); ++row) {
+    for (int column = 0; column < columns; ++column)
+      heights.push_back(0.3f * std::sin(float(column) / 7) * std::cos(float(row) / 9));
+  }
+  std::vector<Vec> places;
+  for (int i = 0; i < 400; ++i) {
+    const int row = i / 20;
+    Vec& at = places.emplace_back(Vec{2 + 2 * float(dim == 2 ? i : i % 20), 1.25f});
+    if (dim == 3) at[dim - 1] = 2 + 2 * float(row);
+  }
+  if (!engine->add_walkers(places, heights, columns)) return std::nan("");
+  for (int step = 0; step < 30; ++step) engine->step();
+  return median_milliseconds(60, [&] { engine->step(); });
+}
+
 /// The peak resident memory of a process that holds so many awake bodies, in bytes.
 double peak_memory(Load load, int bodies) {
   std::fflush(stdout);
@@ -173,6 +210,9 @@ int main() {
           [](Load load) { return (peak_memory(load, 50000) - peak_memory(load, 10)) / 50000 / 1024; });
   compare("ms to wake 10,000 bodies and step", waking_step);
   compare("ms to replace 1,000 bodies and step", churning_step);
+  compare("ms a step of 600 sentries", [](Load load) { return sentry_steps(load)[30]; });
+  compare("ms in their worst step", [](Load load) { return sentry_steps(load).back(); });
+  compare("ms a step of 400 characters", walking_step);
   std::printf("ns an awake body: %.0f among 1,000, %.0f among 100,000\n", nanoseconds_per_body(1000),
               nanoseconds_per_body(100000));
   std::printf("step of 200 bodies: times %.2f beside a million static ones", cost_of_idle_bodies(1000000, false));

@@ -18,6 +18,19 @@ class Tumble final : public LoadedEngine {
     body.add_collider(size == Vec::all(1) ? cube_ : nd::Shape<dim>::box(size));
     if (dynamic) bodies_.push_back(body.id());
   }
+  void add_sentry(const Vec& position, const Vec& velocity, float range) override {
+    const nd::Body<dim> body =
+        world_.add_body({.position = nd::Position<dim>{} + position, .velocity = velocity, .gravity_scale = 0});
+    body.add_collider(nd::Shape<dim>::ball(0.4f));
+    body.add_collider(nd::Shape<dim>::ball(range), {.sensor = true});
+  }
+  bool add_walkers(const std::vector<Vec>& places, const std::vector<float>& heights, int columns) override {
+    world_.add_body({.type = BodyType::Static})
+        .add_collider(*nd::Shape<dim>::heightfield(heights, {.spacing = 0.25f, .columns = columns}));
+    for (const Vec& at : places)
+      world_.add_character({.position = nd::Position<dim>{} + at}).set_wanted_velocity({3, 0});
+    return true;
+  }
   void remove_oldest() override {
     world_.body(bodies_.front()).remove();
     bodies_.pop_front();

@@ -114,6 +114,8 @@ TEST_P(Passive, StackUnderALoadGainsNoEnergy) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, Passive, testing::Range(0, 40));
+// These have stiff springs that close loops, and linkages that pass their dead points.
+INSTANTIATE_TEST_SUITE_P(Loops, Passive, testing::Values(183, 339, 585, 587));
 
 }  // namespace
 }  // namespace tumble::test

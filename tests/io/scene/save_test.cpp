@@ -47,6 +47,19 @@ TEST(Save, KeepsIdsAndNamesAndGivesOutTheSameIdsAfterwards) {
   EXPECT_LT(largest_gap(world, loaded), 1e-4f);
 }
 
+TEST(Save, APyramidUnderAHeavyLoadStandsOnOpening) {
+  TestWorld world({.sleep = false});
+  world.add_ground();
+  for (int row = 0; row < 5; ++row) {
+    for (int i = 0; i < 5 - row; ++i)
+      world.add(cube(1), {.position = at(i + row / 2.0, row + 0.5), .mass = row == 4 ? 1000 : 1});
+  }
+  world.run(3);
+  World loaded = reloaded(world);
+  run_both(world, loaded, 60);
+  EXPECT_LT(largest_gap(world, loaded), 1e-3f);
+}
+
 TEST(Save, KeepsEveryOption) {
   TestWorld world(
       {.units_per_meter = 2, .time_step = 0.01, .substeps = 3, .bounce_threshold = infinity, .paused = true});
