@@ -26,6 +26,7 @@ struct Manifold {
   uint32_t part_b = 0;
   /// The normal is that of a flat face, so it stays right while the shapes slide a little.
   bool on_face = false;
+  bool flat[2] = {};  ///< Whether that face is a's, and b's.
   /// The normal was chosen for this step's motion, or the points lie on a rim that rolls, so the manifold must not be
   /// kept for another step. Nor must any manifold that carries no load once the motion is about to close it.
   bool predicted = false;

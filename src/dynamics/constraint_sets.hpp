@@ -3,7 +3,7 @@
 
 #include "dynamics/direct/direct_set.hpp"
 #include "dynamics/joints/carried_gears.hpp"
-#include "dynamics/joints/joint_sets.hpp"
+#include "dynamics/joints/direct_joints.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -14,6 +14,7 @@ struct ConstraintSets {
         gears(dynamics, forest),
         contacts(dynamics),
         direct(dynamics, contacts),
+        linkages(dynamics, forest),
         trees(dynamics, forest) {}
 
   Forest forest;
@@ -22,8 +23,9 @@ struct ConstraintSets {
   ContactSet contacts;
   DirectContacts direct;
   /// Last, so that they hold exactly, and all that gives is measured at the soft constraints.
+  DirectJoints linkages;
   TreeJoints trees;
-  const std::array<ConstraintSet*, 5> all{&loops, &gears, &contacts, &direct, &trees};
+  const std::array<ConstraintSet*, 6> all{&loops, &gears, &contacts, &direct, &linkages, &trees};
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

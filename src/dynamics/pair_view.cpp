@@ -58,6 +58,7 @@ FreshContact PairView::convert(const Manifold& manifold, const CollideInput& inp
   contact.friction = sqrt(a_.friction * b_.friction);
   contact.restitution = max(a_.restitution, b_.restitution);
   contact.radial = radial_ && !manifold.predicted ? 1 : 0;
+  contact.rides = manifold.flat[0] && !manifold.predicted ? 1 : 0;
   // These are the solver's own operations, so their rounding cancels even where a is a vast level.
   const Vec normal = contact_normal(contact, motion_a_.at, offset_);
   contact.plane = dot(offset_, normal);
@@ -122,7 +123,7 @@ FreshContact PairView::from_start(const Manifold& manifold, const CollideInput& 
   Contact& contact = fresh.contact;
   const Vec start_offset = offset_between(start[0], start[1]), travel = offset_ - start_offset;
   const Vec normal = contact_normal(contact, motion_a_.at, offset_);
-  contact.radial = 0;
+  contact.radial = contact.rides = 0;
   contact.normal = inverse(start[0].rotation) * normal;
   contact.plane = dot(start_offset, contact_normal(contact, start[0], start_offset));
   contact.lead += travel;

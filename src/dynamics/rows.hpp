@@ -47,6 +47,7 @@ struct TUMBLE_ROW(T) ContactOf {
   T friction{};
   T restitution{};
   T radial{};  ///< 1 if the normal always joins the centres of mass.
+  T rides{};   ///< 1 if it lies on a flat face of a, and so goes wherever b does.
   /// How far b moves, in the world's frame, before an impact that was foreseen. It strikes a there, not here.
   VecOf<T> lead;
   Point points[contact_points];
@@ -57,6 +58,14 @@ template <class T>
 TUMBLE_INLINE VecOf<T> contact_normal(const ContactOf<T>& contact, const PlacementOf<T>& a, const VecOf<T>& offset) {
   const T distance = length(offset);
   return select(contact.radial * distance > T(1e-9f), offset * (T(1.0f) / distance), a.rotation * contact.normal);
+}
+
+/// How fast a contact that bore `load` travels over a. Levers are taken from the middle of that way: those from its
+/// start would send what a turning body carries off along the tangent.
+template <class T>
+TUMBLE_INLINE VecOf<T> contact_travel(const ContactOf<T>& contact, T load, const VecOf<T>& velocity_a,
+                                      const VecOf<T>& velocity_b) {
+  return (velocity_b - velocity_a) * select(load > T(0.0f), contact.rides, T(0.0f));
 }
 
 /// Friction acts at the middle of the points that touch. This is how much a point counts that lies `above` the nearest.

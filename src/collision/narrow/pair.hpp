@@ -45,6 +45,7 @@ TUMBLE_INLINE void hand_over(const Vec& shift, float radius_a, bool flipped, Man
   if (flipped) {
     manifold.normal = -manifold.normal;
     manifold.radius = radius_a;
+    std::swap(manifold.flat[0], manifold.flat[1]);
   }
 }
 

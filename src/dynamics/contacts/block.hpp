@@ -43,6 +43,9 @@ struct ContactBlock {
   WideVec inverse_mass[2];
   Wide linear_response;  ///< The change of separating speed from a unit impulse, with no turning.
   Wide friction;
+  /// How fast the speed of a's surface under b grows as a turns, along the normal and the tangents.
+  Wide normal_ramp;
+  Wide sliding_ramp[tangent_count];
   Wide total_normal;
   Wide total_sliding[tangent_count];
   Resistance sliding;

@@ -67,9 +67,9 @@ TUMBLE_INLINE void solve_point(const SolverSettings& settings, ContactBlock& blo
 }
 
 template <Anchoring Kind>
-TUMBLE_INLINE void follow_drift(const ContactContext& context, ContactBlock& block) {
+TUMBLE_INLINE void follow_drift(const ContactContext& context, ContactBlock& block, Wide time) {
   const auto moved = BodyPair<Kind>::template load<&SolverBody::drift>(context, block);
-  const Wide linear_speed = moved.speed_along(block.normal);
+  const Wide linear_speed = moved.speed_along(block.normal) - block.normal_ramp * time;
   for (int i = 0; i < block.point_count; ++i) {
     ContactPoint& point = block.points[i];
     point.separation = point.separation + (linear_speed + moved.speed(point.levers)) * context.settings.substep;
@@ -79,19 +79,19 @@ TUMBLE_INLINE void follow_drift(const ContactContext& context, ContactBlock& blo
 // A block's rows wait for each other, and are too long for the processor to look past. So a few blocks of one colour
 // take turns, a row at a time.
 template <bool Relax, Anchoring Kind>
-TUMBLE_INLINE void solve_blocks(const ContactContext& context, ContactBlock* blocks, int count) {
+TUMBLE_INLINE void solve_blocks(const ContactContext& context, ContactBlock* blocks, int count, Wide time) {
   Uncleared<Work<Kind>[max_blocks_in_turn]> room;
   const auto each = [&](const auto& visit) TUMBLE_INLINE_LAMBDA {
     for (int k = 0; k < count; ++k) visit(blocks[k], room.value[k]);
   };
   int point_count = 0;
   each([&](ContactBlock& block, Work<Kind>& work) TUMBLE_INLINE_LAMBDA {
-    if constexpr (Relax) follow_drift<Kind>(context, block);
+    if constexpr (Relax) follow_drift<Kind>(context, block, time);
     const auto bodies = BodyPair<Kind>::template load<&SolverBody::velocity>(context, block);
     work.bodies.a = bodies.a;
     work.bodies.b = bodies.b;
     work.bodies.anchored = bodies.anchored;
-    work.linear_speed = bodies.speed_along(block.normal);
+    work.linear_speed = bodies.speed_along(block.normal) - block.normal_ramp * time;
     work.added = work.load = 0.0f;
     point_count = max(point_count, block.point_count);
   });
@@ -109,7 +109,7 @@ TUMBLE_INLINE void solve_blocks(const ContactContext& context, ContactBlock* blo
       block.total_normal = block.total_normal + work.load;
       if (block.has_extras) solve_rolling(block, bodies, work.load);
     }
-    if (Relax || context.settings.early_friction) solve_friction(block, bodies, work.load);
+    if (Relax || context.settings.early_friction) solve_friction(block, bodies, work.load, time);
     if constexpr (Relax) add_to_totals(block, block.sliding.impulse);
     bodies.template store<&SolverBody::velocity>(context, block);
   });
@@ -118,14 +118,15 @@ TUMBLE_INLINE void solve_blocks(const ContactContext& context, ContactBlock* blo
 template <bool Relax>
 void solve(const ContactPass& pass) {
   const ContactContext context = pass.context;
+  const Wide time = (float(pass.substep) + 0.5f) * context.settings.substep - context.settings.time_step / 2;
   for (uint32_t index = pass.begin, end = pass.end; index < end;) {
     ContactBlock* blocks = &contact_block(context, index);
     int count = 1;
     while (count < max_blocks_in_turn && index + count < end && blocks[count].beside_last) ++count;
     if (anchored_kind != free_kind && blocks->anchored)
-      solve_blocks<Relax, anchored_kind>(context, blocks, count);
+      solve_blocks<Relax, anchored_kind>(context, blocks, count, time);
     else
-      solve_blocks<Relax, free_kind>(context, blocks, count);
+      solve_blocks<Relax, free_kind>(context, blocks, count, time);
     index += count;
   }
 }

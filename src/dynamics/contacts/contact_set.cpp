@@ -137,7 +137,8 @@ void ContactSet::report(const GroupStep& step, Array<Strain>& strains) {
   for (uint32_t index = entries.begin; index < entries.end; ++index) {
     const ContactEntry& entry = entries_[index];
     const bool anchored = entry.color >= first_anchored_color;
-    *strain++ = {{slot_of_body[entry.body[anchored]], slot_of_body[entry.body[1]]}, errors_[index], false};
+    *strain++ = {
+        {slot_of_body[entry.body[anchored]], slot_of_body[entry.body[1]]}, errors_[index], StrainKind::Contact};
   }
 }
 

@@ -27,14 +27,16 @@ TUMBLE_INLINE void resist(Wide* impulse, Wide* speed, Wide mass, Wide limit, Wid
   }
 }
 
+/// `time` is counted from the middle of the step.
 template <class Pair>
-TUMBLE_INLINE void solve_sliding(ContactBlock& block, Pair& bodies, Wide* impulse, Wide load, Wide rival = 0.0f) {
+TUMBLE_INLINE void solve_sliding(ContactBlock& block, Pair& bodies, Wide* impulse, Wide load, Wide time = 0.0f,
+                                 Wide rival = 0.0f) {
   WideVec tangents[tangent_count], push;
   Wide change[tangent_count];
   find_tangents(block.normal, tangents);
   TUMBLE_UNROLL
   for (int k = 0; k < tangent_count; ++k) {
-    change[k] = bodies.speed_along(tangents[k]) + bodies.speed(block.sliding.levers[k]);
+    change[k] = bodies.speed_along(tangents[k]) - block.sliding_ramp[k] * time + bodies.speed(block.sliding.levers[k]);
     if (block.has_extras) change[k] = change[k] - block.surface_speed[k];
   }
   resist(impulse, change, block.sliding.mass, block.friction * load, rival);
@@ -54,8 +56,8 @@ TUMBLE_INLINE void add_to_totals(ContactBlock& block, const Wide* sliding) {
 /// Sliding and twisting share a patch's friction: F² + (T / r)² <= (μ N)², where r is the mean arm of its load (Howe
 /// and Cutkosky, 1996). So what slides turns easily, and the reverse.
 template <class Pair>
-TUMBLE_INLINE void solve_friction(ContactBlock& block, Pair& bodies, Wide load) {
-  if (!block.twists()) return solve_sliding(block, bodies, block.sliding.impulse, load);
+TUMBLE_INLINE void solve_friction(ContactBlock& block, Pair& bodies, Wide load, Wide time) {
+  if (!block.twists()) return solve_sliding(block, bodies, block.sliding.impulse, load, time);
   Wide moment = 0.0f;
   for (int i = 0; i < block.point_count; ++i) moment = moment + block.points[i].impulse * block.twist_arm[i];
   // Rolling resistance holds some twist of its own.
@@ -63,7 +65,7 @@ TUMBLE_INLINE void solve_friction(ContactBlock& block, Pair& bodies, Wide load) 
   const Wide per_both = reciprocal_or_zero(moment * load), arm = square(moment) * per_both;
   const Wide shared = (block.twist_impulse - clamp(block.twist_impulse, -own, own)) * (square(load) * per_both);
   const Wide rival = shared - block.sliding.mass * arm * bodies.speed(block.twist_levers);
-  solve_sliding(block, bodies, block.sliding.impulse, load, rival);
+  solve_sliding(block, bodies, block.sliding.impulse, load, time, rival);
 
   Wide left = square(block.friction * load);
   for (const Wide impulse : block.sliding.impulse) left = left - square(impulse);

@@ -31,7 +31,6 @@ class ContactBuilder {
   TUMBLE_INLINE void build(const uint32_t* extras_index, Wide wide) {
     warm_scale_ = wide * context_.settings.warm_scale;
     add_points(wide);
-    find_tangents(block_.normal, tangents_);
     add_friction();
     if (block_.has_extras) add_extras(gather(context_.contact_extras, extras_index));
     if (block_.twists()) add_twist();
@@ -56,11 +55,26 @@ class ContactBuilder {
     return dot((a_.inverse_mass + b_.inverse_mass) * first, second);
   }
 
+  TUMBLE_INLINE void follow_travel(const ContactOf<Wide>& head, const WideVec& normal) {
+    WideVec ramp;
+    if ((!is_anchored() || block_.carried) && any(head.rides * old_.total_normal > 0.0f)) {
+      const auto bodies = Pair::template load<&SolverBody::velocity>(context_, block_);
+      const WideVec travel = contact_travel(head, old_.total_normal, bodies.a.linear, bodies.b.linear);
+      offset_ += travel * (context_.settings.time_step / 2);
+      ramp = cross(a_.root.spin(bodies.a.spin), travel);
+    }
+    block_.normal_ramp = dot(ramp, normal);
+    TUMBLE_UNROLL
+    for (int k = 0; k < tangent_count; ++k) block_.sliding_ramp[k] = dot(ramp, tangents_[k]);
+  }
+
   TUMBLE_INLINE void add_points(Wide wide) {
     const auto head = gather<ContactOf<Wide>>([&](int lane) { return context_.contacts + id_[lane]; });
     const WideVec normal = contact_normal(head, a_.at, offset_);
     const Wide gap = dot(offset_, normal) - head.plane;
     offset_ += head.lead;
+    find_tangents(normal, tangents_);
+    follow_travel(head, normal);
     block_.normal = normal;
     block_.inverse_mass[0] = a_.inverse_mass;
     block_.inverse_mass[1] = b_.inverse_mass;

@@ -45,8 +45,11 @@ void ClusterSolver::add_contact(const ContactContext& context, const Tie& tie) {
   const float warm_scale = context.settings.warm_scale, h = context.settings.substep;
   const Placement &a = context.motions[entry.body[0]].at, &b = context.motions[entry.body[1]].at;
   const Vec offset = offset_between(a, b), normal = contact_normal(contact, a, offset);
+  const Vec travel = contact_travel(contact, old.total_normal, context.motions[entry.body[0]].velocity,
+                                    context.motions[entry.body[1]].velocity);
+  const Vec lead = contact.lead + travel * (context.settings.time_step / 2);
   const auto add_push = [&](const Vec& arm, const Vec& direction, const Role& role) -> StiffRow& {
-    const Angular levers[2] = {cross(offset + contact.lead + arm, direction), cross(arm, direction)};
+    const Angular levers[2] = {cross(offset + lead + arm, direction), cross(arm, direction)};
     return add_row(context, direction, levers, role);
   };
   const bool twists = has_twist && (entry.point_count > 1 || extras.rolling_resistance > 0);

@@ -107,7 +107,7 @@ void CarriedGears::report(const GroupStep& step, Array<Strain>& strains) {
     const float give = load * row.response * settings.loop_softness.give * tuning::joint_lever * settings.meter;
     const float gauge = min(step.context.frames[row.slot[0]].gauge, step.context.frames[row.slot[1]].gauge);
     strains.push_back(
-        {{row.slot[0], row.slot[1]}, give / (gauge * settings.tolerance * tuning::joint_tolerance), true});
+        {{row.slot[0], row.slot[1]}, give / (gauge * settings.tolerance * tuning::joint_tolerance), StrainKind::Joint});
   }
 }
 

@@ -196,11 +196,14 @@ void Forest::peel() {
 }
 
 void Forest::update() {
-  if (!std::exchange(dynamics_.joints_changed, false)) return;
-  branches.clear();
-  loops.clear();
-  carried_gears.clear();
-  if (!dynamics_.joint_entries.active().empty()) grow();
+  if (std::exchange(dynamics_.joints_changed, false)) {
+    branches.clear();
+    loops.clear();
+    carried_gears.clear();
+    linkages.clear();
+    if (!dynamics_.joint_entries.active().empty()) grow();
+  }
+  if (!loops.empty()) linkages.choose(dynamics_);
 }
 
 void Forest::grow() {
@@ -210,6 +213,12 @@ void Forest::grow() {
   choose_trees();
   list_assemblies();
   peel();
+  if (loops.empty()) return;
+  links_.clear();
+  for (const Branch& branch : branches) links_.push_back({.entry = branch.entry});
+  for (const TreeEntry& loop : loops) links_.push_back({.entry = loop, .closes_loop = true});
+  std::ranges::sort(links_, {}, [](const Linkages::Link& link) { return link.entry.id; });
+  linkages.find(links_, dynamics_.links.size());
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

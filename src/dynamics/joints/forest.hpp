@@ -4,9 +4,7 @@
 // all its leaves at once, which halves the depth of a chain. Nothing here depends on any other assembly.
 #pragma once
 
-#include "dynamics/dynamics.hpp"
-#include "dynamics/joints/kernels.hpp"
-#include "dynamics/solver/range.hpp"
+#include "dynamics/joints/linkages.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -31,13 +29,14 @@ class Forest {
 
   explicit Forest(Dynamics& dynamics) : dynamics_(dynamics) {}
 
-  /// Does nothing while the awake joints are as they were.
+  /// Keeps the trees while the awake joints are as they were.
   void update();
 
   Array<Branch> branches;  ///< By rank and turn.
   Array<Assembly> assemblies;
   Array<TreeEntry> loops;            ///< The joints that are in no tree, by colour and kind.
   Array<CarriedGear> carried_gears;  ///< By id. They are neither branches nor loops.
+  Linkages linkages;
 
  private:
   struct Node {
@@ -74,6 +73,7 @@ class Forest {
   Array<Node> nodes_;
   Array<Edge> edges_;
   Array<uint32_t> queue_;
+  Array<Linkages::Link> links_;
   Array<std::pair<uint64_t, uint32_t>> seams_;
 };
 

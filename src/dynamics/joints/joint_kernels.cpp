@@ -1,6 +1,6 @@
 // The passes over joints in a substep. Trees are solved exactly by two sweeps, from the leaves and back, and again for
 // as long as that shows that some motor or limit was guessed wrong.
-#include "dynamics/joints/wide/branches.hpp"
+#include "dynamics/joints/wide/links.hpp"
 #include "dynamics/joints/wide/loops.hpp"
 
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
@@ -28,7 +28,10 @@ class BundleSolver {
       : context_(context), bundle_(context.bundles[index]) {}
 
   void prepare() const {
-    blocks([&](const Batch& batch, auto& block) { prepare_branch(context_, batch, block); });
+    blocks([&](const Batch& batch, auto& block) {
+      prepare_branch(context_, batch, block);
+      place_children(context_, batch, block);
+    });
     Nodes** link = &first_nodes();
     const auto enlist = [&](Nodes& nodes) {
       if (nodes.count == 0) return;
@@ -96,12 +99,8 @@ class BundleSolver {
   /// A body whose motion overflows is put back where it was, so the rest of its tree must be too.
   void spread_overflows() const {
     const auto sound = [&](const uint32_t* slot) {
-      const Velocity velocity = read<&SolverBody::velocity>(context_, slot);
-      const ProgressOf<Wide> progress = gather(context_.progress, slot);
-      const Wide turning = length_squared(gather(context_.frames, slot).root.spin(velocity.spin));
-      const Wide size = length_squared(progress.rotation);
-      const Wide travel = length_squared(progress.shift) + size + Wide(1.0f) / size;
-      return length_squared(velocity.linear) + turning + travel < 1e30f;
+      return stays_finite(read<&SolverBody::velocity>(context_, slot), gather(context_.frames, slot).root,
+                          gather(context_.progress, slot));
     };
     bool spreads = false;
     for_nodes([&](const Nodes& nodes) { spreads |= any(~sound(nodes.slot)); });
@@ -200,6 +199,38 @@ bool measure_loops(const JointPass& pass) {
   return any(worst > context.alarm);
 }
 
+template <class Visit>
+TUMBLE_INLINE void for_links(const JointPass& pass, const Visit& visit) {
+  for_blocks<TreeBlock>(pass.context, pass.begin, pass.end, visit);
+}
+void prepare_links(const JointPass& pass) {
+  for_links(pass, [&](const Batch& batch, auto& block) { prepare_branch(pass.context, batch, block); });
+}
+void guess_links(const JointPass& pass) {
+  for_links(pass, [&](const Batch& /*batch*/, auto& block) { guess_branch(pass.context, block, pass.substep); });
+}
+void give_links(const JointPass& pass, bool relaxing) {
+  for_links(pass, [&](const Batch& batch, auto& block) { give_rows(pass.context, batch, block, relaxing); });
+}
+bool revise_links(const JointPass& pass, int round) {
+  bool changed = false;
+  for_links(pass, [&](const Batch& batch, auto& block) {
+    take_rows<false>(pass.context, batch, block);
+    changed |= round < tuning::max_rounds && revise_branch(pass.context, block, round);
+  });
+  return changed;
+}
+void relax_links(const JointPass& pass) {
+  for_links(pass, [&](const Batch& batch, auto& block) { take_rows<true>(pass.context, batch, block); });
+}
+void measure_links(const JointPass& pass) {
+  const JointContext& context = pass.context;
+  for_links(pass, [&](const Batch& batch, auto& block) {
+    const Wide error = load_on(context.settings, block) * context.settings.loop_softness.give / block.allowed;
+    store_lanes(error, context.errors + batch.first, batch.count);
+  });
+}
+
 template <template <RowForm> class Block>
 void finish(const JointPass& pass) {
   for_blocks<Block>(pass.context, pass.begin, pass.end,
@@ -220,7 +251,15 @@ extern const JointKernels joint_kernels{
      solve_trees,
      relax_trees,
      finish<TreeBlock>},
+    {{sizeof(TreeBlock<RowForm::Pivot>), sizeof(TreeBlock<RowForm::Pinned>), sizeof(TreeBlock<RowForm::General>)},
+     prepare_links,
+     guess_links,
+     relax_links,
+     finish<TreeBlock>},
     start_trees,
-    measure_loops};
+    measure_loops,
+    give_links,
+    revise_links,
+    measure_links};
 
 }  // namespace tumble::core::TUMBLE_DIM::TUMBLE_SET

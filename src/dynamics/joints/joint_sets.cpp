@@ -46,6 +46,7 @@ void JointSet::finish(GroupStep& step) {
   step.runner.all(batches_of_group_[step.group_index].size(), step.pass(context_of(step), passes().finish));
 }
 
+// It is the first set of joints, so it updates the forest for all.
 void LoopJoints::plan(Grouping& grouping, Workers& workers) {
   forest_.update();
   begin_plan(grouping, forest_.loops.size(), workers);
@@ -63,7 +64,9 @@ void LoopJoints::order_loops(const Grouping& grouping, Workers& workers) {
   const uint32_t kinds = kind_of_loop_.back() + 1U, group_count = uint32_t(grouping.groups.size());
   const auto key_of = [&](uint32_t index) {
     const uint32_t group = grouping.group_of_body[loops[index].body[parent]];
-    return group == none ? none : group * kinds + kind_of_loop_[index];
+    return group == none || forest_.linkages.is_direct(loops[index].body[parent])
+               ? none
+               : group * kinds + kind_of_loop_[index];
   };
   order_.reset(group_count);
   for (const auto& [entries, group, kind] : dealer_.deal(loops, {group_count, kinds, 1}, key_of, entries_, workers)) {
@@ -98,7 +101,8 @@ void LoopJoints::report(const GroupStep& step, Array<Strain>& strains) {
   const uint32_t* slot_of_body = step.context.slot_of_body;
   for (uint32_t index = batches.front().first; index < batches.back().first + batches.back().count; ++index) {
     const uint32_t* body = entries_[index].body;
-    strains.push_back({{slot_of_body[body[0]], slot_of_body[body[1]]}, errors_[index], true});
+    const StrainKind kind = forest_.linkages.of(body[0])->affordable ? StrainKind::SoftLoop : StrainKind::Joint;
+    strains.push_back({{slot_of_body[body[0]], slot_of_body[body[1]]}, errors_[index], kind});
   }
 }
 
@@ -110,7 +114,7 @@ void TreeJoints::share_out(Grouping& grouping) {
   share_of_assembly_.clear();
   for (const Forest::Assembly& assembly : forest_.assemblies) {
     const uint32_t group = grouping.group_of_body[assembly.body];
-    if (group == none) {
+    if (group == none || forest_.linkages.is_direct(assembly.body)) {
       share_of_assembly_.push_back(none);
       continue;
     }
@@ -133,7 +137,6 @@ void TreeJoints::share_out(Grouping& grouping) {
 }
 
 void TreeJoints::plan(Grouping& grouping, Workers& workers) {
-  forest_.update();
   begin_plan(grouping, forest_.branches.size(), workers);
   if (!forest_.branches.empty()) order_branches(grouping);
 }

@@ -37,6 +37,26 @@ struct NodePlace {
   uint32_t lane;
 };
 
+/// A row of a linkage as its direct solve sees it.
+template <class T>
+struct TUMBLE_ROW(T) LinkRowOf {
+  T jacobian[2][freedoms];
+  T weight;
+  T target;
+  T impulse;       ///< Its base, until the solve.
+  T steadying[2];  ///< The joint's, which only its first row need have.
+};
+using LinkRow = LinkRowOf<float>;
+
+/// False for a body whose motion in this step is about to overflow.
+template <class T>
+TUMBLE_INLINE auto stays_finite(const VelocityOf<T>& velocity, const InertiaRootOf<T>& root,
+                                const ProgressOf<T>& progress) {
+  const T size = length_squared(progress.rotation);
+  const T travel = length_squared(progress.shift) + size + T(1.0f) / size;
+  return length_squared(velocity.linear) + length_squared(root.spin(velocity.spin)) + travel < T(1e30f);
+}
+
 struct JointBatch : Batch {
   size_t offset;  ///< Of its block, in bytes.
   RowForm form;
@@ -57,10 +77,13 @@ struct JointContext : SolverContext {
   uint32_t entry_end;  ///< Of the group.
   const JointBatch* batches;
   char* blocks;
-  float* errors;  ///< For loops: by entry, in tolerances.
+  float* errors;  ///< Of loops: by entry, in tolerances.
   // For trees.
   const Bundle* bundles;
   NodePlace* places;  ///< By slot.
+  // For linkages, by entry.
+  LinkRow* link_rows;
+  uint8_t* link_row_counts;
 };
 using JointPass = PassOver<JointContext>;
 
@@ -76,9 +99,14 @@ struct JointKernels {
   int lanes;
   Passes loops;  ///< Over batches.
   Passes trees;  ///< Over bundles; but `finish` over batches.
+  Passes links;  ///< Over the batches of a linkage. Its `solve` comes before the direct solve, and `relax` after.
   void (*start_trees)(const JointPass&);
   /// Returns whether any error is above the alarm.
   bool (*measure_loops)(const JointPass&);
+  void (*give_links)(const JointPass&, bool relaxing);
+  /// Returns whether they must be solved again.
+  bool (*revise_links)(const JointPass&, int round);
+  void (*measure_links)(const JointPass&);
 };
 
 const JointKernels& joint_kernels_for(Simd simd);

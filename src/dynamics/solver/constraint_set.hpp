@@ -29,11 +29,18 @@ struct GroupStep {
   }
 };
 
+enum class StrainKind : uint8_t {
+  Contact,
+  Joint,       ///< Only more substeps can help it.
+  SoftLoop,    ///< Its linkage could be solved directly,
+  DirectLoop,  ///< or is.
+};
+
 /// How far a constraint gives in the wide kernels, in tolerances.
 struct Strain {
   uint32_t slot[2];  ///< The same twice if it has one dynamic body.
   float error;
-  bool joint;  ///< No direct solve of contacts can help it.
+  StrainKind kind;
 };
 
 class ConstraintSet {

@@ -49,10 +49,13 @@ void Review::find_errors(const Dynamics& dynamics, const GroupStep& step) {
     const float share = light.inverse_mass > 0 ? heavy.inverse_mass / light.inverse_mass : 1;
     // An overflow asks for nothing.
     const float error = strain.error < 1e30f ? strain.error : 0;
-    if (strain.joint) {
-      light.joint_error = max(light.joint_error, error);
-      continue;
+    if (strain.kind == StrainKind::Joint) light.joint_error = max(light.joint_error, error);
+    if (strain.kind == StrainKind::DirectLoop) light.links |= error > tuning::linkage_release;
+    if (strain.kind == StrainKind::SoftLoop && error > 1) {
+      light.links = true;
+      islands[a.root].loop_error = max(islands[a.root].loop_error, error);
     }
+    if (strain.kind != StrainKind::Contact) continue;
     light.error = max(light.error, error);
     for (Body* body : {&a, &b}) body->bears |= error > 0;
     heavy.error = max(heavy.error, error * share);
@@ -190,7 +193,7 @@ void Review::tally_needs(const GroupStep& step) {
   }
   for (const Strain& strain : strains) {
     Body &a = bodies[strain.slot[0]], &b = bodies[strain.slot[1]];
-    if (strain.joint || !(strain.error > 0) || islands_[a.root].tally == none) continue;
+    if (strain.kind != StrainKind::Contact || !(strain.error > 0) || islands_[a.root].tally == none) continue;
     const uint8_t rank = max(a.jointed ? uint8_t{0} : a.need, b.jointed ? uint8_t{0} : b.need);
     Class& own = tallies_[islands_[a.root].tally].classes[rank];
     ++own.contacts;
@@ -234,7 +237,8 @@ void Review::decide(Tally& tally, int level, float budget, bool may_rerun) {
   const bool saves = plan.work <= tuning::worthwhile_saving * spent;
   const bool urgent = tally.error > 1 || island.jammed || (island.unsettled && saves);
   const bool improves = tally.error > tuning::rerun_error && plan.shortfall + 2 <= tally.need - level;
-  tally.reruns = may_rerun && can_rerun(work, budget) && (improves || island.jammed || (island.unsettled && saves));
+  const bool mends = improves || island.jammed || (island.unsettled && saves);
+  tally.reruns = may_rerun && can_rerun(work, budget) && (mends || island.loop_error > tuning::rerun_error);
   // A load that has gone for a moment, as in a bounce, may be back soon.
   if (island.in_turn) island.spare = saves ? island.spare + clamp(level - plan.level, 1, tuning::patience / 2) : 0;
   tally.adopted = urgent || island.spare >= tuning::patience;
@@ -261,10 +265,10 @@ void Review::apply(Dynamics& dynamics, const GroupStep& step) {
       effort.direct = !body.jointed && body.need > tally.plan.direct_above ? 1 : 0;
       const int left = min(tally.plan.level + tally.plan.shortfall, level_count - 1);
       effort.error = min(tally.error, gain_at(left) / gain_at(tally.plan.level) / tuning::plan_margin);
-      if (tally.reruns) {
-        context.deferred[slot] = 1;
-        deferred.push_back(context.bodies[slot]);
-      }
+    }
+    if (island.tally != none && tallies_[island.tally].reruns) {
+      context.deferred[slot] = 1;
+      deferred.push_back(context.bodies[slot]);
     }
     const float pinch = island.tally != none ? island.error * reciprocal_or_zero(tallies_[island.tally].error) : 1;
     // An error that was only foreseen must not hide a real one.
@@ -274,12 +278,14 @@ void Review::apply(Dynamics& dynamics, const GroupStep& step) {
       effort.untried = 0;
       effort.jammed = uint8_t(effort.jammed - (refreshes && effort.jammed > 0 ? 1 : 0));
       effort.wary = uint8_t(effort.wary - (refreshes && effort.wary > 0 ? 1 : 0));
+      effort.linked = uint8_t(effort.linked - (refreshes && effort.linked > 0 ? 1 : 0));
     }
+    if (body.links) effort.linked = tuning::linkage_reviews;
     if (body.jams) effort.jammed = tuning::jam_reviews;
     if (island.unsettled) effort.wary = tuning::wary_reviews;
     replanned |= effort.untried != before.untried || effort.level != before.level || effort.direct != before.direct ||
-                 context.deferred[slot] != 0 || (effort.restless == 0) != (before.restless == 0) ||
-                 effort.alarm < step.group.alarm ||
+                 context.deferred[slot] != 0 || (body.jointed && (effort.linked == 0) != (before.linked == 0)) ||
+                 (effort.restless == 0) != (before.restless == 0) || effort.alarm < step.group.alarm ||
                  (before.alarm <= step.group.alarm && effort.alarm > step.group.alarm);
   }
 }
@@ -293,7 +299,8 @@ void Review::run(Dynamics& dynamics, const GroupStep& step, bool may_rerun) {
     const bool spends = level > 0 || island.direct_contacts > 0 ||
                         (island.stale && dynamics.space.step_count % tuning::long_interval == 0);
     island.in_turn = is_in_turn(island.restless > 0 && !step.group.lean, dynamics.space.step_count);
-    const bool due = island.unsettled || (island.in_turn ? spends || island.error > 1 : island.error > island.alarm);
+    const float error = max(island.error, island.loop_error);
+    const bool due = island.unsettled || (island.in_turn ? spends || error > 1 : error > island.alarm);
     if (bodies_[slot].root != slot || !due) continue;
     island.tally = uint32_t(tallies_.size());
     tallies_.push_back({.root = slot});

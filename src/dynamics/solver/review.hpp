@@ -33,12 +33,14 @@ class Review {
     bool jammed;
     bool jams;  ///< It has just been found to be.
     bool direct;
+    bool links;  ///< It asks for its linkage to be solved directly.
   };
   /// By the slot of its root.
   struct Island {
     uint32_t half_work;
     uint32_t tally;  ///< Or none, if it keeps its plan.
     float error;
+    float loop_error;  ///< The worst of those that a direct solve of their linkage will mend.
     float alarm;
     uint32_t direct_contacts;
     uint32_t widest;  ///< The most contacts of any body.

@@ -80,6 +80,11 @@ inline constexpr int max_newton_steps = 16, mean_newton_steps = 4;
 /// Passes of Gauss-Seidel after a solve that ran out of steps. At half, crushed bodies leave a heap faster.
 inline constexpr int mending_sweeps = 8;
 
+/// A linkage goes back to soft loops once they would have given less than this share of the tolerance for so many long
+/// intervals. At double, the loops of a cart ring as they take over.
+inline constexpr float linkage_release = 0.25f;
+inline constexpr uint8_t linkage_reviews = 4;
+
 // Effort.
 
 /// Metres. The tolerance is a share of a body's thickness, or of this if that is more: a gap shows at any size.
@@ -145,6 +150,8 @@ inline constexpr float budget_share = 0.02f;
 inline constexpr float direct_allowance = 800;
 /// The work of a contact that is solved directly, and that of the emptiest batches.
 inline constexpr float direct_work = 50, least_work = 32, batch_work = 12;
+/// The work of a joint that is solved directly, and of a body for each square of the bodies that its row spans.
+inline constexpr float link_work = 12, fill_work = dim == 2 ? 0.3f : 0.9f;
 /// So many direct contacts cost half as much again, and very many twice as much.
 inline constexpr uint32_t few_contacts = 32;
 

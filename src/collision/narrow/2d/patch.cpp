@@ -46,12 +46,15 @@ void find_patch(const Part& a, const Part& b, const Gap& gap, const PatchLimits&
   manifold.radius = b.radius;
   if (b.core == Core::Point || a.core == Core::Point) {
     manifold.points[manifold.count++] = {b.core == Core::Point ? b.origin : gap.point, gap.distance};
-    manifold.on_face = a.core != Core::Point && dot(edge_facing(a, gap.normal).normal, gap.normal) > 0.999999f;
+    manifold.on_face = manifold.flat[0] =
+        a.core != Core::Point && dot(edge_facing(a, gap.normal).normal, gap.normal) > 0.999999f;
     return;
   }
   const Edge edge_a = edge_facing(a, gap.normal), edge_b = edge_facing(b, -gap.normal);
   const float alignment_a = dot(edge_a.normal, gap.normal), alignment_b = -dot(edge_b.normal, gap.normal);
-  manifold.on_face = max(alignment_a, alignment_b) > same_normal;
+  manifold.flat[0] = alignment_a > same_normal;
+  manifold.flat[1] = alignment_b > same_normal;
+  manifold.on_face = manifold.flat[0] || manifold.flat[1];
   if (manifold.on_face) manifold.normal = select(alignment_a > same_normal, edge_a.normal, -edge_b.normal);
   const float tolerance = 1e-3f * min(a.size, b.size);
   add_shared(edge_a, edge_b, a.radius + b.radius, -infinity, limits.separation, tolerance, manifold);
@@ -74,7 +77,7 @@ void find_patch_over(const Part& facet, const Vec& normal, const Part& b, const 
                      Manifold& manifold) {
   manifold.normal = normal;
   manifold.radius = b.radius;
-  manifold.on_face = true;
+  manifold.on_face = manifold.flat[0] = true;
   add_shared(edge_facing(facet, normal), edge_facing(b, -normal), facet.radius + b.radius, floor, limits.separation,
              1e-3f * min(facet.size, b.size), manifold);
 }
@@ -83,7 +86,7 @@ float find_patch_on_plane(const Vec& normal, float offset, const Part& b, const 
                           Manifold& manifold) {
   manifold.normal = normal;
   manifold.radius = b.radius;
-  manifold.on_face = true;
+  manifold.on_face = manifold.flat[0] = true;
   const auto add = [&](const Vec& anchor) {
     const float separation = dot(anchor, normal) - offset - b.radius;
     manifold.points[manifold.count] = {anchor, separation};

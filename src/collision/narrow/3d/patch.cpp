@@ -115,7 +115,7 @@ void find_patch(const Part& a, const Part& b, const Gap& gap, const PatchLimits&
   if (b.core == Core::Point || a.core == Core::Point) {
     manifold.radius = b.radius;
     manifold.points[manifold.count++] = {b.core == Core::Point ? b.origin : gap.point, gap.distance};
-    manifold.on_face = is_face_normal(a, gap.normal);
+    manifold.on_face = manifold.flat[0] = is_face_normal(a, gap.normal);
     return;
   }
   const float radii = a.radius + b.radius, tolerance = 5e-4f * min(a.size, b.size);
@@ -125,6 +125,8 @@ void find_patch(const Part& a, const Part& b, const Gap& gap, const PatchLimits&
   find_feature(b, -gap.normal, gap.has_point ? &gap.point : nullptr, of_b);
   const bool face_is_b = of_a.alignment <= same_normal && of_b.alignment > of_a.alignment;
   Feature &face = face_is_b ? of_b : of_a, &other = face_is_b ? of_a : of_b;
+  manifold.flat[0] = of_a.alignment > same_normal;
+  manifold.flat[1] = of_b.alignment > same_normal;
   manifold.on_face = face.alignment > same_normal;
   if (manifold.on_face) {
     manifold.normal = face_is_b ? -face.normal : face.normal;
@@ -168,7 +170,7 @@ void find_patch(const Part& a, const Part& b, const Gap& gap, const PatchLimits&
 void find_patch_over(const Part& facet, const Vec& normal, const Part& b, const PatchLimits& limits, float floor,
                      Manifold& manifold) {
   manifold.normal = normal;
-  manifold.on_face = true;
+  manifold.on_face = manifold.flat[0] = true;
   Feature face, of_b;
   find_feature(facet, normal, nullptr, face);
   const Vec lowest = support(b, -normal);
@@ -182,7 +184,7 @@ void find_patch_over(const Part& facet, const Vec& normal, const Part& b, const 
 float find_patch_on_plane(const Vec& normal, float offset, const Part& b, const PatchLimits& limits,
                           Manifold& manifold) {
   manifold.normal = normal;
-  manifold.on_face = true;
+  manifold.on_face = manifold.flat[0] = true;
   const Vec lowest = support(b, -normal);
   const float level = offset + b.radius, distance = dot(lowest, normal) - level;
   if (distance > limits.separation) return distance;

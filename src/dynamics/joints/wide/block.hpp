@@ -45,7 +45,6 @@ struct TreePart {
 struct LoopPart {
   Velocity added[2];  ///< What it has added in this substep, and the next kick will add again.
   Wide start_load;
-  Wide allowed;  ///< How far it may give.
 };
 
 /// Sides are the child and the parent, except where a and b are named.
@@ -58,6 +57,7 @@ struct JointBlock : JointRows<Form>, std::conditional_t<Form == RowForm::Pivot, 
   InertiaRootOf<Wide> root[2];
   WideVec anchor[2];     ///< A pivot's; those of other joints are a's and b's.
   WideVec start_offset;  ///< Likewise.
+  Wide allowed;          ///< How far it may give, if it closes a loop.
 
   /// From a point row's impulse to that on b, and back.
   [[nodiscard]] TUMBLE_INLINE Wide on_b(Wide impulse) const { return select(flipped, -impulse, impulse); }

@@ -7,7 +7,7 @@
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 
 template <RowForm Form>
-TUMBLE_INLINE void prepare_branch(const JointContext& context, const Batch& batch, TreeBlock<Form>& block) {
+void prepare_branch(const JointContext& context, const Batch& batch, TreeBlock<Form>& block) {
   const JointLanes joints(context, batch);
   open_block<Form>(context, joints, block, true, context.settings.joint_rate);
   block.steadied = false;
@@ -16,10 +16,6 @@ TUMBLE_INLINE void prepare_branch(const JointContext& context, const Batch& batc
     block.children.filtered = read_anchored(context, block.slot[child]);
     set_diagonal(block.children.mobility, {}, 0.0f);
   }
-  for (uint32_t lane = 0; lane < batch.count; ++lane) context.places[block.slot[parent][lane]] = {};
-  for (uint32_t lane = 0; lane < block.children.count; ++lane)
-    context.places[block.slot[child][lane]] = {&block.children, lane};
-  for (int lane = 0; lane < lanes; ++lane) block.children.slot[lane] = block.slot[child][lane];
   TUMBLE_UNROLL
   for (int side = 0; side < 2; ++side) {
     const WideVec anchor =
@@ -38,6 +34,14 @@ TUMBLE_INLINE void prepare_branch(const JointContext& context, const Batch& batc
     // The body's own inertia steadies it up to a point, which its joints share.
     block.tolerated_sway[side] = joints.numbers([&](const TreeEntry& entry) { return entry.share[side]; });
   }
+}
+
+template <RowForm Form>
+TUMBLE_INLINE void place_children(const JointContext& context, const Batch& batch, TreeBlock<Form>& block) {
+  for (uint32_t lane = 0; lane < batch.count; ++lane) context.places[block.slot[parent][lane]] = {};
+  for (uint32_t lane = 0; lane < block.children.count; ++lane)
+    context.places[block.slot[child][lane]] = {&block.children, lane};
+  for (int lane = 0; lane < lanes; ++lane) block.children.slot[lane] = block.slot[child][lane];
 }
 
 // A link under tension swings back into line like a stiff spring, which the rows' straight Jacobians know nothing of.

@@ -14,7 +14,7 @@ TUMBLE_INLINE Velocity change_from(const LoopBlock<Form>& block, int side, const
 
 /// The speed that the hardest-pressed of its soft rows gives its bodies in a substep.
 template <RowForm Form>
-TUMBLE_INLINE Wide load_on(const SolverSettings& settings, const LoopBlock<Form>& block) {
+TUMBLE_INLINE Wide load_on(const SolverSettings& settings, const JointBlock<Form>& block) {
   Wide worst = 0.0f;
   for (int i = 0; i < block.count(); ++i) {
     const auto& row = block.rows[i];
@@ -41,9 +41,7 @@ TUMBLE_INLINE Wide measure_loop(const JointContext& context, const LoopBlock<For
 
 template <RowForm Form>
 TUMBLE_INLINE void prepare_loop(const JointContext& context, const Batch& batch, LoopBlock<Form>& block) {
-  const Wide gauge =
-      open_block<Form>(context, {context, batch}, block, false, context.settings.loop_softness.bias_rate);
-  block.allowed = gauge * (context.settings.tolerance * tuning::joint_tolerance);
+  open_block<Form>(context, {context, batch}, block, false, context.settings.loop_softness.bias_rate);
   block.start_load = load_on(context.settings, block);
   Velocity sums[2];
   TUMBLE_UNROLL

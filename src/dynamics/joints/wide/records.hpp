@@ -130,9 +130,8 @@ TUMBLE_INLINE void read_rows_ahead(const JointContext& context, const JointLanes
   }
 }
 
-/// Returns the lesser of its bodies' gauges.
 template <RowForm Form>
-TUMBLE_INLINE Wide open_block(const JointContext& context, const JointLanes& joints, JointBlock<Form>& block,
+TUMBLE_INLINE void open_block(const JointContext& context, const JointLanes& joints, JointBlock<Form>& block,
                               bool in_tree, Wide rate) {
   read_rows_ahead<Form>(context, joints);
   block.anchored = joints.entries[0].anchored;
@@ -153,6 +152,7 @@ TUMBLE_INLINE Wide open_block(const JointContext& context, const JointLanes& joi
     block.root[side] = frame.root;
     gauge = min(gauge, frame.gauge);
   }
+  block.allowed = gauge * (context.settings.tolerance * tuning::joint_tolerance);
   const JointAnchorsOf<Wide> anchors = gather(context.anchors, joints.id);
   const WideVec offset = offset_between(at[child], at[parent]);
 
@@ -198,7 +198,6 @@ TUMBLE_INLINE Wide open_block(const JointContext& context, const JointLanes& joi
     find_own_mobilities(block);
     recall_rows(context, block, memory);
   }
-  return gauge;
 }
 
 /// After each substep. `velocity` is by side.
