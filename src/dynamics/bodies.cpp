@@ -172,7 +172,7 @@ float Dynamics::plain_gauge(uint32_t body) const {
 void Dynamics::mark_untried(uint32_t body) {
   if (!space.is_dynamic(body) || efforts[body].untried != 0) return;
   efforts.edit(body).untried = 1;
-  efforts.edit(body).linked = tuning::linkage_reviews;
+  if (links[body].joint_colors != 0) efforts.edit(body).linked = tuning::linkage_reviews;
   graph_changed = true;
 }
 

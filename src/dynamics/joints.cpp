@@ -5,6 +5,7 @@
 #include "dynamics/dynamics.hpp"
 #include "dynamics/joints/readings.hpp"
 #include "dynamics/joints/setup.hpp"
+#include "dynamics/solver/tuning.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -43,7 +44,9 @@ void Dynamics::link_joint(uint32_t joint) {
   joint_entries.add(
       {.id = joint, .body = {a, b}, .color = color, .kind = record.kind, .anchored = {!moves_a, !moves_b}});
   for (const uint32_t body : record.body) {
-    if (space.is_dynamic(body)) responses.edit(body).gauge = plain_gauge(body);
+    if (!space.is_dynamic(body)) continue;
+    responses.edit(body).gauge = plain_gauge(body);
+    efforts.edit(body).linked = tuning::linkage_reviews;
   }
   record.linked = graph_changed = joints_changed = true;
 }
@@ -137,6 +140,10 @@ void Dynamics::change_joint(uint32_t joint, const JointRecord& record, const Joi
   if (new_filter) refilter_joined(own);
   if (!own.linked) return;
   for (const uint32_t body : own.body) wake(body);
+  for (const uint32_t body : own.body) {
+    if (given.breakable && space.is_dynamic(body))
+      graph_changed |= std::exchange(efforts.edit(body).linked, tuning::linkage_reviews) == 0;
+  }
   joint_entries.edit(joint).kind = kind;
   joints_changed |= new_kind;
 }

@@ -1,6 +1,7 @@
 // Mends the hits that the sweep has found: by another solve, or else by putting a body back.
 #include "dynamics/solver/tuning.hpp"
 #include "dynamics/sweep.hpp"
+#include "math/safe_turn.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -50,6 +51,63 @@ void Sweeper::put_back(const Hit& hit) {
   motion.at = at;
 }
 
+/// Whether it is on the level, and needs neither a hook nor an event that the step's contacts have not had.
+bool Sweeper::is_plain(const Hit& hit) const {
+  const ColliderRecord &a = space_.colliders[hit.collider[0]], &b = space_.colliders[hit.collider[1]];
+  if (space_.bodies[a.body].type != BodyType::Static) return false;
+  const uint32_t pair = space_.find_pair(hit.collider[0], hit.collider[1]);
+  if (pair != none && space_.pairs[pair].first_contact != none) return true;
+  return !space_.has_rules(a, b) && !a.events && !b.events;
+}
+
+// The bounce and then the friction, so that neither can add energy.
+void Sweeper::rebound(const Hit& hit) {
+  const ColliderRecord &a = space_.colliders[hit.collider[0]], &b = space_.colliders[hit.collider[1]];
+  const Response& response = dynamics_.responses[b.body];
+  Motion& motion = space_.motions.edit(b.body);
+  const auto root = InertiaRootOf<float>::of(response.spin, motion.at.rotation);
+  const Vec arm = hit.point - center_pose(motion.at).position;
+  const auto velocity = [&] { return motion.velocity + cross(motion.spin, arm); };
+  const auto push = [&](const Vec& direction, float speed, float most) {
+    const Angular lever = root.scaled_axis(cross(arm, direction));
+    const float mass = reciprocal_or_zero(dot(direction * response.inverse_mass, direction) + length_squared(lever));
+    const float impulse = clamp(speed * mass, 0, most);
+    motion.velocity += direction * response.inverse_mass * impulse;
+    motion.spin = motion.spin + root.spin(lever) * impulse;
+    return impulse;
+  };
+  const float approach = -dot(velocity(), hit.normal);
+  const float restitution = approach > dynamics_.settings.bounce_threshold ? max(a.restitution, b.restitution) : 0;
+  const float load = push(hit.normal, (1 + restitution) * approach, infinity);
+  const Vec slip = velocity() - hit.normal * dot(velocity(), hit.normal);
+  push(slip * -reciprocal_or_zero(length(slip)), length(slip), sqrt(a.friction * b.friction) * load);
+}
+
+void Sweeper::rattle(const Hit& first) {
+  const uint32_t body = space_.colliders[first.collider[1]].body;
+  Motion& motion = space_.motions.edit(body);
+  Hit hit = first;
+  float time = hit.time;
+  for (int flight = 0; flight < tuning::max_rattles && time < 1; ++flight) {
+    if (hit.collider[0] != none) {
+      if (!is_plain(hit)) return;
+      rebound(hit);
+    }
+    // Up to a radian, the spin holds.
+    const float share = min(1 - time, 1 / (length(motion.spin) * space_.time_step + 1e-9f));
+    const Angular turn = motion.spin * (share * space_.time_step);
+    const Pose from = center_pose(motion.at);
+    const Pose to{from.position + motion.velocity * (share * space_.time_step),
+                  normalized(quick_turn(turn) * from.rotation)};
+    hit = {};
+    sweep_leg(body, {time, time + share, from, to, turn, true}, BodyType::Dynamic, hit);
+    time = min(hit.time, share == 1 - time ? 1 : time + share);
+    const Placement at = hit.collider[0] != none ? hit.then[1].at : placement_of(to);
+    motion.spin = turned_spin(dynamics_.responses[body].spin, motion.spin, motion.at.rotation, at.rotation);
+    motion.at = at;
+  }
+}
+
 void Sweeper::run(Workers& workers) {
   swept.clear();
   if (solver_.strays.empty()) return;
@@ -62,6 +120,7 @@ void Sweeper::run(Workers& workers) {
     pairs_.clear();
     bodies_.clear();
     for (Hit& hit : hits_) {
+      hit.defies_contacts = hit.may_rewind;
       hit.may_rewind = hit.may_rewind && solves_left > 0 && add_contacts(hit);
       if (!hit.may_rewind) stops_.push_back(hit);
     }
@@ -79,6 +138,9 @@ void Sweeper::run(Workers& workers) {
   bodies_.clear();
   for (const Hit& hit : stops_) marks[bodies_.emplace_back(body_of(hit))] = 1;
   for (const Hit& hit : stops_) put_back(hit);
+  for (const Hit& hit : stops_) {
+    if (hit.defies_contacts && dynamics_.links[body_of(hit)].joint_colors == 0) rattle(hit);
+  }
   for (const uint32_t body : bodies_) marks[body] = 0;
   space_.update_reaches(bodies_, renewed_);
   space_.commit_reaches(renewed_);

@@ -64,7 +64,7 @@ struct BodyEffort {
   uint8_t spare = 0;   ///< The levels that reviews in a row have found it could do without, added up.
   uint8_t direct = 0;  ///< 1 if its contacts are solved directly.
   uint8_t restless = 0;  ///< So many more reviews come at the short interval.
-  uint8_t linked = 2;    ///< For so many more long intervals, it asks for its linkage to be solved directly.
+  uint8_t linked = 0;    ///< For so many more long intervals, it asks for its linkage to be solved directly.
 };
 
 enum class ContactKind : uint8_t {

@@ -3,11 +3,13 @@
 // Contacts are made for the motion that a body has at the start of the step, however fast, so most fast bodies need
 // nothing more. A body that was struck, bounced or spun onto another path is swept along it. What it hits gets a
 // contact, and the two islands are solved again. Where that is too dear or keeps failing, the body is put back to the
-// hit and keeps its velocity, so the next step's contact gives it its whole bounce.
+// hit and keeps its velocity, so the next step's contact gives it its whole bounce. One that rattles against the level
+// too fast for any contact goes on from there alone, an impact at a time.
 #pragma once
 
 #include "dynamics/pair_view.hpp"
 #include "dynamics/solver/solver.hpp"
+#include "geometry/cast.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -26,6 +28,9 @@ class Sweeper {
   struct Leg {
     float begin, end;
     Pose from, to;
+    /// Its whole turn, if that is too long to tell from the two poses; else zero.
+    Angular turn{};
+    bool is_free = false;  ///< The body has yet to fly it, just as it is given.
   };
   struct Tube {
     Position from;
@@ -44,15 +49,18 @@ class Sweeper {
     Placement start[2];
     Motion then[2];
     bool may_rewind = false;
+    bool defies_contacts = false;  ///< Solving again was paid for, and has not helped.
   };
 
   // sweep.cpp: finding the hits.
   [[nodiscard]] const Placement& start_of(uint32_t body) const;
   [[nodiscard]] int find_legs(uint32_t body, Leg* legs) const;
+  void follow_long_turns(uint32_t body, std::span<Leg> legs, bool turned_early) const;
   [[nodiscard]] bool may_block(uint32_t obstacle, uint32_t collider) const;
   [[nodiscard]] Tube tube_of(uint32_t collider, const Leg& leg) const;
   [[nodiscard]] bool may_reach(uint32_t obstacle, uint32_t collider, const Tube& other, const Tube& own) const;
   [[nodiscard]] bool may_pass_loose_bodies(uint32_t body) const;
+  [[nodiscard]] Sweep path_of(uint32_t collider, const Leg& leg) const;
   void sweep_against(uint32_t obstacle, uint32_t collider, const Leg& leg, const Tube& tube, Hit& hit) const;
   /// Against bodies of that type and of those before it.
   void sweep_leg(uint32_t body, const Leg& leg, BodyType loosest, Hit& hit) const;
@@ -64,6 +72,9 @@ class Sweeper {
   // missed_hits.cpp: mending them.
   bool add_contacts(const Hit& hit);
   void put_back(const Hit& hit);
+  [[nodiscard]] bool is_plain(const Hit& hit) const;
+  void rebound(const Hit& hit);
+  void rattle(const Hit& first);
 
   Dynamics& dynamics_;
   Space& space_;

@@ -102,7 +102,9 @@ class Collector {
     Array<Facet>& facets = scratch_.facets;
     Array<uint32_t>& found = scratch_.found;
     const size_t first = found.size();
-    side.placed.find_parts(reach_of(extent.box, input), found);
+    // A curve that it follows bends its path away from the surface.
+    const Vec bend = input.loaded ? input.last_normal * (0.5f * length(input.motion)) : Vec{};
+    side.placed.find_parts(swept(reach_of(extent.box, input), bend), found);
 
     const Vec middle = extent.center + input.motion * 0.5f;
     const float radius = 1.001f * extent.radius + input.margin + 0.5f * length(input.motion);

@@ -22,6 +22,20 @@ TUMBLE_INLINE bool is_ridge(const Borders& borders, int border) {
   return !facet.has_wing[border] || (rise < 0 && square(rise) > square(1e-4f) * length_squared(to_wing));
 }
 
+/// Whether b, going straight, would cross the facet's plane behind a neighbour that rises from it. It will not get
+/// there: the neighbour turns it onto this facet, so the plane holds it though the straight path misses.
+bool lies_along_a_curve(const Part& face, const Borders& borders, const Vec& crossing) {
+  const Facet& facet = borders.facet;
+  bool behind_neighbour = false;
+  for (int border = 0; border < dim; ++border) {
+    if (dot(crossing - facet.corner[border], outward(facet, face, border)) <= 0) continue;
+    if (is_ridge(borders, border)) return false;
+    const Vec to_wing = facet.wing[border] - facet.corner[border];
+    behind_neighbour |= square(dot(to_wing, borders.side)) > square(1e-3f) * length_squared(to_wing);
+  }
+  return behind_neighbour;
+}
+
 }  // namespace
 
 float collide_with_facet(const Part& face, const Borders& borders, const Part& b, const PairInput& input,
@@ -53,6 +67,12 @@ float collide_with_facet(const Part& face, const Borders& borders, const Part& b
   } else if (shallow && (-dot(side, input.motion) <= height || length_squared(input.motion) <= square(input.margin))) {
     find_patch_over(face, side, b, limits, -infinity, manifold);
     if (input.flipped) hand_over({}, face.radius, true, manifold);
+    return height;
+  } else if (const float closing = -dot(side, input.motion);
+             input.loaded && closing > max(height, 0.0f) &&
+             lies_along_a_curve(face, borders, lowest + input.motion * (max(height, 0.0f) / closing))) {
+    collide_with_plane(side, dot(side, facet.corner[0]) + face.radius, b, input, manifold);
+    manifold.predicted = true;
     return height;
   }
   return collide_parts(face, b, input, &borders, manifold);

@@ -54,7 +54,8 @@ TUMBLE_INLINE void solve_point(const SolverSettings& settings, ContactBlock& blo
   if constexpr (Relax) total = select(open & unloaded, Wide(0.0f), total);
   if (block.bouncy) {
     // An impact is left to the next bounce pass unless it has gone too deep, and a rebound needs no push.
-    const Mask impact = (speed < -settings.bounce_threshold) & (point.separation > -2 * settings.slop);
+    const Mask impact =
+        (speed < -settings.bounce_threshold) & (point.separation > -bounce_depth(settings, block.allowed));
     const Mask rebound = speed > max(settings.bounce_threshold, 4 * settings.slop);
     total = select(unloaded & (block.restitution > 0.0f) & (impact | rebound), Wide(0.0f), total);
   }

@@ -64,11 +64,13 @@ void ClusterSolver::add_contact(const ContactContext& context, const Tie& tie) {
     const float separation = (dot(offset, normal) - contact.plane) + (dot(anchor, normal) - contact.points[i].offset);
     nearest = min(nearest, separation);
     arms[i] = anchor - normal * contact.radius;
-    StiffRow& row = add_push(arms[i], normal,
-                             {.normal = true,
-                              .separation = separation,
-                              .restitution = contact.restitution,
-                              .spring_rate = extras.stiffness * reciprocal_or_zero(drag)});
+    StiffRow& row =
+        add_push(arms[i], normal,
+                 {.normal = true,
+                  .separation = separation,
+                  .restitution = contact.restitution,
+                  .bounce_depth = bounce_depth(context.settings, gauge_of(context, tie) * context.settings.tolerance),
+                  .spring_rate = extras.stiffness * reciprocal_or_zero(drag)});
     row.impulse = old.normal[i] * warm_scale;
     row.weight = drag * h / float(entry.point_count);
     // As in the wide kernels, a spring that they cannot bear may have sunk too far in them.

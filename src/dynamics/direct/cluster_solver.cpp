@@ -62,7 +62,7 @@ void ClusterSolver::aim_rows(const SolverSettings& settings, bool relaxing) {
     row.offset = kept - row.weight * (speed + bias);
     if (!role.normal) continue;
     const bool impact =
-        role.restitution > 0 && speed < -settings.bounce_threshold && role.separation > -2 * settings.slop;
+        role.restitution > 0 && speed < -settings.bounce_threshold && role.separation > -role.bounce_depth;
     row.high = row.impulse <= 0 && (impact || (open && relaxing)) ? 0 : std::numeric_limits<double>::infinity();
   }
 }
@@ -129,17 +129,22 @@ BurdenOf<float> ClusterSolver::burden(const Patch& patch) const {
   return {float(load * response / patch.point_count), depth};
 }
 
+float ClusterSolver::gauge_of(const ContactContext& context, const Tie& tie) const {
+  float gauge = infinity;
+  for (const uint32_t member : tie.member) {
+    if (member != none) gauge = min(gauge, context.frames[members_[member].slot].gauge);
+  }
+  return gauge;
+}
+
 void ClusterSolver::measure(const ContactContext& context) {
   for (const Member& member : members_) context.notes[member.slot] = steps_left_ < 0 ? Unsettled : 0;
   const SolverSettings& settings = context.settings;
   for (const Patch& patch : patches_) {
-    float gauge = infinity;
-    for (const uint32_t member : patch.tie.member) {
-      if (member != none) gauge = min(gauge, context.frames[members_[member].slot].gauge);
-    }
     const float give = (patch.tie.member[0] == none ? settings.anchored_softness : settings.contact_softness).give;
     const BurdenOf<float> end = burden(patch);
-    const float allowed = gauge * settings.tolerance + (roles_[patch.first_row].spring_rate > 0 ? end.depth / 2 : 0);
+    const float allowed = gauge_of(context, patch.tie) * settings.tolerance +
+                          (roles_[patch.first_row].spring_rate > 0 ? end.depth / 2 : 0);
     // The load that the wide kernels would take many steps to learn is here at once, so all of it counts.
     context.errors[patch.tie.entry] = end.load * give / allowed;
   }

@@ -33,6 +33,7 @@ class ClusterSolver {
     float closing = 0;        ///< How fast that changed in the last drift.
     float outside_speed = 0;  ///< From a kinematic body or a conveyor.
     float restitution = 0;
+    float bounce_depth = 0;
     float spring_rate = 0;  ///< Of a soft contact's separation, into a speed.
     float spring_recovery = 1;
     float twist_arm = 0;
@@ -61,6 +62,7 @@ class ClusterSolver {
   void run(const ContactContext& context, bool relaxing);
   void aim_rows(const SolverSettings& settings, bool relaxing);
   void take_changes();
+  [[nodiscard]] float gauge_of(const ContactContext& context, const Tie& tie) const;
   [[nodiscard]] BurdenOf<float> burden(const Patch& patch) const;
   [[nodiscard]] Vec across(const Patch& patch, uint32_t first_row) const;
   [[nodiscard]] double speed_of(size_t row) const;

@@ -103,10 +103,11 @@ void DirectJoints::report(const GroupStep& step, Array<Strain>& strains) {
     kernels_->measure_links({context_of(step), job.batches.begin, job.batches.end, 0});
     uint32_t entry = job.first_entry;
     for (const Linkages::Link& link : job.linkage->links.of(forest_.linkages.links)) {
-      const float error = errors_[entry++];
-      if (link.closes_loop)
-        strains.push_back(
-            {{slot_of_body[link.entry.body[0]], slot_of_body[link.entry.body[1]]}, error, StrainKind::DirectLoop});
+      const float own = errors_[entry++];
+      // Loops overshoot their loads as they go soft, which could break a joint.
+      const float error = dynamics_.joint_settings[link.entry.id].breakable ? 1 : link.closes_loop ? own : 0;
+      const uint32_t slot = slot_of_body[link.entry.body[parent]];
+      if (error > 0) strains.push_back({{slot, slot}, error, StrainKind::DirectLoop});
     }
   }
 }

@@ -82,7 +82,7 @@ inline constexpr int mending_sweeps = 8;
 
 /// A linkage goes back to soft loops once they would have given less than this share of the tolerance for so many long
 /// intervals. At double, the loops of a cart ring as they take over.
-inline constexpr float linkage_release = 0.25f;
+inline constexpr float linkage_release = 0.1f;
 inline constexpr uint8_t linkage_reviews = 4;
 
 // Effort.
@@ -139,6 +139,8 @@ inline constexpr float rerun_error = 2;
 inline constexpr int max_reruns = 2;
 /// And so many times for hits that its contacts had missed. At half, a ball that is struck into a corner loses time.
 inline constexpr int max_sweep_solves = 3;
+/// After those, a body goes on alone for so many flights. At half, a coin that is thrown hard hangs for a step.
+inline constexpr int max_rattles = 32;
 
 // The budget, in units of work: a body or a constraint in the wide kernels at the world's substeps.
 
