@@ -121,6 +121,11 @@ class Space : public SpaceState {
   [[nodiscard]] Pose collider_pose(uint32_t collider) const;
   [[nodiscard]] const Geometry& geometry(uint32_t collider) const { return shapes.geometry(colliders[collider].shape); }
   [[nodiscard]] bool is_dynamic(uint32_t body) const { return bodies[body].type == BodyType::Dynamic; }
+  /// Whether the collider's body is more than one convex part.
+  [[nodiscard]] bool has_many_parts(uint32_t collider) const {
+    const BodyRecord& body = bodies[colliders[collider].body];
+    return body.first_collider != body.last_collider || geometry(collider).form != Form::Convex;
+  }
   [[nodiscard]] bool filters_allow(uint32_t collider, uint32_t other) const;
   /// By their filters and the types of their bodies.
   [[nodiscard]] bool may_meet(uint32_t collider, uint32_t other) const;

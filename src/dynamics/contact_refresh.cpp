@@ -121,6 +121,7 @@ void ContactUpdate::find_contacts(PairEntry& entry, const Vec& last_normal, bool
     entry.sighting = view.sighting({}, clearance, false);
     return;
   }
+  if (view.turns_fast(0) && space_.has_many_parts(entry.collider[0])) scratch.whirled.push_back(entry.body[1]);
   CollideInput input = view.input(space_.time_step);
   input.last_normal = last_normal;
   input.loaded = loaded;

@@ -159,6 +159,17 @@ void ContactUpdate::close_seams(Workers& workers) {
   }
 }
 
+void ContactUpdate::list_whirled() {
+  whirled.clear();
+  for (Scratch& scratch : scratch_) {
+    whirled.insert(whirled.end(), scratch.whirled.begin(), scratch.whirled.end());
+    scratch.whirled.clear();
+  }
+  std::erase_if(whirled, [&](uint32_t body) { return !space_.bodies[body].awake || !dynamics_.traits[body].swept; });
+  std::ranges::sort(whirled);
+  whirled.erase(std::unique(whirled.begin(), whirled.end()), whirled.end());
+}
+
 void ContactUpdate::run(Workers& workers) {
   scratch_.fit(workers);
   changes_.fit(workers);
@@ -171,6 +182,7 @@ void ContactUpdate::run(Workers& workers) {
                      [&](uint32_t begin, uint32_t end, int worker) { look_at(begin, end, worker); });
   apply_changes(workers);
   close_seams(workers);
+  list_whirled();
   space_.dismiss_visitors();
 }
 

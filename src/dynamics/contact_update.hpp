@@ -15,6 +15,10 @@ class ContactUpdate {
 
   void run(Workers& workers);
 
+  /// In rising order: the bodies beside a shape of many parts that turns fast. Its walls come round to meet even one
+  /// that keeps its path.
+  Array<uint32_t> whirled;
+
  private:
   /// The `kind` of a note, whose key is from the pair's colliders so that no distant pair has a say in the order.
   enum Change : uint16_t {
@@ -33,9 +37,10 @@ class ContactUpdate {
     Array<Addition> additions;
     Array<FreshContact> found;  ///< For one pair.
     Array<FreshContact> fresh;  ///< Of each addition.
-    Array<uint32_t> closing;    ///< Pairs with a gap that the step would close.
-    Array<uint32_t> hidden;     ///< Their contacts that lie in a seam.
-    bool reshaped = false;      ///< A contact's number of points has changed.
+    Array<uint32_t> whirled;
+    Array<uint32_t> closing;  ///< Pairs with a gap that the step would close.
+    Array<uint32_t> hidden;   ///< Their contacts that lie in a seam.
+    bool reshaped = false;    ///< A contact's number of points has changed.
   };
 
   static uint64_t order_of(const PairEntry& entry) { return uint64_t(entry.collider[1]) << 32 | entry.collider[0]; }
@@ -52,6 +57,7 @@ class ContactUpdate {
   Addition& addition_of(const Note& note) { return scratch_[int(note.kind - Add)].additions[note.item]; }
   void apply_changes(Workers& workers);
   void close_seams(Workers& workers);
+  void list_whirled();
   void fill_additions(std::span<const Note> notes, Workers& workers);
 
   Dynamics& dynamics_;

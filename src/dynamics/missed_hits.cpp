@@ -31,19 +31,35 @@ bool Sweeper::add_contacts(const Hit& hit) {
   return true;
 }
 
-void Sweeper::put_back(const Hit& hit) {
+/// Where a body that is stopped by a hit ends the step.
+Pose Sweeper::pose_after(const Hit& hit) const {
   const uint32_t other = space_.colliders[hit.collider[0]].body, body = space_.colliders[hit.collider[1]].body;
   Pose pose = center_pose(hit.then[1].at);
+  // Or hit after hit would work it through.
+  if (!space_.is_dynamic(other) || whirls(hit.collider[0], body))
+    pose.position = pose.position + hit.normal * hit.depth;
+  if (!space_.bodies[other].awake || marks_[other] != 0) return pose;
   // It goes on with an obstacle that does, and is not left behind in its path.
-  if (space_.bodies[other].awake && marks_[other] == 0) {
-    const Pose then = center_pose(hit.then[0].at);
-    Pose now = center_pose(space_.motions[other].at);
-    if (space_.extents[hit.collider[0]].lever == 0) now.rotation = then.rotation;
-    const Pose relative = relative_pose(then, pose);
-    const Rotation rotation = pose.rotation;
-    pose = now * LocalPose{cast<float>(relative.position), relative.rotation};
-    if (dynamics_.traits[body].angular_factor != BodyTraits{}.angular_factor) pose.rotation = rotation;
-    pose = stop_at_level(body, {hit.time, 1, center_pose(hit.then[1].at), pose});
+  const Pose then = center_pose(hit.then[0].at);
+  Pose now = center_pose(space_.motions[other].at);
+  if (space_.extents[hit.collider[0]].lever == 0) now.rotation = then.rotation;
+  Pose carried = moved_with(pose, then, now);
+  if (dynamics_.traits[body].angular_factor != BodyTraits{}.angular_factor) carried.rotation = pose.rotation;
+  return carried;
+}
+
+void Sweeper::put_back(Hit hit) {
+  const uint32_t body = space_.colliders[hit.collider[1]].body;
+  Pose pose = pose_after(hit);
+  // On its new way it may meet the level, or a wall that moves may meet it.
+  for (int turn = 0; turn < dim && hit.time < 1; ++turn) {
+    const uint32_t last = space_.colliders[hit.collider[0]].body;
+    if (space_.bodies[last].type == BodyType::Static && space_.kinematic_count == 0) break;
+    Hit next;
+    sweep_leg(body, {hit.time, 1, center_pose(hit.then[1].at), pose, {}, true}, BodyType::Kinematic, next, last);
+    if (next.collider[0] == none) break;
+    hit = next;
+    pose = pose_after(hit);
   }
   Motion& motion = space_.motions.edit(body);
   const Placement at = placement_of(pose);
@@ -105,17 +121,27 @@ void Sweeper::rattle(const Hit& first) {
     const Placement at = hit.collider[0] != none ? hit.then[1].at : placement_of(to);
     motion.spin = turned_spin(dynamics_.responses[body].spin, motion.spin, motion.at.rotation, at.rotation);
     motion.at = at;
+    shift_by(motion.at, hit.normal * hit.depth);
   }
 }
 
-void Sweeper::run(Workers& workers) {
+/// With `marks`, only the bodies that have been solved again.
+void Sweeper::list_due(const uint8_t* marks) {
+  due_.clear();
+  std::ranges::set_union(solver_.strays, whirled_, std::back_inserter(due_));
+  if (marks != nullptr) std::erase_if(due_, [&](uint32_t body) { return marks[body] == 0; });
+}
+
+void Sweeper::run(std::span<const uint32_t> whirled, Workers& workers) {
   swept.clear();
-  if (solver_.strays.empty()) return;
+  whirled_ = whirled;
+  list_due(nullptr);
+  if (due_.empty()) return;
   uint8_t* marks = at_least(marks_, space_.bodies.size());
   const auto body_of = [&](const Hit& hit) { return space_.colliders[hit.collider[1]].body; };
   stops_.clear();
   for (int solves_left = tuning::max_sweep_solves;; --solves_left) {
-    swept.insert(swept.end(), solver_.strays.begin(), solver_.strays.end());
+    swept.insert(swept.end(), due_.begin(), due_.end());
     find_hits(workers);
     pairs_.clear();
     bodies_.clear();
@@ -128,9 +154,10 @@ void Sweeper::run(Workers& workers) {
     solver_.rewind(bodies_);
     for (const uint32_t body : solver_.rewound) marks[body] = 1;
     std::erase_if(stops_, [&](const Hit& hit) { return marks[body_of(hit)] != 0; });
-    for (const uint32_t body : solver_.rewound) marks[body] = 0;
     for (const uint32_t pair : pairs_) space_.observer->contacts_added(pair);
     solver_.solve_again(workers);
+    list_due(marks);
+    for (const uint32_t body : solver_.rewound) marks[body] = 0;
   }
   std::ranges::sort(swept);
   swept.erase(std::unique(swept.begin(), swept.end()), swept.end());

@@ -10,6 +10,8 @@ namespace {
 
 /// Radians. Two whole turns show every side of a body, and more would only take longer to search.
 constexpr float longest_short_turn = 2.5f, longest_turn = 4 * pi;
+/// Below this, the arc of what a body carries lies within 0.1% of its radius of the chord.
+constexpr float least_carrying_turn = 0.09f;
 
 }  // namespace
 
@@ -56,6 +58,12 @@ void Sweeper::follow_long_turns(uint32_t body, std::span<Leg> legs, bool turned_
   }
 }
 
+/// Whether the obstacle may be a wall that turns around the body.
+bool Sweeper::whirls(uint32_t obstacle, uint32_t body) const {
+  return space_.has_many_parts(obstacle) && space_.extents[obstacle].radius > dynamics_.responses[body].lever &&
+         std::ranges::binary_search(whirled_, body);
+}
+
 bool Sweeper::may_block(uint32_t obstacle, uint32_t collider) const {
   const ColliderRecord &a = space_.colliders[obstacle], &b = space_.colliders[collider];
   if (!a.is_solid() || !space_.filters_allow(collider, obstacle) || dynamics_.keeps_apart(b.body, a.body)) return false;
@@ -70,8 +78,9 @@ bool Sweeper::may_block(uint32_t obstacle, uint32_t collider) const {
     blocks |= dynamics_.contact_entries[contact].disabled == 0;
     bore |= dynamics_.contact_impulses[contact].total_normal > 0;
   });
-  // Between two loose bodies, an overlap is then the give of their contact.
-  return blocks && !(yields && bore);
+  // Between two loose bodies, an overlap is then the give of their contact. A far larger one is a floor like any other.
+  const bool is_floor = space_.extents[obstacle].radius > 4 * dynamics_.responses[b.body].lever;
+  return blocks && !(yields && bore && !is_floor && !whirls(obstacle, b.body));
 }
 
 /// A ball that holds the collider throughout, and goes straight.
@@ -137,11 +146,66 @@ Sweep Sweeper::path_of(uint32_t collider, const Leg& leg) const {
   return path;
 }
 
+/// Makes the impact the hit, unless that is earlier or a one-way collider lets it pass.
+bool Sweeper::take(const uint32_t* colliders, const Impact& impact, float time, Hit& hit) const {
+  if (std::pair(time, colliders[0]) >= std::pair(hit.time, hit.collider[0])) return false;
+  if (!space_.blocks_from(colliders[0], impact.normal) || !space_.blocks_from(colliders[1], -impact.normal))
+    return false;
+  const float depth = clamp(-impact.separation, 0, space_.geometry(colliders[1]).inner_radius / 4);
+  hit = {time, {colliders[0], colliders[1]}, impact.normal, impact.point, {}, {}, depth, true};
+  for (int side = 0; side < 2; ++side) {
+    const uint32_t body = space_.colliders[colliders[side]].body;
+    hit.start[side] = start_of(body);
+    hit.then[side] = space_.motions[body];
+    if (space_.bodies[body].awake) hit.may_rewind &= solver_.start_of(body).may_rewind;
+  }
+  return true;
+}
+
+bool Sweeper::is_carried(uint32_t body, uint32_t carrier) const {
+  if (!std::ranges::binary_search(whirled_, body)) return false;
+  bool bears = false;
+  space_.for_body_pairs(body, [&](uint32_t pair, int side) {
+    if (side == 0 || space_.pair_entries[pair].body[0] != carrier) return;
+    dynamics_.for_contacts(pair,
+                           [&](uint32_t contact) { bears |= dynamics_.contact_impulses[contact].total_normal > 0; });
+  });
+  return bears;
+}
+
+// What a turning body carries goes straight as that body sees it, and not as the world does.
+void Sweeper::sweep_within(uint32_t obstacle, uint32_t collider, Hit& hit) const {
+  if (!may_block(obstacle, collider)) return;
+  const uint32_t colliders[2] = {obstacle, collider};
+  const uint32_t carrier = space_.colliders[obstacle].body, body = space_.colliders[collider].body;
+  const Pose start = center_pose(start_of(carrier)), end = center_pose(space_.motions[carrier].at);
+  const Leg leg{0,  1,   moved_with(center_pose(start_of(body)), start, end), center_pose(space_.motions[body].at),
+                {}, true};
+  const Sweep path = path_of(collider, leg);
+  std::optional<Impact> impact =
+      time_of_impact(space_.geometry(obstacle), {space_.collider_pose(obstacle)}, space_.geometry(collider), path);
+  if (!impact) return;
+  const Pose then = interpolate(start, end, impact->when);
+  const Rotation back = then.rotation * inverse(end.rotation);
+  impact->normal = back * impact->normal;
+  impact->point = moved_with({impact->point, {}}, end, then).position;
+  if (!take(colliders, *impact, impact->when, hit)) return;
+  const Pose own = moved_with(path.pose_at(impact->when) * inverse(space_.colliders[collider].from_center), end, then);
+  const Motion& carrying = space_.motions[carrier];
+  const Vec carried = carrying.velocity + cross(carrying.spin, own.position - then.position);
+  hit.then[0].at = placement_of(then);
+  hit.then[1] = {carried + back * path.translation / space_.time_step,
+                 carrying.spin + rotate_angular(back, path.turn) / space_.time_step, placement_of(own)};
+}
+
 void Sweeper::sweep_against(uint32_t obstacle, uint32_t collider, const Leg& leg, const Tube& tube, Hit& hit) const {
   const uint32_t colliders[2] = {obstacle, collider};
   const uint32_t bodies[2] = {space_.colliders[obstacle].body, space_.colliders[collider].body};
   if (bodies[0] == bodies[1]) return;
   const Pose start = center_pose(start_of(bodies[0])), end = center_pose(space_.motions[bodies[0]].at);
+  if (!leg.is_free && chord(end.rotation * inverse(start.rotation)) > least_carrying_turn &&
+      is_carried(bodies[1], bodies[0]))
+    return sweep_within(obstacle, collider, hit);
   // Most are far off however they turn, and finding that out takes no trigonometry.
   const Extent& extent = space_.extents[obstacle];
   const Vec travel = end.position - start.position;
@@ -158,34 +222,29 @@ void Sweeper::sweep_against(uint32_t obstacle, uint32_t collider, const Leg& leg
       time_of_impact(space_.geometry(obstacle), paths[0], space_.geometry(collider), paths[1]);
   if (!impact) return;
   const float time = leg.begin + (leg.end - leg.begin) * impact->when;
-  if (std::pair(time, obstacle) >= std::pair(hit.time, hit.collider[0])) return;
-  if (!space_.blocks_from(obstacle, impact->normal) || !space_.blocks_from(collider, -impact->normal)) return;
-
-  hit = {time, {obstacle, collider}, impact->normal, impact->point, {}, {}, true};
+  if (!take(colliders, *impact, time, hit)) return;
   const float rate = 1 / ((leg.end - leg.begin) * space_.time_step);
   for (int side = 0; side < 2; ++side) {
-    hit.start[side] = start_of(bodies[side]);
-    hit.then[side] = space_.motions[bodies[side]];
     if (!space_.bodies[bodies[side]].awake) continue;
     hit.then[side] = {
         paths[side].translation * rate, paths[side].turn * rate,
         placement_of(paths[side].pose_at(impact->when) * inverse(space_.colliders[colliders[side]].from_center))};
-    hit.may_rewind &= solver_.start_of(bodies[side]).may_rewind;
   }
 }
 
-void Sweeper::sweep_leg(uint32_t body, const Leg& leg, BodyType loosest, Hit& hit) const {
+void Sweeper::sweep_leg(uint32_t body, const Leg& leg, BodyType loosest, Hit& hit, uint32_t ignored) const {
   space_.for_colliders(body, [&](uint32_t collider) {
     if (!space_.colliders[collider].is_solid()) return;
     const Tube tube = tube_of(collider, leg);
     const Aabb box = placed(TUMBLE_DIM::swept({Vec::all(-tube.radius), Vec::all(tube.radius)}, tube.travel), tube.from);
     const auto visit = [&](uint32_t obstacle) {
-      if (space_.bodies[space_.colliders[obstacle].body].type <= loosest)
+      if (space_.colliders[obstacle].body == ignored) return true;
+      if (space_.bodies[space_.colliders[obstacle].body].type <= loosest || whirls(obstacle, body))
         sweep_against(obstacle, collider, leg, tube, hit);
       return true;
     };
     space_.broad_phase.tree(BroadPhase::Still).query(box, visit);
-    if (loosest == BodyType::Static) return;
+    if (loosest == BodyType::Static && !std::ranges::binary_search(whirled_, body)) return;
     space_.broad_phase.tree(BroadPhase::Moving).query(box, visit);
     // The trees hold where things are going, and a fast one may have been here on its way.
     space_.for_pairs(collider, [&](uint32_t pair, int side) {
@@ -205,14 +264,8 @@ Sweeper::Hit Sweeper::sweep(uint32_t body) const {
   return hit;
 }
 
-Pose Sweeper::stop_at_level(uint32_t body, const Leg& leg) const {
-  Hit hit;
-  if (leg.begin < leg.end) sweep_leg(body, leg, BodyType::Static, hit);
-  return hit.collider[0] == none ? leg.to : center_pose(hit.then[1].at);
-}
-
 void Sweeper::find_hits(Workers& workers) {
-  const std::span<const uint32_t> strays = solver_.strays;
+  const std::span<const uint32_t> strays = due_;
   hits_.resize(strays.size());
   workers.for_pieces(uint32_t(strays.size()), 16, [&](uint32_t begin, uint32_t end, int /*worker*/) {
     for (uint32_t i = begin; i < end; ++i) hits_[i] = sweep(strays[i]);

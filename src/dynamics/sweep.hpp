@@ -13,12 +13,18 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
+/// Where a pose ends that is fixed to a frame which goes from one pose to another.
+inline Pose moved_with(const Pose& pose, const Pose& from, const Pose& to) {
+  const Pose relative = relative_pose(from, pose);
+  return to * LocalPose{cast<float>(relative.position), relative.rotation};
+}
+
 class Sweeper {
  public:
   Sweeper(Dynamics& dynamics, Solver& solver) : dynamics_(dynamics), space_(dynamics.space), solver_(solver) {}
 
-  /// Follows a solve.
-  void run(Workers& workers);
+  /// Follows a solve. `whirled` are swept even if they have not strayed, and are in rising order.
+  void run(std::span<const uint32_t> whirled, Workers& workers);
 
   /// All that strayed in the last step, in rising order.
   Array<uint32_t> swept;
@@ -48,6 +54,7 @@ class Sweeper {
     Position point;
     Placement start[2];
     Motion then[2];
+    float depth = 0;  ///< That the sweep has let it sink.
     bool may_rewind = false;
     bool defies_contacts = false;  ///< Solving again was paid for, and has not helped.
   };
@@ -56,22 +63,26 @@ class Sweeper {
   [[nodiscard]] const Placement& start_of(uint32_t body) const;
   [[nodiscard]] int find_legs(uint32_t body, Leg* legs) const;
   void follow_long_turns(uint32_t body, std::span<Leg> legs, bool turned_early) const;
+  [[nodiscard]] bool whirls(uint32_t obstacle, uint32_t body) const;
   [[nodiscard]] bool may_block(uint32_t obstacle, uint32_t collider) const;
   [[nodiscard]] Tube tube_of(uint32_t collider, const Leg& leg) const;
   [[nodiscard]] bool may_reach(uint32_t obstacle, uint32_t collider, const Tube& other, const Tube& own) const;
   [[nodiscard]] bool may_pass_loose_bodies(uint32_t body) const;
   [[nodiscard]] Sweep path_of(uint32_t collider, const Leg& leg) const;
+  [[nodiscard]] bool is_carried(uint32_t body, uint32_t carrier) const;
+  void sweep_within(uint32_t obstacle, uint32_t collider, Hit& hit) const;
+  [[nodiscard]] bool take(const uint32_t* colliders, const Impact& impact, float time, Hit& hit) const;
   void sweep_against(uint32_t obstacle, uint32_t collider, const Leg& leg, const Tube& tube, Hit& hit) const;
   /// Against bodies of that type and of those before it.
-  void sweep_leg(uint32_t body, const Leg& leg, BodyType loosest, Hit& hit) const;
+  void sweep_leg(uint32_t body, const Leg& leg, BodyType loosest, Hit& hit, uint32_t ignored = none) const;
   [[nodiscard]] Hit sweep(uint32_t body) const;
-  /// Where the leg ends, or first meets a static body.
-  [[nodiscard]] Pose stop_at_level(uint32_t body, const Leg& leg) const;
   void find_hits(Workers& workers);
 
   // missed_hits.cpp: mending them.
+  void list_due(const uint8_t* marks);
   bool add_contacts(const Hit& hit);
-  void put_back(const Hit& hit);
+  [[nodiscard]] Pose pose_after(const Hit& hit) const;
+  void put_back(Hit hit);
   [[nodiscard]] bool is_plain(const Hit& hit) const;
   void rebound(const Hit& hit);
   void rattle(const Hit& first);
@@ -79,7 +90,9 @@ class Sweeper {
   Dynamics& dynamics_;
   Space& space_;
   Solver& solver_;
-  Array<Hit> hits_;  ///< In the order of their bodies.
+  std::span<const uint32_t> whirled_;
+  Array<uint32_t> due_;  ///< The bodies to sweep, in rising order.
+  Array<Hit> hits_;      ///< In the order of their bodies.
   Array<Hit> stops_;
   /// Obstacles and colliders of the body being swept again, which a hook has let pass.
   Array<std::pair<uint32_t, uint32_t>> vetoed_;

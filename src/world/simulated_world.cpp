@@ -56,7 +56,7 @@ void SimulatedWorld::step(float seconds, bool leave_trails) {
   stage("islands", [&] { solver.plan(workers); });
   if (leave_trails) state.trails.start(graph);
   stage("solve", [&] { solver.solve(workers); });
-  stage("sweep", [&] { sweeper.run(workers); });
+  stage("sweep", [&] { sweeper.run(contact_update.whirled, workers); });
   if (leave_trails) state.trails.finish(graph);
   graph.clear_forces();
   ++space.step_count;
