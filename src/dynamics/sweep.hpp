@@ -59,19 +59,21 @@ class Sweeper {
     bool defies_contacts = false;  ///< Solving again was paid for, and has not helped.
   };
 
-  // sweep.cpp: finding the hits.
+  // sweep_paths.cpp.
   [[nodiscard]] const Placement& start_of(uint32_t body) const;
   [[nodiscard]] int find_legs(uint32_t body, Leg* legs) const;
   void follow_long_turns(uint32_t body, std::span<Leg> legs, bool turned_early) const;
+  [[nodiscard]] Tube tube_of(uint32_t collider, const Leg& leg) const;
+  [[nodiscard]] Sweep path_of(uint32_t collider, const Leg& leg) const;
+
+  // sweep.cpp: finding the hits.
   [[nodiscard]] bool whirls(uint32_t obstacle, uint32_t body) const;
   [[nodiscard]] bool may_block(uint32_t obstacle, uint32_t collider) const;
-  [[nodiscard]] Tube tube_of(uint32_t collider, const Leg& leg) const;
   [[nodiscard]] bool may_reach(uint32_t obstacle, uint32_t collider, const Tube& other, const Tube& own) const;
   [[nodiscard]] bool may_pass_loose_bodies(uint32_t body) const;
-  [[nodiscard]] Sweep path_of(uint32_t collider, const Leg& leg) const;
+  [[nodiscard]] bool take(const uint32_t* colliders, const Impact& impact, float time, Hit& hit) const;
   [[nodiscard]] bool is_carried(uint32_t body, uint32_t carrier) const;
   void sweep_within(uint32_t obstacle, uint32_t collider, Hit& hit) const;
-  [[nodiscard]] bool take(const uint32_t* colliders, const Impact& impact, float time, Hit& hit) const;
   void sweep_against(uint32_t obstacle, uint32_t collider, const Leg& leg, const Tube& tube, Hit& hit) const;
   /// Against bodies of that type and of those before it.
   void sweep_leg(uint32_t body, const Leg& leg, BodyType loosest, Hit& hit, uint32_t ignored = none) const;
@@ -81,7 +83,10 @@ class Sweeper {
   // missed_hits.cpp: mending them.
   void list_due(const uint8_t* marks);
   bool add_contacts(const Hit& hit);
+
+  // put_back.cpp.
   [[nodiscard]] Pose pose_after(const Hit& hit) const;
+  [[nodiscard]] std::optional<Pose> pose_beside(const Hit& hit) const;
   void put_back(Hit hit);
   [[nodiscard]] bool is_plain(const Hit& hit) const;
   void rebound(const Hit& hit);
@@ -92,6 +97,7 @@ class Sweeper {
   Solver& solver_;
   std::span<const uint32_t> whirled_;
   Array<uint32_t> due_;  ///< The bodies to sweep, in rising order.
+  float leniency_ = 0;   ///< The share of its inner radius by which a collider may sink before that is a hit.
   Array<Hit> hits_;      ///< In the order of their bodies.
   Array<Hit> stops_;
   /// Obstacles and colliders of the body being swept again, which a hook has let pass.

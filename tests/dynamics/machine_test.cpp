@@ -69,6 +69,80 @@ TEST(Machine, AFourBarLinkageKeepsItsShapeUnderAHeavyLoad) {
   }
 }
 
+/// Stages of two crossed bars, 2 m wide and 0.5 m high, whose feet are hinged to the ground. Returns the top two.
+std::array<Body, 2> add_scissors(TestWorld& world, int stages, float load) {
+  std::array<Body, 2> below;
+  for (int stage = 0; stage < stages; ++stage) {
+    std::array<Body, 2> bars;
+    for (size_t side = 0; side < 2; ++side) {
+      const float sign = side == 0 ? 1 : -1;
+      bars[side] = world.add(Shape::box(vec(2.06f, 0.05f, 0.05f)),
+                             {.position = at(0, 0.5 * stage + 0.25),
+                              .rotation = Rotation::from_angle(about_z(sign * 0.245f)),
+                              .mass = stage == stages - 1 ? load / 2 : 10},
+                             {.group = -1});
+      world.add_joint(hinge(below[1 - side], bars[side], at(-sign, 0.5 * stage)));
+    }
+    world.add_joint(hinge(bars[0], bars[1], at(0, 0.5 * stage + 0.25)));
+    below = bars;
+  }
+  return below;
+}
+
+TEST(Machine, ALoadedScissorLiftStandsStillAtTheWorldsSubsteps) {
+  for (const float rate : {30.0f, 60.0f, 240.0f}) {
+    for (const auto& [stages, load] : {std::pair(2, 20.0f), {4, 500}, {6, 2000}}) {
+      TestWorld world({.time_step = 1 / rate, .sleep = false});
+      const Body top = add_scissors(world, stages, load)[0];
+      world.run(3);
+      EXPECT_NEAR(top.position().y, 0.5 * stages - 0.25, 0.01) << rate << " Hz, " << stages;
+      EXPECT_LT(length(top.velocity()), 0.01f) << rate << " Hz, " << stages;
+      EXPECT_EQ(world.stats().mean_substeps, 4);
+    }
+  }
+}
+
+TEST(Machine, LinkagesGiveTheSameBitsOnAnyThreadsAndAfterARestore) {
+  std::vector<uint64_t> hashes;
+  for (const int threads : {1, 3}) {
+    TestWorld world({.sleep = false, .threads = threads});
+    const Body top = add_scissors(world, 3, 20)[0];
+    const auto shake = [&] {
+      for (int step = 0; step < 200; ++step) {
+        if (step == 150) top.apply_impulse(vec(500, -3000));
+        world.step();
+      }
+      hashes.push_back(world.hash());
+    };
+    const Snapshot start = world.snapshot();
+    shake();
+    world.restore(start);
+    shake();
+  }
+  EXPECT_EQ(std::ranges::count(hashes, hashes[0]), 4);
+}
+
+TEST(Machine, RodsThatCloseALoopBreakAtTheirRating) {
+  for (const float rate : {30.0f, 60.0f, 240.0f}) {
+    for (const float rating : {0.95f, 1.05f}) {
+      TestWorld world({.time_step = 1 / rate, .sleep = false});
+      const Body beam = world.add(Shape::box(vec(1, 0.1f, 0.1f)), {.mass = 5});
+      const Body weight = world.add(cube(1), {.position = at(0, -2), .mass = 100});
+      world.add_joint({.type = JointType::Fixed, .b = beam});
+      for (const double x : {-0.4, 0.4}) {
+        world.add_joint({.type = JointType::Distance,
+                         .a = beam,
+                         .b = weight,
+                         .anchor_a = at(x),
+                         .anchor_b = at(x, -1.5),
+                         .break_force = rating * 50 * g});
+      }
+      world.run(3);
+      EXPECT_EQ(world.joints().size(), rating > 1 ? 3U : 1U) << rate;
+    }
+  }
+}
+
 TEST(Machine, AGearTurnsAsItsCarrierSeesItAndKeepsAngularMomentum) {
   for (const BodyType type : {BodyType::Kinematic, BodyType::Dynamic}) {
     TestWorld world({.gravity = Vec{}, .sleep = false});

@@ -14,14 +14,13 @@ void DirectJoints::plan(Grouping& grouping, Workers& workers) {
     entry_count += linkage.links.size();
   }
   begin_plan(grouping, entry_count, workers);
-  if (jobs_.empty()) return;
+  if (!jobs_.empty()) order_links(grouping, entry_count);
+}
+
+void DirectJoints::order_links(Grouping& grouping, size_t entry_count) {
   at_least(rows_, entry_count * max_joint_rows);
   at_least(row_counts_, entry_count);
   at_least(errors_, entry_count);
-  order_links(grouping);
-}
-
-void DirectJoints::order_links(Grouping& grouping) {
   std::ranges::sort(jobs_, {}, [](const Job& job) { return std::pair(job.group, job.linkage); });
   if (systems_.size() < jobs_.size()) systems_.resize(jobs_.size());
   jobs_of_group_.assign(grouping.groups.size(), {});

@@ -29,7 +29,7 @@ class DirectJoints final : public JointSet {
   };
 
   [[nodiscard]] const JointKernels::Passes& passes() const override { return kernels_->links; }
-  void order_links(Grouping& grouping);
+  void order_links(Grouping& grouping, size_t entry_count);
   template <class Work>
   void for_jobs(GroupStep& step, const Work& work);
   void solve_all(GroupStep& step, bool factored);

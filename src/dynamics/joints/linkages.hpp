@@ -28,7 +28,7 @@ class Linkages {
   };
 
   void clear();
-  /// `links` are all the awake joints.
+  /// Takes all the awake joints, by id.
   void find(std::span<const Link> all, size_t body_count);
   /// Those that can pay for it are solved directly for as long as any of their bodies asks for that.
   void choose(const Dynamics& dynamics);
