@@ -1,4 +1,6 @@
 // Paths that bend within a step: on turning bodies, along concave surfaces, and of thin things that rattle.
+#include <algorithm>
+
 #include "math/algebra.hpp"
 #include "support/random.hpp"
 #include "support/scenes.hpp"
@@ -73,7 +75,7 @@ TEST(Curve, NothingLeavesAFastDrum) {
     }
     world.run(4);
     for (const Body& body : world.bodies())
-      EXPECT_LT(max_coordinate(abs(drum.pose().local_point(body.position()))), 1) << rate;
+      EXPECT_LT(core::max_coordinate(core::abs(drum.pose().local_point(body.position()))), 1) << rate;
   }
 }
 
@@ -94,7 +96,8 @@ TEST(Curve, ABallFollowsALoopAndLosesNoTime) {
       world.step();
       way += length(ball.position() - from);
       due += length(ball.velocity()) * step_seconds;
-      ASSERT_LT(length(ball.position() - Position{}), radius - size / 2) << speed << " at step " << step;
+      ASSERT_LT(length(ball.position() - Position{}), radius - (step < 10 ? 0.25f : 0.6f) * size)
+          << speed << " at step " << step;
     }
     EXPECT_GT(way, 0.9f * due) << speed;
   }

@@ -1,4 +1,6 @@
 // Assemblies of joints, against statics and conservation laws.
+#include <algorithm>
+
 #include "math/algebra.hpp"
 #include "support/scenes.hpp"
 
@@ -116,7 +118,7 @@ TEST(Machine, LinkagesGiveTheSameBitsOnAnyThreadsAndAfterARestore) {
     };
     const Snapshot start = world.snapshot();
     shake();
-    world.restore(start);
+    ASSERT_TRUE(world.restore(start));
     shake();
   }
   EXPECT_EQ(std::ranges::count(hashes, hashes[0]), 4);

@@ -60,8 +60,10 @@ class ContactBuilder {
     if ((!is_anchored() || block_.carried) && any(head.rides * old_.total_normal > 0.0f)) {
       const auto bodies = Pair::template load<&SolverBody::velocity>(context_, block_);
       const WideVec travel = contact_travel(head, old_.total_normal, bodies.a.linear, bodies.b.linear);
-      offset_ += travel * (context_.settings.time_step / 2);
       ramp = cross(a_.root.spin(bodies.a.spin), travel);
+      // The mean over an arc, to second order. The velocities are those of half a substep ago.
+      const float seconds = context_.settings.time_step;
+      offset_ += travel * (seconds / 2) + ramp * (seconds * (seconds / 6 + context_.settings.substep / 4));
     }
     block_.normal_ramp = dot(ramp, normal);
     TUMBLE_UNROLL

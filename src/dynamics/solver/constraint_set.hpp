@@ -30,7 +30,7 @@ struct GroupStep {
 };
 
 enum class StrainKind : uint8_t {
-  Contact,
+  Pressed,     ///< A contact.
   Joint,       ///< Only more substeps can help it.
   SoftLoop,    ///< Its linkage could be solved directly,
   DirectLoop,  ///< or is.
