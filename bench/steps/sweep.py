@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Sweeps mass ratio, count and size for five kinds of scene: sweep.py ACCEPTANCE ENGINE DIMENSIONS.
+"""Sweeps mass ratio, count and size for five kinds of scene: sweep.py ACCEPTANCE ENGINE DIMENSIONS [PLOT].
 
 Each row gives the error at default settings, the error with no budget, and the microseconds for each body in a step.
 An error is how far any body has moved after 2 s, over the scene's length. All the scenes are at rest by statics.
+The plot needs matplotlib.
 """
 import math
 import sys
@@ -18,6 +19,14 @@ APART = {"group": -1}
 SECONDS = 2
 # Each fills a scene from a mass ratio, a count and a size, and returns its length in sizes.
 Kind = Callable[[Scene, float, int, float], float]
+# A mass ratio, a count and a size; and the error, that with no budget, and the time.
+Point = tuple[float, int, float]
+Result = tuple[float, float, float]
+SWEEPS: dict[str, list[Point]] = {
+    "Mass ratio": [(ratio, 20, 1) for ratio in (1, 3, 10, 30, 100, 300, 1000, 3000, 10000)],
+    "Count": [(100, count, 1) for count in (2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)],
+    "Size, m": [(100, 20, size) for size in (0.02, 0.06, 0.2, 1, 6, 20)],
+}
 
 
 def stack(scene: Scene, ratio: float, count: int, size: float) -> float:
@@ -82,15 +91,35 @@ def measure(kind: Kind, ratio: float, count: int, size: float, budget: float) ->
     return drift(trace) / length, 1000 * trace.summary["step_ms"] / (SECONDS * HZ * len(trace.last))
 
 
+def plot(path: str, results: dict[str, dict[Point, Result]]) -> None:
+    from matplotlib import pyplot, rcParams
+
+    rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "sweep"})
+    figure, panels = pyplot.subplots(2, 3, figsize=(11, 6), sharex="col", sharey="row", layout="constrained")
+    for column, (label, points) in enumerate(SWEEPS.items()):
+        for name, own in results.items():
+            along = [point[column] for point in points]
+            errors, plain, times = ([max(own[point][i], 1e-7) for point in points] for i in range(3))
+            color = panels[0][column].loglog(along, errors, label=name)[0].get_color()
+            panels[0][column].loglog(along, plain, ":", color=color)
+            panels[1][column].loglog(along, times)
+        panels[1][column].set_xlabel(label)
+    panels[0][0].set_ylabel("Error; dotted with no budget")
+    panels[1][0].set_ylabel("µs for each body in a step")
+    panels[0][2].legend()
+    figure.savefig(path, metadata={"Date": None, "Creator": None})
+
+
 def main() -> None:
-    points = [(ratio, 20, 1.0) for ratio in (1, 3, 10, 30, 100, 300, 1000, 3000, 10000)]
-    points += [(100, count, 1.0) for count in (2, 5, 10, 50, 100, 200, 500, 1000, 2000, 5000)]
-    points += [(100, 20, size) for size in (0.02, 0.06, 0.2, 6.0, 20.0)]
+    results: dict[str, dict[Point, Result]] = {}
     print("kind,ratio,count,size,error,plain error,microseconds")
     for kind in (stack, pile, chain, net, arm):
-        for point in points:
+        for point in dict.fromkeys(point for points in SWEEPS.values() for point in points):
             (error, time), (plain, _) = (measure(kind, *point, budget) for budget in (1, 0))
+            results.setdefault(kind.__name__, {})[point] = error, plain, time
             print(kind.__name__, *point, f"{error:.1e}", f"{plain:.1e}", f"{time:.2f}", sep=",", flush=True)
+    if len(sys.argv) > 4:
+        plot(sys.argv[4], results)
 
 
 if __name__ == "__main__":

@@ -49,7 +49,6 @@ void Sweeper::put_back(Hit hit) {
   // On its new way it may meet the level, or a wall that moves may meet it.
   for (int turn = 0; turn < dim && hit.time < 1; ++turn) {
     const uint32_t last = space_.colliders[hit.collider[0]].body;
-    if (space_.bodies[last].type == BodyType::Static && space_.kinematic_count == 0) break;
     Hit next;
     sweep_leg(body, {hit.time, 1, center_pose(hit.then[1].at), pose, {}, true}, BodyType::Kinematic, next, last);
     if (next.collider[0] == none) break;

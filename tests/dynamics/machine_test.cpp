@@ -40,6 +40,20 @@ TEST(Machine, AnArmOfBrakesOrServosStaysLevelAndReportsTheLoadsOfStatics) {
   }
 }
 
+TEST(Machine, AnArmOfServosHoldsTenThousandTimesALinksMass) {
+  TestWorld world({.sleep = false});
+  Body last;
+  for (int i = 0; i < 10; ++i) {
+    const Body link = add_link(world, i, i == 9 ? 10000 : 1);
+    JointOptions options = hinge(std::exchange(last, link), link, at(i / 2.0));
+    options.motor = JointMotor{.position = 0};
+    world.add_joint(options);
+  }
+  world.run(4);
+  EXPECT_NEAR(last.position().y, 0, 0.2);
+  EXPECT_LT(length(last.velocity()), 0.05f);
+}
+
 TEST(Machine, AnArmGivesOnlyAtTheJointThatIsTooWeak) {
   TestWorld world({.sleep = false});
   Body last;

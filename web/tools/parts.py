@@ -43,7 +43,7 @@ ONLY_AFTER = {
     "joints": ["joint_kernels", "Forest::grow", "LoopJoints::order_loops", "TreeJoints::order_branches",
                "CarriedGears::prepare", "CarriedGears::solve", "CarriedGears::relax", "CarriedGears::report",
                "CarriedGears::finish", "LoopJoints::measure", "LoopJoints::report", "JointSet::finish",
-               "LoopJoints::run", "Linkages::choose", "Linkages::clear", "DirectJoints::order_links",
+               "LoopJoints::run", "Linkages::choose", "DirectJoints::order_links",
                "DirectJoints::prepare", "DirectJoints::solve_all", "DirectJoints::relax", "DirectJoints::report",
                "TreeJoints::run", "Dynamics::remove_joint", "Dynamics::link_joint", "Dynamics::unlink_joint",
                "Dynamics::update_anchor"],

@@ -21,6 +21,7 @@ struct RowState {
   Wide travel;       ///< What it keeps of the speed that mends its error.
   Wide carried;      ///< Its impulse in the last substep. That of a wrong guess in this one would be a spring wound up.
   Wide softened;     ///< The share of its spring's give that the user did not ask for.
+  Wide motor_leak;   ///< The share of its impulse that it forgets while its motor holds.
   Mask holds;        ///< It has a target speed, and not a known force.
   Mask leaks;        ///< It holds as a lock or a limit.
   Mask slips;        ///< It is at the joint's maximum force.
@@ -153,7 +154,7 @@ TUMBLE_INLINE Law lock_law(const RowState& row, Wide last_speed, Wide last_impul
 /// Puts the law in force in the chosen lanes.
 template <class Row>
 TUMBLE_INLINE void enact(const Law& law, Mask chosen, RowState& state, Row& row) {
-  const Wide kept = state.carried * select(law.leaks, Wide(1 - tuning::lock_leak), Wide(1 - tuning::motor_leak));
+  const Wide kept = state.carried * (Wide(1.0f) - select(law.leaks, Wide(tuning::lock_leak), state.motor_leak));
   row.firmness = select(chosen, select(law.holds, Wide(1.0f), law.drag), row.firmness);
   row.compliance =
       select(chosen, select(law.holds, state.response * tuning::rigid_compliance, Wide(1.0f)), row.compliance);

@@ -106,9 +106,11 @@ void recall_rows(const JointContext& context, JointBlock<Form>& block, const Joi
     row.speed = point ? block.template speed_of<true>(i, velocity) : block.template speed_of<false>(i, velocity);
     block.states[i].slips = block.states[i].leaks = never;
     block.states[i].holds = stored ? ~never : never;
-    block.states[i].travel = block.states[i].closing = block.states[i].softened = 0.0f;
+    block.states[i].travel = block.states[i].closing = block.states[i].softened = block.states[i].motor_leak = 0.0f;
     if (!stored || i < block.lock_count) continue;
     const DriveState& drive = block.drives[i - block.lock_count];
+    // A servo mends an error of position as a lock does, and like one it would ring under a great load with no leak.
+    block.states[i].motor_leak = select(drive.servo > 0.0f, Wide(tuning::lock_leak), Wide(tuning::motor_leak));
     row.impulse = select(drive.passive | (drive.strength > 0.0f), row.impulse, Wide(0.0f));
   }
 }
