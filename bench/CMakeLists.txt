@@ -69,6 +69,8 @@ function(tumble_add_peer name package dimensions)
     target_include_directories(bench_steps_${name} PRIVATE ${TUMBLE_ACCEPTANCE}/peers)
     target_compile_definitions(bench_steps_${name} PRIVATE TUMBLE_ADAPTER="${name}.cpp")
     target_link_libraries(bench_steps_${name} PRIVATE ${package}::${package})
+    # The adapter derives from a class of Jolt's, which has no type information.
+    target_compile_options(bench_steps_${name} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-fno-rtti>)
   endif()
 endfunction()
 

@@ -22,12 +22,15 @@ void read_bodies(const Dynamics& dynamics, Progress& progress) {
                                   .asleep = record.enabled && !record.awake,
                                   .idle_time = record.awake ? dynamics.idle_times[body] : 0,
                                   .force = dynamics.responses[body].force,
-                                  .torque = dynamics.responses[body].torque};
+                                  .torque = dynamics.responses[body].torque,
+                                  .effort = dynamics.efforts[body].level,
+                                  .direct = dynamics.efforts[body].direct != 0};
     if (const Pose* target = targets.find(body))
       own.target_pose = *target;
     else if (targets.cancel(body) && !space.is_dynamic(body) && record.awake)
       own.target_pose = space.body_pose(body);  // It has arrived, and has yet to stop.
-    if (own.asleep || own.idle_time > 0 || own.force != Vec{} || own.torque != Angular{} || own.target_pose)
+    if (own.asleep || own.idle_time > 0 || own.force != Vec{} || own.torque != Angular{} || own.target_pose ||
+        own.effort > 0 || own.direct)
       progress.bodies.push_back(own);
   }
 }

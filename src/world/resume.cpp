@@ -1,5 +1,7 @@
 // Gives a newly filled world the progress of a saved one. Contacts are not saved: they are found again here.
+#include "dynamics/contacts/loads_at_rest.hpp"
 #include "dynamics/joints/setup.hpp"
+#include "dynamics/solver/ladder.hpp"
 #include "world/joint_options.hpp"
 #include "world/progress.hpp"
 
@@ -35,6 +37,7 @@ class ProgressChecker {
       const uint32_t body = find(space_.bodies, own.id, "body");
       require(body == none || space_.bodies[body].type != BodyType::Static, "a static body has no progress");
       require(own.idle_time >= 0, "idle_time must not be negative");
+      require(own.effort >= 0, "effort must not be negative");
       finite(own.idle_time, own.force, own.torque, own.target_pose.value_or(Pose{}).position);
       require(is_rotation(own.target_pose.value_or(Pose{}).rotation), "target_pose has no proper rotation");
     });
@@ -178,6 +181,12 @@ void resume_bodies(SimulatedWorld& world, const Progress& progress) {
     if (own.target_pose && world.space.bodies[body].enabled)
       dynamics.targets.set(body, {own.target_pose->position, tidy(own.target_pose->rotation)});
     dynamics.idle_times.edit(body) = own.idle_time;
+    if (!world.space.is_dynamic(body) || (own.effort == 0 && !own.direct)) continue;
+    // Another plan would give by another amount, and move the load.
+    BodyEffort& effort = dynamics.efforts.edit(body);
+    effort.level = uint8_t(min(own.effort, top_level));
+    effort.direct = own.direct && dynamics.links[body].joint_colors == 0 ? 1 : 0;
+    effort.untried = 0;
   }
   for (uint32_t body = 0; body < world.space.bodies.size(); ++body) world.state.sleep_watch.note(dynamics, body);
 }
@@ -221,6 +230,7 @@ void resume_dynamics(SimulatedWorld& world, const Progress& progress) {
   world.contact_update.run(world.workers);
   resume_sleep(world.graph, progress);
   resume_bodies(world, progress);
+  guess_loads_at_rest(world.graph);
   for (const auto& own : progress.joints) resume_joint(world.graph, own);
   for (const auto& own : progress.vehicles) resume_vehicle(world.space, world.controllers.vehicles, own);
   for (const auto& own : progress.characters) {

@@ -44,6 +44,8 @@ struct BodyProgress {
   nd::Vec<D> force{};                      ///< For the next step.
   nd::Angular<D> torque{};                 ///< For the next step.
   std::optional<nd::Pose<D>> target_pose;  ///< Where it is to be after the next step.
+  int32_t effort = 0;                      ///< Its level on the solver's ladder. Past the top counts as the top.
+  bool direct = false;                     ///< Its contacts are solved directly.
 };
 
 /// What a joint carries from step to step.

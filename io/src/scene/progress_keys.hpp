@@ -53,6 +53,8 @@ void keys(saved::BodyProgress<D>& body, const Visit& visit) {
   visit("force", body.force);
   visit("torque", body.torque);
   visit("target_pose", body.target_pose);
+  visit("effort", body.effort);
+  visit("direct", body.direct);
 }
 
 template <class Visit>

@@ -138,7 +138,7 @@ void ContactSet::report(const GroupStep& step, Array<Strain>& strains) {
     const ContactEntry& entry = entries_[index];
     const bool anchored = entry.color >= first_anchored_color;
     *strain++ = {
-        {slot_of_body[entry.body[anchored]], slot_of_body[entry.body[1]]}, errors_[index], StrainKind::Pressed};
+        {slot_of_body[entry.body[anchored]], slot_of_body[entry.body[1]]}, errors_[index], StrainKind::OfContact};
   }
 }
 

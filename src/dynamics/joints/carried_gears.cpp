@@ -106,8 +106,9 @@ void CarriedGears::report(const GroupStep& step, Array<Strain>& strains) {
     const float end = abs(row.impulse), load = max(min(abs(row.start_impulse), end), end / tuning::impact_tolerance);
     const float give = load * row.response * settings.loop_softness.give * tuning::joint_lever * settings.meter;
     const float gauge = min(step.context.frames[row.slot[0]].gauge, step.context.frames[row.slot[1]].gauge);
-    strains.push_back(
-        {{row.slot[0], row.slot[1]}, give / (gauge * settings.tolerance * tuning::joint_tolerance), StrainKind::Joint});
+    strains.push_back({{row.slot[0], row.slot[1]},
+                       give / (gauge * settings.tolerance * tuning::joint_tolerance),
+                       StrainKind::OfJoint});
   }
 }
 

@@ -104,9 +104,10 @@ void DirectJoints::report(const GroupStep& step, Array<Strain>& strains) {
     for (const Linkages::Link& link : job.linkage->links.of(forest_.linkages.links)) {
       const float own = errors_[entry++];
       // Loops overshoot their loads as they go soft, which could break a joint.
-      const float error = dynamics_.joint_settings[link.entry.id].breakable ? 1 : link.closes_loop ? own : 0;
+      const JointRecord& joint = dynamics_.joints[link.entry.id];
+      const float error = min(joint.break_force, joint.break_torque) < infinity ? 1 : link.closes_loop ? own : 0;
       const uint32_t slot = slot_of_body[link.entry.body[parent]];
-      if (error > 0) strains.push_back({{slot, slot}, error, StrainKind::DirectLoop});
+      if (error > 0) strains.push_back({{slot, slot}, error, StrainKind::OfDirectLoop});
     }
   }
 }

@@ -13,6 +13,11 @@ void JointSet::begin_plan(const Grouping& grouping, size_t entry_count, Workers&
   batches_.clear();
   at_least(entries_, entry_count);
   workspaces_.fit(workers);
+  // Blocks are large, so a set that has fallen out of use does not keep their room for ever.
+  constexpr uint64_t steps_kept = 2048;
+  const uint64_t era = dynamics_.space.step_count / steps_kept;
+  if (entry_count > 0 || std::exchange(era_, era) == era) return;
+  for (Workspace& workspace : workspaces_) workspace.blocks = {};
 }
 
 void JointSet::add_batch(uint32_t group, Batch entries, bool closes_loop) {
@@ -101,7 +106,7 @@ void LoopJoints::report(const GroupStep& step, Array<Strain>& strains) {
   const uint32_t* slot_of_body = step.context.slot_of_body;
   for (uint32_t index = batches.front().first; index < batches.back().first + batches.back().count; ++index) {
     const uint32_t* body = entries_[index].body;
-    const StrainKind kind = forest_.linkages.of(body[0])->affordable ? StrainKind::SoftLoop : StrainKind::Joint;
+    const StrainKind kind = forest_.linkages.of(body[0])->affordable ? StrainKind::OfSoftLoop : StrainKind::OfJoint;
     strains.push_back({{slot_of_body[body[0]], slot_of_body[body[1]]}, errors_[index], kind});
   }
 }

@@ -44,6 +44,7 @@ class JointSet : public ConstraintSet {
 
  private:
   PerWorker<Workspace> workspaces_;
+  uint64_t era_ = 0;
 };
 
 class LoopJoints final : public JointSet {

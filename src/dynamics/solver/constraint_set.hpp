@@ -30,10 +30,10 @@ struct GroupStep {
 };
 
 enum class StrainKind : uint8_t {
-  Pressed,     ///< A contact.
-  Joint,       ///< Only more substeps can help it.
-  SoftLoop,    ///< Its linkage could be solved directly,
-  DirectLoop,  ///< or is.
+  OfContact,
+  OfJoint,       ///< Only more substeps can help it.
+  OfSoftLoop,    ///< Its linkage could be solved directly,
+  OfDirectLoop,  ///< or is.
 };
 
 /// How far a constraint gives in the wide kernels, in tolerances.

@@ -49,13 +49,13 @@ void Review::find_errors(const Dynamics& dynamics, const GroupStep& step) {
     const float share = light.inverse_mass > 0 ? heavy.inverse_mass / light.inverse_mass : 1;
     // An overflow asks for nothing.
     const float error = strain.error < 1e30f ? strain.error : 0;
-    if (strain.kind == StrainKind::Joint) light.joint_error = max(light.joint_error, error);
-    if (strain.kind == StrainKind::DirectLoop) light.links |= error > tuning::linkage_release;
-    if (strain.kind == StrainKind::SoftLoop && error > 1) {
+    if (strain.kind == StrainKind::OfJoint) light.joint_error = max(light.joint_error, error);
+    if (strain.kind == StrainKind::OfDirectLoop) light.links |= error > tuning::linkage_release;
+    if (strain.kind == StrainKind::OfSoftLoop && error > 1) {
       light.links = true;
       islands[a.root].loop_error = max(islands[a.root].loop_error, error);
     }
-    if (strain.kind != StrainKind::Pressed) continue;
+    if (strain.kind != StrainKind::OfContact) continue;
     light.error = max(light.error, error);
     for (Body* body : {&a, &b}) body->bears |= error > 0;
     heavy.error = max(heavy.error, error * share);
@@ -193,7 +193,7 @@ void Review::tally_needs(const GroupStep& step) {
   }
   for (const Strain& strain : strains) {
     Body &a = bodies[strain.slot[0]], &b = bodies[strain.slot[1]];
-    if (strain.kind != StrainKind::Pressed || !(strain.error > 0) || islands_[a.root].tally == none) continue;
+    if (strain.kind != StrainKind::OfContact || !(strain.error > 0) || islands_[a.root].tally == none) continue;
     const uint8_t rank = max(a.jointed ? uint8_t{0} : a.need, b.jointed ? uint8_t{0} : b.need);
     Class& own = tallies_[islands_[a.root].tally].classes[rank];
     ++own.contacts;

@@ -81,13 +81,17 @@ class Parents {
   // By blending, since a register that is read back after narrow stores stalls.
   template <int Count>
   void pick(ptrdiff_t offset, Wide* to) const {
+    const auto source = [&](uint32_t lane) {
+      return reinterpret_cast<const float*>(address(lane, offset)) + places_[lane].lane;
+    };
     Wide fields[Count];
-    for (uint32_t lane = 0; lane < count_; ++lane) {
-      const float* from = reinterpret_cast<const float*>(address(lane, offset)) + places_[lane].lane;
+    TUMBLE_UNROLL
+    for (int i = 0; i < Count; ++i) fields[i] = source(0)[i * lanes];
+    for (uint32_t lane = 1; lane < min(count_, uint32_t(lanes)); ++lane) {
+      const float* from = source(lane);
       const Mask own = lane_items(lanes) >= float(lane);
       TUMBLE_UNROLL
-      for (int i = 0; i < Count; ++i)
-        fields[i] = lane == 0 ? Wide(from[i * lanes]) : select(own, Wide(from[i * lanes]), fields[i]);
+      for (int i = 0; i < Count; ++i) fields[i] = select(own, Wide(from[i * lanes]), fields[i]);
     }
     copy_fields<Count>(to, fields);
   }
