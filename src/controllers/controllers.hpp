@@ -32,7 +32,7 @@ struct Controllers {
     if (characters.pool.count() > 0) characters.ease_contacts();
   }
   void body_ending(uint32_t body) {
-    characters.body_ending(body);
+    if (characters.pool.count() > 0) characters.body_ending(body);
     vehicles.body_ending(body);
   }
 

@@ -64,7 +64,7 @@ void SimulatedWorld::step(float seconds, bool leave_trails) {
     if (space.sensor_count > 0) contact_watch.find_late_pairs(sweeper.swept);
     watches.report();
   });
-  break_joints();
+  if (!graph.watched_joints.empty()) break_joints();
   stage("sleep", [&] {
     graph.sleep_idle_islands(workers);
     state.sleep_watch.report(*this);
@@ -109,7 +109,7 @@ void SimulatedWorld::set_up_body(uint32_t body, const BodyOptions& options) {
 void SimulatedWorld::body_teleported(uint32_t body) {
   graph.drop_target(body);
   graph.mark_untried(body);
-  controllers.characters.body_teleported(body);
+  if (controllers.characters.pool.count() > 0) controllers.characters.body_teleported(body);
   graph.wake(body);
   graph.wake_joined(body);
 }

@@ -33,6 +33,8 @@ ROOM = {
 }
 STACK_BYTES = 384 << 10
 
+JOINT_SETS = ("LoopJoints", "CarriedGears", "DirectJoints", "TreeJoints")
+
 # What a base exports besides its calls.
 SERVICE = ["reserve", "destroy", "serve", "__wasm_call_ctors"]
 # What no call reaches until a part has been used, and others therefore leave out: functions, and tables of kernels. The
@@ -40,17 +42,21 @@ SERVICE = ["reserve", "destroy", "serve", "__wasm_call_ctors"]
 ONLY_AFTER = {
     "dynamics": ["Watches::describe_ghost", "time_of_impact", "screen_pairs", "Dynamics::mass_of",
                  "PairEditor::passer_by", "has_crossed", "estimate_gap", "Space::has_rules", "Listeners::hear"],
-    "joints": ["joint_kernels", "Forest::grow", "LoopJoints::order_loops", "TreeJoints::order_branches",
-               "CarriedGears::prepare", "CarriedGears::solve", "CarriedGears::relax", "CarriedGears::report",
-               "CarriedGears::finish", "LoopJoints::measure", "LoopJoints::report", "JointSet::finish",
-               "LoopJoints::run", "Linkages::choose", "DirectJoints::order_links",
-               "DirectJoints::prepare", "DirectJoints::solve_all", "DirectJoints::relax", "DirectJoints::report",
-               "TreeJoints::run", "Dynamics::remove_joint", "Dynamics::link_joint", "Dynamics::unlink_joint",
-               "Dynamics::update_anchor"],
-    "characters": ["Characters::step", "Characters::ease_contacts"],
+    "joints": ["joint_kernels", "Dynamics::remove_joint", "Dynamics::link_joint", "Dynamics::unlink_joint",
+               "Dynamics::update_anchor", "Sweeper::pose_beside", "SimulatedWorld::break_joints",
+               "JointSet::finish", "LoopJoints::measure",
+               "LoopJoints::run", "TreeJoints::run", "TreeJoints::note_writes", "TreeJoints::remember",
+               "TreeJoints::rewind", "DirectJoints::solve_all", "DirectJoints::relax", "CarriedGears::solve",
+               "CarriedGears::relax", "CarriedGears::finish",
+               *(f"{kind}::{call}" for kind in JOINT_SETS for call in ("plan", "open", "prepare")),
+               *(f"{kind}::report" for kind in JOINT_SETS if kind != "TreeJoints")],
+    "characters": ["Characters::step", "Characters::ease_contacts", "Characters::body_ending",
+                   "Characters::body_teleported"],
     "vehicles": ["Vehicles::step"],
     "forces": ["CustomForces::run", "ForceField::accelerate", "ForceField::link_bodies"],
-    "shapes": ["collide_composite", "search_composite", "cast_at_composite", "Space::review_within"],
+    "shapes": ["collide_composite", "search_composite", "cast_at_composite", "Space::review_within",
+               "Borders::admit", "Borders::neighbour_normal", "find_patch_over", "FacetMover::facet",
+               "FacetMover::moved", "Placed::child"],
     "queries": ["ray_kernels"],
 }
 

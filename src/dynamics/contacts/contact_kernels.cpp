@@ -7,7 +7,8 @@
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 namespace {
 
-constexpr int max_blocks_in_turn = 4;
+/// One copy for either kind of block means that size matters most.
+constexpr int max_blocks_in_turn = anchored_kind == free_kind ? 1 : 4;
 
 /// A block between the phases of a pass.
 template <Anchoring Kind>

@@ -52,6 +52,8 @@ class ConstraintSet {
   ConstraintSet& operator=(ConstraintSet&&) = delete;
 
   virtual void use(Simd /*simd*/) {}
+  /// While it is false, nothing below is called. A change comes with one of the graph.
+  [[nodiscard]] virtual bool is_needed() const { return true; }
   /// Sorts the constraints into new groups, and leaves out those whose bodies are in none.
   virtual void plan(Grouping& grouping, Workers& workers) = 0;
   /// Notes the rows that `finish` will write.

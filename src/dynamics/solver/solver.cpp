@@ -22,7 +22,9 @@ void Solver::use(Simd simd) {
 
 void Solver::regroup(std::span<const uint32_t> bodies, Workers& workers) {
   grouping_.group_bodies(dynamics_, bodies, workers);
-  for (ConstraintSet* set : sets_) set->plan(grouping_, workers);
+  needed_sets_ = 0;
+  for (size_t set = 0; set < sets_.size(); ++set) needed_sets_ |= sets_[set]->is_needed() ? 1U << set : 0;
+  for_sets(needed_sets_, [&](ConstraintSet& set, uint32_t /*bit*/) { set.plan(grouping_, workers); });
 }
 
 void Solver::plan(Workers& workers) {
@@ -30,7 +32,7 @@ void Solver::plan(Workers& workers) {
   if (!dynamics_.graph_changed && !dynamics_.joints_changed && workers.count() == worker_count_) return;
   worker_count_ = workers.count();
   regroup(dynamics_.awake_dynamic, workers);
-  dynamics_.graph_changed = false;
+  dynamics_.graph_changed = dynamics_.joints_changed = false;
 }
 
 /// `index` is none for kinematic bodies, which no constraint moves.
@@ -57,8 +59,9 @@ void Solver::open(const Group& group, uint32_t index, const uint32_t* bodies, in
                  .body_blocks = own.blocks.at_least(blocks * kernels_->block_size)};
   std::fill_n(own.context.deferred, 2 * slots, 0);
   own.open_sets = 0;
-  for (size_t set = 0; set < sets_.size() && index != none; ++set)
-    own.open_sets |= sets_[set]->open(own.context, group, index, workspace) ? 1U << set : 0;
+  for_sets(index != none ? needed_sets_ : 0, [&](ConstraintSet& set, uint32_t bit) {
+    own.open_sets |= set.open(own.context, group, index, workspace) ? bit : 0;
+  });
 }
 
 void Solver::run_substep(GroupStep& step, uint32_t bouncy_sets) {
@@ -188,7 +191,7 @@ void Solver::note_writes(Workers& workers) {
     note_rows(dynamics_.space.motions, *awake, std::identity(), workers);
     note_rows(dynamics_.idle_times, *awake, std::identity(), workers);
   }
-  for (ConstraintSet* set : sets_) set->note_writes(workers);
+  for_sets(needed_sets_, [&](ConstraintSet& set, uint32_t /*bit*/) { set.note_writes(workers); });
 }
 
 void Solver::advance(Workers& workers) {
@@ -215,7 +218,7 @@ void Solver::solve(Workers& workers) {
   substep_before_ = dynamics_.last_substep;
   overflows.clear();
   note_writes(workers);
-  for (ConstraintSet* set : sets_) set->remember();
+  for_sets(needed_sets_, [&](ConstraintSet& set, uint32_t /*bit*/) { set.remember(); });
   advance(workers);
 }
 
@@ -237,7 +240,7 @@ void Solver::rewind(std::span<const uint32_t> bodies) {
   for (const uint32_t body : dynamics_.awake_kinematic) restore(body);
   std::erase_if(overflows, [&](uint32_t body) { return marks[body] != 0 || !dynamics_.space.is_dynamic(body); });
   dynamics_.last_substep = substep_before_;
-  for (ConstraintSet* set : sets_) set->rewind({marks, dynamics_.links.size()});
+  for_sets(needed_sets_, [&](ConstraintSet& set, uint32_t /*bit*/) { set.rewind({marks, dynamics_.links.size()}); });
   for (const uint32_t body : rewound) marks[body] = 0;
 }
 

@@ -79,6 +79,7 @@ class Solver {
 
   Dynamics& dynamics_;
   std::span<ConstraintSet* const> sets_;
+  uint32_t needed_sets_ = 0;  ///< A bit for each.
   const BodyKernels* kernels_ = nullptr;
   Grouping grouping_;
   int worker_count_ = 0;  ///< That the groups were made for.

@@ -76,7 +76,11 @@ Result<Hull> build_hull(std::span<const Vec> points, int max_vertices) {
   Array<Vec>& outline = hull.vertices;
   if (outline.size() >= 3) thin_out(outline, size_t(max_vertices));
   if (outline.size() < 3) return Error{"the points are collinear, so they enclose no area"};
-  std::ranges::rotate(outline, std::ranges::min_element(outline, comes_before));
+  // A rotation, in a fraction of the code.
+  const auto first = std::ranges::min_element(outline, comes_before);
+  std::reverse(outline.begin(), first);
+  std::reverse(first, outline.end());
+  std::ranges::reverse(outline);
   for (size_t i = 0; i < outline.size(); ++i) {
     const Vec64 back = cast<double>(outline[i]) - cast<double>(outline[(i + 1) % outline.size()]);
     hull.normals.push_back(cast<float>(normalized(perpendicular(back))));
