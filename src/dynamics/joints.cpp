@@ -145,7 +145,7 @@ void Dynamics::change_joint(uint32_t joint, const JointRecord& record, const Joi
       graph_changed |= std::exchange(efforts.edit(body).linked, tuning::linkage_reviews) == 0;
   }
   joint_entries.edit(joint).kind = kind;
-  joints_changed |= new_kind;
+  if (new_kind) graph_changed = joints_changed = true;
 }
 
 void Dynamics::review_joints(Array<uint32_t>& overloaded) {

@@ -116,5 +116,22 @@ TEST(Difference, NamesTheFirstBodyAndItsQuantity) {
   EXPECT_EQ(first_difference(Snapshot(), before)->message, "body 4294967296 is only in the second");
 }
 
+TEST(Rollback, JointsThatWereUndoneAreNotSolvedAgain) {
+  const auto hash_after = [](int undone_joints) {
+    World world;
+    const Snapshot empty = world.snapshot();
+    for (int i = 0; i < undone_joints; ++i) world.add_joint({.b = world.add_body(), .anchor = Position{1, 0}});
+    world.step();
+    EXPECT_TRUE(world.restore(empty));
+    world.step();
+    // This joint moves nothing, so it changes no tree.
+    world.add_joint({.b = world.add_body({.type = BodyType::Static})});
+    for (int i = 0; i < 40; ++i) world.add_body();
+    world.step();
+    return world.hash();
+  };
+  EXPECT_EQ(hash_after(20), hash_after(0));
+}
+
 }  // namespace
 }  // namespace tumble::test

@@ -29,10 +29,10 @@ void Solver::regroup(std::span<const uint32_t> bodies, Workers& workers) {
 
 void Solver::plan(Workers& workers) {
   if (dynamics_.islands.damaged || dynamics_.islands.may_have_split) dynamics_.rebuild_islands(workers);
-  if (!dynamics_.graph_changed && !dynamics_.joints_changed && workers.count() == worker_count_) return;
+  if (!dynamics_.graph_changed && workers.count() == worker_count_) return;
   worker_count_ = workers.count();
   regroup(dynamics_.awake_dynamic, workers);
-  dynamics_.graph_changed = dynamics_.joints_changed = false;
+  dynamics_.graph_changed = false;
 }
 
 /// `index` is none for kinematic bodies, which no constraint moves.
