@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "dynamics/contacts/kernels.hpp"
+#include "dynamics/solver/contacts/kernels.hpp"
 #include "tumble/tumble.hpp"
 
 namespace tumble::core::TUMBLE_DIM {

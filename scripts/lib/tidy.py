@@ -11,7 +11,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from unity import split_until_accepted, without_copies
+from unity import split_until_accepted
 
 BATCH_SIZE = 40
 # These use the same names by design, so a batch of them is not worth a try.
@@ -64,7 +64,7 @@ def lint(stem: str, flags: Flags, files: list[Path]) -> bool:
         command = ["clang-tidy-19", "--quiet", f"--config-file={config}", str(source), "--", *flags, "-w"]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode:
-            print(without_copies(done.stdout or done.stderr), end="", flush=True)
+            print(done.stdout or done.stderr, end="", flush=True)
             clean = False
     return clean
 

@@ -11,34 +11,21 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-INSTANTIATION = re.compile(r"^template class .*;$", re.MULTILINE)
+INSTANTIATION = re.compile(r"^TUMBLE_INSTANTIATE\((\w+)\)$", re.MULTILINE)
 
 # Takes a source, and whether that holds one file alone. Gives the compiler's errors, or None if it accepts it.
 Check = Callable[[Path, bool], "str | None"]
 
 
 def write_batch(source: Path, files: list[Path]) -> None:
-    """Several files may instantiate one class, which a batch may do only once, after all its members are defined.
-
-    Such files are included as copies without those lines. `without_copies` turns a copy's path into its original's.
-    """
-    includes = []
-    endings: dict[str, None] = {}
-    for file in files:
-        text = file.read_text()
-        for found in INSTANTIATION.finditer(text):
-            namespace = re.findall(r"^namespace \S+ {", text[: found.start()], re.MULTILINE)[-1]
-            endings[f"{namespace} {found[0]} }}\n"] = None
-        if INSTANTIATION.search(text):
-            file = Path(f"{source.resolve()}.copies{file}")
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_text(INSTANTIATION.sub("", text))
-        includes.append(f'#include "{file}"  // NOLINT(bugprone-suspicious-include)\n')
-    source.write_text("".join([*includes, *endings]))
-
-
-def without_copies(text: str) -> str:
-    return re.sub(r"/\S+\.cpp\.copies/", "/", text)
+    """As cmake/write_batch.cmake does."""
+    classes = sorted({name for file in files for name in INSTANTIATION.findall(file.read_text())})
+    lines = [
+        "#define TUMBLE_BATCHED",
+        *(f'#include "{file}"  // NOLINT(bugprone-suspicious-include)' for file in files),
+        *(f"template class tumble::nd::{name}<TUMBLE_DIMENSIONS>;" for name in classes),
+    ]
+    source.write_text("\n".join(lines) + "\n")
 
 
 def split_until_accepted(files: list[Path], stem: str | Path, errors_of: Check) -> list[Path] | None:
@@ -52,7 +39,7 @@ def split_until_accepted(files: list[Path], stem: str | Path, errors_of: Check) 
         return None
     # The error may lie in an innocent header. The notes under it tell who took the name first.
     note = r"^(.+?):\d+:\d+: note: .*(?:previous|by name lookup|candidates are)"
-    blamed = set(re.findall(note, without_copies(errors), re.MULTILINE))
+    blamed = set(re.findall(note, errors, re.MULTILINE))
     moved = [file for file in files if str(file) in blamed]
     if len(moved) in (0, len(files)):
         moved = files[len(files) // 2 :]
@@ -80,7 +67,7 @@ def main(command: list[str]) -> int:
     sources = split_until_accepted(files, f"{value('-o')}_", errors_of)
     if not sources:
         return 1
-    Path(value("-MF")).write_text(without_copies("".join(Path(f"{source}.d").read_text() for source in sources)))
+    Path(value("-MF")).write_text("".join(Path(f"{source}.d").read_text() for source in sources))
     if len(sources) == 1:
         Path(f"{sources[0]}.o").replace(value("-o"))
         return 0

@@ -57,25 +57,25 @@ class Table {
 
   /// The reference must not outlast the next snapshot. Threads may edit different rows at once.
   T& edit(size_t index) {
-    note_written(index);
+    mark_dirty(index);
     return rows_[index];
   }
   std::span<T> edit(size_t first, size_t count) {
-    for (size_t index = first; index < first + count; ++index) note_written(index);
+    for (size_t index = first; index < first + count; ++index) mark_dirty(index);
     return {rows_.data() + first, count};
   }
   std::span<T> edit_all() {
     unchanged_end_ = 0;
     return rows_;
   }
-  /// For kernels. Their caller owes a `note_written` for each row that they change.
-  T* unnoted() { return rows_.data(); }
-  void note_written(size_t index) {
+  /// For kernels. Their caller owes a `mark_dirty` for each row that they change.
+  T* untracked_data() { return rows_.data(); }
+  void mark_dirty(size_t index) {
     if (index < unchanged_end_) [[unlikely]]
       stamps_.mark(index / chunk_rows);
   }
-  /// Whether `note_written` has anything to do.
-  [[nodiscard]] bool takes_notes() const { return unchanged_end_ > 0; }
+  /// Whether `mark_dirty` has anything to do.
+  [[nodiscard]] bool is_tracking() const { return unchanged_end_ > 0; }
 
   void push_back(const T& row) { rows_.push_back(row); }
   void append(std::span<const T> rows) { rows_.insert(rows_.end(), rows.begin(), rows.end()); }
@@ -158,7 +158,7 @@ T& put(Table<T>& table, uint32_t index, const std::type_identity_t<T>& value = {
   if (index < table.size()) return table.edit(index) = value;
   if (index > table.size()) table.resize(index);
   table.push_back(value);
-  return table.unnoted()[index];
+  return table.untracked_data()[index];
 }
 
 /// Hands out indices into one or more tables, reusing the last one freed.

@@ -1,12 +1,12 @@
 // The characters and vehicles of a world, as its step and its snapshots see them.
 #pragma once
 
-#include "controllers/characters.hpp"
+#include "controllers/character/characters.hpp"
 
 #if TUMBLE_DIMENSIONS == 2
-#include "controllers/2d/vehicles.hpp"
+#include "controllers/vehicle/2d/vehicles.hpp"
 #else
-#include "controllers/3d/vehicles.hpp"
+#include "controllers/vehicle/3d/vehicles.hpp"
 #endif
 
 namespace tumble::core::TUMBLE_DIM {

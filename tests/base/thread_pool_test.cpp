@@ -4,7 +4,7 @@
 #include <fstream>
 #include <thread>
 
-#include "base/workers.hpp"
+#include "base/parallel/workers.hpp"
 
 namespace tumble::core {
 namespace {

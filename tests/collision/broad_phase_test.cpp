@@ -1,4 +1,4 @@
-#include "collision/broad_phase.hpp"
+#include "collision/broad/broad_phase.hpp"
 
 #include <gtest/gtest.h>
 

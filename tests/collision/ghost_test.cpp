@@ -1,7 +1,7 @@
 // Manifolds of shapes in motion: a miss is a miss, a seam is a floor, and a hit is a hit.
 #include <gtest/gtest.h>
 
-#include "geometry/cast.hpp"
+#include "geometry/casts/cast.hpp"
 #include "support/contacts.hpp"
 
 namespace tumble::core::TUMBLE_DIM {

@@ -1,8 +1,8 @@
 // Manifolds of shapes that stand still, against brute force.
 #include <gtest/gtest.h>
 
-#include "geometry/distance.hpp"
-#include "geometry/support.hpp"
+#include "geometry/distance/distance.hpp"
+#include "geometry/distance/support.hpp"
 #include "support/contacts.hpp"
 
 namespace tumble::core::TUMBLE_DIM {

@@ -3,7 +3,7 @@
 
 #include "support/random.hpp"
 #include "support/scenes.hpp"
-#include "world/simulated_world.hpp"
+#include "world/step/simulated_world.hpp"
 
 namespace tumble::test {
 namespace {

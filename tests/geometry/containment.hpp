@@ -1,7 +1,7 @@
 // Brute-force tests of points against shapes made of hulls.
 #pragma once
 
-#include "geometry/geometry.hpp"
+#include "geometry/primitives/geometry.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 

@@ -1,9 +1,9 @@
 // The submerged parts of shapes, against counting the points of an even scatter.
-#include "geometry/immersion.hpp"
+#include "geometry/immersion/immersion.hpp"
 
 #include <gtest/gtest.h>
 
-#include "geometry/distance.hpp"
+#include "geometry/distance/distance.hpp"
 #include "support/random.hpp"
 
 namespace tumble::core::TUMBLE_DIM {

@@ -1,10 +1,10 @@
 // Rays, distances, casts and sweeps between bare geometries, against brute force and closed forms.
 #include <gtest/gtest.h>
 
-#include "geometry/cast.hpp"
-#include "geometry/distance.hpp"
-#include "geometry/facet_pack.hpp"
-#include "geometry/ray.hpp"
+#include "geometry/casts/cast.hpp"
+#include "geometry/casts/ray.hpp"
+#include "geometry/distance/distance.hpp"
+#include "geometry/surfaces/facet_pack.hpp"
 #include "support/specimens.hpp"
 
 namespace tumble::core::TUMBLE_DIM {

@@ -2,8 +2,8 @@
 
 #include <unordered_set>
 
-#include "geometry/mass.hpp"
-#include "geometry/shape_bounds.hpp"
+#include "geometry/primitives/mass.hpp"
+#include "geometry/primitives/shape_bounds.hpp"
 #include "support/random.hpp"
 
 namespace tumble::core::TUMBLE_DIM {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "geometry/shape_builder.hpp"
+#include "geometry/builders/shape_builder.hpp"
 #include "support/random.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -35,8 +35,8 @@ void expect_same_facets(const Shape& a, const Shape& b) {
     const Facet first = surface_of(a).facet(index), second = surface_of(b).facet(index);
     for (int i = 0; i < dim; ++i) {
       ASSERT_EQ(first.corner[i], second.corner[i]) << index;
-      ASSERT_EQ(first.has_wing[i], second.has_wing[i]) << index;
-      ASSERT_EQ(first.wing[i], second.wing[i]) << index;
+      ASSERT_EQ(first.has_ghost_vertex[i], second.has_ghost_vertex[i]) << index;
+      ASSERT_EQ(first.ghost_vertex[i], second.ghost_vertex[i]) << index;
     }
   }
 }

@@ -1,11 +1,11 @@
-#include "geometry/tree.hpp"
+#include "geometry/tree/tree.hpp"
 
 #include <gtest/gtest.h>
 
 #include <map>
 #include <set>
 
-#include "base/workers.hpp"
+#include "base/parallel/workers.hpp"
 #include "support/random.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -35,7 +35,7 @@ TEST(Tree, FindsWhatBruteForceFindsThroughRandomEdits) {
     }
     if (edit % 100 != 0) continue;
     tree.refit(workers);
-    tree.tidy(200, workers);
+    tree.rebalance(200, workers);
     const Aabb query = grown(random_box(random, 20), 3);
     std::multiset<uint32_t> found, expected;
     tree.query(query, [&](uint32_t hit) { return found.insert(hit), true; });

@@ -79,7 +79,7 @@ TEST(Refusal, ABrokenStructureWhoseChecksumIsRight) {
       {"does not fit", [](State& s) { s.dynamics.contact_entries.edit_at(0).color = 64; }},
       {"list of contacts", [](State& s) { s.dynamics.links.edit(1).contact_colors ^= 1; }},
       {"character is wrong", [](State& s) { s.controllers.characters.records.edit(0).ground.collider.index = 999; }},
-      {"what is not there", [](State& s) { s.space.visitors.push_back(999); }}};
+      {"what is not there", [](State& s) { s.space.dirty_colliders.push_back(999); }}};
   for (const auto& [words, edit] : cases) EXPECT_TRUE(is_refused(broken(edit), words)) << words;
 }
 

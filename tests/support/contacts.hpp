@@ -1,7 +1,7 @@
 // Runs the narrow phase with the engine's usual figures.
 #pragma once
 
-#include "collision/manifold.hpp"
+#include "collision/narrow/manifold.hpp"
 #include "support/specimens.hpp"
 
 namespace tumble::core::TUMBLE_DIM {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "geometry/geometry.hpp"
+#include "geometry/primitives/geometry.hpp"
 #include "support/random.hpp"
 
 namespace tumble::core::TUMBLE_DIM {

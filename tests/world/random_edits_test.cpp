@@ -1,11 +1,11 @@
 // Seeded runs of random edits, from listeners too, that check the world's invariants and the pairing of its events.
 #include <set>
 
-#include "dynamics/dynamics.hpp"
-#include "geometry/distance.hpp"
+#include "dynamics/graph/dynamics.hpp"
+#include "geometry/distance/distance.hpp"
 #include "support/event_log.hpp"
 #include "support/random.hpp"
-#include "world/world_base.hpp"
+#include "world/common/world_base.hpp"
 
 namespace tumble::test {
 namespace {

@@ -9,7 +9,7 @@
 
 namespace tumble::web {
 
-/// src/common/wire.ts knows the places of the first seven fields.
+/// src/wire/wire.ts knows the places of the first seven fields.
 struct Host {
   double* wire;        ///< Arguments and results, each from its start.
   uint32_t capacity;   ///< Of the wire.

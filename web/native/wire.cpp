@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-#include "world/world_base.hpp"
+#include "world/common/world_base.hpp"
 
 namespace tumble::web {
 namespace {

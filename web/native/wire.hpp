@@ -1,5 +1,5 @@
 // How values cross between C++ and JavaScript: as a run of doubles. `pull` takes one from JavaScript and `push` gives
-// one. src/common/codecs.ts is the other side, and checks every value before it gets here.
+// one. src/wire/codecs.ts is the other side, and checks every value before it gets here.
 #pragma once
 
 #include <concepts>

@@ -17,7 +17,7 @@ GROUPS = {
     "kernels": r".*_kernels\.cpp",
     "choosers": r".*/kernels\.cpp|simd/.*",
     # Where a step spends its time. These are compiled for speed, and all that follow for size.
-    "hot_collision": r"(collision/(broad_phase|tree_walks)|geometry/(tree|(../)?(support|gap|gjk)))\.cpp",
+    "hot_collision": r"(collision|geometry)/.*/(broad_phase|tree_walks|tree|support|gap|gjk)\.cpp",
     "world": r"world/.*",
     "geometry": r"(geometry|math|base)/.*",
     "motion": r"(dynamics|collision)/.*",

@@ -56,7 +56,7 @@ function declare(dimension: string): void {
   const staging = `build/${dimension}/types`;
   rmSync(staging, { recursive: true, force: true });
   const flags = ["--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--stripInternal", "--outDir", staging];
-  execFileSync("tsc", ["-p", `src/${dimension}`, ...flags], { stdio: "inherit" });
+  execFileSync("tsc", ["-p", `src/tsconfig.${dimension}.json`, ...flags], { stdio: "inherit" });
   for (const file of readdirSync(staging, { recursive: true, encoding: "utf8" }))
     if (file.endsWith(".d.ts")) copyFileSync(join(staging, file), `dist/${dimension}/${basename(file)}`);
 }

@@ -83,7 +83,7 @@ export const elsewhere: Readonly<Record<string, ReadonlySet<string>>> = {
 /** The parts that a program without dynamics has no use for. */
 export const needDynamics = ["dynamics", "joints", "characters", "vehicles", "forces", "ballistics"];
 
-/** Handles, in the order of their kinds in src/common/handle.ts. */
+/** Handles, in the order of their kinds in src/world/handle.ts. */
 export const handles = ["Listener", "Body", "Collider", "Joint", "Character", "Vehicle", "Force"];
 export const worlds = ["BasicWorld", "CollisionWorld", "World"];
 /** Values that live in the heap until the garbage collector takes their wrappers. */

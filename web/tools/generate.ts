@@ -34,10 +34,11 @@ function withImports(text: string, others: ReadonlyMap<string, string>): string 
 function writeTypeScript(plan: Plan, folder: string): void {
   const modules = ["collision", ...Object.keys(choices.modules)];
   const texts = new Map(modules.map((module) => [`${module}-calls`, new ModuleWriter(plan, module).write()]));
-  const runtime = ["wire", "events", "handle", "owned", "world-core", "collision-world", "world"];
+  const runtime = ["events", "handle", "owned", "world-core", "collision-world", "world"];
   const sources = new Map([
-    ["space", readFileSync(`src/${plan.dimensions}d/space.ts`, "utf8")],
-    ...runtime.map((file) => [file, readFileSync(`src/common/${file}.ts`, "utf8")] as const),
+    ["space", readFileSync(`src/space/${plan.dimensions}d/space.ts`, "utf8")],
+    ["wire", readFileSync("src/wire/wire.ts", "utf8")],
+    ...runtime.map((file) => [file, readFileSync(`src/world/${file}.ts`, "utf8")] as const),
     ...texts,
   ]);
   for (const [file, text] of texts) save(`${folder}/${file}.ts`, withImports(text, sources));

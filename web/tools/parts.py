@@ -25,7 +25,7 @@ class Room(NamedTuple):
     end_slot: int
 
 
-# What each link gets of the room that src/common/wire.ts reserves. The first two are cut into a base and extras.
+# What each link gets of the room that src/wire/wire.ts reserves. The first two are cut into a base and extras.
 ROOM = {
     "dynamics": Room(2048, 512 << 10, 1, 4096),
     "collision": Room(512 << 10, 1024 << 10, 4096, 6144),
@@ -40,12 +40,12 @@ SERVICE = ["reserve", "destroy", "serve", "__wasm_call_ctors"]
 # What no call reaches until a part has been used, and others therefore leave out: functions, and tables of kernels. The
 # engine must test for that before it calls one.
 ONLY_AFTER = {
-    "dynamics": ["Watches::describe_ghost", "time_of_impact", "screen_pairs", "Dynamics::mass_of",
+    "dynamics": ["Watches::describe_overlap", "time_of_impact", "screen_pairs", "Dynamics::mass_of",
                  "PairEditor::passer_by", "has_crossed", "estimate_gap", "Space::has_rules", "Listeners::hear"],
     "joints": ["joint_kernels", "Dynamics::remove_joint", "Dynamics::link_joint", "Dynamics::unlink_joint",
                "Dynamics::update_anchor", "Sweeper::pose_beside", "SimulatedWorld::break_joints",
                "JointSet::finish", "LoopJoints::measure",
-               "LoopJoints::run", "TreeJoints::run", "TreeJoints::note_writes", "TreeJoints::remember",
+               "LoopJoints::run", "TreeJoints::run", "TreeJoints::mark_dirty", "TreeJoints::remember",
                "TreeJoints::rewind", "DirectJoints::solve_all", "DirectJoints::relax", "CarriedGears::solve",
                "CarriedGears::relax", "CarriedGears::finish",
                *(f"{kind}::{call}" for kind in JOINT_SETS for call in ("plan", "open", "prepare")),
@@ -54,7 +54,7 @@ ONLY_AFTER = {
                    "Characters::body_teleported"],
     "vehicles": ["Vehicles::step"],
     "forces": ["CustomForces::run", "ForceField::accelerate", "ForceField::link_bodies"],
-    "shapes": ["collide_composite", "search_composite", "cast_at_composite", "Space::review_within",
+    "shapes": ["collide_composite", "search_composite", "cast_at_composite", "Space::invalidate_pairs_within",
                "Borders::admit", "Borders::neighbour_normal", "find_patch_over", "FacetMover::facet",
                "FacetMover::moved", "Placed::child"],
     "queries": ["ray_kernels"],

@@ -24,7 +24,7 @@ export const isExempt = (key: string): boolean => Object.values(choices.exempt).
 export const isClass = (name: string): boolean =>
   choices.handles.includes(name) || choices.worlds.includes(name) || choices.owned.includes(name);
 
-/** Types whose two sides are in src/2d, src/3d and native/wire.hpp. */
+/** Types whose two sides are in src/space and native/wire.hpp. */
 export const spatial = ["Vec", "Position", "Rotation", "Angular", "Pose", "LocalPose"];
 
 export function moduleOf(thing: { key: string; header: string; owner?: string | undefined }): string {

@@ -26,14 +26,15 @@ bool Borders::admit(const Vec& normal) const {
   const int border = (bottom + 1) % dim;
   const Vec start = facet.corner[border], edge = facet.corner[end_of(border)] - start;
   if (square(dot(edge, normal)) <= square(0.01f) * length_squared(edge)) {
-    const Vec wing = facet.wing[border];
-    const Vec foot = start + edge * (dot(wing - start, edge) * reciprocal_or_zero(length_squared(edge)));
-    return !facet.has_wing[border] || !rises(foot, wing, normal);
+    const Vec ghost_vertex = facet.ghost_vertex[border];
+    const Vec foot = start + edge * (dot(ghost_vertex - start, edge) * reciprocal_or_zero(length_squared(edge)));
+    return !facet.has_ghost_vertex[border] || !rises(foot, ghost_vertex, normal);
   }
 
   const Vec peak = facet.corner[top];
   for (int i = 0; i < dim; ++i) {
-    if ((i == top || end_of(i) == top) && facet.has_wing[i] && rises(peak, facet.wing[i], normal)) return false;
+    if ((i == top || end_of(i) == top) && facet.has_ghost_vertex[i] && rises(peak, facet.ghost_vertex[i], normal))
+      return false;
   }
   for (const Facet& other : nearby) {
     bool shares = false, above = false;
@@ -46,9 +47,9 @@ bool Borders::admit(const Vec& normal) const {
 }
 
 Vec Borders::neighbour_normal(int border, const Vec& toward) const {
-  if (!facet.has_wing[border]) return {};
+  if (!facet.has_ghost_vertex[border]) return {};
   Vec corners[dim];
-  corners[0] = facet.wing[border];
+  corners[0] = facet.ghost_vertex[border];
   corners[1] = facet.corner[border];
   corners[dim - 1] = facet.corner[end_of(border)];
   const Vec normal = front_of(place(corners));

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "geometry/support.hpp"
+#include "geometry/distance/support.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -12,7 +12,7 @@ constexpr int end_of(int border) { return dim == 2 ? border : border == 2 ? 0 : 
 
 struct Borders {
   const Facet& facet;
-  /// The other facets near the contact. A corner in 3D has more neighbours than the wings show.
+  /// The other facets near the contact. A corner in 3D has more neighbours than the ghost vertices show.
   std::span<const Facet> nearby;
   /// The facet's unit normal on the side that the other part is on.
   Vec side;

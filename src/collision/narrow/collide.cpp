@@ -4,14 +4,14 @@
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
-/// A large box is a plane to what lies wholly over one of its faces. `b` is within `reach` of the frame's origin.
-float collide_with_box(const Placed& box, const Part& b, float reach, const PairInput& input, Manifold& manifold) {
+/// A large box is a plane to what lies wholly over one of its faces. `b` is within `range` of the frame's origin.
+float collide_with_box(const Placed& box, const Part& b, float range, const PairInput& input, Manifold& manifold) {
   const Convex& convex = box.geometry->convex;
   const Vec beyond = cast<float>(abs(box.origin) - cast<double>(convex.half));
   const float outside = max_coordinate(beyond);
   int near_faces = 0, axis = 0;
   for (int i = 0; i < dim; ++i) {
-    const bool is_near = beyond[i] > min(outside, 0.0f) - reach - abs(input.motion[i]);
+    const bool is_near = beyond[i] > min(outside, 0.0f) - range - abs(input.motion[i]);
     near_faces += int(is_near);
     axis = is_near ? i : axis;
   }
@@ -19,7 +19,7 @@ float collide_with_box(const Placed& box, const Part& b, float reach, const Pair
     const Vec normal = unit_axis(axis, box.origin[axis] > 0 ? -1.0f : 1.0f);
     return collide_with_plane(normal, convex.radius - outside, b, input, manifold);
   }
-  return collide_parts(box.part_near({}, reach + input.reach()), b, input, nullptr, manifold);
+  return collide_parts(box.part_near({}, range + input.range()), b, input, nullptr, manifold);
 }
 
 TUMBLE_INLINE float collide_convex(const CollideInput& input, const PairInput& pair, Manifold& manifold) {

@@ -48,14 +48,14 @@ class Collector {
 
   void visit(const Side& a, const Side& b) {
     if (a.form() == Form::Compound) {
-      for_parts(a, reach_of(b.placed.bounds(), input_), [&](uint32_t i) { visit({a.placed.child(i), i}, b); });
+      for_parts(a, search_box(b.placed.bounds(), input_), [&](uint32_t i) { visit({a.placed.child(i), i}, b); });
     } else if (b.form() == Form::Compound) {
-      const Aabb box = reach_of(a.placed.bounds(), input_.reversed());
+      const Aabb box = search_box(a.placed.bounds(), input_.reversed());
       for_parts(b, box, [&](uint32_t i) { visit(a, {b.placed.child(i), i}); });
     } else if (a.form() == Form::Convex && b.form() == Form::Convex) {
       Manifold manifold;
       const Part part_b = b.placed.part();
-      const Part part_a = a.placed.part_near(part_b.center(), 2 * part_b.size + input_.reach());
+      const Part part_a = a.placed.part_near(part_b.center(), 2 * part_b.size + input_.range());
       const float distance = collide_parts(part_a, part_b, input_, nullptr, manifold);
       keep(manifold, distance, a.part(0), b.part(0), false);
     } else if (b.form() == Form::Convex) {
@@ -73,7 +73,7 @@ class Collector {
   [[nodiscard]] float distance() const { return min(distance_, input_.margin); }
 
  private:
-  static Aabb reach_of(const Aabb& box, const PairInput& input) {
+  static Aabb search_box(const Aabb& box, const PairInput& input) {
     return grown(swept(box, input.motion), input.margin);
   }
 
@@ -104,7 +104,7 @@ class Collector {
     const size_t first = found.size();
     // A curve that it follows bends its path away from the surface.
     const Vec bend = input.loaded ? input.last_normal * (0.5f * length(input.motion)) : Vec{};
-    side.placed.find_parts(swept(reach_of(extent.box, input), bend), found);
+    side.placed.find_parts(swept(search_box(extent.box, input), bend), found);
 
     const Vec middle = extent.center + input.motion * 0.5f;
     const float radius = 1.001f * extent.radius + input.margin + 0.5f * length(input.motion);
@@ -154,7 +154,7 @@ class Collector {
     if (ground.surface().solid_behind) box = {Vec::all(-far_away), Vec::all(far_away)};
     Array<Manifold>& manifolds = scratch_.manifolds;
     const FacetMover mover(other.placed);
-    for_parts(other, grown(reach_of(box, input.reversed()), skin), [&](uint32_t index) {
+    for_parts(other, grown(search_box(box, input.reversed()), skin), [&](uint32_t index) {
       Part part = place(mover.facet(index).corner);
       if (front_of(part) == Vec{}) return;
       part.radius = part.inner_radius = skin;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collision/narrow/pair.hpp"
-#include "geometry/placed.hpp"
+#include "geometry/distance/placed.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 

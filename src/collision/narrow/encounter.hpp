@@ -24,7 +24,7 @@ struct Arrival {
   Gap gap;
 };
 
-/// Two parts within reach of each other. `borders` is a's if it is a facet, or null.
+/// Two parts within range of each other. `borders` is a's if it is a facet, or null.
 class Encounter {
  public:
   TUMBLE_INLINE Encounter(const Part& a, const Part& b, const Gap& gap, const PairInput& input, const Borders* borders)

@@ -17,9 +17,10 @@ TUMBLE_INLINE Vec outward(const Facet& facet, [[maybe_unused]] const Part& face,
 /// Whether the surface falls away, or ends, at a border.
 TUMBLE_INLINE bool is_ridge(const Borders& borders, int border) {
   const Facet& facet = borders.facet;
-  const Vec to_wing = facet.wing[border] - facet.corner[border];
-  const float rise = dot(to_wing, borders.side);
-  return !facet.has_wing[border] || (rise < 0 && square(rise) > square(1e-4f) * length_squared(to_wing));
+  const Vec to_ghost_vertex = facet.ghost_vertex[border] - facet.corner[border];
+  const float rise = dot(to_ghost_vertex, borders.side);
+  return !facet.has_ghost_vertex[border] ||
+         (rise < 0 && square(rise) > square(1e-4f) * length_squared(to_ghost_vertex));
 }
 
 /// Whether b, going straight, would cross the facet's plane behind a neighbour that rises from it. It will not get
@@ -30,8 +31,8 @@ bool lies_along_a_curve(const Part& face, const Borders& borders, const Vec& cro
   for (int border = 0; border < dim; ++border) {
     if (dot(crossing - facet.corner[border], outward(facet, face, border)) <= 0) continue;
     if (is_ridge(borders, border)) return false;
-    const Vec to_wing = facet.wing[border] - facet.corner[border];
-    behind_neighbour |= square(dot(to_wing, borders.side)) > square(1e-3f) * length_squared(to_wing);
+    const Vec to_ghost_vertex = facet.ghost_vertex[border] - facet.corner[border];
+    behind_neighbour |= square(dot(to_ghost_vertex, borders.side)) > square(1e-3f) * length_squared(to_ghost_vertex);
   }
   return behind_neighbour;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collision/narrow/border.hpp"
-#include "geometry/gap.hpp"
+#include "geometry/distance/gap.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 

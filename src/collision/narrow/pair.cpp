@@ -88,7 +88,7 @@ float collide_parts(const Part& a, const Part& b, const PairInput& input, const 
     return collide_with_plane(a.axes.column[1], dot(a.axes.column[1], a.origin), b, input, manifold);
   }
   const Vec hint = borders != nullptr ? borders->side : input.shared ? Vec{} : input.last_normal;
-  return collide_at(a, b, find_gap(a, b, hint, input.reach()), input, borders, manifold);
+  return collide_at(a, b, find_gap(a, b, hint, input.range()), input, borders, manifold);
 }
 
 float collide_at(const Part& a, const Part& b, const Gap& gap, const PairInput& input, const Borders* borders,

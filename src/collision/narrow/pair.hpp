@@ -21,7 +21,7 @@ struct PairInput {
 
   [[nodiscard]] PairInput reversed() const { return {-motion, margin, slop, -last_normal, loaded, shared, !flipped}; }
   /// Parts farther apart than this make no manifold.
-  [[nodiscard]] float reach() const { return margin + length(motion); }
+  [[nodiscard]] float range() const { return margin + length(motion); }
   /// Points farther apart than this along `normal` stay outside the margin.
   [[nodiscard]] PatchLimits limits(const Vec& normal) const { return {margin + max(-dot(normal, motion), 0.0f), slop}; }
 };

@@ -34,11 +34,11 @@ void choose_points(std::span<const Point> points, float slop, Manifold& manifold
   outward.y = 0.47f;
   outward -= normal * dot(outward, normal);
   const Point* first = points.data();
-  float reach = -infinity;
+  float range = -infinity;
   for (const Point& point : points) {
     const float along = point.separation <= deepest + 0.1f * slop ? dot(point.anchor, outward) : -infinity;
-    first = along > reach ? &point : first;
-    reach = max(along, reach);
+    first = along > range ? &point : first;
+    range = max(along, range);
   }
   take(first);
 

@@ -4,8 +4,8 @@
 #include <memory>
 #include <span>
 
-#include "collision/manifold.hpp"
-#include "geometry/gap.hpp"
+#include "collision/narrow/manifold.hpp"
+#include "geometry/distance/gap.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 

@@ -27,7 +27,7 @@ void Generators::choose(uint32_t generator, std::span<const ChosenBody> bodies) 
 float Generators::margin_of(const Space& space, uint32_t body) {
   float size = 0.1f * space.units_per_meter;
   space.for_colliders(body, [&](uint32_t collider) {
-    size = max(size, space.extents[collider].lever + space.extents[collider].rounding);
+    size = max(size, space.extents[collider].max_extent + space.extents[collider].rounding);
   });
   return size + 2 * length(space.motions[body].velocity) * space.time_step;
 }

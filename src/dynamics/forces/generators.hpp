@@ -1,7 +1,7 @@
 // A registry of force generators, as flat state.
 #pragma once
 
-#include "collision/space.hpp"
+#include "collision/space/space.hpp"
 #include "tumble/force.hpp"
 
 namespace tumble::core::TUMBLE_DIM {

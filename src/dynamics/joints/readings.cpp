@@ -1,6 +1,6 @@
 #include "dynamics/joints/readings.hpp"
 
-#include "dynamics/joints/describe.hpp"
+#include "dynamics/joints/kinds/describe.hpp"
 #include "dynamics/joints/setup.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -21,9 +21,9 @@ struct Posed {
       track = state.joint_memories[joint].track;
     }
     const Rotation rotation[2] = {a.rotation, b.rotation};
-    stance = take_stance(record.kind, state.joint_anchors[joint].anchor, setup, rotation, offset_between(a, b), track);
-    stance.from_pulley[0] = offset_from_pulley(setup, 0, a);
-    stance.from_pulley[1] = offset_from_pulley(setup, 1, b);
+    frames = joint_frames(record.kind, state.joint_anchors[joint].anchor, setup, rotation, offset_between(a, b), track);
+    frames.from_pulley[0] = offset_from_pulley(setup, 0, a);
+    frames.from_pulley[1] = offset_from_pulley(setup, 1, b);
   }
   Posed(const Dynamics& dynamics, uint32_t joint)
       : Posed(dynamics, joint, dynamics.space.motions[dynamics.joints[joint].body[0]].at,
@@ -41,17 +41,17 @@ struct Posed {
   const JointRecord& record;
   JointSetup setup;
   Track track;
-  StanceOf<float> stance;
+  JointFramesOf<float> frames;
 };
 
 Row offset_row(const Posed& posed) {
-  const StanceOf<float>& stance = posed.stance;
+  const JointFramesOf<float>& frames = posed.frames;
   switch (posed.record.type) {
     case JointType::Slider:
-    case JointType::Groove: return slide_row(stance, stance.axes.column[0]);
-    case JointType::Wheel: return slide_row(stance, stance.axes * posed.setup.direction);
-    case JointType::Pulley: return pulley_row(stance, posed.setup);
-    default: return length_row(stance);
+    case JointType::Groove: return slide_row(frames, frames.axes.column[0]);
+    case JointType::Wheel: return slide_row(frames, frames.axes * posed.setup.direction);
+    case JointType::Pulley: return pulley_row(frames, posed.setup);
+    default: return length_row(frames);
   }
 }
 
@@ -60,8 +60,8 @@ Row offset_row(const Posed& posed) {
 Reading read_angle(const Dynamics& dynamics, uint32_t joint) {
   const Posed posed(dynamics, joint);
   const bool gear = posed.record.kind == JointKind::Gear;
-  const Row row = gear ? gear_row(posed.stance, posed.setup) : twist_row(posed.stance);
-  return {posed.stance.angle, posed.read(dynamics.space, row).speed};
+  const Row row = gear ? gear_row(posed.frames, posed.setup) : twist_row(posed.frames);
+  return {posed.frames.angle, posed.read(dynamics.space, row).speed};
 }
 
 Reading read_offset(const Dynamics& dynamics, uint32_t joint) {

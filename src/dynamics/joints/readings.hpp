@@ -1,7 +1,7 @@
 // What a joint reports between steps.
 #pragma once
 
-#include "dynamics/dynamics.hpp"
+#include "dynamics/graph/dynamics.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 

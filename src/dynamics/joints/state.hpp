@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/table.hpp"
-#include "collision/records.hpp"
-#include "dynamics/joints/tables.hpp"
+#include "collision/records/records.hpp"
+#include "dynamics/joints/kinds/rows.hpp"
 #include "tumble/joint.hpp"
 
 namespace tumble::core::TUMBLE_DIM {

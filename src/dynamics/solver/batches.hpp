@@ -1,7 +1,7 @@
 // Sorts a set's constraints by group and colour, into batches that go through a kernel together.
 #pragma once
 
-#include "dynamics/colors.hpp"
+#include "dynamics/islands/colors.hpp"
 #include "dynamics/solver/kernels.hpp"
 #include "dynamics/solver/runner.hpp"
 

@@ -6,9 +6,9 @@
 #include "dynamics/solver/wide_bodies.hpp"
 
 #if TUMBLE_DIMENSIONS == 2
-#include "dynamics/2d/gyroscope.hpp"
+#include "dynamics/solver/2d/gyroscope.hpp"
 #else
-#include "dynamics/3d/gyroscope.hpp"
+#include "dynamics/solver/3d/gyroscope.hpp"
 #endif
 
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
@@ -29,7 +29,7 @@ struct BodyBlock {
   Velocity warm;
   Velocity start;
   WideAngular start_spin;  ///< Not scaled.
-  Wide lever;
+  Wide max_extent;
   Wide idle_speed;
   Wide sweep_distance;
 };
@@ -94,14 +94,14 @@ void prepare(const Pass& pass) {
     block.gyroscope.prepare(response.spin);
     block.start = {motion.velocity, scaled_spin(response.spin, motion.at.rotation, motion.spin)};
     block.start_spin = block.root.spin(block.start.spin);
-    block.lever = response.lever;
+    block.max_extent = response.max_extent;
     block.idle_speed = response.sleep_factor * context.settings.sleep_speed + min(response.sleep_factor, Wide(0.0f));
     block.sweep_distance = response.sweep_distance;
 
     rows.write<&SolverBody::velocity>(block.start);
     rows.write<&SolverBody::drift>({});
     scatter([&](int lane) { return context.frames + rows.first + lane; },
-            FrameOf<Wide>{motion.at, response.inverse_mass, block.root, response.gauge});
+            FrameOf<Wide>{motion.at, response.inverse_mass, block.root, response.length_scale});
     rows.publish_progress(context);
   }
 }
@@ -196,16 +196,16 @@ void finish(const Pass& pass) {
     shift_by(after.at, block.shift);
     after.at.rotation = normalized(block.rotation);
 
-    const Wide swing = chord(after.at.rotation * inverse(before.at.rotation)) * block.lever;
+    const Wide swing = chord(after.at.rotation * inverse(before.at.rotation)) * block.max_extent;
     const Wide travel = length(block.shift) + swing;
-    const Wide speed = length(after.velocity) + length(after.spin) * block.lever;
+    const Wide speed = length(after.velocity) + length(after.spin) * block.max_extent;
     const Wide aside = length(block.shift - before.velocity * time_step);
-    Wide stray = aside + swing;
-    if (any(stray > block.sweep_distance)) {
+    Wide deviation = aside + swing;
+    if (any(deviation > block.sweep_distance)) {
       // A steady turn was foreseen too, but for the bow of its arc.
       const WideAngular turn = before.spin * time_step;
       const Wide unforeseen = chord(after.at.rotation * inverse(small_turn(turn) * before.at.rotation));
-      stray = min(stray, aside + (unforeseen + length_squared(turn) * 0.5f) * block.lever);
+      deviation = min(deviation, aside + (unforeseen + length_squared(turn) * 0.5f) * block.max_extent);
     }
     // One that left the range of positions could not be saved.
     const Wide outward = max_coordinate(abs(after.at.high));
@@ -227,13 +227,14 @@ void finish(const Pass& pass) {
 
     // Being pushed out of an overlap leaves no velocity, but is no rest either.
     const uint32_t idle = bits((speed <= block.idle_speed) & (travel <= block.idle_speed * time_step * 2.0f + swing));
-    const uint32_t strays = bits(sound & (min(stray, travel) > block.sweep_distance)), faults = bits(~sound);
+    const uint32_t deflected = bits(sound & (min(deviation, travel) > block.sweep_distance)), faults = bits(~sound);
     for (uint32_t lane = 0; lane < count; ++lane) {
       context.outcomes[rows.first + lane] = 0;
       if (deferred[lane]) continue;
       float& idle_time = context.idle_times[body[lane]];
       idle_time = (idle_time + context.settings.time_step) * float(idle >> lane & 1);
-      context.outcomes[rows.first + lane] = uint8_t((strays >> lane & 1) * Strayed | (faults >> lane & 1) * Overflowed);
+      context.outcomes[rows.first + lane] =
+          uint8_t((deflected >> lane & 1) * Deflected | (faults >> lane & 1) * Overflowed);
     }
   }
 }

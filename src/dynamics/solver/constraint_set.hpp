@@ -56,8 +56,8 @@ class ConstraintSet {
   [[nodiscard]] virtual bool is_needed() const { return true; }
   /// Sorts the constraints into new groups, and leaves out those whose bodies are in none.
   virtual void plan(Grouping& grouping, Workers& workers) = 0;
-  /// Notes the rows that `finish` will write.
-  virtual void note_writes(Workers& /*workers*/) {}
+  /// Marks as dirty the rows that `finish` will write.
+  virtual void mark_dirty(Workers& /*workers*/) {}
   /// Before a step's first solve: keeps what `rewind` needs.
   virtual void remember() {}
   /// Undoes `finish` for the constraints of the bodies that are marked, as far as a second solve would go wrong
@@ -89,11 +89,11 @@ class ConstraintSet {
 
 /// Notes that the row of each item will be written. Only a world that has been in a snapshot pays for this.
 template <class Row, class Items, class RowOf>
-void note_rows(Table<Row>& table, const Items& items, const RowOf& row_of, Workers& workers) {
-  if (!table.takes_notes()) return;
+void mark_rows_dirty(Table<Row>& table, const Items& items, const RowOf& row_of, Workers& workers) {
+  if (!table.is_tracking()) return;
   if (items.size() * 2 > table.size()) return void(table.edit_all());
   workers.for_pieces(uint32_t(items.size()), 4096, [&](uint32_t begin, uint32_t end, int /*worker*/) {
-    for (uint32_t i = begin; i < end; ++i) table.note_written(std::invoke(row_of, items[i]));
+    for (uint32_t i = begin; i < end; ++i) table.mark_dirty(std::invoke(row_of, items[i]));
   });
 }
 

@@ -22,8 +22,9 @@ void Grouping::sum_up(Dynamics& dynamics, std::span<const uint32_t> awake, Piece
   for (size_t i = 0; i < awake.size(); ++i) {
     const BodyLinks& links = dynamics.links[awake[i]];
     const BodyEffort& effort = dynamics.efforts[awake[i]];
-    const bool tied = may_be_tied(links.contact_colors | links.joint_colors) || (effort.level | effort.direct) != 0;
-    const uint32_t root = dynamics.islands.flatten(awake[i]) | (tied ? 0 : none);
+    const bool coupled =
+        may_be_coupled(links.contact_colors | links.joint_colors) || (effort.level | effort.direct) != 0;
+    const uint32_t root = dynamics.islands.flatten(awake[i]) | (coupled ? 0 : none);
     colors |= links.contact_colors;
     auto place = uint8_t(root * 0x9e3779b9U >> 24);
     while (places[place] != 0 && piece.shares[places[place] - 1].root != root) ++place;
@@ -32,8 +33,8 @@ void Grouping::sum_up(Dynamics& dynamics, std::span<const uint32_t> awake, Piece
       places[place] = uint8_t(++count);
     }
     Tally& tally = piece.shares[piece.share_of[i] = places[place] - 1].tally;
-    tally.add(
-        {1, tied ? half_work(links) : 0, effort.alarm, effort.level, effort.direct, effort.untried, effort.restless});
+    tally.add({1, coupled ? half_work(links) : 0, effort.alarm, effort.level, effort.direct, effort.untried,
+               effort.restless});
   }
   piece.contact_colors = colors;
   piece.share_count = count;

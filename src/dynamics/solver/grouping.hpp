@@ -2,7 +2,7 @@
 // result.
 #pragma once
 
-#include "dynamics/dynamics.hpp"
+#include "dynamics/graph/dynamics.hpp"
 #include "dynamics/solver/range.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -50,7 +50,8 @@ class Grouping {
           max(direct, other.direct), max(untried, other.untried), max(restless, other.restless)};
     }
   };
-  /// The bodies of one island that lie in a piece, or those of the piece that are tied to no other and take no effort.
+  /// The bodies of one island that lie in a piece, or those of the piece that are coupled to no other and take no
+  /// effort.
   struct Share {
     uint32_t root;
     Tally tally;

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "dynamics/rows.hpp"
+#include "dynamics/contacts/rows.hpp"
 #include "tumble/machine.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -45,7 +45,7 @@ struct TUMBLE_ROW(T) FrameOf {
   PlacementOf<T> at;
   VecOf<T> inverse_mass;
   InertiaRootOf<T> root;
-  T gauge{};
+  T length_scale{};
 };
 
 /// How far a body has come in this step.
@@ -111,10 +111,10 @@ struct Batch {
 };
 
 /// Flags of a body after its step.
-enum Outcome : uint8_t { Strayed = 1, Overflowed = 2 };
+enum Outcome : uint8_t { Deflected = 1, Overflowed = 2 };
 
 /// Flags of a body for the review of its effort, and from it.
-enum BodyNote : uint8_t {
+enum ReviewFlag : uint8_t {
   Unsettled = 1,  ///< Its direct solves ran out of steps.
   Untried = 2,    ///< Its island has a body that is.
 };
@@ -144,7 +144,7 @@ struct SolverContext {
   uint8_t* outcomes;
   /// 1 for a body whose island will be solved again, so that nothing of it may be stored.
   uint8_t* deferred;
-  uint8_t* notes;
+  uint8_t* review_flags;
   void* body_blocks;
 };
 

@@ -1,8 +1,8 @@
 // The substep counts that an island may take, how stiff each makes it, and how far up its budget reaches.
 #pragma once
 
-#include "dynamics/solver/tuning.hpp"
-#include "dynamics/state.hpp"
+#include "base/tuning.hpp"
+#include "dynamics/graph/state.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -10,14 +10,14 @@ namespace tumble::core::TUMBLE_DIM {
 inline constexpr int top_level = 24, level_count = 64;
 
 /// The level's substeps over the world's.
-constexpr float pace_at(int level) { return float((4 + level % 4) << (level / 4)) / 4; }
+constexpr float substep_ratio_at(int level) { return float((4 + level % 4) << (level / 4)) / 4; }
 
 constexpr int substeps_at(int level, int world_substeps) {
   return (world_substeps * ((4 + level % 4) << (level / 4)) + 3) / 4;
 }
 
 /// The stiffness of every soft constraint over that at level 0.
-constexpr float gain_at(int level) { return square(pace_at(level)); }
+constexpr float gain_at(int level) { return square(substep_ratio_at(level)); }
 
 /// With no instruction for it in the base set, `std::popcount` is a call.
 constexpr uint32_t count_colors(uint64_t colors) {
@@ -39,9 +39,9 @@ inline float allowed_work(float work, float budget) {
 }
 
 inline int affordable_level(float work, float budget) {
-  const float pace = allowed_work(work, budget) / work;
+  const float substep_ratio = allowed_work(work, budget) / work;
   int level = 0;
-  while (level < top_level && pace_at(level + 1) <= pace) ++level;
+  while (level < top_level && substep_ratio_at(level + 1) <= substep_ratio) ++level;
   return level;
 }
 

@@ -34,7 +34,7 @@ void Review::find_errors(const Dynamics& dynamics, const GroupStep& step) {
     island.alarm = max(island.alarm, effort.alarm);
     island.restless = max<int>(island.restless, effort.restless);
     island.widest = max(island.widest, count_colors(dynamics.links[body].contact_colors));
-    island.unsettled |= (context.notes[slot] & Unsettled) != 0;
+    island.unsettled |= (context.review_flags[slot] & Unsettled) != 0;
     island.wary |= effort.wary != 0 || island.unsettled;
     island.spare = max<int>(island.spare, effort.spare);
     island.jointed |= bodies[slot].jointed;
@@ -92,7 +92,7 @@ void Review::add_up(const SolverContext& context, const Counts& counts, const Am
 float Review::error_under(const SolverContext& context, uint32_t slot, float impulse) const {
   const SolverSettings& settings = context.settings;
   return impulse * bodies_[slot].inverse_mass * settings.contact_softness.give /
-         (settings.tolerance * context.frames[slot].gauge);
+         (settings.tolerance * context.frames[slot].length_scale);
 }
 
 // In its first step, a load has only begun to reach the ground. All that is still gathering speed has yet to be held
@@ -111,7 +111,7 @@ void Review::foresee_errors(const Dynamics& dynamics, const SolverContext& conte
     Body& body = bodies_[slot];
     Island& island = islands_[body.root];
     if (!island.untried) continue;
-    context.notes[slot] |= Untried;
+    context.review_flags[slot] |= Untried;
     if (!body.bears) continue;
     const float caution =
         tuning::foresight * (1 + square(min(tuning::cautious_work / island.work(), float(island.half_work) / 16)));
@@ -163,7 +163,7 @@ void Review::temper_errors(const SolverContext& context) {
     add_up(context, planned, [&](uint32_t slot) {
       const Body& body = bodies[slot];
       return power > 0 ? body.amount * body.error
-                       : body.error * context.frames[slot].gauge * reciprocal_or_zero(body.inverse_mass);
+                       : body.error * context.frames[slot].length_scale * reciprocal_or_zero(body.inverse_mass);
     });
     for (Tally& tally : tallies_) tally.moments[power] = islands_[tally.root].sum();
   }
@@ -215,10 +215,11 @@ Review::Plan Review::best_plan(const Tally& tally, float work, float padding, fl
     if (plain > allowed + budget * tuning::direct_allowance) break;
     // What borders on a direct solve gets a margin, or bodies would keep joining and leaving it.
     int level = min(left < tally.need && tally.classes[left].contacts > 0 ? left + 2 : left, top_level);
-    while (level > 0 && plain * pace_at(level) > allowed) --level;
+    while (level > 0 && plain * substep_ratio_at(level) > allowed) --level;
     // Many contacts seldom settle in one step of Newton's method.
     const float price = direct_price * (1 + float(direct.contacts) / float(direct.contacts + tuning::few_contacts));
-    const Plan plan{level, left, (work + padding + (plain - work) * price) * pace_at(level), max(left - level, 0)};
+    const Plan plan{level, left, (work + padding + (plain - work) * price) * substep_ratio_at(level),
+                    max(left - level, 0)};
     const bool pays = left == tally.need || left + tuning::direct_benefit <= tally.need;
     if (pays && std::pair(plan.shortfall, plan.work) < std::pair(best.shortfall, best.work)) best = plan;
     direct = {direct.contacts + tally.classes[left].contacts, direct.loops + tally.classes[left].loops};
@@ -231,7 +232,8 @@ void Review::decide(Tally& tally, int level, float budget, bool may_rerun) {
   const float work = island.work(), direct_price = island.wary ? tuning::max_newton_steps : 1;
   // A body's contacts each take a batch, however empty that is.
   const float padding = max(tuning::batch_work * float(island.widest) - work, 0.0f);
-  const float spent = (work + padding + direct_work(island.direct_contacts, 0) * direct_price) * pace_at(level);
+  const float spent =
+      (work + padding + direct_work(island.direct_contacts, 0) * direct_price) * substep_ratio_at(level);
   Plan& plan = tally.plan = best_plan(tally, work, padding, direct_price, budget);
 
   const bool saves = plan.work <= tuning::worthwhile_saving * spent;

@@ -1,7 +1,7 @@
 // Runs the passes of one group: all of each on the calling thread, or one worker's share with a barrier after it.
 #pragma once
 
-#include "base/workers.hpp"
+#include "base/parallel/workers.hpp"
 #include "dynamics/solver/range.hpp"
 
 namespace tumble::core::TUMBLE_DIM {

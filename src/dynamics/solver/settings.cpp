@@ -16,11 +16,11 @@ SoftnessOf<float> softness(float seconds_per_swing, float damping_ratio, float s
 
 // A joint yields by its last impulse, which would ring in a substep much shorter than its swing. So a short one keeps
 // the shares of the long one, and mends less.
-SoftnessOf<float> loop_softness(float beat, float substep, float pace) {
-  const float recovery = max(tuning::loop_recovery / pace, tuning::least_loop_recovery);
-  SoftnessOf<float> soft = softness(tuning::soft_period * beat, tuning::loop_damping, beat, recovery);
-  soft.bias_rate *= substep / beat;
-  soft.give *= beat / substep;
+SoftnessOf<float> loop_softness(float soft_substep, float substep, float substep_ratio) {
+  const float recovery = max(tuning::loop_recovery / substep_ratio, tuning::least_loop_recovery);
+  SoftnessOf<float> soft = softness(tuning::soft_period * soft_substep, tuning::loop_damping, soft_substep, recovery);
+  soft.bias_rate *= substep / soft_substep;
+  soft.give *= soft_substep / substep;
   return soft;
 }
 
@@ -33,23 +33,23 @@ float reference_substep(const Dynamics& dynamics) {
 SolverSettings settings_at(int level, const Dynamics& dynamics) {
   const DynamicsSettings& given = dynamics.settings;
   const int substeps = substeps_at(level, given.substeps);
-  const float meter = dynamics.space.units_per_meter, pace = float(substeps) / float(given.substeps);
+  const float meter = dynamics.space.units_per_meter, substep_ratio = float(substeps) / float(given.substeps);
   const float plain = world_substep(dynamics), reference = reference_substep(dynamics);
   const float last = dynamics.last_substep > 0 ? dynamics.last_substep : plain;
-  const float substep = dynamics.space.time_step / float(substeps), beat = reference / pace;
-  const float period = tuning::soft_period * beat;
+  const float substep = dynamics.space.time_step / float(substeps), soft_substep = reference / substep_ratio;
+  const float period = tuning::soft_period * soft_substep;
   return {.gravity = given.gravity,
           .time_step = dynamics.space.time_step,
           .substep = substep,
           .substep_rate = 1 / substep,
           .substeps = substeps,
           .reference_substep = reference,
-          .warm_scale = min(plain / last, tuning::max_warm_scale) / pace,
-          .store_scale = pace,
+          .warm_scale = min(plain / last, tuning::max_warm_scale) / substep_ratio,
+          .store_scale = substep_ratio,
           .carry = (reference - plain) / last,
           .contact_softness = softness(period, tuning::contact_damping, substep, tuning::contact_recovery),
           .anchored_softness = softness(period, tuning::contact_damping, substep, tuning::anchored_recovery),
-          .loop_softness = loop_softness(beat, substep, pace),
+          .loop_softness = loop_softness(soft_substep, substep, substep_ratio),
           .joint_rate = tuning::joint_recovery / reference,
           .servo_frequency = min(tuning::servo_frequency, 0.25f / plain),
           .meter = meter,

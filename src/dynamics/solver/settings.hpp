@@ -1,7 +1,7 @@
 // The figures that the kernels use in one step.
 #pragma once
 
-#include "dynamics/dynamics.hpp"
+#include "dynamics/graph/dynamics.hpp"
 #include "dynamics/solver/kernels.hpp"
 
 namespace tumble::core::TUMBLE_DIM {

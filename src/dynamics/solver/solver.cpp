@@ -43,9 +43,9 @@ void Solver::open(const Group& group, uint32_t index, const uint32_t* bodies, in
   const bool forced = forces.acts_on({bodies + group.bodies.begin, group.bodies.size()});
   own.context = {.settings = settings_at(group.level, dynamics_),
                  .alarm = is_in_turn(group.restless, dynamics_.space.step_count) ? 1 : group.alarm,
-                 .motions = dynamics_.space.motions.unnoted(),
+                 .motions = dynamics_.space.motions.untracked_data(),
                  .responses = dynamics_.responses.data(),
-                 .idle_times = dynamics_.idle_times.unnoted(),
+                 .idle_times = dynamics_.idle_times.untracked_data(),
                  .slot_of_body = grouping_.slot_of_body.data(),
                  .bodies = bodies + group.bodies.begin,
                  .body_count = group.bodies.size(),
@@ -55,7 +55,7 @@ void Solver::open(const Group& group, uint32_t index, const uint32_t* bodies, in
                  .accelerations = forced ? at_least(own.accelerations, slots) : nullptr,
                  .outcomes = at_least(own.outcomes, slots),
                  .deferred = at_least(own.flags, 2 * slots),
-                 .notes = own.flags.data() + slots,
+                 .review_flags = own.flags.data() + slots,
                  .body_blocks = own.blocks.at_least(blocks * kernels_->block_size)};
   std::fill_n(own.context.deferred, 2 * slots, 0);
   own.open_sets = 0;
@@ -105,7 +105,7 @@ void Solver::review(GroupStep& step, Review& review) {
 void Solver::finish_bodies(const Pass& pass, bool lean, Scratch& scratch) {
   const SolverContext& context = pass.context;
   const auto lanes = uint32_t(kernels_->lanes);
-  // In pieces, so that the reaches are renewed while the bodies are in the nearest cache.
+  // In pieces, so that the fat bounds are renewed while the bodies are in the nearest cache.
   for (uint32_t block = pass.begin, end = 0; block < pass.end; block = end) {
     end = min(pass.end, block + 128 / lanes);
     const uint32_t last = min(end * lanes, context.body_count);
@@ -119,11 +119,11 @@ void Solver::finish_bodies(const Pass& pass, bool lean, Scratch& scratch) {
     }
     kernels_->finish({context, block, end, 0});
     const auto renew_until = [&](uint32_t slot) {
-      dynamics_.space.renew_reaches({context.bodies + first, slot - first}, scratch.renewed);
+      dynamics_.space.renew_fat_bounds({context.bodies + first, slot - first}, scratch.renewed);
       first = slot + 1;
     };
     for (uint32_t slot = first; slot < last; ++slot) {
-      if (context.outcomes[slot] == Strayed) scratch.strays.push_back(context.bodies[slot]);
+      if (context.outcomes[slot] == Deflected) scratch.deflected.push_back(context.bodies[slot]);
       if (context.outcomes[slot] == Overflowed) scratch.overflows.push_back(context.bodies[slot]);
       if (context.deferred[slot] != 0) renew_until(slot);
     }
@@ -172,26 +172,26 @@ void Solver::solve_groups(Workers& workers) {
 }
 
 void Solver::collect(Workers& workers) {
-  strays.clear();
+  deflected.clear();
   for (Scratch& scratch : scratch_) {
     dynamics_.space.broad_phase.list_moved(scratch.renewed);
     scratch.renewed.clear();
-    strays.insert(strays.end(), scratch.strays.begin(), scratch.strays.end());
+    deflected.insert(deflected.end(), scratch.deflected.begin(), scratch.deflected.end());
     overflows.insert(overflows.end(), scratch.overflows.begin(), scratch.overflows.end());
-    scratch.strays.clear();
+    scratch.deflected.clear();
     scratch.overflows.clear();
   }
   dynamics_.space.broad_phase.refit(workers);
-  std::ranges::sort(strays);
+  std::ranges::sort(deflected);
   std::ranges::sort(overflows);
 }
 
-void Solver::note_writes(Workers& workers) {
+void Solver::mark_dirty(Workers& workers) {
   for (const Table<uint32_t>* awake : {&dynamics_.awake_dynamic, &dynamics_.awake_kinematic}) {
-    note_rows(dynamics_.space.motions, *awake, std::identity(), workers);
-    note_rows(dynamics_.idle_times, *awake, std::identity(), workers);
+    mark_rows_dirty(dynamics_.space.motions, *awake, std::identity(), workers);
+    mark_rows_dirty(dynamics_.idle_times, *awake, std::identity(), workers);
   }
-  for_sets(needed_sets_, [&](ConstraintSet& set, uint32_t /*bit*/) { set.note_writes(workers); });
+  for_sets(needed_sets_, [&](ConstraintSet& set, uint32_t /*bit*/) { set.mark_dirty(workers); });
 }
 
 void Solver::advance(Workers& workers) {
@@ -217,7 +217,7 @@ void Solver::solve(Workers& workers) {
   at_least(starts_, dynamics_.links.size());
   substep_before_ = dynamics_.last_substep;
   overflows.clear();
-  note_writes(workers);
+  mark_dirty(workers);
   for_sets(needed_sets_, [&](ConstraintSet& set, uint32_t /*bit*/) { set.remember(); });
   advance(workers);
 }
@@ -246,7 +246,7 @@ void Solver::rewind(std::span<const uint32_t> bodies) {
 
 void Solver::solve_again(Workers& workers) {
   if (dynamics_.awake_dynamic.size() > solved_count_) forces.gather();
-  note_writes(workers);
+  mark_dirty(workers);
   regroup(rewound, workers);
   dynamics_.graph_changed = true;
   advance(workers);

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/room.hpp"
-#include "dynamics/forces/force_field.hpp"
 #include "dynamics/solver/constraint_set.hpp"
+#include "dynamics/solver/force_field.hpp"
 #include "dynamics/solver/review.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -25,7 +25,7 @@ class Solver {
   void use(Simd simd);
   /// Sorts the awake bodies and constraints for `solve`.
   void plan(Workers& workers);
-  /// Advances every awake body by the space's time step, and renews the reaches.
+  /// Advances every awake body by the space's time step, and renews the fat bounds.
   void solve(Workers& workers);
   /// Takes the islands of these bodies back to the start of the step. Since the solve they may have woken or got new
   /// contacts. `solve_again` is then owed.
@@ -36,7 +36,7 @@ class Solver {
 
   ForceField forces;
   /// In rising order: the bodies of the last solve that moved in a way that their contacts had not foreseen.
-  Array<uint32_t> strays;
+  Array<uint32_t> deflected;
   /// The bodies of the last `rewind`.
   Array<uint32_t> rewound;
   /// Their state was no longer finite, so they were left where they began.
@@ -58,13 +58,13 @@ class Solver {
   struct Scratch {
     Workspace workspace;
     Review review;
-    Array<uint32_t> strays;
+    Array<uint32_t> deflected;
     Array<uint32_t> overflows;
     Array<uint32_t> renewed;
   };
 
   void regroup(std::span<const uint32_t> bodies, Workers& workers);
-  void note_writes(Workers& workers);
+  void mark_dirty(Workers& workers);
   void advance(Workers& workers);
   void solve_groups(Workers& workers);
   void open(const Group& group, uint32_t index, const uint32_t* bodies, int workspace);

@@ -54,13 +54,13 @@ TUMBLE_INLINE void store_lanes(Wide values, float* to, uint32_t count) {
 }
 
 /// The part of a constraint's Jacobian that turns the bodies, scaled by their inertia roots.
-struct Levers {
+struct AngularJacobian {
   WideAngular a;
   WideAngular b;
 };
 
-TUMBLE_INLINE Wide turning_speed(const Levers& levers, const Velocity& a, const Velocity& b) {
-  return dot(levers.b, b.spin) - dot(levers.a, a.spin);
+TUMBLE_INLINE Wide turning_speed(const AngularJacobian& jacobian, const Velocity& a, const Velocity& b) {
+  return dot(jacobian.b, b.spin) - dot(jacobian.a, a.spin);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM::TUMBLE_SET

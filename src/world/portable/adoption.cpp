@@ -53,9 +53,9 @@ void follow_bodies(const SpaceState& space, Table<Entry>& entries) {
 }
 
 void follow_bodies(const SpaceState& space, WorldState& state) {
-  auto [trails] = StateAccess::members<1>(state.trails);
-  for (uint32_t body = 0; body < trails.size(); ++body) {
-    if (trails[body].serial != 0) trails.edit(body).serial = space.bodies[body].identity.serial;
+  auto [pose_history] = StateAccess::members<1>(state.pose_history);
+  for (uint32_t body = 0; body < pose_history.size(); ++body) {
+    if (pose_history[body].serial != 0) pose_history.edit(body).serial = space.bodies[body].identity.serial;
   }
   auto [held, leftovers] = StateAccess::members<2>(state.held_forces);
   follow_bodies(space, held);

@@ -19,7 +19,7 @@ TUMBLE_FIELDS_WITH_LIMITS(BodyTraits, mass, mass_given, center_given, inertia_gi
                           allow_sleep, linear_damping, angular_damping, gravity_scale, max_speed, linear_factor,
                           angular_factor, born)
 TUMBLE_FIELDS_WITH_LIMITS(Response, inverse_mass, gravity_scale, force, torque, spin, linear_damping, angular_damping,
-                          max_speed, lever, sleep_factor, sweep_distance, gauge)
+                          max_speed, max_extent, sleep_factor, sweep_distance, length_scale)
 TUMBLE_FIELDS(BodyLinks, contact_colors, joint_colors, first_joint, place)
 TUMBLE_FIELDS(BodyEffort, thickness, error, alarm, level, untried, wary, jammed, spare, direct, restless, linked)
 TUMBLE_FIELDS(Targets::Target, body, pose, steps_left)
@@ -56,13 +56,13 @@ void code_body_dynamics(Coder& coder, const SpaceState& space, DynamicsState& st
     BodyEffort& effort = state.efforts.edit(body);
     coder(traits, response, state.links.edit(body), state.idle_times.edit(body), effort);
     coder.require(effort.level <= top_level && max(effort.untried, effort.direct) <= 1 &&
-                      min(effort.thickness, response.gauge) >= 0,
+                      min(effort.thickness, response.length_scale) >= 0,
                   "the effort spent on a body is out of range");
     if (response.force != Vec{} || response.torque != Angular{}) state.forced_bodies.push_back(body);
     if (traits.outdated) state.outdated_bodies.push_back(body);
     coder.require(is_in_range(traits.mass.local_center_of_mass) && traits.mass.mass >= 0 && traits.max_speed >= 0 &&
                       min_coordinate(response.inverse_mass) >= 0 && response.max_speed >= 0 &&
-                      is_in_range(response.lever) && response.lever >= 0,
+                      is_in_range(response.max_extent) && response.max_extent >= 0,
                   "a body's mass or limits are out of range");
   }
   // Islands follow from the constraints, so they are found again.

@@ -6,7 +6,7 @@
 
 #include "world/portable/shape_form.hpp"
 #include "world/portable/slots.hpp"
-#include "world/simulated_snapshot.hpp"
+#include "world/snapshot/simulated_snapshot.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 

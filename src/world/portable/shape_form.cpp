@@ -1,8 +1,8 @@
 #include "world/portable/shape_form.hpp"
 
-#include "geometry/facet_mesh.hpp"
-#include "geometry/hull_builder.hpp"
-#include "geometry/shape_builder.hpp"
+#include "geometry/builders/hull_builder.hpp"
+#include "geometry/builders/shape_builder.hpp"
+#include "geometry/surfaces/facet_mesh.hpp"
 #include "world/portable/fields.hpp"
 
 namespace tumble::core::TUMBLE_DIM {

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "geometry/geometry.hpp"
+#include "geometry/primitives/geometry.hpp"
 #include "world/portable/coder.hpp"
 
 namespace tumble::core::TUMBLE_DIM {

@@ -3,7 +3,7 @@
 // Of a free slot only the generation is kept, so what it last held never reaches the bytes.
 #pragma once
 
-#include "collision/space.hpp"
+#include "collision/space/space.hpp"
 #include "world/portable/fields.hpp"
 
 namespace tumble::core::TUMBLE_DIM {

@@ -1,5 +1,5 @@
 // The portable form of what every kind of world has: bodies, colliders, pairs and their watches.
-#include "world/call.hpp"
+#include "world/common/call.hpp"
 #include "world/portable/form.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -16,10 +16,10 @@ TUMBLE_FIELDS(ColliderRecord::Given, density, friction, restitution, rolling_res
 TUMBLE_FIELDS(ColliderRecord, body, shape, from_center, friction, restitution, first_pair, next, previous, sensor,
               response, events, hooks, filter, event_mask, one_way, surface_velocity, rolling_resistance, material,
               facet_materials, given, local_position, density, identity)
-TUMBLE_FIELDS(Extent, center, half, rounding, radius, lever, margin)
-TUMBLE_FIELDS(Reach, low, high)
+TUMBLE_FIELDS(Extent, center, half, rounding, radius, max_extent, margin)
+TUMBLE_FIELDS(FatBounds, low, high)
 TUMBLE_FIELDS_WITH_LIMITS(Aabb, low, high)
-TUMBLE_FIELDS_WITH_LIMITS(Sighting, offset, rotation, allowance, lever, radial)
+TUMBLE_FIELDS_WITH_LIMITS(PairCache, offset, rotation, allowance, max_extent, radial)
 TUMBLE_FIELDS(MaterialPairRecord, a, b, friction, restitution, rolling_resistance, stiffness, damping, surface_velocity)
 
 inline void code(Coder& coder, Mark& mark) {
@@ -106,7 +106,7 @@ void code_bodies(Coder& coder, SpaceState& space) {
   for (BodyRecord& record : space.bodies.edit_all()) record.enabled &= record.identity.serial != 0;
 }
 
-bool is_sound(const SpaceState& space, const ColliderRecord& record, const Extent& extent, const Reach& reach) {
+bool is_sound(const SpaceState& space, const ColliderRecord& record, const Extent& extent, const FatBounds& bounds) {
   const MaterialList& list = record.facet_materials;
   return record.material < space.materials.records.size() &&
          uint64_t{list.first} + list.count <= space.materials.lists.size() && record.density >= 0 &&
@@ -114,14 +114,14 @@ bool is_sound(const SpaceState& space, const ColliderRecord& record, const Exten
          (!record.is_one_way() || is_unit(record.one_way)) && is_in_range(record.local_position) &&
          record.from_center.position == record.local_position - space.bodies[record.body].local_center &&
          is_in_range(extent.center) && is_in_range(extent.half) && is_in_range(extent.radius) &&
-         min(min(min_coordinate(extent.half), extent.rounding), min(extent.radius, extent.lever)) >= 0 &&
+         min(min(min_coordinate(extent.half), extent.rounding), min(extent.radius, extent.max_extent)) >= 0 &&
          extent.margin >= 0.002f * space.units_per_meter && extent.margin <= 0.02f * space.units_per_meter &&
-         is_finite(reach.min) && is_finite(reach.max) && min_coordinate(reach.max - reach.min) >= 0;
+         is_finite(bounds.min) && is_finite(bounds.max) && min_coordinate(bounds.max - bounds.min) >= 0;
 }
 
 /// The trees are built anew, since nothing depends on their arrangement.
 void code_proxy(Coder& coder, SpaceState& space, uint32_t collider) {
-  const Aabb box{space.reaches[collider].min, space.reaches[collider].max};
+  const Aabb box{space.fat_bounds[collider].min, space.fat_bounds[collider].max};
   const bool still = space.bodies[space.colliders[collider].body].type == BodyType::Static;
   BroadPhase& broad_phase = space.broad_phase;
   if (coder.reading()) broad_phase.add(collider, still ? BroadPhase::Still : BroadPhase::Moving, box);
@@ -142,14 +142,14 @@ void code_colliders(Coder& coder, SpaceState& space, ShapeForm& shapes) {
   space.sensor_count = 0;
   code_slots(coder, space.collider_pool, space.colliders, space.names, [&](uint32_t collider, ColliderRecord& record) {
     Extent& extent = coder.reading() ? put(space.extents, collider) : space.extents.edit(collider);
-    Reach& reach = coder.reading() ? put(space.reaches, collider) : space.reaches.edit(collider);
+    FatBounds& bounds = coder.reading() ? put(space.fat_bounds, collider) : space.fat_bounds.edit(collider);
     coder(record, extent);
     if (!coder.require(is_used(space.bodies, record.body) && shapes.at(record.shape) != nullptr,
                        "a collider lacks its body or its shape"))
       return;
     const BodyRecord& body = space.bodies[record.body];
-    if (body.enabled) coder(reach);
-    if (!coder.require(is_sound(space, record, extent, reach), "a collider is out of range")) return;
+    if (body.enabled) coder(bounds);
+    if (!coder.require(is_sound(space, record, extent, bounds), "a collider is out of range")) return;
     if (body.enabled) code_proxy(coder, space, collider);
     if (!coder.reading()) return;
     record.shape = space.shapes.retain(*shapes.at(record.shape));
@@ -158,8 +158,8 @@ void code_colliders(Coder& coder, SpaceState& space, ShapeForm& shapes) {
                   "a dynamic body has a plane or a heightfield");
   });
   space.extents.resize(space.colliders.size());
-  space.reaches.resize(space.colliders.size());
-  // A visitor may have been removed since, and its body is still looked up.
+  space.fat_bounds.resize(space.colliders.size());
+  // A dirty collider may have been removed since, and its body is still looked up.
   for (ColliderRecord& record : space.colliders.edit_all()) {
     if (record.identity.serial == 0) record.body = 0;
   }
@@ -203,9 +203,9 @@ void code_pairs(Coder& coder, SnapshotData& data) {
   const Array<uint8_t> used = code_pool(coder, space.pair_pool);
   space.pairs.resize(used.size());
   code_partition(coder, space.pair_entries, used, [&](PairEntry& entry, bool /*active*/) {
-    auto& [sighting, bodies, colliders, id] = entry;
-    auto& [ends, links, first_contact, watch, ghost, passing] = space.pairs.edit(id);
-    coder(sighting, ends, links, first_contact, ghost, passing);
+    auto& [cache, bodies, colliders, id] = entry;
+    auto& [ends, links, first_contact, watch, overlap_only, passing] = space.pairs.edit(id);
+    coder(cache, ends, links, first_contact, overlap_only, passing);
     code_watch(coder, data.watches, id, watch);
     for (int side = 0; side < 2; ++side) {
       if (!coder.require(space.broad_phase.holds(ends[side]), "a pair lacks a collider")) return;
@@ -213,7 +213,8 @@ void code_pairs(Coder& coder, SnapshotData& data) {
       bodies[side] = space.colliders[ends[side]].body;
     }
     const bool may_be_solid = !data.collision_only && space.bodies[bodies[1]].type == BodyType::Dynamic;
-    coder.require(bodies[0] != bodies[1] && (ghost ? first_contact == none : may_be_solid), "a pair cannot exist");
+    coder.require(bodies[0] != bodies[1] && (overlap_only ? first_contact == none : may_be_solid),
+                  "a pair cannot exist");
   });
 }
 
@@ -233,7 +234,7 @@ void code_space(Coder& coder, SnapshotData& data, ShapeForm& shapes) {
   code_bodies(coder, space);
   code_colliders(coder, space, shapes);
   code_pairs(coder, data);
-  coder(space.touched_bodies, space.visitors, data.watches.endings);
+  coder(space.touched_bodies, space.dirty_colliders, data.watches.endings);
   if (!coder.reading() || !coder.ok()) return;
 
   coder.require(are_colliders_listed(space), "a body's list of colliders is broken");
@@ -242,7 +243,8 @@ void code_space(Coder& coder, SnapshotData& data, ShapeForm& shapes) {
                 "a collider's list of pairs is broken");
   bool sound = true;
   for (const uint32_t body : space.touched_bodies) sound &= body < space.bodies.size();
-  for (const uint32_t collider : space.visitors) sound &= collider < space.colliders.size() && !space.bodies.empty();
+  for (const uint32_t collider : space.dirty_colliders)
+    sound &= collider < space.colliders.size() && !space.bodies.empty();
   for (const BodyRecord& body : space.bodies) sound &= !data.collision_only || !(body.awake || body.hidden);
   coder.require(sound, "a list names what is not there");
 }

@@ -26,17 +26,18 @@ bool is_within(const SpaceState& space, const ColliderRef& collider) {
   return collider.index == none || collider.index < space.colliders.size();
 }
 
-/// Only the trails of the last step count.
-void code_trails(Coder& coder, const SpaceState& space, Trails& all) {
-  auto [trails] = StateAccess::members<1>(all);
+/// Only the poses of the last step count.
+void code_pose_history(Coder& coder, const SpaceState& space, PoseHistory& all) {
+  auto [pose_history] = StateAccess::members<1>(all);
   for (uint32_t body = 0; body < space.bodies.size() && coder.ok(); ++body) {
     const uint64_t own_serial = space.bodies[body].identity.serial;
     if (own_serial == 0) continue;
-    bool counts = body < trails.size() && trails[body].serial == own_serial && trails[body].step == space.step_count;
+    bool counts = body < pose_history.size() && pose_history[body].serial == own_serial &&
+                  pose_history[body].step == space.step_count;
     coder(counts);
     if (!counts) continue;
     auto& [serial, step, from, to] =
-        coder.reading() ? put(trails, body, {own_serial, space.step_count}) : trails.edit(body);
+        coder.reading() ? put(pose_history, body, {own_serial, space.step_count}) : pose_history.edit(body);
     coder(from, to);
   }
 }
@@ -125,12 +126,12 @@ void code_vehicles(Coder& coder, SpaceState& space, State& state) {
 
 void code_world(Coder& coder, SimulatedSnapshot& data) {
   static_assert(count_fields<SimulatedSnapshot>() == 4, "a new field needs a place in the portable form");
-  auto& [up, time_step, clock, trails, held_forces, sleep_watch] = data.world;
+  auto& [up, time_step, clock, pose_history, held_forces, sleep_watch] = data.world;
   coder(up, time_step, clock);
   coder.require(is_unit(up) && time_step >= 1e-7 && time_step <= 1e4 && clock.time_scale >= 0 &&
                     is_finite(clock.time_scale) && clock.max_catch_up_steps >= 1 && abs(clock.owed) <= 1,
                 "the world's clock or its up is out of range");
-  code_trails(coder, data.space, trails);
+  code_pose_history(coder, data.space, pose_history);
   auto [held, leftovers] = StateAccess::members<2>(held_forces);
   code_held_forces(coder, data.space, held);
   code_held_forces(coder, data.space, leftovers);

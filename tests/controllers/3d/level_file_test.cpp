@@ -2,8 +2,8 @@
 #include <fstream>
 
 #include "controllers/playground.hpp"
-#include "geometry/distance.hpp"
-#include "geometry/ray.hpp"
+#include "geometry/casts/ray.hpp"
+#include "geometry/distance/distance.hpp"
 #include "support/random.hpp"
 #include "tumble/io/scene.hpp"
 

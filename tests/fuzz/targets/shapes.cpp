@@ -52,7 +52,7 @@ class Cloud {
   Rotation turn_;
 };
 
-float reach_of(const Bounds& box) {
+float search_box(const Bounds& box) {
   double reach = 0;
   for (int axis = 0; axis < dimensions; ++axis)
     reach = std::max({reach, std::abs(box.min[axis]), std::abs(box.max[axis])});
@@ -67,7 +67,7 @@ void check_contents(const Shape& shape) {
   const MassProperties mass = shape.mass_properties();
   require(std::isfinite(mass.mass) && mass.mass >= 0 && std::isfinite(length(mass.local_center_of_mass)),
           "a mass is sound");
-  require(std::isfinite(reach_of(shape.bounds())), "bounds are finite");
+  require(std::isfinite(search_box(shape.bounds())), "bounds are finite");
   const Tessellation faces = nd::tessellate(shape);
   for (const std::vector<uint32_t>& face : faces.faces)
     require(std::ranges::max(face) < faces.points.size(), "a face is of points");
@@ -96,7 +96,7 @@ Result<Shape> build_hull(Values& in, Cloud& cloud) {
   require(hull->volume() > 0 && hull->points().size() <= size_t(options.max_vertices), "a hull is a small solid");
   if (size_t(options.max_vertices) < points.size()) return hull;
   for (const Vec& point : points) {
-    require(nd::overlaps(*hull, {}, Position{} + point, 2e-3f * reach_of(hull->bounds())), "a hull holds its points");
+    require(nd::overlaps(*hull, {}, Position{} + point, 2e-3f * search_box(hull->bounds())), "a hull holds its points");
   }
   return hull;
 }

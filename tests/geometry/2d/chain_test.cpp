@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "geometry/geometry.hpp"
+#include "geometry/primitives/geometry.hpp"
 
 namespace tumble::core::in2d {
 namespace {
@@ -11,8 +11,8 @@ TEST(Chain, RepeatedAndClosingPointsLeaveNoOpenEnds) {
   Array<uint32_t> found;
   surface.find_facets(ShapeData::of(chain)->core_bounds, found);
   EXPECT_EQ(found, (Array<uint32_t>{0, 2, 3}));
-  EXPECT_EQ(surface.facet(0).wing[0], (Vec{0, 1}));
-  EXPECT_EQ(surface.facet(0).wing[1], (Vec{0, 1}));
+  EXPECT_EQ(surface.facet(0).ghost_vertex[0], (Vec{0, 1}));
+  EXPECT_EQ(surface.facet(0).ghost_vertex[1], (Vec{0, 1}));
   EXPECT_EQ(Shape::chain({{1, 1}, {1, 1}}).error(), "chain: the points all lie at one place");
 }
 

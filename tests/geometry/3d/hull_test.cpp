@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "geometry/geometry.hpp"
+#include "geometry/primitives/geometry.hpp"
 #include "support/random.hpp"
 
 namespace tumble::core::in3d {

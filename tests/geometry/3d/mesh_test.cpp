@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "geometry/geometry.hpp"
+#include "geometry/primitives/geometry.hpp"
 
 namespace tumble::core::in3d {
 namespace {
@@ -13,20 +13,20 @@ TEST(Mesh, FlawedTrianglesAreSkippedAndTheOthersKeepTheirIndices) {
   Array<uint32_t> found;
   ShapeData::of(mesh)->surface->find_facets(ShapeData::of(mesh)->core_bounds, found);
   EXPECT_EQ(found, (Array<uint32_t>{1, 4}));
-  EXPECT_FALSE(facet_of(mesh, 1).has_wing[0]);
-  EXPECT_EQ(facet_of(mesh, 1).wing[1], vertices[5]);
+  EXPECT_FALSE(facet_of(mesh, 1).has_ghost_vertex[0]);
+  EXPECT_EQ(facet_of(mesh, 1).ghost_vertex[1], vertices[5]);
 }
 
 TEST(Mesh, AFloorStaysFlatWhereAWallJoinsIt) {
   const std::vector<Vec> vertices{{0, 0, 0}, {0, 0, 1}, {1, 0, 0}, {0, -1, 0}, {-1, 0, 0}};
-  EXPECT_EQ(facet_of(*Shape::mesh(vertices, {{0, 1, 2}, {0, 1, 3}, {1, 0, 4}}), 0).wing[0], vertices[4]);
+  EXPECT_EQ(facet_of(*Shape::mesh(vertices, {{0, 1, 2}, {0, 1, 3}, {1, 0, 4}}), 0).ghost_vertex[0], vertices[4]);
 }
 
 TEST(Mesh, BordersMeetAcrossATJunction) {
   const Shape mesh =
       *Shape::mesh({{0, 0, 0}, {0, 0, 2}, {1, 0, 1}, {0, 0, 0.7f}, {-1, 0, 1}}, {{0, 1, 2}, {3, 0, 4}, {1, 3, 4}});
   for (uint32_t index = 0; index < 3; ++index) {
-    EXPECT_EQ(facet_of(mesh, index).wing[0], (Vec{index == 0 ? -1.0f : 1.0f, 0, 1}));
+    EXPECT_EQ(facet_of(mesh, index).ghost_vertex[0], (Vec{index == 0 ? -1.0f : 1.0f, 0, 1}));
   }
 }
 

@@ -1,7 +1,7 @@
 // Contact points in 2D: the stretch that two facing edges share.
 #include "collision/narrow/patch.hpp"
 
-#include "geometry/2d/ring.hpp"
+#include "geometry/distance/2d/ring.hpp"
 
 namespace tumble::core::in2d {
 namespace {

@@ -1,31 +1,31 @@
 // The joints whose bodies share a point.
 #pragma once
 
-#include "dynamics/joints/stance.hpp"
+#include "dynamics/joints/kinds/frames.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
 template <class T, class Sink>
-void describe_fixed(const StanceOf<T>& stance, Sink& sink) {
-  lock_point(stance, sink);
-  lock_rotation(stance, sink);
+void describe_fixed(const JointFramesOf<T>& frames, Sink& sink) {
+  lock_point(frames, sink);
+  lock_rotation(frames, sink);
 }
 
 template <class T, class Sink>
-void describe_hinge(const StanceOf<T>& stance, Sink& sink) {
-  lock_point(stance, sink);
-  lock_swing(stance, sink);
-  sink.drive(twist_row(stance));
+void describe_hinge(const JointFramesOf<T>& frames, Sink& sink) {
+  lock_point(frames, sink);
+  lock_swing(frames, sink);
+  sink.drive(twist_row(frames));
 }
 
 /// Its drives are the twist, the two swings and the cone.
 template <class T, class Sink>
-void describe_ball(const StanceOf<T>& stance, Sink& sink) {
-  lock_point(stance, sink);
+void describe_ball(const JointFramesOf<T>& frames, Sink& sink) {
+  lock_point(frames, sink);
   RowOf<T> rows[turning_axes];
-  find_turning_rows(stance, rows);
+  find_turning_rows(frames, rows);
   for (const RowOf<T>& row : rows) sink.drive(row);
-  drive_cone(stance, sink);
+  drive_cone(frames, sink);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -1,7 +1,7 @@
 // The fields of vehicles in the portable form.
 #pragma once
 
-#include "controllers/3d/vehicles.hpp"
+#include "controllers/vehicle/3d/vehicles.hpp"
 #include "world/portable/fields.hpp"
 
 namespace tumble::core::in3d {

@@ -1,0 +1,90 @@
+// The cold records of the collision layer: what a body, a collider and a pair are, as opposed to where.
+#pragma once
+
+#include "base/edge_list.hpp"
+#include "base/names.hpp"
+#include "base/partition.hpp"
+#include "collision/filters/materials.hpp"
+#include "collision/records/rows.hpp"
+#include "tumble/body.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+/// What ties a slot of a table to the ids and handles that name it.
+struct Identity {
+  /// Unique among all that its world ever made, whatever was undone since; 0 in a free slot.
+  uint64_t serial = 0;
+  uint64_t user_data = 0;
+  /// How often the slot has been used. With the slot's index it makes the id.
+  uint32_t generation = 0;
+  uint32_t name = Names::unnamed;
+};
+
+struct BodyRecord {
+  uint32_t first_collider = none;
+  uint32_t last_collider = none;
+  BodyType type = BodyType::Static;
+  bool enabled = true;
+  bool hidden = false;   ///< The engine made it for itself; the API never shows it.
+  bool awake = false;    ///< Its pairs are looked at in every step.
+  bool touched = false;  ///< It is in `SpaceState::touched_bodies`.
+  Vec local_center;
+  /// The last bits of a position that was set, beyond the two floats of its placement.
+  Vec center_rest;
+  Identity identity;
+};
+
+struct Filter {
+  uint64_t category = 1;
+  uint64_t mask = all_categories;
+  int32_t group = 0;
+};
+
+struct ColliderRecord {
+  uint32_t body = none;
+  uint32_t shape = none;  ///< In the world's ShapeStore.
+  /// Along its body's axes, from its centre of mass.
+  LocalPose from_center;
+  float friction = 0;
+  float restitution = 0;
+  uint32_t first_pair = EdgeLinks::end;
+  uint32_t next = none;  ///< On its body.
+  uint32_t previous = none;
+  bool sensor = false;
+  bool response = true;
+  bool events = false;
+  bool hooks = false;
+  Filter filter;
+  uint64_t event_mask = all_categories;
+  Vec one_way;  ///< Unit, in its own frame; zero if it blocks from every side.
+  Vec surface_velocity;
+  float rolling_resistance = 0;
+  uint32_t material = 0;
+  MaterialList facet_materials;
+  /// Which values are its own and not its material's.
+  struct Given {
+    bool density = false;
+    bool friction = false;
+    bool restitution = false;
+    bool rolling_resistance = false;
+  } given;
+  Vec local_position;  ///< From its body's origin.
+  float density = 0;
+  Identity identity;
+
+  /// Whether it blocks anything.
+  [[nodiscard]] bool is_solid() const { return response && !sensor; }
+  [[nodiscard]] bool is_one_way() const { return one_way != Vec{}; }
+};
+
+/// Two colliders whose fat bounds overlap and whose filters let them meet. Side 1 is on a dynamic body if either is.
+struct PairRecord {
+  uint32_t collider[2] = {none, none};
+  EdgeLinks links;
+  uint32_t first_contact = none;  ///< Kept by the dynamics.
+  uint32_t watch = none;          ///< Kept by the world, for the few pairs that have events or rules.
+  bool overlap_only = false;      ///< It never has contacts: a side is not solid, or a hook has vetoed it.
+  bool passing = false;           ///< Its contacts are disabled until the two have parted.
+};
+
+}  // namespace tumble::core::TUMBLE_DIM

@@ -1,0 +1,88 @@
+// The convex parts around a character or a wheel. They are gathered once, so that its many casts walk no tree.
+//
+// Everything is along the world's axes, and measured from an origin near the mover.
+#pragma once
+
+#include <optional>
+
+#include "dynamics/graph/dynamics.hpp"
+#include "geometry/distance/gap.hpp"
+#include "geometry/distance/part_search.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+struct Obstacle {
+  Part part;
+  Aabb box;
+  uint32_t collider = none;
+  uint32_t body = none;
+  /// How far it was moved ahead, to where it will be when the step ends.
+  Vec shift;
+};
+
+/// Where a mover meets an obstacle.
+struct Touch {
+  const Obstacle* obstacle = nullptr;  ///< Valid until the next gathering.
+  Vec normal;                          ///< Towards the mover.
+  Vec point;                           ///< On the obstacle.
+  float distance = 0;
+  float fraction = 0;  ///< Of the motion, in a cast.
+};
+
+/// Where `mover`, going by `motion`, comes within `skin` of an obstacle, if it would go on to come `slack` nearer than
+/// that or than it starts. So it glides along what it touches, and over seams.
+std::optional<Touch> cast_against(const Obstacle& obstacle, const Part& mover, const Vec& motion, float skin,
+                                  float slack);
+
+/// Nothing if they are farther apart than `limit`.
+std::optional<Touch> touch_within(const Obstacle& obstacle, const Part& mover, float limit);
+
+class Surroundings {
+ public:
+  explicit Surroundings(const Dynamics& dynamics) : dynamics_(dynamics), space_(dynamics.space) {}
+
+  Array<Obstacle> obstacles;
+
+  /// The colliders near `box` that block those of `body`, in rising order.
+  std::span<const uint32_t> find_colliders(uint32_t body, const Position& origin, const Aabb& box);
+  /// Adds the parts of a collider that reach into `box` once its body has moved on for `seconds`. One-sided facets are
+  /// added only if `viewpoint` is in front.
+  void add_parts(uint32_t collider, const Position& origin, const Aabb& box, const Vec& viewpoint, float seconds);
+
+  /// The first touch, as `cast_against` has it, for which `accepts(touch)`.
+  template <class Accept>
+  [[nodiscard]] std::optional<Touch> cast(const Part& mover, const Vec& motion, float skin, float slack,
+                                          const Accept& accepts) const {
+    const Aabb path = grown(swept(bounds_of(mover), motion), skin);
+    std::optional<Touch> first;
+    for (const Obstacle& obstacle : obstacles) {
+      if (!overlap(obstacle.box, path)) continue;
+      const std::optional<Touch> touch = cast_against(obstacle, mover, motion, skin, slack);
+      if (touch && (!first || touch->fraction < first->fraction) && blocks(*touch) && accepts(*touch)) first = touch;
+    }
+    return first;
+  }
+
+  /// Calls `visit(touch)` for each obstacle within `limit`.
+  template <class Visit>
+  void for_touches(const Part& mover, float limit, const Visit& visit) const {
+    const Aabb box = grown(bounds_of(mover), limit);
+    for (const Obstacle& obstacle : obstacles) {
+      if (!overlap(obstacle.box, box)) continue;
+      const std::optional<Touch> touch = touch_within(obstacle, mover, limit);
+      if (touch && blocks(*touch)) visit(*touch);
+    }
+  }
+
+  /// False on the open side of a one-way collider.
+  [[nodiscard]] bool blocks(const Touch& touch) const {
+    return space_.blocks_from(touch.obstacle->collider, touch.normal);
+  }
+
+ private:
+  const Dynamics& dynamics_;
+  const Space& space_;
+  Array<uint32_t> colliders_;
+};
+
+}  // namespace tumble::core::TUMBLE_DIM

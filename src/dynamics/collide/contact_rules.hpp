@@ -1,0 +1,22 @@
+// What a contact gets from its colliders beyond plain friction and restitution: the materials of facets and of pairs,
+// combine rules, rolling resistance and surface velocity.
+#pragma once
+
+#include "dynamics/graph/dynamics.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+struct ContactRules {
+  bool enabled = true;
+  float friction = 0;
+  float restitution = 0;
+  ContactExtras extras;
+};
+
+/// For two colliders that meet with these parts. The rolling resistance is still to be multiplied by a radius.
+ContactRules find_rules(const Space& space, const uint32_t collider[2], const uint32_t part[2]);
+
+/// Makes the next solve follow them.
+void apply_rules(Dynamics& dynamics, uint32_t contact, const ContactRules& rules);
+
+}  // namespace tumble::core::TUMBLE_DIM

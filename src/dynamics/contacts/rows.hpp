@@ -1,0 +1,113 @@
+// The hot records of the dynamics, over a number type: floats in the world's tables, wide floats in a kernel.
+#pragma once
+
+#include "collision/records/rows.hpp"
+#include "dynamics/islands/colors.hpp"
+
+#if TUMBLE_DIMENSIONS == 2
+#include "dynamics/bodies/2d/spin.hpp"
+#else
+#include "dynamics/bodies/3d/spin.hpp"
+#endif
+
+namespace tumble::core::TUMBLE_DIM {
+
+inline constexpr int contact_points = dim == 2 ? 2 : 4;
+
+/// How a body answers to forces. The default is that of a kinematic body.
+template <class T>
+struct TUMBLE_ROW(T) ResponseOf {
+  VecOf<T> inverse_mass;   ///< Per world axis, with the linear factor.
+  VecOf<T> gravity_scale;  ///< Likewise.
+  VecOf<T> force;
+  AngularOf<T> torque{};
+  SpinResponseOf<T> spin;
+  T linear_damping{};
+  T angular_damping{};
+  T max_speed{infinity};
+  T max_extent{};    ///< The farthest that any point lies from the centre of mass.
+  T sleep_factor{};  ///< Scales the sleep speed. Negative if it may not sleep.
+  /// It is swept if it deviates farther than this from the motion that its contacts were made for.
+  T sweep_distance{infinity};
+  T length_scale{};  ///< The length that the solver's tolerance is a share of.
+};
+
+/// A manifold, in a form that stays right while the bodies move a little.
+template <class T>
+struct TUMBLE_ROW(T) ContactOf {
+  struct Point {
+    VecOf<T> anchor;  ///< In b's frame, from its centre of mass.
+    /// The separation is dot(b - a, normal) - plane + dot(anchor, normal) - offset. Hugely negative if unused.
+    T offset{-1e18f};
+  };
+
+  VecOf<T> normal;  ///< In a's frame.
+  T plane{};
+  T radius{};  ///< The point of contact lies this far from the anchor, against the normal.
+  T friction{};
+  T restitution{};
+  T radial{};  ///< 1 if the normal always joins the centres of mass.
+  T rides{};   ///< 1 if it lies on a flat face of a, and so goes wherever b does.
+  /// How far b moves, in the world's frame, before an impact that was foreseen. It strikes a there, not here.
+  VecOf<T> lead;
+  Point points[contact_points];
+};
+
+/// In the world's frame. `offset` runs from a's centre of mass to b's.
+template <class T>
+TUMBLE_INLINE VecOf<T> contact_normal(const ContactOf<T>& contact, const PlacementOf<T>& a, const VecOf<T>& offset) {
+  const T distance = length(offset);
+  return select(contact.radial * distance > T(1e-9f), offset * (T(1.0f) / distance), a.rotation * contact.normal);
+}
+
+/// How fast a contact that bore `load` travels over a. Lever arms are taken from the middle of that way: those from its
+/// start would send what a turning body carries off along the tangent.
+template <class T>
+TUMBLE_INLINE VecOf<T> contact_travel(const ContactOf<T>& contact, T load, const VecOf<T>& velocity_a,
+                                      const VecOf<T>& velocity_b) {
+  return (velocity_b - velocity_a) * select(load > T(0.0f), contact.rides, T(0.0f));
+}
+
+/// Friction acts at the middle of the points that touch. This is how much a point counts that lies `above` the nearest.
+template <class T>
+TUMBLE_INLINE T touch_weight(T above, float slop) {
+  return max(T(1.0f) - above * T(1 / slop), T(0.0f));
+}
+
+/// What few contacts have.
+template <class T>
+struct TUMBLE_ROW(T) ContactExtrasOf {
+  VecOf<T> surface_velocity;  ///< Friction drives b at this velocity relative to a, in the world's frame.
+  T rolling_resistance{};     ///< The most torque for a unit of load: a length.
+  T stiffness{};              ///< Of the whole contact. 0 for a rigid one.
+  T damping{};
+};
+
+/// On b, in the world's frame.
+template <class T>
+struct TUMBLE_ROW(T) ContactImpulsesOf {
+  // Those of the last substep, which warm-start the next step.
+  T normal[contact_points]{};
+  VecOf<T> friction;
+  AngularOf<T> torque{};
+  // Those of the whole last step, bounces included.
+  T total_normal{};
+  VecOf<T> total_friction;
+};
+
+using Response = ResponseOf<float>;
+using Contact = ContactOf<float>;
+using ContactExtras = ContactExtrasOf<float>;
+using ContactImpulses = ContactImpulsesOf<float>;
+
+/// What the solver needs to sort a contact. Body 1 is dynamic.
+struct ContactEntry {
+  uint32_t id;
+  uint32_t body[2];
+  uint8_t color;
+  uint8_t point_count;
+  uint8_t has_extras;
+  uint8_t disabled;  ///< It is left out of the solve.
+};
+
+}  // namespace tumble::core::TUMBLE_DIM

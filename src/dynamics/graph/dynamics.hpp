@@ -1,0 +1,119 @@
+// The constraint graph over a space: masses, contacts, joints, and which of them are awake.
+//
+// Invariant: a contact or a joint is active exactly while its dynamic bodies are awake, so an island sleeps and wakes
+// as a whole.
+#pragma once
+
+#include "collision/space/space.hpp"
+#include "dynamics/graph/state.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+class Dynamics : public DynamicsState {
+ public:
+  explicit Dynamics(Space& its_space) : space(its_space) {}
+
+  Space& space;
+  /// Since the solver's schedule was made.
+  bool graph_changed = true;
+  bool joints_changed = true;
+  /// The bodies put to sleep since the world last cleared this.
+  Array<uint32_t> fallen_asleep;
+
+  // Bodies: bodies.cpp. The first few follow the space's observer calls.
+  void body_added(uint32_t body);
+  void body_ending(uint32_t body);
+  void body_leaving(uint32_t body);
+  void body_joined(uint32_t body);
+  void update_mass(uint32_t body);
+  /// The same, but it may wait for `update_masses`, so that a run of changes to its colliders costs one update.
+  void outdate_mass(uint32_t body);
+  /// Comes before a step, and before an edit that needs a mass, once that is sure not to be refused.
+  void update_masses();
+  /// What its traits and colliders give, whatever its type.
+  [[nodiscard]] MassProperties mass_of(uint32_t body) const;
+  /// After a change to its traits.
+  void update_response(uint32_t body);
+  /// The length that the solver's tolerance is a share of, where nothing could buckle.
+  [[nodiscard]] float plain_length_scale(uint32_t body) const;
+  /// Has the solver foresee the loads on its island, where it would otherwise wait to measure them.
+  void mark_untried(uint32_t body);
+  void set_velocity(uint32_t body, const Vec& velocity, const Angular& spin);
+  /// `torque` is about the centre of mass.
+  void apply_impulse(uint32_t body, const Vec& impulse, const Angular& torque);
+  void apply_force(uint32_t body, const Vec& force, const Angular& torque);
+  void clear_forces();
+  /// Cancels its target pose, and stops a kinematic body that was following one.
+  void drop_target(uint32_t body);
+
+  // Sleep: sleep.cpp.
+  /// Wakes its island, and restarts its own idle time.
+  void wake(uint32_t body);
+  void wake_joined(uint32_t body);
+  void wake_all();
+  /// A moving kinematic body keeps awake whatever it is joined to. The collide stage sees to what it touches.
+  void wake_towed();
+  [[nodiscard]] bool is_moving(uint32_t body) const {
+    return space.motions[body].velocity != Vec{} || space.motions[body].spin != Angular{};
+  }
+  void sleep_now(uint32_t body);
+  void sleep_idle_islands(Workers& workers);
+  void rebuild_islands(Workers& workers);
+
+  // Contacts: contacts.cpp.
+  /// Gives a new contact between the entry's bodies its id and colour. The colour given tells only whether it is
+  /// anchored. Its bodies are awake, and its rows are then owed.
+  void admit_contact(ContactEntry& entry);
+  /// The same with its rows, for a pair of awake bodies.
+  void add_contact(uint32_t pair, const FreshContact& fresh);
+  void remove_contact(uint32_t contact);
+  void remove_contacts(uint32_t pair);
+  void set_extras(uint32_t contact, const ContactExtras& extras);
+  /// `visit(contact)` may remove that contact.
+  template <class Visit>
+  void for_contacts(uint32_t pair, const Visit& visit) const {
+    for (uint32_t next = space.pairs[pair].first_contact; next != none;) {
+      visit(std::exchange(next, contact_records[next].next));
+    }
+  }
+
+  // Joints: joints.cpp.
+  uint32_t add_joint(const JointRecord& record, const JointSettings& given, float angle);
+  /// Takes from `record` all that the user may change.
+  void change_joint(uint32_t joint, const JointRecord& record, const JointSettings& given);
+  /// After the solve: running motors keep their bodies awake, and overloaded joints are listed, in order.
+  void review_joints(Array<uint32_t>& overloaded);
+  void remove_joint(uint32_t joint);
+  /// Whether a joint forbids the two bodies to collide.
+  [[nodiscard]] bool keeps_apart(uint32_t body, uint32_t other) const;
+  /// `visit(joint, side)`, where `side` is the body's own, may remove that joint.
+  template <class Visit>
+  void for_joints(uint32_t body, const Visit& visit) const {
+    for_edges(joints, links[body].first_joint, visit);
+  }
+
+ private:
+  Table<uint32_t>& awake_list(uint32_t body) { return space.is_dynamic(body) ? awake_dynamic : awake_kinematic; }
+  void list_awake(uint32_t body);
+  void unlist_awake(uint32_t body);
+  void put_to_sleep(std::span<const uint32_t> island);
+  void link_joint(uint32_t joint);
+  void unlink_joint(uint32_t joint);
+  void set_up_joint(uint32_t joint, const JointSettings& given, float angle);
+  void forget_impulses(uint32_t joint);
+  void set_watched(uint32_t joint, bool watched);
+  void update_anchor(uint32_t joint, int side);
+  void refilter_joined(const JointRecord& record);
+
+  struct Sleeper {
+    uint32_t root;
+    uint32_t body;
+    auto operator<=>(const Sleeper&) const = default;
+  };
+  Array<uint8_t> marks_;  ///< By body; all zero between calls.
+  Array<Sleeper> sleepers_;
+  Array<uint32_t> island_;
+  bool updating_masses_ = false;
+};
+
+}  // namespace tumble::core::TUMBLE_DIM

@@ -1,0 +1,241 @@
+#include "dynamics/solver/force_field.hpp"
+
+#include "geometry/immersion/immersion.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+/// Sums what acts on one body in one substep. Drag is integrated implicitly, so no strength of it can overshoot.
+class BodyLoad {
+ public:
+  BodyLoad(const Dynamics& dynamics, const SolverContext& context, uint32_t slot)
+      : space_(dynamics.space),
+        body_(context.bodies[slot]),
+        response_(context.responses[body_]),
+        frame_(context.frames[slot]),
+        velocity_(context.solver_bodies[slot].velocity),
+        gravity_(context.settings.gravity),
+        substep_(context.settings.substep),
+        mass_(dynamics.traits[body_].mass.mass),
+        center_{to_position(frame_.at.high) + frame_.at.low + context.progress[slot].shift,
+                context.progress[slot].rotation},
+        root_(frame_.root) {
+    context.progress[slot].update(root_);
+  }
+
+  /// All but air drag, which needs their sum.
+  void add_push(const Generator& generator, const Vec& up) {
+    if (generator.type == ForceType::Buoyancy) return add_buoyancy(generator, up);
+    if (!generator.covers(center_.position)) return;
+    if (generator.type == ForceType::Constant) add_constant(generator);
+    if (generator.type == ForceType::Attractor) add_attraction(generator);
+  }
+
+  void add_air_drag(const Generator& air) {
+    if (air.type != ForceType::Drag || !air.covers(center_.position)) return;
+    // The speed that the substep ends with solves: end + (linear + quadratic * end) * end * time / mass = free.
+    const double free = length(free_velocity().linear - air.wind), scale = double(substep_) / mass_;
+    const double b = 1 + air.linear * scale;
+    const double end = 2 * free / (b + sqrt(b * b + 4 * air.quadratic * scale * free));
+    add_drag(air.linear + air.quadratic * end, air.wind);
+  }
+
+  [[nodiscard]] VelocityOf<float> acceleration() const {
+    VelocityOf<float> result{force_ * response_.inverse_mass, root_.scaled_axis(torque_)};
+    if (drag_ == 0) return result;
+    const VelocityOf<float> free = free_velocity();
+    for (int axis = 0; axis < dim; ++axis) {
+      const double inverse_mass = response_.inverse_mass[axis];
+      const double force = dragged_flow_[axis] - drag_ * free.linear[axis];
+      result.linear[axis] += float(force * inverse_mass / (1 + drag_ * inverse_mass * substep_));
+    }
+    result.spin -= free.spin * float(spin_drag_ / (1 + spin_drag_ * substep_));
+    return result;
+  }
+
+ private:
+  void add_force(const Vec& force, const Vec& arm) {
+    force_ += force;
+    torque_ += cross(arm, force);
+  }
+
+  void add_drag(double coefficient, const Vec& flow) {
+    drag_ += coefficient;
+    dragged_flow_ += cast<double>(flow) * coefficient;
+  }
+
+  void add_constant(const Generator& constant) {
+    const Vec arm =
+        constant.has_point ? center_.rotation * (constant.local_point - space_.bodies[body_].local_center) : Vec{};
+    add_force(constant.local ? center_.rotation * constant.force : constant.force, arm);
+    torque_ += constant.local ? rotate_angular(center_.rotation, constant.torque) : constant.torque;
+  }
+
+  void add_attraction(const Generator& attractor) {
+    const VecOf<double> offset = cast<double>(attractor.position) - cast<double>(center_.position);
+    const double distance = max(length(offset), double(attractor.radius));
+    force_ += cast<float>(offset * (double(mass_) * attractor.strength / (distance * square(distance))));
+  }
+
+  void add_buoyancy(const Generator& fluid, const Vec& up) {
+    const auto height = float(dot(cast<double>(center_.position), cast<double>(up)) - fluid.level);
+    // A pool's region may end at its surface, so a body that rides high is judged by the water under it.
+    if (!fluid.covers(center_.position - up * max(height + 1e-3f * space_.units_per_meter, 0.0f))) return;
+    Immersion under;
+    space_.for_colliders(body_, [&](uint32_t collider) {
+      const ColliderRecord& record = space_.colliders[collider];
+      if (record.sensor || !fluid.takes(record.filter)) return;
+      under += immersion(space_.geometry(collider), LocalPose{{}, center_.rotation} * record.from_center, up, -height);
+    });
+    if (!(under.volume > 0)) return;
+    const Vec arm = under.moment / under.volume;
+    const float displaced = fluid.density * under.volume;
+    add_force(gravity_ * -displaced, arm);
+
+    // Under a very light body the surface is a spring too stiff for a substep. The excess is taken implicitly.
+    const double draught = max(-2 * (height + dot(arm, up)), 1e-7f * space_.units_per_meter);
+    const double stiffness = double(displaced) * length(gravity_) / draught;
+    const double drag = double(fluid.drag) * displaced + max(stiffness * substep_ - 0.25 * mass_ / substep_, 0.0);
+    add_drag(drag, fluid.current);
+    spin_drag_ += drag / mass_;
+  }
+
+  /// The velocity that the kick would give with no drag.
+  [[nodiscard]] VelocityOf<float> free_velocity() const {
+    const Vec linear = gravity_ * response_.gravity_scale + (response_.force + force_) * response_.inverse_mass;
+    const Angular spin = root_.scaled_axis(response_.torque + torque_);
+    return {velocity_.linear * decay(response_.linear_damping * substep_) + linear * substep_,
+            velocity_.spin * decay(response_.angular_damping * substep_) + spin * substep_};
+  }
+
+  const Space& space_;
+  uint32_t body_;
+  const Response& response_;
+  const FrameOf<float>& frame_;
+  VelocityOf<float> velocity_;
+  Vec gravity_;
+  float substep_;
+  float mass_;
+  Pose center_;
+  InertiaRootOf<float> root_;
+
+  Vec force_;
+  Angular torque_{};
+  double drag_ = 0;             ///< Force per speed, of all media together.
+  VecOf<double> dragged_flow_;  ///< The sum of each one's share of that times its velocity.
+  double spin_drag_ = 0;        ///< A rate.
+};
+
+/// Whether it would set a free body moving, however slowly.
+bool drives(const Generator& generator) {
+  switch (generator.type) {
+    case ForceType::Constant: return generator.force != Vec{} || generator.torque != Angular{};
+    case ForceType::Drag: return generator.wind != Vec{};
+    case ForceType::Attractor: return generator.strength != 0;
+    default: return false;
+  }
+}
+
+bool is_regional(const Generator& generator) {
+  return generator.identity.serial != 0 && generator.enabled && generator.has_region && !generator.has_bodies;
+}
+
+/// A region may be endless.
+Position clamped(Position point) {
+  for (int axis = 0; axis < dim; ++axis) point[axis] = clamp(point[axis], -2e15, 2e15);
+  return point;
+}
+
+bool is_free(const Dynamics& dynamics, uint32_t body) {
+  bool free = true;
+  dynamics.for_joints(body, [&](uint32_t /*joint*/, int /*side*/) { free = false; });
+  dynamics.space.for_body_pairs(
+      body, [&](uint32_t pair, int /*side*/) { free &= dynamics.space.pairs[pair].first_contact == none; });
+  return free;
+}
+
+}  // namespace
+
+/// Keeps the tree of the regions that any body may enter, and lists their generators.
+void ForceField::index_regions() {
+  const Table<Generator>& records = dynamics_.generators.records;
+  regional_.clear();
+  bool same = true;
+  for (uint32_t index = 0; index < records.size(); ++index) {
+    const Generator& generator = records[index];
+    if (!is_regional(generator)) continue;
+    const Aabb box =
+        merged(placed({{}, {}}, clamped(generator.region.min)), placed({{}, {}}, clamped(generator.region.max)));
+    if (regional_.size() == regions_.size()) regions_.emplace_back();
+    same &= std::exchange(regions_[regional_.size()], box) == box;
+    regional_.push_back(index);
+  }
+  if (same && regional_.size() == regions_.size()) return;
+  regions_.resize(regional_.size());
+  region_tree_.build(regions_);
+}
+
+void ForceField::add_link(uint32_t body, uint32_t index) {
+  // Each list is in falling order, since the order of a sum shows in its bits.
+  links_.push_back({body, index, none});
+  uint32_t* place = &first_link_[body];
+  while (*place != none && links_[*place].generator > index) place = &links_[*place].next;
+  links_.back().next = std::exchange(*place, uint32_t(links_.size() - 1));
+  // A weak thruster needs longer than the sleep time to bring its ship up to the sleep speed.
+  const Generator& generator = dynamics_.generators.records[index];
+  float& idle_time = dynamics_.idle_times.edit(body);
+  if (idle_time > 0 && drives(generator) && generator.covers(dynamics_.space.center(body)) && is_free(dynamics_, body))
+    idle_time = 0;
+}
+
+void ForceField::gather() {
+  for (const Link& link : links_) first_link_[link.body] = none;
+  links_.clear();
+  if (dynamics_.generators.pool.count() > 0 && !dynamics_.awake_dynamic.empty()) link_bodies();
+}
+
+void ForceField::link_bodies() {
+  const Generators& generators = dynamics_.generators;
+  const Space& space = dynamics_.space;
+  if (first_link_.size() < space.bodies.size()) first_link_.resize(space.bodies.size(), none);
+  for (uint32_t index = 0; index < generators.records.size(); ++index) {
+    const Generator& generator = generators.records[index];
+    if (generator.identity.serial == 0 || !generator.enabled || is_regional(generator)) continue;
+    generators.for_bodies(space, generator, dynamics_.awake_dynamic, [&](uint32_t body) {
+      if (space.bodies[body].awake) add_link(body, index);
+    });
+  }
+  index_regions();
+  if (regional_.empty()) return;
+  for (const uint32_t body : dynamics_.awake_dynamic) {
+    const Vec half = Vec::all(Generators::margin_of(space, body));
+    region_tree_.query(placed({-half, half}, space.center(body)), [&](uint32_t item) {
+      if (Generators::concerns(space, generators.records[regional_[item]], body)) add_link(body, regional_[item]);
+      return true;
+    });
+  }
+}
+
+bool ForceField::acts_on(std::span<const uint32_t> bodies) const {
+  return !links_.empty() && std::ranges::any_of(bodies, [&](uint32_t body) { return first_link_[body] != none; });
+}
+
+VelocityOf<float> ForceField::acceleration(const SolverContext& context, uint32_t slot) const {
+  const Table<Generator>& generators = dynamics_.generators.records;
+  const uint32_t first = first_link_[context.bodies[slot]];
+  BodyLoad load(dynamics_, context, slot);
+  for (uint32_t at = first; at != none; at = links_[at].next) load.add_push(generators[links_[at].generator], up_);
+  for (uint32_t at = first; at != none; at = links_[at].next) load.add_air_drag(generators[links_[at].generator]);
+  return load.acceleration();
+}
+
+void ForceField::accelerate(const SolverContext& context, uint32_t first_slot, uint32_t end_slot) const {
+  // Only minus zero leaves every bit of a sum alone, and a body's bits must not depend on who shares its group.
+  const VelocityOf<float> nothing{-Vec{}, -Angular{}};
+  for (uint32_t slot = first_slot; slot < end_slot; ++slot) {
+    const bool forced = slot < context.body_count && first_link_[context.bodies[slot]] != none;
+    context.accelerations[slot] = forced ? acceleration(context, slot) : nothing;
+  }
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

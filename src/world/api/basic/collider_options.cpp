@@ -1,0 +1,95 @@
+// A collider's options as a whole: making it from them, and reading them back.
+#include "world/api/basic/materials.hpp"
+
+namespace tumble::nd {
+
+using namespace core;
+using namespace core::TUMBLE_DIM;
+
+namespace {
+
+bool accepts(const Call& call, const ColliderOptions<dim>& options) {
+  return call.finite("position", options.position) && call.rotation("rotation", options.rotation) &&
+         call.not_negative("density", options.density.value_or(0)) &&
+         call.not_negative("friction", options.friction.value_or(0)) &&
+         call.fraction("restitution", options.restitution.value_or(0)) &&
+         call.not_negative("rolling_resistance", options.rolling_resistance.value_or(0)) &&
+         call.finite("surface_velocity", options.surface_velocity) &&
+         (!options.one_way || call.direction("one_way", *options.one_way));
+}
+
+}  // namespace
+
+template <int D>
+Collider<D> Body<D>::add_collider(const Shape<D>& shape, const ColliderOptions<D>& options) const {
+  const Call call = edit(*this, "Body::add_collider");
+  uint32_t material = 0;
+  if (!call || !call.shape_for(call.index(), shape) || !accepts(call, options) ||
+      !find_material(call, "material", options.material, material))
+    return {};
+  std::vector<uint32_t> facets;
+  for (const std::string& name : options.facet_materials) {
+    if (!find_material(call, "facet_materials", name, facets.emplace_back())) return {};
+  }
+
+  Space& space = call.space();
+  ColliderRecord record{.body = call.index(),
+                        .from_center = {.rotation = renormalized(options.rotation)},
+                        .friction = options.friction.value_or(0),
+                        .restitution = options.restitution.value_or(0),
+                        .sensor = options.sensor,
+                        .response = options.response,
+                        .events = options.events,
+                        .hooks = options.hooks,
+                        .filter = {options.category, options.mask, options.group},
+                        .event_mask = options.event_mask,
+                        .one_way = options.one_way ? renormalized(*options.one_way) : Vec<D>{},
+                        .surface_velocity = options.surface_velocity,
+                        .rolling_resistance = options.rolling_resistance.value_or(0),
+                        .material = material,
+                        .facet_materials = space.materials.store(facets),
+                        .given = {options.density.has_value(), options.friction.has_value(),
+                                  options.restitution.has_value(), options.rolling_resistance.has_value()},
+                        .local_position = options.position,
+                        .density = options.density.value_or(0)};
+  inherit(record, space.materials.records[material]);
+  const uint32_t collider = space.add_collider(record, shape);
+  space.label(space.colliders.edit(collider).identity, options.name, options.user_data);
+  return call.world().collider_handle(collider);
+}
+
+template <int D>
+ColliderOptions<D> Collider<D>::options() const {
+  const Call call = read(*this, "Collider::options");
+  if (!call) return {};
+  const ColliderRecord& record = call.collider();
+  const auto own = [](bool given, float value) { return given ? std::optional(value) : std::nullopt; };
+  ColliderOptions<D> options{.name = name(),
+                             .position = record.local_position,
+                             .rotation = record.from_center.rotation,
+                             .density = own(record.given.density, record.density),
+                             .friction = own(record.given.friction, record.friction),
+                             .restitution = own(record.given.restitution, record.restitution),
+                             .rolling_resistance = own(record.given.rolling_resistance, record.rolling_resistance),
+                             .material = record.material == 0 ? std::string() : material(),
+                             .surface_velocity = record.surface_velocity,
+                             .sensor = record.sensor,
+                             .response = record.response,
+                             .category = record.filter.category,
+                             .mask = record.filter.mask,
+                             .group = record.filter.group,
+                             .one_way = one_way(),
+                             .events = record.events,
+                             .event_mask = record.event_mask,
+                             .hooks = record.hooks,
+                             .user_data = record.identity.user_data};
+  const Space& space = call.space();
+  for (uint32_t i = 0; i < record.facet_materials.count; ++i)
+    options.facet_materials.push_back(material_name(space, space.materials.lists[record.facet_materials.first + i]));
+  return options;
+}
+
+TUMBLE_INSTANTIATE(Body)
+TUMBLE_INSTANTIATE(Collider)
+
+}  // namespace tumble::nd

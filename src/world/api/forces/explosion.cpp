@@ -1,0 +1,80 @@
+// The API of explosions.
+#include "collision/queries/queries.hpp"
+#include "world/common/call.hpp"
+#include "world/step/simulated_world.hpp"
+
+namespace tumble::nd {
+
+using namespace core;
+using namespace core::TUMBLE_DIM;
+
+namespace {
+
+struct Struck {
+  uint32_t body;
+  float distance;  ///< Negative if the blast is within it.
+  uint32_t collider;
+  Position<dim> point;
+  Vec<dim> direction;
+};
+
+/// The dynamic bodies within reach, in rising order, each at its nearest point.
+std::vector<Struck> find_struck(const Space& space, const Explosion<dim>& blast) {
+  std::vector<Struck> struck;
+  const Aabb box = placed(grown({{}, {}}, blast.radius), blast.position);
+  visit_in_box(space, box, {.bits = {all_categories, blast.mask}, .without_response = true}, [&](uint32_t collider) {
+    const uint32_t body = space.colliders[collider].body;
+    if (!space.is_dynamic(body)) return true;
+    const std::optional<Closest> near =
+        find_closest(space.geometry(collider), space.collider_pose(collider), blast.position, blast.radius);
+    if (near) struck.push_back({body, near->distance, collider, near->point_a, -near->normal});
+    return true;
+  });
+  std::ranges::sort(struck, {}, [](const Struck& one) { return std::tuple(one.body, one.distance, one.collider); });
+  struck.erase(std::ranges::unique(struck, {}, &Struck::body).begin(), struck.end());
+  return struck;
+}
+
+bool is_shielded(const Space& space, const Explosion<dim>& blast, const Struck& struck) {
+  // The ray keeps clear of both ends, or the floor under the bomb or under the body would shield it.
+  const float clearance = 0.01f * space.units_per_meter;
+  if (blast.shield_mask == 0 || struck.distance <= 2 * clearance) return false;
+  const RayInput ray{.origin = blast.position + struck.direction * clearance,
+                     .direction = struck.direction,
+                     .limit = struck.distance - 2 * clearance,
+                     .skip_inside = true};
+  return first_hit(space, ray, {.bits = {all_categories, blast.shield_mask}, .ignored_body = struck.body}).has_value();
+}
+
+}  // namespace
+
+template <int D>
+std::vector<Body<D>> World<D>::explode(const Explosion<D>& explosion) {
+  SimulatedWorld& world = SimulatedWorld::of(*this);
+  const Call call = edit(world, "World::explode");
+  const bool accepted = call && call.finite("position", explosion.position) &&
+                        call.positive("radius", explosion.radius) && call.finite("impulse", explosion.impulse) &&
+                        call.fraction("falloff", explosion.falloff);
+  std::vector<Body<D>> pushed;
+  if (!accepted) return pushed;
+  world.graph.update_masses();
+  for (Struck& struck : find_struck(world.space, explosion)) {
+    const float fading = explosion.falloff * explosion.radius, left = explosion.radius - max(struck.distance, 0.0f);
+    const float impulse = left < fading ? explosion.impulse * (left / fading) : explosion.impulse;
+    if (left < 0 || impulse == 0 || is_shielded(world.space, explosion, struck)) continue;
+    const Position<D> center = world.space.center(struck.body);
+    if (struck.distance < 0) {
+      struck.point = center;
+      struck.direction = normalized(center - explosion.position);
+      if (struck.direction == Vec<D>{}) struck.direction = world.state.up;
+    }
+    const Vec<D> push = struck.direction * impulse;
+    world.graph.apply_impulse(struck.body, push, cross(struck.point - center, push));
+    pushed.push_back(world.body_handle(struck.body));
+  }
+  return pushed;
+}
+
+TUMBLE_INSTANTIATE(World)
+
+}  // namespace tumble::nd

@@ -1,0 +1,30 @@
+// From a joint's options to its records, and back.
+#pragma once
+
+#include "dynamics/graph/dynamics.hpp"
+#include "world/common/call.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+using JointOptions = nd::JointOptions<dim>;
+
+/// What options come to, before the world is changed.
+struct JointPlan {
+  JointRecord record;  ///< Body 0 may be none, for the world.
+  JointSettings settings;
+  Position world_anchor;  ///< Where the body that stands for the world goes.
+  float angle = 0;
+};
+
+/// Refuses what is out of range, missing, or without a meaning for the type.
+bool check_joint_options(const Call& call, const JointOptions& options);
+/// Whether the type reports an angle that the user may set the start of.
+bool has_start_angle(JointType type);
+/// Whether the options say where the joint is.
+bool has_placement(const JointOptions& options);
+
+/// Checks the options too. If it gives nothing, the cause has been reported.
+std::optional<JointPlan> plan_joint(const Call& call, const JointOptions& options);
+JointOptions options_of_joint(const WorldBase& world, uint32_t joint);
+
+}  // namespace tumble::core::TUMBLE_DIM

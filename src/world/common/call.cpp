@@ -1,0 +1,110 @@
+#include "world/common/call.hpp"
+
+#include "dynamics/graph/dynamics.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+[[maybe_unused]] bool is_positive_definite(float inertia) { return inertia > 0 && is_finite(inertia); }
+
+[[maybe_unused]] bool is_positive_definite(const nd::Tensor<float>& inertia) {
+  return is_finite(inertia * nd::Vec<3>::all(1)) && min_coordinate(principal(inertia).moments) > 0;
+}
+
+}  // namespace
+
+Call::Call(WorldBase& world, const char* name, int needs) : world_(&world), name_(name) { admit(needs); }
+
+Call::Call(const Body& body, const char* name, int needs) : world_(world_of(body)), name_(name) {
+  open(body, world_ != nullptr && is_alive(body, space().bodies), "the body", needs);
+}
+
+Call::Call(const Collider& collider, const char* name, int needs) : world_(world_of(collider)), name_(name) {
+  open(collider, world_ != nullptr && is_alive(collider, space().colliders), "the collider", needs);
+}
+
+Call::Call(const Joint& joint, const char* name, int needs) : world_(world_of(joint)), name_(name) {
+  open(joint, world_ != nullptr && is_alive(joint, dynamics().joints), "the joint", needs);
+}
+
+Call::Call(const Handle& handle, bool alive, const char* kind, const char* name, int needs)
+    : world_(world_of(handle)), name_(name) {
+  open(handle, alive, kind, needs);
+}
+
+void Call::open(const Handle& handle, bool alive, const char* kind, int needs) {
+  index_ = uint32_t(handle.id());
+  if (alive)
+    admit(needs);
+  else if (handle.id() == 0)
+    refuse(kind, "is a null handle");
+  else
+    refuse(kind, world_ == nullptr ? "belonged to a world that is gone" : "has been removed");
+}
+
+void Call::admit(int needs) {
+  allowed_ = require((needs & Editing) == 0 || !world_->stepping, "the world cannot be changed from inside its step") &&
+             require((needs & Editing) == 0 || world_->asking == 0, "the world cannot be changed during a query") &&
+             require((needs & Simulation) == 0 || world_->dynamics != nullptr, "this world has no dynamics");
+}
+
+void Call::refuse(std::string_view what, std::string_view fault) const {
+  std::string cause(what);
+  if (!fault.empty()) cause.append(" ").append(fault);
+  if (world_ != nullptr)
+    world_->report(name_, cause);
+  else
+    print_misuse(name_, cause);
+}
+
+bool Call::finite(const char* what, double value) const {
+  return abs(value) <= largest_value ||
+         require(false, what, std::isfinite(value) ? "is beyond the limit of 1e15" : "is not finite");
+}
+
+bool Call::finite(const char* what, const Position& value) const {
+  return finite(what, value.x) && finite(what, value.y) && finite(what, value[dim - 1]);
+}
+
+bool Call::not_negative(const char* what, double value) const {
+  return finite(what, value) && require(value >= 0, what, "must not be negative");
+}
+
+bool Call::positive(const char* what, double value) const {
+  return finite(what, value) && require(value > 0, what, "must be positive") &&
+         require(value >= 1 / largest_value, what, "is below the limit of 1e-15");
+}
+
+bool Call::fraction(const char* what, float value) const {
+  return finite(what, value) && require(value >= 0 && value <= 1, what, "must lie between 0 and 1");
+}
+
+bool Call::direction(const char* what, const Vec& value) const {
+  return finite(what, value) && require(length_squared(value) > 1e-30f, what, "has no length");
+}
+
+bool Call::rotation(const char* what, const Rotation& value) const {
+  return require(is_rotation(value), what, "is zero or not finite");
+}
+
+bool Call::inertia(const char* what, const Inertia& value) const {
+  return require(is_positive_definite(value), what, "must be finite and positive about every axis");
+}
+
+bool Call::body_type(BodyType type) const { return require(type <= BodyType::Dynamic, "type", "is not a body type"); }
+
+bool Call::shape(const Shape& value) const { return require(value.error().empty(), value.error()); }
+
+bool Call::shape_for(uint32_t body, const Shape& value) const {
+  return shape(value) && require(!space().is_dynamic(body) || !is_boundless(*ShapeData::of(value)),
+                                 "a plane or a heightfield cannot be on a dynamic body");
+}
+
+bool Call::own_body(const char* what, const Body& body, uint32_t& index) const {
+  index = uint32_t(body.id());
+  return require(body.id() != 0, what, "is a null handle") &&
+         require(world_of(body) == world_, what, "belongs to another world") &&
+         require(is_alive(body, space().bodies), what, "has been removed");
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

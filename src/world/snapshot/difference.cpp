@@ -1,0 +1,148 @@
+// Names the first body that is not the same in two snapshots.
+#include <cstdio>
+#include <cstring>
+
+#include "base/float_mode.hpp"
+#include "tumble/portable.hpp"
+#include "world/snapshot/simulated_snapshot.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+/// One snapshot's view of a slot for a body.
+struct BodySlot {
+  const SnapshotData* data;
+  uint32_t index;
+
+  /// 0 if it holds none that a game can see.
+  [[nodiscard]] Id id() const {
+    if (data == nullptr || index >= data->space.bodies.size()) return 0;
+    return record().identity.serial != 0 && !record().hidden ? make_id(index, record().identity) : 0;
+  }
+  [[nodiscard]] const BodyRecord& record() const { return data->space.bodies[index]; }
+  [[nodiscard]] const Motion& motion() const { return data->space.motions[index]; }
+  [[nodiscard]] std::string_view name() const { return data->space.names.get(record().identity.name); }
+  /// Null in a collision world.
+  [[nodiscard]] const DynamicsState* dynamics() const {
+    return data->collision_only ? nullptr : &simulated_part(*data)->dynamics;
+  }
+  [[nodiscard]] Position position() const {
+    const Placement& at = motion().at;
+    return to_position(at.high) + at.low + record().center_rest - at.rotation * record().local_center;
+  }
+};
+
+/// With all the digits that tell one value from the next. `Value` is made of nothing but `Number`s.
+template <class Number, class Value>
+std::string digits_of(const Value& value) {
+  Number numbers[sizeof(Value) / sizeof(Number)];  // NOLINT(bugprone-sizeof-expression)
+  std::memcpy(numbers, &value, sizeof value);
+  std::string text;
+  for (const Number number : numbers) {
+    char digits[32];
+    std::snprintf(digits, sizeof digits, "%.*g", std::numeric_limits<Number>::max_digits10, double(number));
+    text += (text.empty() ? "" : ", ") + std::string(digits);
+  }
+  return std::size(numbers) > 1 ? '(' + text + ')' : text;
+}
+
+class BodyComparison {
+ public:
+  BodyComparison(const BodySlot& a, const BodySlot& b) : a_(a), b_(b) {}
+
+  std::optional<Difference> run() {
+    if (a_.id() != b_.id()) {
+      const bool in_first = a_.id() != 0;
+      record_difference(in_first ? a_ : b_, "existence", in_first ? "is only in the first" : "is only in the second");
+    } else if (a_.id() != 0) {
+      compare_frames();
+      if (a_.dynamics() != nullptr && b_.dynamics() != nullptr) compare_dynamics(*a_.dynamics(), *b_.dynamics());
+    }
+    return std::move(found_);
+  }
+
+ private:
+  void compare_frames() {
+    const BodyRecord &a = a_.record(), &b = b_.record();
+    constexpr std::string_view types[] = {"static", "kinematic", "dynamic"};
+    words("type", types[size_t(a.type)], types[size_t(b.type)]);
+    flags("enabled", a.enabled, b.enabled);
+    numbers("rotation", a_.motion().at.rotation, b_.motion().at.rotation);
+    numbers<double>("position", a_.position(), b_.position());
+    numbers("velocity", a_.motion().velocity, b_.motion().velocity);
+    numbers("angular_velocity", a_.motion().spin, b_.motion().spin);
+    numbers("center_of_mass", a.local_center, b.local_center);
+    // The two parts of a position, which `hash` sees though their sum may not show them.
+    numbers("position", std::array{a_.motion().at.high, a_.motion().at.low},
+            std::array{b_.motion().at.high, b_.motion().at.low});
+    flags("awake", a.awake, b.awake);
+    words("name", a_.name(), b_.name());
+    if (a.identity.user_data != b.identity.user_data)
+      words("user_data", std::to_string(a.identity.user_data), std::to_string(b.identity.user_data));
+  }
+
+  void compare_dynamics(const DynamicsState& first, const DynamicsState& second) {
+    const uint32_t body = a_.index;
+    const BodyTraits &a = first.traits[body], &b = second.traits[body];
+    numbers("mass", a.mass.mass, b.mass.mass);
+    numbers("inertia", a.mass.inertia, b.mass.inertia);
+    numbers("force", first.responses[body].force, second.responses[body].force);
+    numbers("torque", first.responses[body].torque, second.responses[body].torque);
+    numbers("linear_damping", a.linear_damping, b.linear_damping);
+    numbers("angular_damping", a.angular_damping, b.angular_damping);
+    numbers("gravity_scale", a.gravity_scale, b.gravity_scale);
+    numbers("linear_factor", a.linear_factor, b.linear_factor);
+    numbers("angular_factor", a.angular_factor, b.angular_factor);
+    numbers("max_speed", a.max_speed, b.max_speed);
+    flags("bullet", a.bullet, b.bullet);
+    flags("swept", a.swept, b.swept);
+    flags("allow_sleep", a.allow_sleep, b.allow_sleep);
+    numbers("idle_time", first.idle_times[body], second.idle_times[body]);
+  }
+
+  template <class Number = float, class Value>
+  void numbers(const char* quantity, const Value& a, const Value& b) {
+    using Bytes = std::array<uint8_t, sizeof(Value)>;
+    if (std::bit_cast<Bytes>(a) != std::bit_cast<Bytes>(b))
+      differ(quantity, digits_of<Number>(a), digits_of<Number>(b));
+  }
+  void flags(const char* quantity, bool a, bool b) { words(quantity, a ? "true" : "false", b ? "true" : "false"); }
+  void words(const char* quantity, std::string_view a, std::string_view b) {
+    if (a != b) differ(quantity, a, b);
+  }
+  void differ(const char* quantity, std::string_view a, std::string_view b) {
+    record_difference(a_, quantity,
+                      std::string("differs in ").append(quantity).append(": ").append(a).append(" against ").append(b));
+  }
+  void record_difference(const BodySlot& body, const char* quantity, const std::string& how) {
+    if (found_) return;
+    const std::string name(body.name());
+    found_ = {body.id(), name, quantity,
+              "body " + std::to_string(body.id()) + (name.empty() ? " " : " (" + name + ") ") + how};
+  }
+
+  BodySlot a_, b_;
+  std::optional<Difference> found_;
+};
+
+}  // namespace
+}  // namespace tumble::core::TUMBLE_DIM
+
+namespace tumble::nd {
+
+using namespace core::TUMBLE_DIM;
+
+template <int D>
+std::optional<Difference> first_difference(const Snapshot<D>& a, const Snapshot<D>& b) {
+  const core::StandardFloatMode float_mode;
+  const SnapshotData *first = SnapshotData::of(a), *second = SnapshotData::of(b);
+  const auto slots = [](const SnapshotData* data) { return data != nullptr ? data->space.bodies.size() : 0; };
+  for (uint32_t body = 0; body < std::max(slots(first), slots(second)); ++body) {
+    if (std::optional<Difference> found = BodyComparison({first, body}, {second, body}).run()) return found;
+  }
+  return {};
+}
+
+template std::optional<Difference> first_difference(const Snapshot<dim>&, const Snapshot<dim>&);
+
+}  // namespace tumble::nd

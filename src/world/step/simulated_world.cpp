@@ -1,0 +1,131 @@
+// The step, and how the dynamics follow edits.
+#include "world/step/simulated_world.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+class StageTimer {
+ public:
+  explicit StageTimer(Array<Stats::Stage>& stages) : stages_(stages) { stages_.clear(); }
+
+  template <class Work>
+  void operator()(const char* name, const Work& work) {
+    work();
+    const double start = std::exchange(last_, milliseconds_now());
+    stages_.push_back({name, last_ - start});
+  }
+
+ private:
+  Array<Stats::Stage>& stages_;
+  double last_ = milliseconds_now();
+};
+
+}  // namespace
+
+void SimulatedWorld::run(int steps, float seconds, bool interpolated) {
+  graph.update_masses();
+  graph.fallen_asleep.clear();
+  if (steps != 1) state.held_forces.take(graph);
+  if (steps != 0) graph.targets.spread_over(steps);
+  for (int left = steps; left > 0 && !abandoned(); --left) {
+    if (steps != 1) state.held_forces.apply(graph);
+    before_step();
+    step(seconds, interpolated && left == 1);
+    after_step();
+  }
+  state.held_forces.keep_leftovers(graph);
+  end_steps();
+}
+
+void SimulatedWorld::step(float seconds, bool keep_poses) {
+  StageTimer stage(stages);
+  stepping = true;
+  graph.update_masses();
+  set_step_length(seconds);
+  graph.targets.steer(graph);
+  if (!controllers.empty()) stage("controllers", [&] { controllers.step(); });
+  stage("find pairs", [&] { space.find_pairs(workers); });
+  stage("collide", [&] { contact_update.run(workers); });
+  stage("forces", [&] {
+    controllers.ease_contacts();
+    graph.wake_towed();
+    if (custom_forces.generators.pool.count() > 0) custom_forces.run(*this);
+    solver.forces.gather(state.up);
+  });
+  stage("rules", [&] { contact_watch.before_solve(); });
+  stage("islands", [&] { solver.plan(workers); });
+  if (keep_poses) state.pose_history.start(graph);
+  stage("solve", [&] { solver.solve(workers); });
+  stage("sweep", [&] { sweeper.run(contact_update.near_spinners, workers); });
+  if (keep_poses) state.pose_history.finish(graph);
+  graph.clear_forces();
+  ++space.step_count;
+  stage("touches", [&] {
+    if (space.sensor_count > 0) contact_watch.find_late_pairs(sweeper.swept);
+    watches.report();
+  });
+  if (!graph.watched_joints.empty()) break_joints();
+  stage("sleep", [&] {
+    graph.sleep_idle_islands(workers);
+    state.sleep_watch.report(*this);
+  });
+  stepping = false;
+  set_aside_overflows();
+}
+
+// The fat bounds allow for a step of the last length, and only a longer one outruns them.
+void SimulatedWorld::set_step_length(float seconds) {
+  if (seconds > std::exchange(space.time_step, seconds)) {
+    for (const uint32_t body : graph.awake_dynamic) space.touch(body);
+    for (const uint32_t body : graph.awake_kinematic) space.touch(body);
+  }
+}
+
+void SimulatedWorld::set_aside_overflows() {
+  Array<Id> ids;
+  for (const uint32_t body : solver.overflows) {
+    space.set_mode(body, space.bodies[body].type, false);
+    ids.push_back(make_id(body, space.bodies[body].identity));
+  }
+  for (const Id id : ids)
+    report("World::step", "the motion of body " + std::to_string(id) + " overflowed, so it was disabled");
+}
+
+void SimulatedWorld::set_up_body(uint32_t body, const BodyOptions& options) {
+  BodyTraits& traits = graph.traits.edit(body);
+  copy_traits(options, traits);
+  traits.mass = {options.mass.value_or(0), options.local_center_of_mass.value_or(Vec{}),
+                 options.inertia.value_or(Inertia{})};
+  traits.mass_given = options.mass.has_value();
+  traits.center_given = options.local_center_of_mass.has_value();
+  traits.inertia_given = options.inertia.has_value();
+  if (options.type == BodyType::Static) return;
+  graph.update_mass(body);
+  graph.set_velocity(body, options.velocity, options.angular_velocity);
+  if (!options.awake) graph.sleep_now(body);
+  state.sleep_watch.assume_told(graph, body);
+}
+
+void SimulatedWorld::body_teleported(uint32_t body) {
+  graph.drop_target(body);
+  graph.mark_untried(body);
+  if (controllers.characters.pool.count() > 0) controllers.characters.body_teleported(body);
+  graph.wake(body);
+  graph.wake_joined(body);
+}
+
+void SimulatedWorld::pair_disturbed(uint32_t pair) {
+  if (space.pairs[pair].first_contact != none) graph.wake(space.pair_entries[pair].body[1]);
+  watches.consider(pair);
+}
+
+void SimulatedWorld::pair_ending(uint32_t pair) {
+  watches.pair_ending(pair);
+  graph.remove_contacts(pair);
+}
+
+bool SimulatedWorld::allows_pair(uint32_t collider, uint32_t other) {
+  return !graph.keeps_apart(space.colliders[collider].body, space.colliders[other].body);
+}
+
+}  // namespace tumble::core::TUMBLE_DIM
