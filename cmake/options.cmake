@@ -1,11 +1,20 @@
 # Compiler options shared by the project's own targets. None of them reaches a user's code.
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "MSVC" AND MSVC_VERSION LESS 1930)
+  message(FATAL_ERROR "Tumble needs Visual Studio 2022 or later: before it, /fp:precise fuses multiplies and adds")
+endif()
+
 function(tumble_target_defaults target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   # The floating-point options come after a user's CMAKE_CXX_FLAGS, so -ffast-math there changes no result.
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /wd4661 /fp:precise /utf-8 $<$<BOOL:${TUMBLE_WERROR}>:/WX>)
+    # A batch may have more sections than a plain object file can hold.
+    target_compile_options(${target} PRIVATE /W4 /wd4661 /fp:precise /utf-8 /bigobj $<$<BOOL:${TUMBLE_WERROR}>:/WX>)
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
+    # To clang-cl, /fp:precise allows fused multiply-adds.
+    target_compile_options(${target} PRIVATE
+      "$<$<CXX_COMPILER_ID:Clang>:/clang:-ffp-contract=off;-Wno-missing-field-initializers>")
   else()
     target_compile_options(${target} PRIVATE
       -fno-fast-math -ffp-contract=off -fno-math-errno
@@ -32,14 +41,16 @@ function(tumble_target_internals target dimensions)
   if(dimensions)
     target_compile_definitions(${target} PRIVATE TUMBLE_DIMENSIONS=${dimensions})
   endif()
-  if(TUMBLE_PORTABLE)
-    target_compile_definitions(${target} PRIVATE TUMBLE_PORTABLE)
-  endif()
+  foreach(switch TUMBLE_PORTABLE TUMBLE_CHECKED)
+    if(${switch})
+      target_compile_definitions(${target} PRIVATE ${switch})
+    endif()
+  endforeach()
 endfunction()
 
-# Reading these takes as long as compiling most files. A unity build reads them seldom enough.
+# Reading these takes as long as compiling most files. Batches read them seldom enough.
 function(tumble_precompile_standard_headers target)
-  if(NOT CMAKE_UNITY_BUILD)
+  if(NOT TUMBLE_BATCHES AND NOT CMAKE_UNITY_BUILD)
     target_precompile_headers(${target} PRIVATE <algorithm> <array> <atomic> <bit> <chrono> <cmath> <functional> <map>
       <memory> <optional> <span> <string> <unordered_map> <vector>)
   endif()

@@ -9,7 +9,7 @@ find_package(Threads REQUIRED)
 target_link_libraries(tumble PRIVATE Threads::Threads)
 
 function(tumble_add_objects name dimensions)
-  add_library(${name} OBJECT ${ARGN})
+  add_library(${name} OBJECT)
   tumble_target_internals(${name} ${dimensions})
   target_compile_definitions(${name} PRIVATE ${instruction_set_definitions} TUMBLE_VERSION="${PROJECT_VERSION}")
   if(BUILD_SHARED_LIBS)
@@ -25,81 +25,76 @@ function(tumble_add_objects name dimensions)
   target_sources(tumble PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
 
-set(instruction_sets scalar)
-if(TUMBLE_INSTRUCTION_SETS)
-  set(instruction_sets ${TUMBLE_INSTRUCTION_SETS})
-elseif(TUMBLE_PORTABLE)
-elseif(EMSCRIPTEN)
-  list(APPEND instruction_sets wasm)
-  add_compile_options(-msimd128)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  list(APPEND instruction_sets sse avx2 avx512)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
-  list(APPEND instruction_sets neon)
-endif()
-if(MSVC)
-  set(avx2_options /arch:AVX2)
-  set(avx512_options /arch:AVX512)
-else()
-  set(avx2_options -mavx2)
-  set(avx512_options -mavx512f -mavx512dq -mavx512vl)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
-    # GCC otherwise copies a record of wide floats 16 bytes at a time, and reading those back whole stalls.
-    list(APPEND avx2_options -mmove-max=256 -mstore-max=256)
-    list(APPEND avx512_options -mmove-max=512 -mstore-max=512)
-  endif()
-  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    # GCC aligns the stack to only 16 bytes on Windows, and yet spills wider registers with aligned moves.
-    list(APPEND avx2_options -Wa,-muse-unaligned-vector-move)
-    list(APPEND avx512_options -Wa,-muse-unaligned-vector-move)
-  endif()
-endif()
-foreach(set IN LISTS instruction_sets)
+include(${PROJECT_SOURCE_DIR}/cmake/instruction_sets.cmake)
+
+function(tumble_add_kernels dimensions set)
+  set(target tumble_${dimensions}d_${set})
   string(TOUPPER ${set} upper)
-  list(APPEND instruction_set_definitions TUMBLE_HAS_${upper})
-endforeach()
+  tumble_add_objects(${target} ${dimensions})
+  if(CMAKE_OSX_ARCHITECTURES)
+    set(batch_condition TUMBLE_HAS_${upper})
+  endif()
+  tumble_add_batches(${target} "${kernels}" joints ".*/joints/" others ".")
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+  target_compile_definitions(${target} PRIVATE TUMBLE_KERNELS_${upper})
+  target_compile_options(${target} PRIVATE ${${set}_options})
+  # Kernels move floats between records of different types. Compilers for Microsoft's ABI always allow that.
+  if(MSVC)
+    return()
+  endif()
+  # They rely on inlining even in a debug build.
+  set(optimisation $<IF:$<BOOL:${TUMBLE_QUICK_BUILD}>,-O1,-O2>)
+  if(set STREQUAL "scalar" AND NOT instruction_sets STREQUAL "scalar")
+    # Beside a wide set they are only the reference. Under a sanitizer, optimising them takes ten times the compiling.
+    set(optimisation $<IF:$<BOOL:${TUMBLE_QUICK_BUILD}>,-O0,-O1>)
+  endif()
+  target_compile_options(${target} PRIVATE ${optimisation} -fno-strict-aliasing)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_FLAGS MATCHES "sanitize=address" AND NOT set STREQUAL "scalar")
+    # Inline checks make a kernel twenty times as slow to compile. Here undefined behaviour traps with no message.
+    target_compile_options(${target} PRIVATE -fsanitize-trap=undefined,float-cast-overflow
+      -fno-sanitize-address-use-after-scope "SHELL:-mllvm -asan-instrumentation-with-call-threshold=0")
+  endif()
+endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-set(dimensionless_pattern "^(math|simd|base)/")
-set(dimensionless ${sources})
-list(FILTER dimensionless INCLUDE REGEX ${dimensionless_pattern})
-list(FILTER sources EXCLUDE REGEX ${dimensionless_pattern})
+set(extras_files "^extras/")
+set(decomposition_files "^geometry/decomposition/")
+set(portable_files "^world/portable/|/difference\\.cpp$")
+set(saving_files "^world/saving/")
+foreach(module IN LISTS TUMBLE_LEAVE_OUT)
+  if(NOT module MATCHES "^(extras|decomposition|portable|saving)$")
+    message(FATAL_ERROR "TUMBLE_LEAVE_OUT has \"${module}\". It may have extras, decomposition, portable and saving")
+  endif()
+  list(FILTER sources EXCLUDE REGEX ${${module}_files})
+endforeach()
 set(kernels ${sources})
 list(FILTER kernels INCLUDE REGEX "_kernels\\.cpp$")
 list(FILTER sources EXCLUDE REGEX "_kernels\\.cpp$")
 
-# A unity build takes each folder as a batch, since private names seldom clash within one.
-foreach(source IN LISTS sources)
-  string(REGEX MATCH "^[a-z]+" folder ${source})
-  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+# Kernels go first, since they take longest.
+foreach(dimensions IN LISTS TUMBLE_DIMENSIONS)
+  foreach(set IN LISTS instruction_sets)
+    tumble_add_kernels(${dimensions} ${set})
+  endforeach()
 endforeach()
 
-tumble_add_objects(tumble_common 0 ${dimensionless})
-foreach(dimensions 2 3)
+tumble_add_objects(tumble_common 0)
+tumble_take_files(sources "math/|simd/|base/" dimensionless)
+tumble_add_batch(tumble_common all ${dimensionless})
+
+foreach(dimensions IN LISTS TUMBLE_DIMENSIONS)
   set(own ${sources})
   tumble_keep_dimension(own ${dimensions})
-  tumble_add_objects(tumble_${dimensions}d ${dimensions} ${own})
+  tumble_add_objects(tumble_${dimensions}d ${dimensions})
   tumble_precompile_standard_headers(tumble_${dimensions}d)
-  set_target_properties(tumble_${dimensions}d PROPERTIES UNITY_BUILD_MODE GROUP)
-  foreach(set IN LISTS instruction_sets)
-    set(target tumble_${dimensions}d_${set})
-    string(TOUPPER ${set} upper)
-    tumble_add_objects(${target} ${dimensions} ${kernels})
-    # The kernels of every kind of constraint go by the same names.
-    set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
-    target_compile_definitions(${target} PRIVATE TUMBLE_KERNELS_${upper})
-    target_compile_options(${target} PRIVATE ${${set}_options})
-    if(NOT MSVC)
-      # Kernels move floats between records of different types, and rely on inlining even in a debug build.
-      target_compile_options(${target} PRIVATE $<IF:$<BOOL:${TUMBLE_QUICK_BUILD}>,-O1,-O2> -fno-strict-aliasing)
-      if(TUMBLE_QUICK_BUILD AND set STREQUAL "scalar" AND NOT instruction_sets STREQUAL "scalar")
-        # Few tests run these, and under a sanitizer they take over ten times as long to optimise as to compile.
-        target_compile_options(${target} PRIVATE -O0)
-      elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_FLAGS MATCHES "sanitize=address")
-        # Inline checks make a kernel twenty times as slow to compile. Here undefined behaviour traps with no message.
-        target_compile_options(${target} PRIVATE -fsanitize-trap=undefined,float-cast-overflow
-          -fno-sanitize-address-use-after-scope "SHELL:-mllvm -asan-instrumentation-with-call-threshold=0")
-      endif()
-    endif()
-  endforeach()
+  # A program links whole batches, so what it may well do without is in a batch of its own.
+  tumble_add_batches(tumble_${dimensions}d "${own}"
+    decomposition "geometry/decomposition/"
+    geometry "geometry/"
+    collision "collision/"
+    dynamics "dynamics/"
+    basic_world "world/(events|common|api/basic|api/queries)/"
+    storage "world/(portable|saving|snapshot)/"
+    world "world/|controllers/"
+    extras "extras/")
 endforeach()

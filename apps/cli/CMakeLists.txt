@@ -2,11 +2,13 @@
 
 find_package(CLI11 2 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(REMOVE_ITEM sources main.cpp)
 if(NOT TARGET tumble_import)
-  list(FILTER sources EXCLUDE REGEX "/import\\.cpp$")
+  list(REMOVE_ITEM sources import.cpp)
 endif()
-add_executable(tumble_cli ${sources})
+add_executable(tumble_cli main.cpp)
+tumble_add_batches(tumble_cli "${sources}" commands ".")
 tumble_target_defaults(tumble_cli)
 set_target_properties(tumble_cli PROPERTIES OUTPUT_NAME tumble RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # It writes its JSON with the scene library's own writer.

@@ -5,6 +5,8 @@
 
 #include <cfloat>
 
+#include "tumble/detail/fields.hpp"
+
 namespace tumble::sandbox {
 namespace {
 
@@ -34,6 +36,21 @@ bool edit(const char* label, BodyType& value) {
   return changed;
 }
 
+bool edit(const char* label, int& value) { return ImGui::DragInt(label, &value, 0.1f); }
+bool edit(const char* label, double& value) {
+  return ImGui::DragScalar(label, ImGuiDataType_Double, &value, 0.001f, nullptr, nullptr, "%.4f");
+}
+/// A box beside it tells whether it is given.
+template <class T>
+bool edit(const char* label, std::optional<T>& value) {
+  bool given = value.has_value();
+  const bool toggled = ImGui::Checkbox((std::string("##") + label).c_str(), &given);
+  if (toggled) value = given ? std::optional(T{}) : std::nullopt;
+  ImGui::SameLine();
+  if (!value) ImGui::TextDisabled("%s", label);
+  return (value && edit(label, *value)) || toggled;
+}
+
 template <class Owner, class Value, class Setter>
 void property(const char* label, const Owner& owner, Value value, Setter set) {
   if (edit(label, value)) (owner.*set)(value);
@@ -45,23 +62,21 @@ void show_body(const nd::Body<D>& body) {
   using Collider = nd::Collider<D>;
   if (!body) return ImGui::TextDisabled("Click one with the Drag tool.");
   ImGui::Text("%s (%s)", body.name().c_str(), body.awake() ? "awake" : "asleep");
-  property("Type", body, body.type(), &Body::set_type);
-  property("Position", body, body.position(), &Body::set_position);
-  property("Rotation", body, body.rotation(), &Body::set_rotation);
-  property("Velocity", body, body.velocity(), &Body::set_velocity);
-  property("Spin", body, body.angular_velocity(), &Body::set_angular_velocity);
-  property("Mass", body, body.mass(), &Body::set_mass);
-  property("Damping", body, body.linear_damping(), &Body::set_linear_damping);
-  property("Spin damping", body, body.angular_damping(), &Body::set_angular_damping);
-  property("Gravity scale", body, body.gravity_scale(), &Body::set_gravity_scale);
-  property("Bullet", body, body.bullet(), &Body::set_bullet);
+  property("type", body, body.type(), &Body::set_type);
+  property("position", body, body.position(), &Body::set_position);
+  property("rotation", body, body.rotation(), &Body::set_rotation);
+  property("velocity", body, body.velocity(), &Body::set_velocity);
+  property("spin", body, body.angular_velocity(), &Body::set_angular_velocity);
+  property("mass", body, body.mass(), &Body::set_mass);
+#define TUMBLE_SHOW_SETTING(name, range, unit) property(#name, body, body.name(), &Body::set_##name);
+  TUMBLE_BODY_SETTINGS(TUMBLE_SHOW_SETTING)
   int number = 0;
   for (const Collider& collider : body.colliders()) {
     if (!ImGui::TreeNode(("Collider " + std::to_string(number++)).c_str())) continue;
-    property("Density", collider, collider.density(), &Collider::set_density);
-    property("Friction", collider, collider.friction(), &Collider::set_friction);
-    property("Restitution", collider, collider.restitution(), &Collider::set_restitution);
-    property("Sensor", collider, collider.sensor(), &Collider::set_sensor);
+    property("density", collider, collider.density(), &Collider::set_density);
+    property("friction", collider, collider.friction(), &Collider::set_friction);
+    property("restitution", collider, collider.restitution(), &Collider::set_restitution);
+    property("sensor", collider, collider.sensor(), &Collider::set_sensor);
     ImGui::TreePop();
   }
   if (ImGui::Button("Remove")) body.remove();
@@ -70,18 +85,8 @@ void show_body(const nd::Body<D>& body) {
 template <int D>
 void show_world(nd::World<D>& world) {
   nd::WorldOptions<D> options = world.options();
-  int rate = int(std::lround(1 / options.time_step));
-  bool changed = edit("Gravity", *options.gravity);
-  if (ImGui::SliderInt("Steps/second", &rate, 10, 240, "%d", ImGuiSliderFlags_AlwaysClamp)) {
-    options.time_step = 1.0 / rate;
-    changed = true;
-  }
-  changed |= ImGui::SliderInt("Substeps", &options.substeps, 1, 32);
-  changed |= ImGui::SliderInt("Threads", &options.threads, 1, 16);
-  changed |= edit("Bounce above", *options.bounce_threshold);
-  changed |= edit("Solver tolerance", options.solver_tolerance);
-  changed |= edit("Solver budget", options.solver_budget);
-  changed |= edit("Sleep", options.sleep);
+  bool changed = ImGui::SliderInt("threads", &options.threads, 1, 16);
+  detail::world_fields([&](const detail::Field& field, auto& value) { changed |= edit(field.name, value); }, options);
   if (changed) world.set_options(options);
 }
 

@@ -38,13 +38,12 @@ def worst_step(runs: list[Run]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the build's bench folder")
-    parser.add_argument("acceptance", type=Path, help="the folder that holds workloads.py")
     parser.add_argument("--dim", type=int, choices=(2, 3), required=True)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--only", nargs="*", help="the scenes to run")
     args = parser.parse_args()
     sys.dont_write_bytecode = True
-    sys.path.insert(0, str(args.acceptance))
+    sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "acceptance"))
     from workloads import WORKLOADS
 
     names = ["tumble", "box2d"] if args.dim == 2 else ["tumble", "box3d", "jolt"]

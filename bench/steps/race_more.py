@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The acceptance folder's race on other kinds of scene. It takes that folder, and then the race's own arguments."""
+"""Runs acceptance/race on other kinds of scene, with the same arguments."""
 import math
 import runpy
 import sys
@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import TypedDict
 
-acceptance = Path(sys.argv.pop(1))
+acceptance = Path(__file__).resolve().parents[2] / "acceptance"
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(acceptance))
 from cases import pyramid  # noqa: E402

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Sweeps mass ratio, count and size for five kinds of scene: sweep.py ACCEPTANCE ENGINE DIMENSIONS [PLOT].
+"""Sweeps mass ratio, count and size for five kinds of scene: sweep.py ENGINE DIMENSIONS [PLOT].
 
 Each row gives the error at default settings, the error with no budget, and the microseconds for each body in a step.
 An error is how far any body has moved after 2 s, over the scene's length. All the scenes are at rest by statics.
@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-sys.path.insert(0, str(Path(sys.argv[1])))
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "acceptance"))
 from cases import drift  # noqa: E402
 from scene import HZ, Scene, ball, run  # noqa: E402
 
@@ -85,9 +85,9 @@ def arm(scene: Scene, ratio: float, count: int, size: float) -> float:
 
 
 def measure(kind: Kind, ratio: float, count: int, size: float, budget: float) -> tuple[float, float]:
-    scene = Scene(int(sys.argv[3]), sleep=False, solver_budget=budget)
+    scene = Scene(int(sys.argv[2]), sleep=False, solver_budget=budget)
     length = kind(scene, ratio, count, size) * size
-    trace = run(sys.argv[2], scene, SECONDS, SECONDS * HZ)
+    trace = run(sys.argv[1], scene, SECONDS, SECONDS * HZ)
     return drift(trace) / length, 1000 * trace.summary["step_ms"] / (SECONDS * HZ * len(trace.last))
 
 
@@ -118,8 +118,8 @@ def main() -> None:
             (error, time), (plain, _) = (measure(kind, *point, budget) for budget in (1, 0))
             results.setdefault(kind.__name__, {})[point] = error, plain, time
             print(kind.__name__, *point, f"{error:.1e}", f"{plain:.1e}", f"{time:.2f}", sep=",", flush=True)
-    if len(sys.argv) > 4:
-        plot(sys.argv[4], results)
+    if len(sys.argv) > 3:
+        plot(sys.argv[3], results)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,9 @@
 #include "text.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <locale>
+#include <sstream>
 #include <cstdint>
 
 #include "failure.hpp"
@@ -48,6 +51,14 @@ std::string_view as_utf8(std::string_view bytes, std::string& storage) {
   if (!big_endian && !bytes.starts_with("\xff\xfe")) return bytes;
   storage = from_utf16(bytes.substr(2), big_endian);
   return storage;
+}
+
+// The standard libraries of Apple, Android and Emscripten have no `from_chars` for it.
+std::optional<double> real_in(std::string_view text) {
+  std::istringstream stream{std::string(text)};
+  stream.imbue(std::locale::classic());
+  double number = 0;
+  return stream >> std::noskipws >> number && stream.eof() && std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
 std::string line_and_column(std::string_view text, size_t offset) {

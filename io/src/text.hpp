@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,9 @@ std::string find_beside(std::string_view owner, std::string_view name);
 
 /// The text without a byte-order mark. UTF-16 is converted into `storage`.
 std::string_view as_utf8(std::string_view bytes, std::string& storage);
+
+/// The finite number that the whole of a text spells, in any locale.
+std::optional<double> real_in(std::string_view text);
 
 /// "line 3, column 14" for the byte at `offset`.
 std::string line_and_column(std::string_view text, size_t offset);

@@ -42,6 +42,16 @@ need() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+tool_cache=${XDG_CACHE_HOME:-$HOME/.cache}/tumble
+
+# conda_prefix NAME VERSION PROGRAM: installs a package of conda-forge in a prefix of its own, unless it is there.
+conda_prefix() {
+  local prefix=$tool_cache/$1-$2
+  [[ ! -x $prefix/bin/$3 ]] || return 0
+  announce "Installing $1 $2 in $prefix"
+  micromamba create -y -q -p "$prefix" -c conda-forge "$1=$2" >/dev/null
+}
+
 # build PRESET [TARGET...]
 build() {
   local preset=$1
@@ -59,14 +69,10 @@ build_and_test() {
 
 # check_acceptance COMMAND SEED...: runs the closed-form cases once for each seed.
 check_acceptance() {
-  local check=../shared/acceptance/check command=$1 seed
+  local command=$1 seed
   shift
-  if [[ ! -x $check ]]; then
-    announce "Skipped the acceptance cases: there is no $check"
-    return
-  fi
   for seed; do
     announce "Acceptance cases: ${acceptance_groups[*]}, seed $seed"
-    "$check" "$command" "${acceptance_groups[@]}" --seed "$seed"
+    acceptance/check "$command" "${acceptance_groups[@]}" --seed "$seed"
   done
 }

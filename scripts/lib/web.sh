@@ -3,15 +3,6 @@
 
 # shellcheck disable=SC2034 # The scripts use it.
 web_packages=(python3 nlohmann-json3-dev libtinyobjloader-dev)
-tool_cache=${XDG_CACHE_HOME:-$HOME/.cache}/tumble
-
-# conda_prefix NAME VERSION PROGRAM: installs a package of conda-forge in a prefix of its own, unless it is there.
-conda_prefix() {
-  local prefix=$tool_cache/$1-$2
-  [[ ! -x $prefix/bin/$3 ]] || return 0
-  announce "Installing $1 $2 in $prefix"
-  micromamba create -y -q -p "$prefix" -c conda-forge "$1=$2" >/dev/null
-}
 
 # Puts Emscripten on the PATH. The sizes hold for this version, so another is used only where micromamba is missing.
 need_emscripten() {
@@ -51,11 +42,10 @@ tidy_web_native() {
   local sysroot flags status=0
   sysroot=$(em++ --cflags | grep -o -- '--sysroot=[^ ]*')
   flags=(--target=wasm32-unknown-emscripten "$sysroot" -Xclang -iwithsysroot/include/compat -std=c++20 -msimd128 -w
-    -DTUMBLE_DIMENSIONS=3 -DTUMBLE_HAS_WASM -Iinclude -Isrc -Iio/include -Iio/src -Iweb/native)
-  # The loader is compiled with exceptions and the real containers, and the rest with neither.
-  clang-tidy-19 --quiet web/native/scene.cpp -- "${flags[@]}" -include web/native/from_chars.hpp || status=1
+    -DTUMBLE_DIMENSIONS=3 -DTUMBLE_WANTS_WASM -Iinclude -Isrc -Iio/include -Iio/src -Iweb/native)
+  # The loader is compiled with exceptions, and the rest without.
+  clang-tidy-19 --quiet web/native/scene.cpp -- "${flags[@]}" || status=1
   find web/native -name '*.cpp' ! -name scene.cpp -print0 |
-    xargs -0 -P "$CMAKE_BUILD_PARALLEL_LEVEL" -I{} clang-tidy-19 --quiet {} -- "${flags[@]}" -fno-exceptions \
-      -include web/native/compact/prelude.hpp || status=1
+    xargs -0 -P "$CMAKE_BUILD_PARALLEL_LEVEL" -I{} clang-tidy-19 --quiet {} -- "${flags[@]}" -fno-exceptions || status=1
   return "$status"
 }

@@ -7,7 +7,7 @@
 #include <atomic>
 #include <cstdint>
 
-#include "base/memory.hpp"
+#include "base/array.hpp"
 
 namespace tumble::core {
 

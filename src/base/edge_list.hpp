@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
+
+#include "base/assert.hpp"
 
 namespace tumble::core {
 
@@ -26,6 +29,7 @@ void link_edge(Edges& edges, uint32_t edge, int side, uint32_t& head) {
 template <class Edges>
 void unlink_edge(Edges& edges, uint32_t edge, int side, uint32_t& head) {
   const uint32_t next = edges[edge].links.next[side], previous = edges[edge].links.previous[side];
+  TUMBLE_ASSERT((previous == EdgeLinks::end) == (head == edge * 2 + uint32_t(side)));
   (previous == EdgeLinks::end ? head : edges.edit(previous / 2).links.next[previous % 2]) = next;
   if (next != EdgeLinks::end) edges.edit(next / 2).links.previous[next % 2] = previous;
 }
@@ -38,6 +42,23 @@ void for_edges(const Edges& edges, uint32_t head, const Visit& visit) {
     head = edges[key / 2].links.next[key % 2];
     visit(key / 2, int(key % 2));
   }
+}
+
+/// Whether the list of each node, which starts at `head_of(node)`, holds exactly its own edges, of which there are
+/// `count` in all.
+template <class Edges, class Edge, class HeadOf>
+bool are_linked(const Edges& edges, uint32_t count, uint32_t (Edge::*ends)[2], size_t nodes, const HeadOf& head_of) {
+  uint64_t found = 0;
+  for (uint32_t node = 0; node < nodes; ++node) {
+    // A list that ran in a circle would come to some edge from a second predecessor.
+    for (uint32_t key = head_of(node), previous = EdgeLinks::end; key != EdgeLinks::end; ++found) {
+      if (key / 2 >= edges.size()) return false;
+      const Edge& edge = edges[key / 2];
+      if ((edge.*ends)[key % 2] != node || edge.links.previous[key % 2] != previous) return false;
+      previous = std::exchange(key, edge.links.next[key % 2]);
+    }
+  }
+  return found == uint64_t{count} * 2;
 }
 
 }  // namespace tumble::core

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <new>
-#include <vector>
 
 namespace tumble::core {
 
@@ -16,8 +16,6 @@ void deallocate(void* block, size_t alignment);
 template <class T>
 struct Heap {
   using value_type = T;
-  /// Without it libc++ cannot move a container of atomics.
-  using propagate_on_container_move_assignment = std::true_type;
 
   Heap() = default;
   template <class Other>
@@ -28,9 +26,6 @@ struct Heap {
   void deallocate(T* block, size_t /*count*/) { core::deallocate(static_cast<void*>(block), alignof(T)); }
   bool operator==(const Heap& /*other*/) const { return true; }
 };
-
-template <class T>
-using Array = std::vector<T, Heap<T>>;
 
 template <class Key, class Value>
 using Map = std::map<Key, Value, std::less<>, Heap<std::pair<const Key, Value>>>;
@@ -48,12 +43,5 @@ struct OnHeap {
   static void operator delete(void* block) { deallocate(block, alignof(std::max_align_t)); }
   static void operator delete(void* block, std::align_val_t alignment) { deallocate(block, size_t(alignment)); }
 };
-
-/// Makes scratch space at least `size` long, with room to spare so that a slowly growing scene rarely allocates.
-template <class T>
-T* at_least(Array<T>& scratch, size_t size) {
-  if (scratch.size() < size) scratch.resize(size + size / 4 + 16);
-  return scratch.data();
-}
 
 }  // namespace tumble::core

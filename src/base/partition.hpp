@@ -11,12 +11,14 @@ class Partition {
  public:
   /// The new entry is active.
   void add(const Entry& entry) {
+    TUMBLE_ASSERT(!holds(entry.id));
     const auto last = uint32_t(entries_.size());
     entries_.push_back(entry);
     put(positions_, entry.id, last);
     exchange(last, active_++);
   }
   void remove(uint32_t id) {
+    TUMBLE_ASSERT(holds(id));
     uint32_t hole = positions_[id];
     if (hole < active_) {
       fill(hole, --active_);
@@ -65,9 +67,28 @@ class Partition {
     entries_.resize(gap.old_size - gap.count);
   }
 
-  [[nodiscard]] bool is_active(uint32_t id) const { return positions_[id] < active_; }
-  const Entry& operator[](uint32_t id) const { return entries_[positions_[id]]; }
-  Entry& edit(uint32_t id) { return entries_.edit(positions_[id]); }
+  [[nodiscard]] bool holds(uint32_t id) const {
+    return id < positions_.size() && positions_[id] < entries_.size() && entries_[positions_[id]].id == id;
+  }
+  /// Whether it has an entry for exactly the ids that are `used`.
+  [[nodiscard]] bool holds_only(std::span<const uint8_t> used) const {
+    for (uint32_t id = 0; id < used.size(); ++id) {
+      if (holds(id) != (used[id] != 0)) return false;
+    }
+    return active_ <= entries_.size() && entries_.size() == size_t(std::ranges::count(used, 1));
+  }
+  [[nodiscard]] bool is_active(uint32_t id) const {
+    TUMBLE_ASSERT(holds(id));
+    return positions_[id] < active_;
+  }
+  const Entry& operator[](uint32_t id) const {
+    TUMBLE_ASSERT(holds(id));
+    return entries_[positions_[id]];
+  }
+  Entry& edit(uint32_t id) {
+    TUMBLE_ASSERT(holds(id));
+    return entries_.edit(positions_[id]);
+  }
   /// By its place in `active`.
   Entry& edit_at(uint32_t position) { return entries_.edit(position); }
   [[nodiscard]] std::span<const Entry> active() const { return {entries_.data(), active_}; }

@@ -3,11 +3,19 @@
 #include <atomic>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
+
+#include "base/assert.hpp"
 
 namespace tumble::core {
 
 void print_misuse(std::string_view call, std::string_view cause) {
   std::fprintf(stderr, "tumble: %.*s: %.*s\n", int(call.size()), call.data(), int(cause.size()), cause.data());
+}
+
+void fail_assertion(const char* what, const char* file, int line) {
+  std::fprintf(stderr, "tumble: %s:%d: this does not hold: %s\n", file, line, what);
+  std::abort();
 }
 
 std::string short_text(double number) {

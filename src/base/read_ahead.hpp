@@ -9,7 +9,7 @@ namespace tumble::core {
 
 template <class Record>
 TUMBLE_INLINE void read_ahead([[maybe_unused]] const Record& record) {
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
   constexpr size_t line = 64;
   const auto* bytes = reinterpret_cast<const char*>(&record);
   TUMBLE_UNROLL

@@ -1,7 +1,7 @@
 // Scratch bytes that are neither cleared nor kept when they grow, so that the workers who use them touch them first.
 #pragma once
 
-#include "base/memory.hpp"
+#include "base/array.hpp"
 
 namespace tumble::core {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "base/memory.hpp"
+#include "base/array.hpp"
 
 namespace tumble::core {
 

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "base/chunk_stamps.hpp"
+#include "base/sort.hpp"
 
 namespace tumble::core {
 
@@ -114,7 +115,7 @@ class Table {
   template <class Key = std::identity>
   void sort_distinct(const Key& key = {}) {
     if (std::ranges::adjacent_find(rows_, std::ranges::greater_equal(), key) == rows_.end()) return;
-    std::ranges::sort(edit_all(), {}, key);
+    sort_by(edit_all(), key);
     resize(size_t(std::ranges::unique(rows_, {}, key).begin() - rows_.begin()));
   }
   void reserve(size_t size) { rows_.reserve(size); }
@@ -152,6 +153,23 @@ class Table {
   mutable ChunkStamps stamps_;
 };
 
+/// Lends the rows of a table to be written, without the right to add or remove any.
+template <class T>
+class RowWriter {
+ public:
+  explicit RowWriter(Table<T>& table) : table_(table) {}
+
+  [[nodiscard]] size_t size() const { return table_.size(); }
+  [[nodiscard]] T& edit(size_t index) const { return table_.edit(index); }
+  [[nodiscard]] T* untracked_data() const { return table_.untracked_data(); }
+  [[nodiscard]] bool is_tracking() const { return table_.is_tracking(); }
+  void mark_dirty(size_t index) const { table_.mark_dirty(index); }
+  void mark_all_dirty() const { table_.edit_all(); }
+
+ private:
+  Table<T>& table_;
+};
+
 /// Sets a row that may lie past the table's end.
 template <class T>
 T& put(Table<T>& table, uint32_t index, const std::type_identity_t<T>& value = {}) {
@@ -170,11 +188,22 @@ class IndexPool {
     free_.pop_back();
     return index;
   }
-  void release(uint32_t index) { free_.push_back(index); }
+  void release(uint32_t index) {
+    TUMBLE_ASSERT(index < end_ && count() > 0);
+    free_.push_back(index);
+  }
 
   /// One past the highest index ever taken.
   [[nodiscard]] uint32_t end() const { return end_; }
   [[nodiscard]] uint32_t count() const { return end_ - uint32_t(free_.size()); }
+  /// For each index below `end`, 1 if it is in use. Empty if the free list holds one twice, or one never taken.
+  [[nodiscard]] Array<uint8_t> used() const {
+    Array<uint8_t> flags(end_, 1);
+    for (const uint32_t index : free_) {
+      if (index >= end_ || std::exchange(flags[index], uint8_t{0}) == 0) return {};
+    }
+    return flags;
+  }
 
  private:
   friend StateAccess;

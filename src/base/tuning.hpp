@@ -1,9 +1,45 @@
-// Every tuned figure of the solver: its unit, its reason, and what happens at half and at double.
+// The tuned figures of the engine: each with its unit and its reason and, where that was tried, what happens at half
+// and at double. Tolerances that only absorb rounding stand where they are used.
 #pragma once
 
 #include "math/dimension.hpp"
 
 namespace tumble::core::TUMBLE_DIM::tuning {
+
+// Finding contacts.
+
+/// A collider makes contacts within this share of its radius before it touches, but within these metres.
+inline constexpr float margin_share = 0.2f, least_margin = 0.002f, most_margin = 0.02f;
+/// Fat bounds reach so many steps ahead and so many margins around. More means fewer searches and more pairs.
+inline constexpr float fat_steps = 2, fat_margins = 2;
+/// They are renewed once past speed has left them too large by this share of the collider's radius.
+inline constexpr float fat_excess = 0.25f;
+/// In slops: how exactly a time of impact and a manifold's depth are found, and the sideways motion of a head-on hit.
+inline constexpr float arrival_tolerance = 0.02f, head_on_drift = 0.1f;
+/// The share of the thinner part's thickness that a graze may cut off it.
+inline constexpr float graze_share = 0.25f;
+/// In slops: points this near the deepest count as deepest, and points this near each other as one.
+inline constexpr float deepest_band = 0.1f, least_point_spacing = 0.2f;
+/// The least cosine between a face and the normal for the face to be clipped against.
+inline constexpr float least_face_alignment = 0.1f;
+/// Manifolds whose normals are within about two degrees are merged.
+inline constexpr float merged_normal = 0.9994f;
+/// Cosines between an old normal and a new: above the first it is the same contact, and above the second its impulses
+/// still warm-start the solver.
+inline constexpr float matching_normal = 0.99f, warm_normal = 0.7f;
+
+// Fast motion.
+
+/// Radians in a step. A normal that is this far out costs a bounce 1% of its speed.
+inline constexpr float max_straight_turn = 0.14f;
+/// Radians. Below this, the arc of what a body carries lies within 0.1% of its radius of the chord.
+inline constexpr float least_carrying_turn = 0.09f;
+/// Radians. Two whole turns show every side of a body, and more would only take longer to search.
+inline constexpr float longest_short_turn = 2.5f, longest_turn = 4 * pi;
+/// The leniency of the sweep for a jointed body, which cannot be put back alone without opening its joints.
+inline constexpr float jointed_leniency = 0.6f;
+/// In slops: impacts that are this near count as coming together.
+inline constexpr float impact_slack = 0.2f;
 
 // Soft constraints. Warm-started Gauss-Seidel makes a constraint a spring of about 2 m / h² on its bodies' own mass,
 // and a softness that promises more than that is unstable. A period of 4.4 substeps is that bound.
@@ -156,5 +192,27 @@ inline constexpr float direct_work = 50, least_work = 32, batch_work = 12;
 inline constexpr float link_work = 12, fill_work = dim == 2 ? 0.3f : 0.9f;
 /// So many direct contacts cost half as much again, and very many twice as much.
 inline constexpr uint32_t few_contacts = 32;
+
+// Characters and vehicles.
+
+/// Metres a second squared: the most load that one puts on a dynamic body, for each unit of that body's mass.
+inline constexpr float bearable_acceleration = 500;
+/// Passes over a vehicle's tyres in a step.
+inline constexpr int tyre_iterations = 12;
+/// A wheel's inertia, as a fraction of that of its share of the chassis at its rim.
+inline constexpr float wheel_inertia = 0.02f;
+/// A tyre's force for each unit of load and of slip. The rear is stiffer, so that the vehicle is stable at any speed.
+inline constexpr float forward_stiffness = 25, steered_side_stiffness = 14, fixed_side_stiffness = 22;
+/// The cosine of the steepest face that a wheel rolls up.
+inline constexpr float steepest_ground = 0.25f;
+/// The part of an overlap or a creep that one step takes back.
+inline constexpr float tyre_recovery = 0.2f;
+/// Metres a second below which a tyre holds its place on the ground.
+inline constexpr float parking_speed = 0.2f;
+/// With assists, the lock is held to what corners at so many metres a second squared, plus so many radians.
+inline constexpr float cornering_acceleration = 10, spare_lock = 0.03f;
+/// With assists, cornering leaves at least these shares of a tyre's grip, and the engine uses this share of what is
+/// left.
+inline constexpr float steered_spare_grip = 0.6f, fixed_spare_grip = 0.3f, traction_share = 0.95f;
 
 }  // namespace tumble::core::TUMBLE_DIM::tuning

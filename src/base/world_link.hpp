@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "base/memory.hpp"
+#include "base/array.hpp"
 #include "tumble/handle.hpp"
 
 namespace tumble::detail {

@@ -1,6 +1,7 @@
 // Drawing a simulated world: sleep, islands, fluids, wheels, contacts and motion.
 #include <iterator>
 
+#include "base/sort.hpp"
 #include "extras/drawing.hpp"
 
 namespace tumble::nd {
@@ -15,7 +16,7 @@ class IslandColors {
  public:
   explicit IslandColors(const World<D>& world) : bodies_(world.bodies()) {
     std::erase_if(bodies_, [](const Body<D>& body) { return body.type() != BodyType::Dynamic || !body.enabled(); });
-    std::sort(bodies_.begin(), bodies_.end());
+    core::sort_items(bodies_);
     for (size_t i = 0; i < bodies_.size(); ++i) parents_.push_back(i);
     for (const Body<D>& body : bodies_) {
       for (const ContactEvent<D>& contact : body.contacts()) join(body, contact.body_b);

@@ -1,4 +1,5 @@
 // A drawer's defaults, and the drawing of colliders, which needs no dynamics.
+#include "base/sort.hpp"
 #include "extras/drawing.hpp"
 
 namespace tumble::nd {
@@ -86,7 +87,7 @@ void debug_draw(const BasicWorld<D>& world, Drawer<D>& drawer, const DrawOptions
       options.view ? world.overlap_box(*options.view, {.sensors = true, .without_response = true})
                    : enabled_colliders(world);
   // In 2D, what overlaps must stay in one order from frame to frame.
-  if (D == 2) std::sort(colliders.begin(), colliders.end());
+  if (D == 2) core::sort_items(colliders);
   const Palette& palette = options.palette;
   for (const Collider<D>& collider : colliders) {
     const Body<D> body = collider.body();

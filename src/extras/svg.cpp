@@ -1,4 +1,5 @@
 // The SVG drawer. In 3D, faces are painted from the back, each at the depth of its farthest corner.
+#include "base/sort.hpp"
 #include "extras/drawing.hpp"
 
 namespace tumble::nd {
@@ -109,7 +110,7 @@ std::string SvgDrawer<D>::text() const {
   std::vector<std::pair<float, size_t>> order;
   order.reserve(elements_.size());
   for (size_t i = 0; i < elements_.size(); ++i) order.emplace_back(elements_[i].depth, i);
-  std::sort(order.begin(), order.end());
+  core::sort_items(order);
   for (const auto& [depth, index] : order) text += elements_[index].text;
   return text + "</svg>\n";
 }

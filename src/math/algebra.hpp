@@ -9,7 +9,7 @@
 #include "tumble/math.hpp"
 
 // A short loop over the fields of a wide record must be unrolled for them to stay in registers.
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
 #define TUMBLE_UNROLL _Pragma("GCC unroll 32")
 #else
 #define TUMBLE_UNROLL

@@ -34,9 +34,9 @@ bool cpu_has(Simd simd) {
 }  // namespace
 
 bool is_supported(Simd simd) {
-#define TUMBLE_CHECK_SET(Set, set, wanted) \
+#define TUMBLE_CHECK_SET(Set, set, Type, wanted) \
   if ((wanted) == Simd::Set) return cpu_has(wanted);
-  TUMBLE_EACH_SET(TUMBLE_CHECK_SET, simd)
+  TUMBLE_EACH_SET(TUMBLE_CHECK_SET, void, simd)
   return simd == Simd::Best;
 }
 

@@ -39,7 +39,7 @@
 
 #include "math/dimension.hpp"
 
-#ifdef _MSC_VER
+#if defined(_MSC_VER) && !defined(__clang__)
 #define TUMBLE_INLINE_LAMBDA
 #else
 #define TUMBLE_INLINE_LAMBDA __attribute__((always_inline))

@@ -16,6 +16,7 @@ except ImportError:
     sys.exit(77)
 
 TUMBLE = sys.argv.pop(1)
+FIELDS = Path(TUMBLE).with_name("tumble-fields")
 SCHEMA = json.loads(Path("docs/scene.schema.json").read_text())
 VALIDATOR = Draft7Validator(SCHEMA)
 
@@ -60,14 +61,15 @@ class Schema(unittest.TestCase):
 
     def test_it_is_a_schema_and_up_to_date(self):
         Draft7Validator.check_schema(SCHEMA)
-        self.assertEqual(json.loads(subprocess.check_output([sys.executable, "scripts/schema"])), SCHEMA)
+        self.assertEqual(json.loads(subprocess.check_output([sys.executable, "scripts/schema", FIELDS])), SCHEMA)
 
     def test_it_has_the_keys_that_the_loader_asks_for(self):
         source = "".join(path.read_text() for path in Path("io/src/scene").iterdir())
         asked = set(re.findall(r'\b(?:read|find|at|items|visit|get<[^(]*>)\("([\w$]+)"', source))
         asked |= set(re.findall(r'\((?:object|owner), "(\w+)"', source) + re.findall(r'\{"(\w+)", load_', source))
+        asked |= set(re.findall(r"FIELD\((\w+),", Path("include/tumble/detail/fields.hpp").read_text()))
         listed = {key for _, _, owner, name in places(SCHEMA) if name == "properties" for key in owner[name]}
-        self.assertEqual(listed, asked | {"rest_length", "rest_angle"})
+        self.assertEqual(listed, asked - {"spring"} | {"rest_length", "rest_angle"})
 
     def test_scenes_and_saved_games_are_valid(self):
         starters = [json.loads(p.read_text()) for p in Path("scenes").glob("*.json")]

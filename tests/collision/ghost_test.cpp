@@ -113,7 +113,7 @@ TEST(Ghost, ShapesSlideOverInnerSeams) {
 TEST(Ghost, ABoxGetsAnUpwardNormalWhereItOverlapsTheNextTileLessSidewaysThanDownwards) {
   const Contacts contacts(Shape::box(vec(1, 1, 8)), Shape::box(Vec::all(0.8f)), at(-0.8999f, 0.8997f), vec(0.1f, 0));
   EXPECT_EQ(contacts.normal, vec(0, 1));
-  EXPECT_TRUE(contacts.manifolds.at(0).predicted);
+  EXPECT_TRUE(contacts.manifolds.front().predicted);
 }
 
 TEST(Ghost, ARealStepStopsASlidingBox) {
@@ -130,7 +130,7 @@ TEST(Ghost, ABulletMeetsAThinWallAtItsFace) {
   const Contacts contacts(Shape::box(vec(0.02f, 10, 10)), Shape::ball(0.05f), at(-3, 6), vec(5, -3));
   EXPECT_EQ(contacts.normal, vec(-1, 0));
   EXPECT_NEAR(contacts.least, 2.94f, 1e-4f);
-  EXPECT_LT(length(contacts.manifolds.at(0).points[0].anchor), 1e-5f);
+  EXPECT_LT(length(contacts.manifolds.front().points[0].anchor), 1e-5f);
 }
 
 }  // namespace

@@ -109,19 +109,19 @@ TEST(Pairs, ThatWorkersEditAreExactlyThoseWhoseReachesOverlap) {
   }
   const auto& space = space_of(world);
   for (int step = 0; step < 12; ++step) {
-    const auto reaches = space.reaches;
+    const auto bounds = space.state().fat_bounds;
     world.step();
-    // Until the first step, the reaches allow for no motion.
+    // Until the first step, the fat bounds allow for no motion.
     if (step == 0) continue;
     for (uint32_t a = 0; a < count; ++a) {
       std::multiset<uint32_t> found, expected;
       space.for_pairs(a, [&](uint32_t pair, int side) {
-        EXPECT_EQ(space.pair_entries[pair].collider[side], a);
-        found.insert(space.pairs[pair].collider[1 - side]);
+        EXPECT_EQ(space.state().pair_entries[pair].collider[side], a);
+        found.insert(space.state().pairs[pair].collider[1 - side]);
       });
       for (uint32_t b = 0; b < count; ++b) {
-        const core::TUMBLE_DIM::Aabb box{reaches[a].min, reaches[a].max};
-        if (a != b && overlap(box, {reaches[b].min, reaches[b].max})) expected.insert(b);
+        const core::TUMBLE_DIM::Aabb box{bounds[a].min, bounds[a].max};
+        if (a != b && overlap(box, {bounds[b].min, bounds[b].max})) expected.insert(b);
       }
       ASSERT_EQ(found, expected) << "collider " << a << " in step " << step;
     }

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <new>
 
+#include "base/assert.hpp"
 #include "support/random.hpp"
 #include "support/scenes.hpp"
 
@@ -146,6 +147,7 @@ TEST(SameBits, WhateverHappensFarAway) {
 }
 
 TEST(Memory, SteadyStepAllocatesNothing) {
+  if (core::checked) GTEST_SKIP() << "The validators allocate.";
   for (const int threads : {1, 2}) {
     TestWorld world({.sleep = false, .threads = threads});
     fill(world, 10);

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <new>
 
+#include "base/assert.hpp"
 #include "support/fair.hpp"
 
 namespace {
@@ -153,6 +154,7 @@ TEST_F(GameAllocator, GivesAllThatStepsSnapshotsAndRestoresTakeButTheEventArrays
 }
 
 TEST_F(GameAllocator, IsNotCalledInASteadyRingOfSnapshots) {
+  if (core::checked) GTEST_SKIP() << "The validators allocate.";
   World world({.sleep = false});
   world.add_body({.type = BodyType::Static}).add_collider(Shape::plane());
   for (int i = 0; i < 200; ++i) world.add_body({.position = at(2 * i, 0.5)}).add_collider(cube(1));

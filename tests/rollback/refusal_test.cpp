@@ -48,6 +48,7 @@ TEST(Refusal, AnotherVersionOrDimension) {
 }
 
 TEST(Refusal, ABrokenStructureWhoseChecksumIsRight) {
+  using Access = core::StateAccess;
   using State = inner::SimulatedSnapshot;
   TestWorld world;
   build_fair(world);
@@ -64,7 +65,7 @@ TEST(Refusal, ABrokenStructureWhoseChecksumIsRight) {
       {"too far out", [](State& s) { s.space.motions.edit(1).at.high.x = 1e30f; }},
       {"unit length", [](State& s) { s.space.motions.edit(1).at.rotation = {2, 2}; }},
       {"out of range", [](State& s) { s.space.bodies.edit(1).type = BodyType{3}; }},  // NOLINT
-      {"out of range", [](State& s) { s.dynamics.settings.substeps = 1 << 30; }},
+      {"out of range", [](State& s) { Access::settings(s.dynamics).substeps = 1 << 30; }},
       {"out of range", [](State& s) { s.space.colliders.edit(1).material = 99; }},
       {"lacks its body",
        [](State& s) {
@@ -73,11 +74,11 @@ TEST(Refusal, ABrokenStructureWhoseChecksumIsRight) {
        }},
       {"list of colliders", [](State& s) { s.space.colliders.edit(1).next = 0; }},
       {"list of pairs", [](State& s) { s.space.colliders.edit(0).first_pair = inner::none; }},
-      {"list of joints", [](State& s) { s.dynamics.joints.edit(1).links.next[1] = 3; }},
-      {"awake and sleeping", [](State& s) { s.dynamics.awake_dynamic.pop_back(); }},
-      {"contact is wrong", [](State& s) { s.dynamics.contact_entries.edit_at(0).point_count = 5; }},
-      {"does not fit", [](State& s) { s.dynamics.contact_entries.edit_at(0).color = 64; }},
-      {"list of contacts", [](State& s) { s.dynamics.links.edit(1).contact_colors ^= 1; }},
+      {"list of joints", [](State& s) { Access::rows(s.dynamics.joints).records.edit(1).links.next[1] = 3; }},
+      {"awake and sleeping", [](State& s) { Access::rows(s.dynamics.awake).dynamic.pop_back(); }},
+      {"contact is wrong", [](State& s) { Access::rows(s.dynamics.contacts).entries.edit_at(0).point_count = 5; }},
+      {"does not fit", [](State& s) { Access::rows(s.dynamics.contacts).entries.edit_at(0).color = 64; }},
+      {"list of contacts", [](State& s) { Access::rows(s.dynamics.contacts).colors.edit(1) ^= 1; }},
       {"character is wrong", [](State& s) { s.controllers.characters.records.edit(0).ground.collider.index = 999; }},
       {"what is not there", [](State& s) { s.space.dirty_colliders.push_back(999); }}};
   for (const auto& [words, edit] : cases) EXPECT_TRUE(is_refused(broken(edit), words)) << words;

@@ -8,4 +8,5 @@ foreach(dimensions 2 3)
   target_link_libraries(soak PRIVATE soak_${dimensions}d)
 endforeach()
 target_link_libraries(soak PRIVATE player)
-add_test(NAME soak COMMAND soak 20000)
+# A shorter game is still growing to its usual size.
+add_test(NAME soak COMMAND soak 80000)

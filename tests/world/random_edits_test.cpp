@@ -75,33 +75,35 @@ void check_invariants(const BasicWorld& world) {
   const inner::Space& space = data.space;
   std::set<std::pair<uint32_t, uint32_t>> paired;
   size_t watched = 0;
-  for (const inner::PairEntry& entry : space.pair_entries.all()) {
-    const inner::PairRecord& pair = space.pairs[entry.id];
+  for (const inner::PairEntry& entry : space.state().pair_entries.all()) {
+    const inner::PairRecord& pair = space.state().pairs[entry.id];
     EXPECT_TRUE(paired.insert(std::minmax(pair.collider[0], pair.collider[1])).second) << "a pair exists twice";
     EXPECT_TRUE(space.filters_allow(pair.collider[0], pair.collider[1]));
-    EXPECT_TRUE(!pair.ghost || pair.first_contact == inner::none);
+    EXPECT_TRUE(!pair.overlap_only || pair.first_contact == inner::none);
     if (pair.watch == inner::none) continue;
     ++watched;
     EXPECT_EQ(data.watches.watches[pair.watch].pair, entry.id);
   }
   EXPECT_EQ(watched, data.watches.watches.size());
+  EXPECT_STREQ(find_fault(space.state()), nullptr);
   if (data.dynamics != nullptr) {
-    for (const inner::ContactEntry& contact : data.dynamics->contact_entries.all())
-      EXPECT_EQ(data.dynamics->contact_entries.is_active(contact.id), space.bodies[contact.body[1]].awake);
+    EXPECT_STREQ(data.dynamics->find_fault(space.state()), nullptr);
+    for (const inner::ContactEntry& contact : data.dynamics->contacts.all())
+      EXPECT_EQ(data.dynamics->contacts.is_active(contact.id), space.state().bodies[contact.body[1]].awake);
   }
 
   // Sensors against brute force.
   int sensors = 0;
-  for (uint32_t a = 0; a < space.colliders.size(); ++a) {
-    const inner::ColliderRecord& first = space.colliders[a];
+  for (uint32_t a = 0; a < space.state().colliders.size(); ++a) {
+    const inner::ColliderRecord& first = space.state().colliders[a];
     if (first.identity.serial == 0) continue;
     sensors += first.sensor ? 1 : 0;
     if (!first.sensor && !space.collision_only) continue;
     const std::vector<Collider> seen = data.collider_handle(a).sensor_overlaps();
-    for (uint32_t b = 0; b < space.colliders.size(); ++b) {
-      const inner::ColliderRecord& second = space.colliders[b];
+    for (uint32_t b = 0; b < space.state().colliders.size(); ++b) {
+      const inner::ColliderRecord& second = space.state().colliders[b];
       if (second.identity.serial == 0 || ((first.hooks || second.hooks) && !space.collision_only)) continue;
-      const inner::BodyRecord &one = space.bodies[first.body], &other = space.bodies[second.body];
+      const inner::BodyRecord &one = space.state().bodies[first.body], &other = space.state().bodies[second.body];
       const bool level = one.type == BodyType::Static && other.type == BodyType::Static && !second.sensor;
       const bool may = first.body != second.body && one.enabled && other.enabled && space.filters_allow(a, b) &&
                        (!level || space.collision_only);
@@ -113,7 +115,7 @@ void check_invariants(const BasicWorld& world) {
       EXPECT_TRUE(listed ? within(0.002f) : !within(-0.0001f)) << "step " << world.step_count();
     }
   }
-  EXPECT_EQ(sensors, space.sensor_count);
+  EXPECT_EQ(sensors, space.state().sensor_count);
 }
 
 /// A world under random edits. The edits, the log and the digest are saved and restored with it.

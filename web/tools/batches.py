@@ -24,25 +24,25 @@ GROUPS = {
     "controllers": r"controllers/.*",
     "extras": r".*",
 }
-NATIVE = ("runtime", "compact/library", "platform", "wire", "worlds", "draw")
+NATIVE = ("runtime", "platform", "wire", "worlds", "draw")
 # A batch is split only for errors such as these.
 CLASH = re.compile("redefinition|ambiguous|differ only in|conflicts with|duplicate explicit|after instantiation")
 
 (VERSION,) = re.findall(r"project\(tumble VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())
 FLAGS = [
     *"-std=c++20 -DNDEBUG -msimd128 -ffp-contract=off -fno-math-errno -fno-threadsafe-statics".split(),
-    *"-fno-c++-static-destructors -D_LIBCPP_ABI_OPTIMIZED_FUNCTION -DTUMBLE_HAS_WASM".split(),
+    *"-fno-c++-static-destructors -DTUMBLE_WANTS_WASM".split(),
     f'-DTUMBLE_VERSION="{VERSION}"',
     *(f"-I{ROOT / folder}" for folder in ("include", "src", "io/include", "web/native")),
 ]
-ENGINE = ["-flto", "-fno-exceptions", "-fno-rtti", "-include", str(WEB / "native/compact/prelude.hpp")]
+ENGINE = ["-flto", "-fno-exceptions", "-fno-rtti", "-DTUMBLE_SAME_FLAGS"]
 FAST = ["-O2", "-fno-slp-vectorize", "-fno-vectorize", "-fno-unroll-loops"]
 BRISK = ["-Os", *FAST[1:]]
 # LLVM takes a call to be dearer than it is here, and would inline too much.
 SMALL = ["-Oz", "-mllvm", "-inline-call-penalty=0", "-mllvm", "-inline-threshold=0"]
 # The scene loader reports bad input with exceptions.
 LOADER = ["-Oz", "-fwasm-exceptions", "-Dtinyobj=tumble_tinyobj", f"-I{ROOT / 'io/src'}"]
-LOADER += ["-isystem", str(WEB / "build/include"), "-include", str(WEB / "native/from_chars.hpp")]
+LOADER += ["-isystem", str(WEB / "build/include")]
 
 
 class Batch(NamedTuple):
@@ -87,7 +87,7 @@ def engine_batches(dimension: str) -> dict[str, Batch]:
     batches = {name: (files, BRISK if name.startswith("hot") else SMALL) for name, files in groups.items()}
     batches["lean_collision"] = groups["hot_collision"], SMALL
     batches["simd_only"] = choosers, SMALL
-    batches["scalar_too"] = choosers, [*SMALL, "-DTUMBLE_HAS_SCALAR"]
+    batches["scalar_too"] = choosers, [*SMALL, "-DTUMBLE_WANTS_SCALAR"]
     for file in kernels:
         batches[f"wide_{file.stem}"] = [file], [*FAST, "-fno-strict-aliasing", "-DTUMBLE_KERNELS_WASM"]
         batches[f"scalar_{file.stem}"] = [file], ["-O1", "-fno-strict-aliasing", "-DTUMBLE_KERNELS_SCALAR"]

@@ -46,22 +46,20 @@ export const modules: Readonly<Record<string, ReadonlySet<string>>> = {
 /** Calls of the part "queries" that only a program without dynamics needs it for. */
 export const alsoInMain = keys(members("BasicWorld", "cast_ray_all cast_ray_each cast_shape cast_shape_all"));
 
+/** The calls of a body that work without dynamics. All its others are in the part "dynamics". */
+const bodyAsFrame = `valid remove add_collider colliders name set_name user_data set_user_data type set_type enabled
+  set_enabled pose set_pose position set_position rotation set_rotation bounds world_point local_point world_vector
+  local_vector velocity angular_velocity awake options interpolated_pose`;
+
 /** The calls, or whole classes, whose code lies in another WebAssembly part than that of their module. */
 export const elsewhere: Readonly<Record<string, ReadonlySet<string>>> = {
+  collision: keys(members("Body", bodyAsFrame)),
   dynamics: keys(`
     ${members("BasicWorld", "set_material materials set_material_pair material_pairs")}
     ${members("Collider", "density set_density friction set_friction restitution set_restitution mass_properties")}
     ${members("Collider", "rolling_resistance set_rolling_resistance material set_material")}
     ${members("Collider", "surface_velocity set_surface_velocity hooks set_hooks")}
-    ${members(
-      "Body",
-      `contacts drop_through joints velocity_at set_velocity set_angular_velocity force torque sleep_state idle_time wake sleep
-      apply_force apply_local_force apply_torque apply_local_torque apply_impulse apply_local_impulse
-      apply_angular_impulse apply_local_angular_impulse target_pose set_target_pose mass set_mass mass_properties
-      center_of_mass local_center_of_mass set_local_center_of_mass inertia set_inertia linear_damping set_linear_damping angular_damping
-      set_angular_damping gravity_scale set_gravity_scale linear_factor set_linear_factor angular_factor
-      set_angular_factor max_speed set_max_speed bullet set_bullet swept set_swept allow_sleep set_allow_sleep`,
-    )}`),
+    Body`),
   joints: keys(`Joint ${members("World", "add_joint joint joints")}`),
   characters: keys(`Character ${members("World", "add_character character character_of characters")}`),
   vehicles: keys(`Vehicle ${members("World", "add_vehicle vehicle vehicles")}`),

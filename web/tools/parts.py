@@ -40,10 +40,10 @@ SERVICE = ["reserve", "destroy", "serve", "__wasm_call_ctors"]
 # What no call reaches until a part has been used, and others therefore leave out: functions, and tables of kernels. The
 # engine must test for that before it calls one.
 ONLY_AFTER = {
-    "dynamics": ["Watches::describe_overlap", "time_of_impact", "screen_pairs", "Dynamics::mass_of",
+    "dynamics": ["Watches::describe_overlap", "time_of_impact", "screen_pairs", "BodyTable::find_mass",
                  "PairEditor::passer_by", "has_crossed", "estimate_gap", "Space::has_rules", "Listeners::hear"],
     "joints": ["joint_kernels", "Dynamics::remove_joint", "Dynamics::link_joint", "Dynamics::unlink_joint",
-               "Dynamics::update_anchor", "Sweeper::pose_beside", "SimulatedWorld::break_joints",
+               "JointTable::update_anchor", "Sweeper::pose_beside", "SimulatedWorld::break_joints",
                "JointSet::finish", "LoopJoints::measure",
                "LoopJoints::run", "TreeJoints::run", "TreeJoints::mark_dirty", "TreeJoints::remember",
                "TreeJoints::rewind", "DirectJoints::solve_all", "DirectJoints::relax", "CarriedGears::solve",

@@ -33,6 +33,9 @@ export function moduleOf(thing: { key: string; header: string; owner?: string | 
   return found?.[0] ?? "collision";
 }
 
+const partOf = (key: string): string | undefined =>
+  Object.entries(choices.elsewhere).find(([, keys]) => keys.has(key))?.[0];
+
 /** A function of native/additions.hpp joins the class of its `self`, or the class that its name begins with. */
 function adopted(callable: Callable): Callable & { added: boolean } {
   const [first, ...rest] = callable.parameters;
@@ -56,9 +59,7 @@ export class Plan {
       .map(adopted)
       .map((callable) => {
         const module = moduleOf(callable);
-        const names = [callable.key, callable.owner ?? ""];
-        const part =
-          Object.entries(choices.elsewhere).find(([, keys]) => names.some((name) => keys.has(name)))?.[0] ?? module;
+        const part = partOf(callable.key) ?? partOf(callable.owner ?? "") ?? module;
         return { ...callable, module, part };
       });
     this.bindings = parts

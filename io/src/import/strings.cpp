@@ -1,8 +1,8 @@
 #include "import/strings.hpp"
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
+
+#include "text.hpp"
 
 namespace tumble::io {
 
@@ -39,12 +39,7 @@ std::string_view without_blanks(std::string_view text) {
 }
 
 std::optional<double> number_in(std::string_view text) {
-  text = without_blanks(text);
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
-  return number;
+  return real_in(without_blanks(text));
 }
 
 std::optional<bool> flag_in(std::string_view text) {

@@ -38,8 +38,7 @@ std::string_view take_line(std::string_view& text) {
   return line.substr(0, line.find_last_not_of(blanks) + 1);
 }
 
-template <class T>
-bool parse_number(std::string_view word, T& number) {
+bool parse_index(std::string_view word, int& number) {
   if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
   return error == std::errc() && end == word.data() + word.size();
@@ -95,10 +94,10 @@ class Screen {
     kept_ += 'v';
     for (int axis = 0; axis < 3; ++axis) {
       const std::string_view word = take_word(words);
-      double number = 0;
       if (word.empty()) fail("a vertex needs 3 numbers");
-      if (!parse_number(word, number) || !std::isfinite(number)) fail(in_quotes(word) + " is not a finite number");
-      if (std::abs(number) > std::numeric_limits<float>::max())
+      const std::optional<double> number = real_in(word);
+      if (!number) fail(in_quotes(word) + " is not a finite number");
+      if (std::abs(*number) > std::numeric_limits<float>::max())
         fail(excerpt(word) + " is too large for a 32-bit float");
       kept_.append(" ").append(word);
     }
@@ -111,7 +110,7 @@ class Screen {
     size_t corners = 0;
     for (std::string_view word = take_word(words); !word.empty(); word = take_word(words), ++corners) {
       int index = 0;
-      if (!parse_number(word.substr(0, word.find('/')), index)) fail(in_quotes(word) + " is not a vertex index");
+      if (!parse_index(word.substr(0, word.find('/')), index)) fail(in_quotes(word) + " is not a vertex index");
       if (index == 0 || index < -vertices_) fail_index(index);
       if (index < 0) index += vertices_ + 1;
       if (index > highest_) {

@@ -50,6 +50,28 @@ class Members {
     unless("rotation", pose.rotation);
   }
 
+  /// The fields of a list that differ from their defaults.
+  template <class List, class Options>
+  void changed_fields(List list, const Options& options) const {
+    const Options defaults;
+    list([&](const Field& field, const auto& value, const auto& usual) { put_field(field, value, differ(value, usual)); }, options, defaults);
+  }
+  /// All that have a value, so that a later change of the defaults leaves the file as it was.
+  template <class List, class Options>
+  void all_fields(List list, const Options& options) const {
+    list([&](const Field& field, const auto& value) { put_field(field, value, true); }, options);
+  }
+
+  void write(BodyType value) const { to_.value(word_for(value, body_types)); }
+  void write(Combine value) const { to_.value(word_for(value, combine_rules)); }
+  void write(const JointLimits& value) const { to_.value(std::array{value.lower, value.upper}); }
+  void write(const JointMotor& value) const;
+  template <int D>
+  void write(const nd::LocalPose<D>& value) const {
+    to_.begin_object();
+    pose(value);
+    to_.end_object();
+  }
   template <class T>
   void write(const T& value) const {
     to_.value(value);
@@ -63,6 +85,24 @@ class Members {
   }
 
  private:
+  /// What is optional is empty by default.
+  template <class T>
+  static bool differ(const T& value, const T& usual) {
+    if constexpr (requires { value.has_value(); })
+      return value.has_value();
+    else
+      return value != usual;
+  }
+  template <class T>
+  void put_field(const Field& field, const T& value, bool wanted) const {
+    if constexpr (is_written_apart<T>) {
+    } else if constexpr (requires { value.has_value(); }) {
+      if (value) always(field.name, *value);
+    } else if (wanted) {
+      always(field.name, value);
+    }
+  }
+
   Writer& to_;
 };
 

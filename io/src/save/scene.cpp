@@ -10,21 +10,7 @@ namespace {
 
 template <int D>
 void save_world_options(const Members& put, const nd::WorldOptions<D>& options) {
-  put.given("gravity", options.gravity);
-  put.always("up", options.up);
-  put.always("units_per_meter", options.units_per_meter);
-  put.always("time_step", options.time_step);
-  put.always("substeps", options.substeps);
-  put.always("sleep", options.sleep);
-  put.given("sleep_speed", options.sleep_speed);
-  put.always("sleep_time", options.sleep_time);
-  put.given("bounce_threshold", options.bounce_threshold);
-  put.always("solver_tolerance", options.solver_tolerance);
-  put.always("solver_budget", options.solver_budget);
-  put.always("time_scale", options.time_scale);
-  put.always("max_catch_up_steps", options.max_catch_up_steps);
-  put.always("paused", options.paused);
-  put.always("sleep_events", options.sleep_events);
+  put.all_fields(fields::world_fields, options);
 }
 
 void save_world_options(const Members& put, const CollisionWorldOptions& options) {

@@ -1,40 +1,17 @@
 // The section `bodies`.
-#include "scene/loader.hpp"
+#include "scene/fields.hpp"
 
 namespace tumble::io {
 namespace {
-
-template <int D>
-void read_body_options(Object& object, nd::BodyOptions<D>& options) {
-  object.read("name", options.name);
-  if (const std::optional<Reader> type = object.find("type")) options.type = type->choose(body_types);
-  object.read("position", options.position);
-  object.read("rotation", options.rotation);
-  object.read("velocity", options.velocity);
-  object.read("angular_velocity", options.angular_velocity);
-  object.read("mass", options.mass);
-  object.read("local_center_of_mass", options.local_center_of_mass);
-  object.read("inertia", options.inertia);
-  object.read("linear_damping", options.linear_damping);
-  object.read("angular_damping", options.angular_damping);
-  object.read("gravity_scale", options.gravity_scale);
-  object.read("linear_factor", options.linear_factor);
-  object.read("angular_factor", options.angular_factor);
-  object.read("max_speed", options.max_speed);
-  object.read("bullet", options.bullet);
-  object.read("swept", options.swept);
-  object.read("allow_sleep", options.allow_sleep);
-  object.read("awake", options.awake);
-  object.read("enabled", options.enabled);
-  object.read("user_data", options.user_data);
-}
 
 template <int D>
 void load_body(BasicLoader<D>& loader, const Reader& value) {
   Object object(value);
   nd::BodyOptions<D> options;
   options.name = '#' + std::to_string(loader.scene.bodies.size());
-  read_body_options(object, options);
+  object.read("name", options.name);
+  read_fields(loader, object, fields::body_state, options);
+  read_fields(loader, object, fields::body_settings, options);
   const bool saved = has_id(object);
   const Reader::Range colliders = object.items("colliders");
   object.finish();

@@ -1,41 +1,16 @@
 // The `colliders` of a body.
-#include "scene/loader.hpp"
+#include "scene/fields.hpp"
 
 namespace tumble::io {
-namespace {
-
-template <int D>
-void read_collider_options(BasicLoader<D>& loader, Object& object, nd::ColliderOptions<D>& options) {
-  object.read("name", options.name);
-  object.read("position", options.position);
-  object.read("rotation", options.rotation);
-  object.read("density", options.density);
-  object.read("friction", options.friction);
-  object.read("restitution", options.restitution);
-  object.read("rolling_resistance", options.rolling_resistance);
-  if (const auto name = object.find("material")) options.material = read_material(loader, *name);
-  for (const Reader name : object.items("facet_materials"))
-    options.facet_materials.push_back(read_material(loader, name));
-  if (const auto layers = object.find("category")) options.category = read_layers(loader, *layers);
-  if (const auto layers = object.find("mask")) options.mask = read_layers(loader, *layers);
-  if (const auto layers = object.find("event_mask")) options.event_mask = read_layers(loader, *layers);
-  object.read("surface_velocity", options.surface_velocity);
-  object.read("sensor", options.sensor);
-  object.read("response", options.response);
-  object.read("one_way", options.one_way);
-  object.read("events", options.events);
-  object.read("hooks", options.hooks);
-  object.read("group", options.group);
-  object.read("user_data", options.user_data);
-}
-
-}  // namespace
 
 template <int D>
 nd::Shape<D> load_collider(BasicLoader<D>& loader, const nd::Body<D>& body, const Reader& value) {
   Object object(value);
   nd::ColliderOptions<D> options;
-  read_collider_options(loader, object, options);
+  read_fields(loader, object, fields::collider_fields, options);
+  if (const auto name = object.find("material")) options.material = read_material(loader, *name);
+  for (const Reader name : object.items("facet_materials"))
+    options.facet_materials.push_back(read_material(loader, name));
   has_id(object);
   const Reader source = object.at("shape");
   object.finish();

@@ -1,5 +1,5 @@
 // The sections `characters` and `vehicles`.
-#include "scene/loader.hpp"
+#include "scene/fields.hpp"
 
 namespace tumble::io {
 namespace {
@@ -8,14 +8,8 @@ namespace {
 template <int D>
 void read_character_body(Loader<D>& loader, Object& object, nd::CharacterOptions<D>& options) {
   options.name = '#' + std::to_string(loader.scene.bodies.size());
-  object.read("name", options.name);
   if (const std::optional<Reader> shape = object.find("shape")) options.shape = read_shape(loader, *shape);
-  object.read("local_shape_position", options.local_shape_position);
-  object.read("position", options.position);
-  if (const auto layers = object.find("category")) options.category = read_layers(loader, *layers);
-  if (const auto layers = object.find("mask")) options.mask = read_layers(loader, *layers);
-  object.read("group", options.group);
-  object.read("user_data", options.user_data);
+  read_fields(loader, object, fields::character_body_fields, options);
 }
 
 template <int D>
@@ -27,17 +21,7 @@ void load_character(Loader<D>& loader, const Reader& value) {
     options.body = loader.find_body(*body);
   else
     read_character_body(loader, object, options);
-  object.read("rotation", options.rotation);
-  object.read("up", options.up);
-  object.read("max_slope", options.max_slope);
-  object.read("step_height", options.step_height);
-  object.read("snap_distance", options.snap_distance);
-  object.read("skin", options.skin);
-  object.read("gravity_scale", options.gravity_scale);
-  object.read("mass", options.mass);
-  read_limit(object, "max_push_force", options.max_push_force);
-  object.read("wanted_velocity", options.wanted_velocity);
-  object.read("air_velocity", options.air_velocity);
+  read_fields(loader, object, fields::character_fields, options);
   object.finish();
 
   const nd::Character<D> character = loader.world.add_character(options);
@@ -47,18 +31,11 @@ void load_character(Loader<D>& loader, const Reader& value) {
   loader.scene.bodies.push_back(character.body().id());
 }
 
-nd::WheelOptions<3> read_wheel(const Reader& value) {
+nd::WheelOptions<3> read_wheel(Loader<3>& loader, const Reader& value) {
   Object object(value);
   nd::WheelOptions<3> wheel;
-  wheel.position = object.get<nd::Vec<3>>("position");
-  object.read("radius", wheel.radius);
-  object.read("travel", wheel.travel);
-  object.read("hertz", wheel.hertz);
-  object.read("damping_ratio", wheel.damping_ratio);
-  object.read("friction", wheel.friction);
-  object.read("steers", wheel.steers);
-  object.read("driven", wheel.driven);
-  object.read("handbrake", wheel.handbrake);
+  object.at("position");
+  read_fields(loader, object, fields::wheel_fields, wheel);
   object.finish();
   return wheel;
 }
@@ -70,26 +47,10 @@ void load_vehicle(Loader<2>& /*loader*/, const Reader& value) {
 void load_vehicle(Loader<3>& loader, const Reader& value) {
   Object object(value);
   nd::VehicleOptions<3> options;
-  object.read("name", options.name);
   options.chassis = loader.find_body(object.at("chassis"));
-  for (const Reader wheel : object.items("wheels")) options.wheels.push_back(read_wheel(wheel));
-  object.read("local_up", options.local_up);
-  object.read("local_forward", options.local_forward);
-  object.read("local_center_of_mass", options.local_center_of_mass);
-  object.read("engine_torque", options.engine_torque);
-  object.read("top_speed", options.top_speed);
-  object.read("brake_torque", options.brake_torque);
-  object.read("handbrake_torque", options.handbrake_torque);
-  object.read("max_steering_angle", options.max_steering_angle);
-  read_limit(object, "steering_speed", options.steering_speed);
-  object.read("anti_roll", options.anti_roll);
-  object.read("rolling_resistance", options.rolling_resistance);
-  object.read("assists", options.assists);
-  object.read("throttle", options.controls.throttle);
-  object.read("steering", options.controls.steering);
-  object.read("brake", options.controls.brake);
-  object.read("handbrake", options.controls.handbrake);
-  object.read("user_data", options.user_data);
+  for (const Reader wheel : object.items("wheels")) options.wheels.push_back(read_wheel(loader, wheel));
+  read_fields(loader, object, fields::vehicle_fields, options);
+  read_fields(loader, object, fields::controls_fields, options.controls);
   const bool saved = has_id(object);
   object.finish();
 

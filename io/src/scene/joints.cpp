@@ -1,35 +1,28 @@
 // The section `joints`.
-#include "scene/loader.hpp"
+#include "scene/fields.hpp"
 
 namespace tumble::io {
+
+/// A side that is null is open.
+void json::decode(const Reader& from, JointLimits& value) {
+  float* side = &value.lower;
+  for (const Reader item : from.numbers(2)) {
+    if (item.node().kind != Kind::Null) decode(item, *side);
+    side = &value.upper;
+  }
+}
+
+void json::decode(const Reader& from, JointMotor& value) {
+  Object object(from);
+  object.read("speed", value.speed);
+  object.read("max_force", value.max_force);
+  object.read("position", value.position);
+  object.finish();
+}
+
 namespace {
 
 constexpr Choice<JointAxis> axis_words[] = {{"free", {}}, {"locked", locked_axis}};
-
-/// A side that is null is open.
-std::optional<JointLimits> read_limits(Object& owner, std::string_view key) {
-  const std::optional<Reader> value = owner.find(key);
-  if (!value) return {};
-  JointLimits limits;
-  float* side = &limits.lower;
-  for (const Reader item : value->numbers(2)) {
-    if (item.node().kind != json::Kind::Null) decode(item, *side);
-    side = &limits.upper;
-  }
-  return limits;
-}
-
-std::optional<JointMotor> read_motor(Object& owner) {
-  const std::optional<Reader> value = owner.find("motor");
-  if (!value) return {};
-  Object object(*value);
-  JointMotor motor;
-  object.read("speed", motor.speed);
-  object.read("max_force", motor.max_force);
-  object.read("position", motor.position);
-  object.finish();
-  return motor;
-}
 
 /// A spring's keys lie among its owner's.
 std::optional<JointSpring> read_spring(Object& owner, bool turns) {
@@ -64,72 +57,25 @@ void read_axes(Object& owner, std::string_view key, bool turns, std::array<Joint
       continue;
     }
     Object object(item);
-    axis = {read_limits(object, "limits"), read_motor(object), read_spring(object, turns)};
+    object.read("limits", axis.limits);
+    object.read("motor", axis.motor);
+    axis.spring = read_spring(object, turns);
     object.finish();
   }
-}
-
-template <int D>
-std::optional<nd::LocalPose<D>> read_frame(Object& owner, std::string_view key) {
-  const std::optional<Reader> value = owner.find(key);
-  if (!value) return {};
-  Object object(*value);
-  nd::LocalPose<D> frame;
-  object.read("position", frame.position);
-  object.read("rotation", frame.rotation);
-  object.finish();
-  return frame;
-}
-
-template <int D>
-void read_placement(Object& object, nd::JointOptions<D>& options) {
-  object.read("anchor", options.anchor);
-  object.read("anchor_a", options.anchor_a);
-  object.read("anchor_b", options.anchor_b);
-  object.read("axis", options.axis);
-  object.read("axis_b", options.axis_b);
-  object.read("suspension_axis", options.suspension_axis);
-  object.read("from", options.from);
-  object.read("to", options.to);
-  object.read("pulley_a", options.pulley_a);
-  object.read("pulley_b", options.pulley_b);
-  object.read("start_angle", options.start_angle);
-  options.frame_a = read_frame<D>(object, "frame_a");
-  options.frame_b = read_frame<D>(object, "frame_b");
-}
-
-template <int D>
-void read_behaviour(Object& object, nd::JointOptions<D>& options) {
-  options.limits = read_limits(object, "limits");
-  options.twist = read_limits(object, "twist");
-  options.motor = read_motor(object);
-  options.spring = read_spring(object, spring_turns(options.type));
-  read_axes(object, "linear", false, options.linear);
-  read_axes(object, "angular", true, options.angular);
-  object.read("cone", options.cone);
-  object.read("lock_rotation", options.lock_rotation);
-  object.read("length", options.length);
-  object.read("ratio", options.ratio);
-  object.read("phase", options.phase);
-  object.read("step", options.step);
-  object.read("collide", options.collide);
-  object.read("max_force", options.max_force);
-  object.read("max_torque", options.max_torque);
-  object.read("break_force", options.break_force);
-  object.read("break_torque", options.break_torque);
 }
 
 template <int D>
 void load_joint(Loader<D>& loader, const Reader& value) {
   Object object(value);
   nd::JointOptions<D> options;
-  object.read("name", options.name);
   options.type = object.at("type").choose(joint_types);
   if (const std::optional<Reader> a = object.find("a")) options.a = loader.find_body(*a);
   options.b = loader.find_body(object.at("b"));
-  read_placement(object, options);
-  read_behaviour(object, options);
-  object.read("user_data", options.user_data);
+  read_fields(loader, object, fields::joint_state, options);
+  read_fields(loader, object, fields::joint_settings, options);
+  options.spring = read_spring(object, spring_turns(options.type));
+  read_axes(object, "linear", false, options.linear);
+  read_axes(object, "angular", true, options.angular);
   const bool saved = has_id(object);
   object.finish();
 

@@ -148,13 +148,6 @@ struct Loader : BasicLoader<D> {
 /// Whether an object has an `id`, as those of a saved game do. `load_ids` has seen to it that it gets that id.
 inline bool has_id(Object& object) { return object.find("id").has_value(); }
 
-/// Reads a key that is null for no limit.
-template <class T>
-void read_limit(Object& object, std::string_view key, T& limit) {
-  const std::optional<Reader> value = object.find(key);
-  if (value) limit = value->node().kind == json::Kind::Null ? infinity : value->as<float>();
-}
-
 /// Adds a vehicle and leaves its chassis as it is, even if that has since lost its type or its centre of mass.
 template <int D>
 void add_saved_vehicle(nd::World<D>& world, const nd::VehicleOptions<D>& options) {

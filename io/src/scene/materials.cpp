@@ -1,5 +1,5 @@
 // The sections `materials` and `material_pairs`.
-#include "scene/loader.hpp"
+#include "scene/fields.hpp"
 
 namespace tumble::io {
 
@@ -14,13 +14,7 @@ void load_materials(BasicLoader<D>& loader, const Reader& section) {
     Object object(value);
     Material material{.name = std::string(value.key())};
     if (material.name.empty()) value.fail("a material needs a name");
-    object.read("density", material.density);
-    object.read("friction", material.friction);
-    object.read("restitution", material.restitution);
-    object.read("rolling_resistance", material.rolling_resistance);
-    if (const auto rule = object.find("friction_combine")) material.friction_combine = rule->choose(combine_rules);
-    if (const auto rule = object.find("restitution_combine"))
-      material.restitution_combine = rule->choose(combine_rules);
+    read_fields(loader, object, fields::material_fields, material);
     object.finish();
     loader.world.set_material(material);
     loader.check(object);
@@ -34,12 +28,7 @@ void load_material_pairs(BasicLoader<D>& loader, const Reader& section) {
   for (const Reader value : section.items()) {
     Object object(value);
     nd::MaterialPair<D> pair{.a = read_material(loader, object.at("a")), .b = read_material(loader, object.at("b"))};
-    object.read("friction", pair.friction);
-    object.read("restitution", pair.restitution);
-    object.read("rolling_resistance", pair.rolling_resistance);
-    object.read("stiffness", pair.stiffness);
-    object.read("damping", pair.damping);
-    object.read("surface_velocity", pair.surface_velocity);
+    read_fields(loader, object, fields::material_pair_fields, pair);
     object.finish();
     const std::string both = in_quotes(std::min(pair.a, pair.b)) + " and " + in_quotes(std::max(pair.a, pair.b));
     const std::string key = std::min(pair.a, pair.b) + '\0' + std::max(pair.a, pair.b);

@@ -7,20 +7,20 @@ namespace tumble::io {
 namespace {
 
 template <class T>
-void read_field(const Reader& value, T& field) {
+void read_progress_field(const Reader& value, T& field) {
   if constexpr (std::is_same_v<T, saved::Touch::Side>) {
     if (value.node().kind != json::Kind::Object) return decode(value, field.collider);
   }
   if constexpr (HasKeys<T>) {
     Object object(value);
     keys(field, [&](const char* key, auto& member) {
-      if (const std::optional<Reader> found = object.find(key)) read_field(*found, member);
+      if (const std::optional<Reader> found = object.find(key)) read_progress_field(*found, member);
     });
     object.finish();
   } else if constexpr (IsList<T>) {
-    for (const Reader item : value.items()) read_field(item, field.emplace_back());
+    for (const Reader item : value.items()) read_progress_field(item, field.emplace_back());
   } else if constexpr (IsOptional<T>) {
-    read_field(value, field.emplace());
+    read_progress_field(value, field.emplace());
   } else {
     decode(value, field);
   }
@@ -33,7 +33,7 @@ template <int D>
 void load_ids(BasicLoader<D>& loader, Object& root) {
   saved::IdLists ids, spare;
   const std::optional<Reader> section = root.find("spare_ids");
-  if (section) read_field(*section, spare);
+  if (section) read_progress_field(*section, spare);
   bool any = section.has_value();
   const auto note = [&](std::vector<Id>& list, const Reader& value) {
     Object object(value);
@@ -65,7 +65,7 @@ void load_ids(BasicLoader<D>& loader, Object& root) {
 template <int D>
 void load_progress(BasicLoader<D>& loader, const Reader& section) {
   saved::Progress<D> progress;
-  read_field(section, progress);
+  read_progress_field(section, progress);
   for (const Id id : loader.sleepers) progress.bodies.push_back({.id = id, .asleep = true});
   if (const Result<> resumed = saved::resume(loader.world, progress); !resumed) section.fail(resumed.error());
 }

@@ -2,11 +2,19 @@
 #pragma once
 
 #include "json/reader.hpp"
-#include "tumble/tumble.hpp"
+#include "tumble/detail/fields.hpp"
 
 namespace tumble::io {
 
 using json::Choice;
+using ::tumble::detail::Field;
+using ::tumble::detail::Rule;
+namespace fields = ::tumble::detail;
+
+/// A spring's keys lie among its owner's, and depend on whether it turns.
+template <class T>
+inline constexpr bool is_written_apart =
+    std::is_same_v<T, std::optional<JointSpring>> || std::is_same_v<T, std::array<JointAxis, 3>>;
 
 inline constexpr int format_version = 1;
 
@@ -66,5 +74,19 @@ inline bool spring_turns(JointType type) {
 inline bool is_numeral(std::string_view text) {
   return text.empty() || text[0] == '-' || text[0] == '+' || (text[0] >= '0' && text[0] <= '9');
 }
+
+namespace json {
+inline void decode(const Reader& from, BodyType& value) { value = from.choose(body_types); }
+inline void decode(const Reader& from, Combine& value) { value = from.choose(combine_rules); }
+void decode(const Reader& from, JointLimits& value);
+void decode(const Reader& from, JointMotor& value);
+template <int D>
+void decode(const Reader& from, nd::LocalPose<D>& value) {
+  Object object(from);
+  object.read("position", value.position);
+  object.read("rotation", value.rotation);
+  object.finish();
+}
+}  // namespace json
 
 }  // namespace tumble::io

@@ -1,27 +1,13 @@
 // The section `world`.
 #include "failure.hpp"
-#include "scene/loader.hpp"
+#include "scene/fields.hpp"
 
 namespace tumble::io {
 namespace {
 
 template <int D>
 void read_world_options(Object& object, nd::WorldOptions<D>& options) {
-  object.read("gravity", options.gravity);
-  object.read("up", options.up);
-  object.read("units_per_meter", options.units_per_meter);
-  object.read("time_step", options.time_step);
-  object.read("substeps", options.substeps);
-  object.read("sleep", options.sleep);
-  object.read("sleep_speed", options.sleep_speed);
-  object.read("sleep_time", options.sleep_time);
-  read_limit(object, "bounce_threshold", options.bounce_threshold);
-  object.read("solver_tolerance", options.solver_tolerance);
-  object.read("solver_budget", options.solver_budget);
-  object.read("time_scale", options.time_scale);
-  object.read("max_catch_up_steps", options.max_catch_up_steps);
-  object.read("paused", options.paused);
-  object.read("sleep_events", options.sleep_events);
+  fields::world_fields([&](const Field& field, auto& value) { read_field(object, field, value); }, options);
   object.find("collision_only");
   object.finish();
 }

@@ -3,6 +3,8 @@
 #include <bit>
 #include <utility>
 
+#include "base/sort.hpp"
+
 namespace tumble::core {
 namespace {
 
@@ -26,7 +28,7 @@ void sort_into(std::span<const Change> changes, Change* sorted, Array<uint32_t>&
   constexpr uint32_t most_to_insert = 24;
   uint32_t begin = 0;
   for (size_t bin = 0; fullest > most_to_insert && bin < bins.size(); begin = bins[bin++]) {
-    if (bins[bin] - begin > most_to_insert) std::sort(sorted + begin, sorted + bins[bin]);
+    if (bins[bin] - begin > most_to_insert) sort_items(std::span(sorted + begin, sorted + bins[bin]));
   }
   for (size_t i = 1; i < changes.size(); ++i) {
     const Change change = sorted[i];
@@ -46,7 +48,7 @@ void ChangeQueue::choose_borders(uint32_t count, uint32_t shares) {
     for (; next < buffer.changes.size(); next += stride) borders_.push_back(buffer.changes[next].key);
     next -= buffer.changes.size();
   }
-  std::ranges::sort(borders_);
+  sort_items(borders_);
 }
 
 void ChangeQueue::sort_share(uint64_t first_key, uint64_t end_key, uint32_t count, Buffer& buffer) {

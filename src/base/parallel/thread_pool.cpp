@@ -11,7 +11,7 @@ std::unique_ptr<tumble::JobSystem> tumble::core::make_thread_pool(int /*threads*
 #include <mutex>
 #include <thread>
 
-#include "base/memory.hpp"
+#include "base/array.hpp"
 
 #include "base/parallel/spin.hpp"
 

@@ -6,7 +6,7 @@
 #include <atomic>
 #include <memory>
 
-#include "base/memory.hpp"
+#include "base/array.hpp"
 
 #include "base/float_mode.hpp"
 #include "base/parallel/spin.hpp"

@@ -1,12 +1,16 @@
 // The tests that every awake collider and pair goes through in every step.
 #include "base/read_ahead.hpp"
+
+#include "base/tuning.hpp"
 #include "collision/broad/kernels.hpp"
 #include "simd/wide.hpp"
 
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 namespace {
 
-/// The box that a collider stays within during the next step, if its velocity holds.
+/// The box that a collider stays within during the next step, if its velocity holds: with R its body's axes,
+///   half = min(|R| core + rounding + min(|ω| dt, 1) |core|, radius) + margin / 2,
+/// about its centre and stretched by (v + ω × arm) dt.
 TUMBLE_INLINE FatBoundsOf<Wide> needed_bounds(const MotionOf<Wide>& motion, const ExtentOf<Wide>& extent,
                                               Wide time_step) {
   const Matrix<dim, Wide> axes = to_matrix(motion.at.rotation);
@@ -35,12 +39,14 @@ uint32_t update_fat_bounds(const SpaceRows& rows, const ColliderOnBody* collider
                             needed = needed_bounds(motion, extent, rows.time_step);
 
     // Room to move in for a few steps. Bounds that past speed has left far too large are renewed too.
-    const WideVec lead = motion.velocity * (rows.time_step * 2), spare = WideVec::all(extent.margin * 2.0f);
+    const WideVec lead = motion.velocity * (rows.time_step * tuning::fat_steps),
+                  spare = WideVec::all(extent.margin * tuning::fat_margins);
     const WideVec limit = WideVec::all(extent.radius), ahead = min(max(lead, -limit), limit);
     const FatBoundsOf<Wide> fresh{needed.min - spare + min(ahead, WideVec{}),
                                   needed.max + spare + max(ahead, WideVec{})};
     const Mask escaped = max_coordinate(max(old.min - needed.min, needed.max - old.max)) > 0.0f;
-    const Mask baggy = max_coordinate((old.max - old.min) - (fresh.max - fresh.min)) > extent.radius * 0.25f;
+    const Mask baggy =
+        max_coordinate((old.max - old.min) - (fresh.max - fresh.min)) > extent.radius * tuning::fat_excess;
     const Mask renew = escaped | baggy;
     if (!any(renew)) continue;
     scatter(rows.fat_bounds, collider, {select(renew, fresh.min, old.min), select(renew, fresh.max, old.max)});
@@ -53,7 +59,8 @@ uint32_t update_fat_bounds(const SpaceRows& rows, const ColliderOnBody* collider
   return found;
 }
 
-/// How far b has moved in a's frame since the pair was cached, and will move in this step.
+/// A bound on how far any point of b has moved in a's frame since the pair was cached, and will move in this step:
+///   |Δ offset| + |v_b - v_a - ω_a × offset| dt + (chord(Δ rotation) + |ω_b - ω_a| dt) max_extent.
 TUMBLE_INLINE Wide drift(const PairCacheOf<Wide>& seen, const MotionOf<Wide>& a, const MotionOf<Wide>& b,
                          Wide time_step) {
   const WideVec offset = offset_between(a.at, b.at), closing = b.velocity - a.velocity;

@@ -1,13 +1,12 @@
 // The narrow phase for shapes of many parts: each near pair of parts, then one manifold for each normal.
 #include "collision/narrow/composite.hpp"
 
+#include "base/tuning.hpp"
+
 #include "collision/narrow/facet.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
-
-/// Manifolds whose normals are within about two degrees are merged.
-constexpr float merged_normal = 0.9994f;
 
 /// A shape or one of its children, and what to call the parts of it.
 struct Side {
@@ -175,8 +174,8 @@ class Collector {
 /// Gathers the manifolds around the deepest one left, again and again.
 void merge(const Geometry& a, const Geometry& b, const PairInput& input, CollideScratch& scratch) {
   // Over a long motion, even a small turn of the normal would move the touch by more than the slop.
-  const float alike =
-      max(merged_normal, min(1 - 0.125f * square(input.slop) / (length_squared(input.motion) + 1e-30f), 0.999999f));
+  const float alike = max(tuning::merged_normal,
+                          min(1 - 0.125f * square(input.slop) / (length_squared(input.motion) + 1e-30f), 0.999999f));
   Array<Manifold>& manifolds = scratch.manifolds;
   for (size_t done = 0; done + 1 < manifolds.size(); ++done) {
     size_t deepest = done;

@@ -1,5 +1,7 @@
 #include "collision/narrow/encounter.hpp"
 
+#include "base/tuning.hpp"
+
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
@@ -25,8 +27,8 @@ Arrival advance(const Part& a, const Part& b, Gap gap, const Vec& motion, float 
 }  // namespace
 
 Arrival Encounter::find_arrival(float slop) const {
-  const float tolerance = 0.02f * slop + 2e-6f * (a_.size + b_.size + gap_.distance);
-  const bool head_on = is_own_ && gap_.has_point && sideways() <= 0.1f * slop;
+  const float tolerance = tuning::arrival_tolerance * slop + 2e-6f * (a_.size + b_.size + gap_.distance);
+  const bool head_on = is_own_ && gap_.has_point && sideways() <= tuning::head_on_drift * slop;
   if (is_in_contact() || head_on || gap_.distance <= tolerance) return {true, 0, gap_};
   return advance(a_, b_, gap_, input_.motion, tolerance);
 }

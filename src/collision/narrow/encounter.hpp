@@ -3,6 +3,8 @@
 #pragma once
 
 #include "collision/narrow/graze.hpp"
+
+#include "base/tuning.hpp"
 #include "collision/narrow/pair.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -73,7 +75,7 @@ class Encounter {
     const auto thickness = [](const Part& part) { return part.inner_radius > 0 ? part.inner_radius : part.size; };
     // A sliver among the parts of a polygon is backed by the others.
     const bool backed = input_.shared && a_.core == Core::Hull;
-    return min(input_.slop, 0.25f * min(backed ? infinity : thickness(a_), thickness(b_)));
+    return min(input_.slop, tuning::graze_share * min(backed ? infinity : thickness(a_), thickness(b_)));
   }
 
   [[nodiscard]] bool is_in_contact() const { return input_.loaded && !input_.shared; }

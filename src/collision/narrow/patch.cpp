@@ -1,6 +1,8 @@
 // The choice of the few points that stand for a whole contact patch.
 #include "collision/narrow/patch.hpp"
 
+#include "base/tuning.hpp"
+
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
@@ -36,7 +38,8 @@ void choose_points(std::span<const Point> points, float slop, Manifold& manifold
   const Point* first = points.data();
   float range = -infinity;
   for (const Point& point : points) {
-    const float along = point.separation <= deepest + 0.1f * slop ? dot(point.anchor, outward) : -infinity;
+    const float along =
+        point.separation <= deepest + tuning::deepest_band * slop ? dot(point.anchor, outward) : -infinity;
     first = along > range ? &point : first;
     range = max(along, range);
   }
@@ -45,7 +48,7 @@ void choose_points(std::span<const Point> points, float slop, Manifold& manifold
   // A point that is still apart counts for less than one that can bear load.
   const float touching = max(deepest, 0.0f), fade = reciprocal_or_zero(slop);
   const auto weight = [&](const Point& point) { return 1 / (1 + max(point.separation - touching, 0.0f) * fade); };
-  const Point* second = best_by(points, square(0.2f * slop), [&](const Point& point) {
+  const Point* second = best_by(points, square(tuning::least_point_spacing * slop), [&](const Point& point) {
     return length_squared(cross(point.anchor - first->anchor, normal)) * weight(point);
   });
   if (second == nullptr) return;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/sort.hpp"
 #include "geometry/primitives/shape_bounds.hpp"
 #include "geometry/tree/tree_cast.hpp"
 #include "geometry/tree/tree_near.hpp"
@@ -9,7 +10,7 @@
 namespace tumble::core::TUMBLE_DIM {
 
 bool ColliderFilter::takes(const Space& space, uint32_t collider) const {
-  const ColliderRecord& record = space.colliders[collider];
+  const ColliderRecord& record = space.collider(collider);
   const Filter& own = record.filter;
   // A search of every category also finds the colliders that meet nothing.
   const bool wanted = (own.category & bits.mask) != 0 || bits.mask == all_categories;
@@ -20,7 +21,7 @@ bool ColliderFilter::takes(const Space& space, uint32_t collider) const {
 }
 
 bool ColliderFilter::takes_side(const Space& space, uint32_t collider, const Vec& normal, bool from_within) const {
-  const ColliderRecord& record = space.colliders[collider];
+  const ColliderRecord& record = space.collider(collider);
   if (one_way_backs || !record.is_one_way()) return true;
   // Rounding must not make a front of a side.
   return !from_within && dot(normal, space.collider_pose(collider).rotation * record.one_way) > 1e-3f;
@@ -47,7 +48,7 @@ std::optional<Impact> cast_against(const Space& space, uint32_t collider, const 
   std::optional<Impact> impact =
       cast_shape(space.geometry(collider), space.collider_pose(collider), geometry, pose, input);
   if (!impact) return impact;
-  const bool from_within = impact->at_start && impact->separation < -space.extents[collider].margin;
+  const bool from_within = impact->at_start && impact->separation < -space.extent(collider).margin;
   if (!filter.takes_side(space, collider, impact->normal, from_within)) impact.reset();
   return impact;
 }
@@ -56,12 +57,12 @@ std::optional<Found<RayResult>> first_hit(const Space& space, const RayInput& ra
   std::optional<Found<RayResult>> best;
   RayInput shortened = ray;
   const ThinRay path(cast<float>(ray.origin), ray.direction);
-  const auto expect = [&](uint32_t collider) { read_ahead(space.colliders[collider]); };
+  const auto expect = [&](uint32_t collider) { read_ahead(space.collider(collider)); };
   const auto visit = [&](uint32_t collider) {
-    const ColliderRecord& record = space.colliders[collider];
-    read_ahead(space.bodies[record.body]);
-    read_ahead(space.motions[record.body].at);
-    read_ahead(space.shapes.geometry(record.shape).convex);
+    const ColliderRecord& record = space.collider(collider);
+    read_ahead(space.body(record.body));
+    read_ahead(space.motion(record.body).at);
+    read_ahead(space.shapes().geometry(record.shape).convex);
     if (filter.takes(space, collider) &&
         keep_nearer(best, ray_against(space, collider, shortened, filter), collider, &RayResult::distance)) {
       shortened.limit = min(ray.limit, just_past(best->distance));
@@ -69,7 +70,7 @@ std::optional<Found<RayResult>> first_hit(const Space& space, const RayInput& ra
     return shortened.limit;
   };
   for (int tree = 0; tree < BroadPhase::tree_count; ++tree) {
-    cast_through(space.broad_phase.tree(tree), path, shortened.limit, expect, visit);
+    cast_through(space.broad_phase().tree(tree), path, shortened.limit, expect, visit);
   }
   return best;
 }
@@ -91,7 +92,7 @@ std::optional<Found<Closest>> nearest_collider(const Space& space, const Positio
   std::optional<Found<Closest>> best;
   const auto range = [&] { return best ? just_past(max(best->distance, 0.0f)) : limit; };
   for (int tree = 0; tree < BroadPhase::tree_count; ++tree) {
-    space.broad_phase.tree(tree).nearest_first(meets, range(), [&](uint32_t collider) {
+    space.broad_phase().tree(tree).nearest_first(meets, range(), [&](uint32_t collider) {
       if (filter.takes(space, collider)) {
         keep_nearer(best, find_closest(space.geometry(collider), space.collider_pose(collider), point, limit), collider,
                     &Closest::distance);
@@ -108,7 +109,7 @@ void find_in_box(const Space& space, const Aabb& box, const ColliderFilter& filt
     found.push_back(collider);
     return true;
   });
-  std::sort(found.begin(), found.end());
+  sort_items(found);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

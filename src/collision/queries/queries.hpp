@@ -40,8 +40,8 @@ Aabb world_box(const Geometry& geometry, const Pose& pose, float margin = 0);
 template <class Visit>
 bool visit_in_box(const Space& space, const Aabb& box, const ColliderFilter& filter, const Visit& visit) {
   const auto filtered = [&](uint32_t collider) { return !filter.takes(space, collider) || visit(collider); };
-  return space.broad_phase.tree(BroadPhase::Still).query(box, filtered) &&
-         space.broad_phase.tree(BroadPhase::Moving).query(box, filtered);
+  return space.broad_phase().tree(BroadPhase::Still).query(box, filtered) &&
+         space.broad_phase().tree(BroadPhase::Moving).query(box, filtered);
 }
 
 /// Calls `visit(collider)` for at least each collider that `ray` meets within `limit`, nearer ones mostly first. It
@@ -53,7 +53,7 @@ void visit_along(const Space& space, const TreeRay& ray, float limit, const Coll
     return filter.takes(space, collider) ? limit = visit(collider) : limit;
   };
   for (int tree = 0; tree < BroadPhase::tree_count && limit >= 0; ++tree) {
-    space.broad_phase.tree(tree).cast(ray, limit, filtered);
+    space.broad_phase().tree(tree).cast(ray, limit, filtered);
   }
 }
 

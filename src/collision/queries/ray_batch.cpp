@@ -150,7 +150,7 @@ class BatchSearch : public OnHeap {
   bool enter_next_tree(uint32_t walk) {
     Flight& flight = flights_[walk];
     while (flight.next_tree < BroadPhase::tree_count) {
-      const Tree& tree = space_.broad_phase.tree(flight.next_tree++);
+      const Tree& tree = space_.broad_phase().tree(flight.next_tree++);
       if (tree.empty()) continue;
       walks_.enter(walk, tree, flight.line.limit);
       return true;
@@ -165,16 +165,16 @@ class BatchSearch : public OnHeap {
     ColliderProbe probes[capacity];
     uint32_t passed[capacity + 1], count = 0;
     for (const auto [walk, collider] : visits) {
-      probes[count++] = {&flights_[walk].line, &space_.motions[space_.colliders[collider].body],
-                         &space_.extents[collider]};
+      probes[count++] = {&flights_[walk].line, &space_.motion(space_.collider(collider).body),
+                         &space_.extent(collider)};
     }
     bool turned_aside[capacity] = {};
     const std::span<const uint32_t> reached(passed, space_.kernels->rays->screen_colliders(probes, count, passed));
     for (const uint32_t index : reached) {
-      const ColliderRecord& record = space_.colliders[visits[index].item];
+      const ColliderRecord& record = space_.collider(visits[index].item);
       read_ahead(record);
-      read_ahead(space_.bodies[record.body]);
-      read_ahead(space_.shapes.geometry(record.shape).convex);
+      read_ahead(space_.body(record.body));
+      read_ahead(space_.shapes().geometry(record.shape).convex);
     }
     for (const uint32_t index : reached) {
       const auto [walk, collider] = visits[index];

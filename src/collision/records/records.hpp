@@ -10,6 +10,8 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
+using BodyOptions = nd::BodyOptions<dim>;
+
 /// What ties a slot of a table to the ids and handles that name it.
 struct Identity {
   /// Unique among all that its world ever made, whatever was undone since; 0 in a free slot.
@@ -19,6 +21,37 @@ struct Identity {
   uint32_t generation = 0;
   uint32_t name = Names::unnamed;
 };
+
+/// That of every hidden body. No handle has it, so none comes to name such a body when another world's state is
+/// restored.
+inline constexpr uint64_t hidden_serial = UINT64_MAX;
+
+template <class Record>
+bool is_used(const Table<Record>& records, uint32_t index) {
+  return index < records.size() && records[index].identity.serial != 0;
+}
+
+/// Whether the records with a serial are exactly those that the pool has given out.
+template <class Record>
+bool fills_pool(const Table<Record>& records, const IndexPool& pool) {
+  const Array<uint8_t> used = pool.used();
+  for (uint32_t index = 0; index < used.size(); ++index) {
+    if (is_used(records, index) != (used[index] != 0)) return false;
+  }
+  return used.size() == records.size();
+}
+
+/// Makes an empty table give out these ids, in this order. Together they name each slot once.
+template <class Record>
+void plan_slots(IndexPool& pool, Table<Record>& records, std::span<const Id> ids) {
+  TUMBLE_ASSERT(pool.end() == 0);
+  records.resize(ids.size());
+  while (pool.end() < ids.size()) pool.take();
+  for (auto id = ids.rbegin(); id != ids.rend(); ++id) {
+    records.edit(uint32_t(*id)).identity.generation = uint32_t(*id >> 32) - 1;
+    pool.release(uint32_t(*id));
+  }
+}
 
 struct BodyRecord {
   uint32_t first_collider = none;
@@ -33,6 +66,8 @@ struct BodyRecord {
   Vec center_rest;
   Identity identity;
 };
+
+inline bool is_asleep(const BodyRecord& body) { return body.enabled && body.type != BodyType::Static && !body.awake; }
 
 struct Filter {
   uint64_t category = 1;
@@ -76,6 +111,13 @@ struct ColliderRecord {
   [[nodiscard]] bool is_solid() const { return response && !sensor; }
   [[nodiscard]] bool is_one_way() const { return one_way != Vec{}; }
 };
+
+inline void inherit(ColliderRecord& collider, const MaterialRecord& material) {
+  if (!collider.given.density) collider.density = material.density;
+  if (!collider.given.friction) collider.friction = material.friction;
+  if (!collider.given.restitution) collider.restitution = material.restitution;
+  if (!collider.given.rolling_resistance) collider.rolling_resistance = material.rolling_resistance;
+}
 
 /// Two colliders whose fat bounds overlap and whose filters let them meet. Side 1 is on a dynamic body if either is.
 struct PairRecord {

@@ -11,12 +11,14 @@
 namespace tumble::core::TUMBLE_DIM {
 
 class Space;
+struct SpaceState;
 
 inline constexpr uint32_t max_pile = 1024;
 
 class PairEditor final : private BroadPhase::Receiver {
  public:
-  explicit PairEditor(Space& space) : space_(space) {}
+  /// It is a part of the space, and writes its tables.
+  PairEditor(const Space& space, SpaceState& state) : space_(space), state_(state) {}
 
   /// Makes the pairs that have come near.
   void add_new(Workers& workers);
@@ -39,7 +41,8 @@ class PairEditor final : private BroadPhase::Receiver {
   void insert(std::span<Change> pairs, Workers& workers);
   void retry_put_off(Workers& workers);
 
-  Space& space_;
+  const Space& space_;
+  SpaceState& state_;
   ChangeQueue found_;
   ChangeQueue put_off_;
   ChangeQueue parted_;

@@ -5,125 +5,157 @@
 // or for one step after either collider was dirty.
 #pragma once
 
-#include "collision/broad/broad_phase.hpp"
 #include "collision/broad/kernels.hpp"
-#include "collision/filters/layers.hpp"
-#include "collision/records/records.hpp"
-#include "collision/records/shape_store.hpp"
+#include "collision/space/observer.hpp"
 #include "collision/space/pair_editor.hpp"
+#include "collision/space/state.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
-/// How the layers above follow the changes to a space. Arguments are indices.
-class SpaceObserver {
- public:
-  virtual ~SpaceObserver() = default;
-
-  virtual void body_added(uint32_t /*body*/) {}
-  /// Before it and its colliders go.
-  virtual void body_ending(uint32_t /*body*/) {}
-  /// Before and after a change of type or of `enabled`. It has no pairs in between.
-  virtual void body_leaving(uint32_t /*body*/) {}
-  virtual void body_joined(uint32_t /*body*/) {}
-  virtual void body_teleported(uint32_t /*body*/) {}
-  /// One of its colliders was added, removed, moved or reshaped, or changed its density.
-  virtual void mass_changed(uint32_t /*body*/) {}
-  /// How its colliders touch may no longer be as it was.
-  virtual void pair_disturbed(uint32_t /*pair*/) {}
-  /// Asked on any thread.
-  virtual bool allows_pair(uint32_t /*collider*/, uint32_t /*other*/) { return true; }
-  /// Asked on the caller's thread before a sweep stops a collider, if either has hooks. `normal` leaves the obstacle.
-  virtual bool allows_impact(uint32_t /*obstacle*/, uint32_t /*collider*/, const Vec& /*normal*/,
-                             const Position& /*point*/) {
-    return true;
-  }
-  /// Asked on any thread: whether `pair_added` is to be called for these two.
-  virtual bool minds_pair(uint32_t /*collider*/, uint32_t /*other*/) { return true; }
-  /// So many colliders lie inside each other that not all their pairs are made.
-  virtual void pile_formed(uint32_t /*collider*/) {}
-  virtual void pair_added(uint32_t /*pair*/) {}
-  /// Within a step, for a hit that the sweep has found. Its bodies are back where they began.
-  virtual void contacts_added(uint32_t /*pair*/) {}
-  virtual void pair_ending(uint32_t /*pair*/) {}
-};
-
-/// All that a snapshot must hold of a space.
-struct SpaceState {
-  uint64_t step_count = 0;
-  float units_per_meter = 1;
-  /// The length of step that the fat bounds allow for.
-  float time_step = 0;
-
-  IndexPool body_pool;
-  Table<BodyRecord> bodies;
-  Table<Motion> motions;
-  uint32_t kinematic_count = 0;
-
-  IndexPool collider_pool;
-  Table<ColliderRecord> colliders;
-  Table<Extent> extents;
-  Table<FatBounds> fat_bounds;
-
-  IndexPool pair_pool;
-  Table<PairRecord> pairs;
-  Partition<PairEntry> pair_entries;
-
-  /// Bodies whose velocity was edited, so that their fat bounds may be too small.
-  Table<uint32_t> touched_bodies;
-  /// Colliders whose pairs need one look though their bodies may not be awake.
-  Table<uint32_t> dirty_colliders;
-
-  BroadPhase broad_phase;
-  ShapeStore shapes;
-  Names names;
-  Layers layers;
-  Materials materials;
-  int32_t sensor_count = 0;
-  /// No look at the pairs has followed the last search, so some may exist whose fat bounds had parted.
-  bool unscreened = false;
-};
-
-class Space : public SpaceState {
+/// Where an argument is named for a body, a collider or a pair, it is its index.
+class Space {
  public:
   SpaceObserver* observer = nullptr;
   const CollisionKernels* kernels = nullptr;
-  /// Outside the state, so that nothing made after a restore is taken for something that the restore undid.
-  uint64_t last_serial = 0;
-  /// Every collider acts as a sensor, whatever the type of its body.
+  /// Every collider acts as a sensor, whatever the type of its body. Set before there are any.
   bool collision_only = false;
 
-  /// Starts and ends the use of a slot.
-  void open(Identity& identity, uint32_t last_generation);
-  void close(Identity& identity);
-  void label(Identity& identity, std::string_view name, uint64_t user_data);
+  [[nodiscard]] const SpaceState& state() const { return state_; }
+  /// `last_serial` is the highest that the state holds.
+  void restore(const SpaceState& state, uint64_t last_serial);
 
+  [[nodiscard]] uint64_t step_count() const { return state_.step_count; }
+  [[nodiscard]] float units_per_meter() const { return state_.units_per_meter; }
+  /// The length of step that the fat bounds allow for.
+  [[nodiscard]] float time_step() const { return state_.time_step; }
+  [[nodiscard]] uint32_t body_count() const { return state_.body_pool.count(); }
+  [[nodiscard]] uint32_t kinematic_count() const { return state_.kinematic_count; }
+  [[nodiscard]] uint32_t collider_count() const { return state_.collider_pool.count(); }
+  [[nodiscard]] int32_t sensor_count() const { return state_.sensor_count; }
+  [[nodiscard]] uint32_t pair_count() const { return state_.pair_pool.count(); }
+
+  [[nodiscard]] const BodyRecord& body(size_t index) const { return state_.bodies[index]; }
+  [[nodiscard]] const Motion& motion(size_t body) const { return state_.motions[body]; }
+  [[nodiscard]] const ColliderRecord& collider(size_t index) const { return state_.colliders[index]; }
+  [[nodiscard]] const Extent& extent(size_t collider) const { return state_.extents[collider]; }
+  [[nodiscard]] const FatBounds& fat_bounds(size_t collider) const { return state_.fat_bounds[collider]; }
+  [[nodiscard]] const PairRecord& pair(size_t index) const { return state_.pairs[index]; }
+  [[nodiscard]] const PairEntry& pair_entry(uint32_t pair) const { return state_.pair_entries[pair]; }
+  /// These two have free slots too.
+  [[nodiscard]] const Table<BodyRecord>& bodies() const { return state_.bodies; }
+  [[nodiscard]] const Table<ColliderRecord>& colliders() const { return state_.colliders; }
+  [[nodiscard]] std::span<const PairEntry> active_pairs() const { return state_.pair_entries.active(); }
+  [[nodiscard]] std::span<const PairEntry> all_pairs() const { return state_.pair_entries.all(); }
+  [[nodiscard]] const BroadPhase& broad_phase() const { return state_.broad_phase; }
+  [[nodiscard]] const ShapeStore& shapes() const { return state_.shapes; }
+  [[nodiscard]] const Names& names() const { return state_.names; }
+  [[nodiscard]] const Layers& layers() const { return state_.layers; }
+  [[nodiscard]] const Materials& materials() const { return state_.materials; }
+
+  void set_step_count(uint64_t count) { state_.step_count = count; }
+  /// It cannot change while there are bodies.
+  void set_units_per_meter(float units);
+  /// The caller touches the awake bodies if it grows.
+  void set_time_step(float seconds) { state_.time_step = seconds; }
+
+  // Identities, of the layers above too.
+  [[nodiscard]] uint64_t last_serial() const { return last_serial_; }
+  uint64_t take_serial() { return ++last_serial_; }
+  /// Puts a record into a free slot, with a new serial and that slot's next generation. Returns the slot.
+  template <class Record>
+  uint32_t open_slot(IndexPool& pool, Table<Record>& records, const Record& record = {}) {
+    const uint32_t index = pool.take();
+    TUMBLE_ASSERT(!is_used(records, index));
+    const uint32_t generation = index < records.size() ? records[index].identity.generation : 0;
+    put(records, index, record).identity = {.serial = take_serial(), .generation = max(generation + 1, 1U)};
+    return index;
+  }
+  /// Ends the use of a slot.
+  void close(Identity& identity);
+  /// `name` may be the present one.
+  void label(Identity& identity, std::string_view name, uint64_t user_data);
+  [[nodiscard]] std::string_view name_of(const Identity& identity) const { return state_.names.get(identity.name); }
+  void label_body(uint32_t body, std::string_view name, uint64_t user_data);
+  void label_collider(uint32_t collider, std::string_view name, uint64_t user_data);
+  /// Makes a space that has never had objects give out these ids. See `plan_slots`.
+  void plan_ids(std::span<const Id> body_ids, std::span<const Id> collider_ids);
+
+  // Bodies and colliders: space.cpp.
   uint32_t add_body(BodyType type, const Pose& pose, bool enabled);
+  /// A static one that the API never shows.
+  uint32_t add_hidden_body(const Position& position);
   void remove_body(uint32_t body);
   void set_mode(uint32_t body, BodyType type, bool enabled);
   void teleport(uint32_t body, const Pose& pose);
   /// Moves the centre of mass within the body, which stays where it is and keeps its points' velocities.
   void set_local_center(uint32_t body, const Vec& local_center);
+  /// After a change to its velocity: its fat bounds are renewed before the next search.
   void touch(uint32_t body);
+  /// For the dynamics, which also see to its pairs.
+  void set_awake(uint32_t body, bool awake) { state_.bodies.edit(body).awake = awake; }
+  /// Whoever moves a body or speeds it up then renews its fat bounds, or touches it.
+  RowWriter<Motion> write_motions() { return RowWriter(state_.motions); }
 
   /// `record` gives the body, filter, material and `from_center.rotation` and `local_position`.
   uint32_t add_collider(const ColliderRecord& record, const Shape& shape);
   void remove_collider(uint32_t collider);
   void reshape(uint32_t collider, const Shape& shape, const LocalPose& local_pose);
+
+  // How colliders meet: surfaces.cpp.
+  void set_filter(uint32_t collider, const Filter& filter);
+  void set_sensor(uint32_t collider, bool sensor);
+  void set_response(uint32_t collider, bool response);
+  void set_hooks(uint32_t collider, bool hooks);
+  void set_events(uint32_t collider, bool events, uint64_t event_mask);
+  void set_density(uint32_t collider, float density);
+  void set_friction(uint32_t collider, float friction);
+  void set_restitution(uint32_t collider, float restitution);
+  void set_rolling_resistance(uint32_t collider, float rolling_resistance);
+  void set_surface_velocity(uint32_t collider, const Vec& velocity);
+  void set_one_way(uint32_t collider, const Vec& normal);
+  /// It gives up the values that were its own.
+  void set_material(uint32_t collider, uint32_t material);
+  /// With the index past the last it adds one, and only then reads `name`. Its colliders follow.
+  void define_material(uint32_t material, std::string_view name, const MaterialRecord& values);
+  void define_material_pair(const MaterialPairRecord& pair);
+  MaterialList store_materials(std::span<const uint32_t> list) { return state_.materials.store(list); }
+  void add_layer(std::string_view name);
+  void set_layers_collide(uint64_t a, uint64_t b, bool collide);
+
+  // Pairs: pairs.cpp.
   /// After a change to what the collider may meet.
   void refilter(uint32_t collider);
   /// After a change to what kind of pairs the collider has: they end, and are found anew.
   void renew_pairs(uint32_t collider);
   /// After a change to how the collider touches: its pairs get a new look.
   void invalidate_pairs(uint32_t collider);
+  /// The pair gets a new look in the next step in which it is active. It wakes nothing.
+  void forget_cache(uint32_t pair) { state_.pair_entries.edit(pair).cache.allowance = -1; }
+  /// By its place among the active pairs. Threads may edit different ones at once.
+  PairCache& edit_cache_at(uint32_t position) { return state_.pair_entries.edit_at(position).cache; }
+  void activate_pair(uint32_t pair) { state_.pair_entries.activate(pair); }
+  /// Its pairs get one more look, and then retire unless a body of theirs is awake.
+  void mark_dirty(uint32_t collider) { state_.dirty_colliders.push_back(collider); }
+  // What the layers above keep in a pair.
+  void set_first_contact(uint32_t pair, uint32_t contact) { state_.pairs.edit(pair).first_contact = contact; }
+  void set_watch(uint32_t pair, uint32_t watch) { state_.pairs.edit(pair).watch = watch; }
+  void set_passing(uint32_t pair, bool passing) { state_.pairs.edit(pair).passing = passing; }
+  /// It will have no contacts for as long as it lasts.
+  void veto(uint32_t pair) {
+    TUMBLE_ASSERT(state_.pairs[pair].first_contact == none);
+    state_.pairs.edit(pair).overlap_only = true;
+  }
 
   [[nodiscard]] Position center(uint32_t body) const;
   [[nodiscard]] Pose body_pose(uint32_t body) const;
   [[nodiscard]] Pose collider_pose(uint32_t collider) const;
-  [[nodiscard]] const Geometry& geometry(uint32_t collider) const { return shapes.geometry(colliders[collider].shape); }
-  [[nodiscard]] bool is_dynamic(uint32_t body) const { return bodies[body].type == BodyType::Dynamic; }
+  [[nodiscard]] const Geometry& geometry(uint32_t collider) const {
+    return state_.shapes.geometry(state_.colliders[collider].shape);
+  }
+  [[nodiscard]] bool is_dynamic(uint32_t body) const { return state_.bodies[body].type == BodyType::Dynamic; }
   /// Whether the collider's body is more than one convex part.
   [[nodiscard]] bool has_many_parts(uint32_t collider) const {
-    const BodyRecord& body = bodies[colliders[collider].body];
+    const BodyRecord& body = state_.bodies[state_.colliders[collider].body];
     return body.first_collider != body.last_collider || geometry(collider).form != Form::Convex;
   }
   [[nodiscard]] bool filters_allow(uint32_t collider, uint32_t other) const;
@@ -142,27 +174,29 @@ class Space : public SpaceState {
     // Contacts keep their normal in the frame of a and their points in that of b. That holds best if a is the one that
     // does not roll: the unmoved, then the flatter, then the larger.
     const auto rank = [&](uint32_t index) {
-      return std::pair(!is_dynamic(colliders[index].body), length_squared(extents[index].half));
+      return std::pair(!is_dynamic(state_.colliders[index].body), length_squared(state_.extents[index].half));
     };
     return rank(other) > rank(collider);
   }
   /// Their pair, or none.
   [[nodiscard]] uint32_t find_pair(uint32_t collider, uint32_t other) const;
-  [[nodiscard]] SpaceRows rows() { return {motions.data(), extents.data(), fat_bounds.untracked_data(), time_step}; }
+  [[nodiscard]] SpaceRows rows() {
+    return {state_.motions.data(), state_.extents.data(), state_.fat_bounds.untracked_data(), state_.time_step};
+  }
 
   /// `visit(collider)` may remove that collider.
   template <class Visit>
   void for_colliders(uint32_t body, const Visit& visit) const {
-    for (uint32_t next = bodies[body].first_collider; next != none;) {
+    for (uint32_t next = state_.bodies[body].first_collider; next != none;) {
       const uint32_t collider = next;
-      next = collider == bodies[body].last_collider ? none : colliders[collider].next;
+      next = collider == state_.bodies[body].last_collider ? none : state_.colliders[collider].next;
       visit(collider);
     }
   }
   /// `visit(pair, side)`, where `side` is the collider's own, may remove that pair.
   template <class Visit>
   void for_pairs(uint32_t collider, const Visit& visit) const {
-    for_edges(pairs, colliders[collider].first_pair, visit);
+    for_edges(state_.pairs, state_.colliders[collider].first_pair, visit);
   }
   template <class Visit>
   void for_body_pairs(uint32_t body, const Visit& visit) const {
@@ -173,8 +207,12 @@ class Space : public SpaceState {
   /// Threads may do so for different bodies at once; `commit_fat_bounds` then tells the broad phase.
   void update_fat_bounds(std::span<const uint32_t> moved_bodies, Array<uint32_t>& renewed);
   void commit_fat_bounds(Array<uint32_t>& renewed);
-  /// Both at once, for threads too. It appends the colliders that are owed to `BroadPhase::list_moved`.
+  /// Both at once, for threads too. It appends the colliders that are owed to `list_moved`.
   void renew_fat_bounds(std::span<const uint32_t> moved_bodies, Array<uint32_t>& unlisted);
+  void list_moved(std::span<const uint32_t> unlisted) { state_.broad_phase.list_moved(unlisted); }
+  /// Makes the trees valid again after changes to fat bounds.
+  void refit() { state_.broad_phase.refit(); }
+  void refit(Workers& workers) { state_.broad_phase.refit(workers); }
 
   /// Widens the fat bounds of a body to take in where it would be after `shift`, until they are next renewed.
   void stretch_fat_bounds(uint32_t body, const Vec& shift);
@@ -187,9 +225,12 @@ class Space : public SpaceState {
   uint32_t add_pair(uint32_t collider, uint32_t other);
   void remove_pair(uint32_t pair);
 
-  PairEditor pair_editor{*this};
+  PairEditor pair_editor{*this, state_};
 
  private:
+  void follow_material(uint32_t collider);
+  template <class Visit>
+  void for_users(uint32_t material, const Visit& visit) const;
   void place(uint32_t body, const Pose& pose);
   void measure(uint32_t collider);
   void invalidate_pair(uint32_t pair);
@@ -199,6 +240,9 @@ class Space : public SpaceState {
   void remove_proxy(uint32_t collider);
   [[nodiscard]] bool types_allow(const ColliderRecord& a, const ColliderRecord& b) const;
 
+  SpaceState state_;
+  /// Outside the state, so that nothing made after a restore is taken for something that the restore undid.
+  uint64_t last_serial_ = 0;
   Array<uint32_t> renewed_;
 };
 

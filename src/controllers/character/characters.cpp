@@ -1,7 +1,6 @@
 // The characters' side of the step: moving their bodies, and what they do to dynamic ones.
 #include "controllers/character/characters.hpp"
 
-#include "collision/space/open_slot.hpp"
 #include "controllers/character/walk.hpp"
 #include "math/safe_turn.hpp"
 
@@ -20,7 +19,7 @@ Characters::Characters(Dynamics& dynamics)
 Characters::~Characters() = default;
 
 uint32_t Characters::add(const CharacterRecord& record) {
-  const uint32_t index = open_slot(space_, pool, records, record);
+  const uint32_t index = space_.open_slot(pool, records, record);
   put(of_body, record.body, index + 1);
   return index;
 }
@@ -37,13 +36,13 @@ void Characters::body_ending(uint32_t body) {
 void Characters::body_teleported(uint32_t body) {
   if (find(body) == none) return;
   CharacterRecord& character = records.edit(find(body));
-  character.rotation = space_.motions[body].at.rotation;
+  character.rotation = space_.motion(body).at.rotation;
   leave_ground(character);
 }
 
 bool Characters::can_walk(const CharacterRecord& character) const {
   if (character.identity.serial == 0) return false;
-  const BodyRecord& body = space_.bodies[character.body];
+  const BodyRecord& body = space_.body(character.body);
   if (!body.enabled || body.type != BodyType::Kinematic || body.first_collider == none) return false;
   const Geometry& geometry = space_.geometry(body.first_collider);
   return geometry.form == Form::Convex && geometry.type != ShapeType::Plane;
@@ -54,19 +53,19 @@ Vec Characters::ground_velocity(const CharacterRecord& character) const {
   const uint32_t collider = ground.collider.find(space_);
   if (collider == none) return {};
   const Position feet = space_.body_pose(character.body).position + character.up * character.ground_level;
-  return velocity_at(space_, space_.colliders[collider].body, feet) + belt_velocity(space_, collider, ground.normal);
+  return velocity_at(space_, space_.collider(collider).body, feet) + belt_velocity(space_, collider, ground.normal);
 }
 
 void Characters::leave_ground(CharacterRecord& character) {
   const uint32_t collider = std::exchange(character.ground, {}).collider.find(space_);
-  if (collider != none && character.load > 0) dynamics_.wake(space_.colliders[collider].body);
+  if (collider != none && character.load > 0) dynamics_.wake(space_.collider(collider).body);
   character.load = 0;
 }
 
 bool Characters::try_shape(uint32_t index, const Shape& shape) {
   const CharacterRecord& character = records[index];
-  const uint32_t collider = space_.bodies[character.body].first_collider;
-  LocalPose pose{space_.colliders[collider].local_position, space_.colliders[collider].from_center.rotation};
+  const uint32_t collider = space_.body(character.body).first_collider;
+  LocalPose pose{space_.collider(collider).local_position, space_.collider(collider).from_center.rotation};
   const auto depth = [&](const Geometry& geometry) {
     return extent_along(place_shape(geometry, pose, character.rotation), -character.up);
   };
@@ -82,14 +81,14 @@ bool Characters::try_shape(uint32_t index, const Shape& shape) {
 // keeps it stable however light the ground is.
 void Characters::weigh(CharacterRecord& character) {
   const uint32_t collider = character.ground.collider.find(space_);
-  if (collider == none || !space_.is_dynamic(space_.colliders[collider].body)) return;
-  const uint32_t body = space_.colliders[collider].body;
+  if (collider == none || !space_.is_dynamic(space_.collider(collider).body)) return;
+  const uint32_t body = space_.collider(collider).body;
   const Position& point = character.ground.point;
   const float rise = dot(velocity_at(space_, body, point), character.up);
   const float before = std::exchange(character.ground_rise, rise), mass = character.limits.mass;
-  const float gravity = length(dynamics_.settings.gravity) * character.gravity_scale;
+  const float gravity = length(dynamics_.settings().gravity) * character.gravity_scale;
   if (gravity == 0) return;
-  const float felt = gravity + (character.load > 0 ? (rise - before) / space_.time_step : 0);
+  const float felt = gravity + (character.load > 0 ? (rise - before) / space_.time_step() : 0);
   const float ratio = mass * inverse_mass_at(dynamics_, body, point, character.up);
   const float load = clamp((mass * felt + ratio * character.load) / (1 + ratio), 1e-6f * mass * gravity,
                            bearable_load(dynamics_, body));
@@ -102,37 +101,37 @@ void Characters::weigh(CharacterRecord& character) {
 void Characters::push(const CharacterRecord& character, const Vec& velocity) {
   const uint32_t ground = character.ground.collider.index;
   const auto is_pushed = [&](const CharacterTouch& hit) {
-    const uint32_t body = space_.colliders[hit.collider.index].body;
-    return space_.is_dynamic(body) && (ground == none || space_.colliders[ground].body != body);
+    const uint32_t body = space_.collider(hit.collider.index).body;
+    return space_.is_dynamic(body) && (ground == none || space_.collider(ground).body != body);
   };
   const std::span own_hits = std::span(hits).subspan(character.first_hit, character.hit_count);
   const auto count = float(std::ranges::count_if(own_hits, is_pushed));
   for (const CharacterTouch& hit : own_hits) {
     if (!is_pushed(hit)) continue;
-    const uint32_t body = space_.colliders[hit.collider.index].body;
+    const uint32_t body = space_.collider(hit.collider.index).body;
     // A low thing is kicked along the ground, not pressed into it.
     const float upward = ground != none ? max(dot(hit.normal, character.up), 0.0f) : 0;
     const Vec direction = normalized(character.up * upward - hit.normal);
     const float lacking = dot(velocity - velocity_at(space_, body, hit.point), direction);
     if (lacking <= 0 || dot(velocity, direction) <= 0) continue;
     const float mass = reciprocal_or_zero(inverse_mass_at(dynamics_, body, hit.point, direction));
-    const Vec force = direction * min(mass * lacking / space_.time_step, character.limits.max_push_force / count);
+    const Vec force = direction * min(mass * lacking / space_.time_step(), character.limits.max_push_force / count);
     dynamics_.apply_force(body, force, cross(hit.point - space_.center(body), force));
   }
 }
 
 void Characters::step() {
   hits.clear();
-  const float seconds = space_.time_step;
+  const float seconds = space_.time_step();
   for (uint32_t index = 0; index < records.size(); ++index) {
     CharacterRecord& character = records.edit(index);
     character.hit_count = 0;
     if (!can_walk(character)) continue;
     const uint32_t old_ground = character.ground.collider.find(space_);
-    const uint32_t carrier = old_ground != none ? space_.colliders[old_ground].body : none;
-    const bool has_weight = character.gravity_scale > 0 && dynamics_.settings.gravity != Vec{};
+    const uint32_t carrier = old_ground != none ? space_.collider(old_ground).body : none;
+    const bool has_weight = character.gravity_scale > 0 && dynamics_.settings().gravity != Vec{};
     if (carrier != none && has_weight && find(carrier) == none) {
-      const Angular turn = spin_about(space_.motions[carrier].spin, character.up) * seconds;
+      const Angular turn = spin_about(space_.motion(carrier).spin, character.up) * seconds;
       if (turn != Angular{}) character.rotation = normalized(safe_turn(turn) * character.rotation);
     }
     const Vec wanted = character.wanted_velocity;
@@ -143,7 +142,7 @@ void Characters::step() {
     Vec shift = Walk(*this, index, dynamics_, *scratch_).run();
 
     const uint32_t ground = character.ground.collider.index;
-    if (character.load > 0 && (ground == none || space_.colliders[ground].body != carrier)) {
+    if (character.load > 0 && (ground == none || space_.collider(ground).body != carrier)) {
       if (carrier != none) dynamics_.wake(carrier);
       character.load = 0;
     }
@@ -152,7 +151,7 @@ void Characters::step() {
     weigh(character);
     push(character, intent);
 
-    const Motion& motion = space_.motions[character.body];
+    const Motion& motion = space_.motion(character.body);
     const Rotation turn = character.rotation * inverse(motion.at.rotation);
     const Angular spin = chord(turn) > 1e-5f ? turn.angle() / seconds : Angular{};
     const Vec velocity = shift / seconds;
@@ -166,23 +165,23 @@ void Characters::step() {
 void Characters::ease_contacts() {
   for (const CharacterRecord& character : records) {
     if (!can_walk(character)) continue;
-    const Motion& own = space_.motions[character.body];
+    const Motion& own = space_.motion(character.body);
     if (own.velocity == Vec{}) continue;
     space_.for_body_pairs(character.body, [&](uint32_t pair, int /*side*/) {
-      PairEntry& entry = space_.pair_entries.edit(pair);
-      const Placement& other = space_.motions[entry.body[1]].at;
+      const PairEntry& entry = space_.pair_entry(pair);
+      const Placement& other = space_.motion(entry.body[1]).at;
       dynamics_.for_contacts(pair, [&](uint32_t index) {
-        Contact& contact = dynamics_.contacts.edit(index);
+        Contact& contact = dynamics_.contacts.edit_manifold(index);
         const Vec offset = offset_between(own.at, other), normal = contact_normal(contact, own.at, offset);
         // The solver looks up to one more step ahead when it limits the last velocity.
-        const float closing = 2 * dot(own.velocity, normal) * space_.time_step;
-        for (Contact::Point& point : std::span(contact.points, dynamics_.contact_entries[index].point_count)) {
+        const float closing = 2 * dot(own.velocity, normal) * space_.time_step();
+        for (Contact::Point& point : std::span(contact.points, dynamics_.contacts.entry(index).point_count)) {
           const float separation =
               dot(offset, normal) - contact.plane + dot(other.rotation * point.anchor, normal) - point.offset;
           const float excess = closing - max(separation, 0.0f);
           if (excess <= 0) continue;
           point.offset -= excess;
-          entry.cache.allowance = -1;
+          space_.forget_cache(pair);
         }
       });
     });

@@ -15,16 +15,16 @@ Walk::Walk(Characters& characters, uint32_t index, const Dynamics& dynamics, Wal
       space_(dynamics.space),
       scratch_(scratch),
       around_(scratch.surroundings),
-      seconds_(space_.time_step),
+      seconds_(space_.time_step()),
       up_(character_.up),
       skin_(limits_.skin),
       slack_(0.02f * skin_),
       origin_(space_.body_pose(character_.body).position) {
-  const uint32_t own = space_.bodies[character_.body].first_collider, ground = character_.ground.collider.find(space_);
-  const ColliderRecord& collider = space_.colliders[own];
+  const uint32_t own = space_.body(character_.body).first_collider, ground = character_.ground.collider.find(space_);
+  const ColliderRecord& collider = space_.collider(own);
   shape_ =
       place_shape(space_.geometry(own), {collider.local_position, collider.from_center.rotation}, character_.rotation);
-  if (ground != none) ground_body_ = space_.colliders[ground].body;
+  if (ground != none) ground_body_ = space_.collider(ground).body;
 }
 
 /// Moves along whatever is in the way, and returns the planes met. With `landed`, it stops on walkable ground.
@@ -88,7 +88,7 @@ std::optional<Walk::Footing> Walk::settle(float depth) {
 }
 
 void Walk::ride() {
-  const Motion& motion = space_.motions[ground_body_];
+  const Motion& motion = space_.motion(ground_body_);
   if (motion.velocity == Vec{} && motion.spin == Angular{}) return;
   const Vec arm = (origin_ + feet()) - space_.center(ground_body_);
   slide(motion.velocity * seconds_ + (safe_turn(motion.spin * seconds_) * arm - arm), ground_body_);
@@ -193,7 +193,7 @@ std::optional<Walk::Footing> Walk::walk(const Vec& motion) {
       // A step that it has climbed is no hit, but a loose thing still gets its kick.
       Table<CharacterTouch>& hits = characters_.hits;
       const auto is_fixed = [&](const CharacterTouch& hit) {
-        return !space_.is_dynamic(space_.colliders[hit.collider.index].body);
+        return !space_.is_dynamic(space_.collider(hit.collider.index).body);
       };
       hits.resize(hits.size() - std::ranges::remove_if(hits.edit_all().subspan(first_hit), is_fixed).size());
       return footing;
@@ -230,7 +230,7 @@ std::optional<Walk::Footing> Walk::fall(const Vec& motion, float gravity) {
   const Vec airborne_at = at_;
   const std::optional<Footing> footing = landed ? find_footing() : settle(skin_ / 4);
   if (!footing || landed) return footing;
-  const Vec ground = velocity_at(space_, space_.colliders[footing->collider].body, origin_ + footing->point);
+  const Vec ground = velocity_at(space_, space_.collider(footing->collider).body, origin_ + footing->point);
   if (dot(velocity - ground, up_) <= 0) return footing;
   at_ = airborne_at;
   return std::nullopt;
@@ -245,7 +245,7 @@ std::optional<Walk::Footing> Walk::fly() {
 }
 
 Vec Walk::run() {
-  const float gravity = length(dynamics_.settings.gravity) * character_.gravity_scale;
+  const float gravity = length(dynamics_.settings().gravity) * character_.gravity_scale;
   const bool grounded = ground_body_ != none && gravity > 0;
   const Vec ground_velocity = characters_.ground_velocity(character_);
   Vec motion = flat(character_.wanted_velocity) * seconds_;

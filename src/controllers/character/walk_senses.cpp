@@ -34,7 +34,7 @@ Vec Cone::clip(const Vec& motion) const {
 
 /// A lighter body bounces off the character, and a heavier one moves it.
 bool Walk::gives_way(uint32_t body) const {
-  return space_.is_dynamic(body) && body != ground_body_ && dynamics_.traits[body].mass.mass <= limits_.mass;
+  return space_.is_dynamic(body) && body != ground_body_ && dynamics_.bodies.mass(body).mass <= limits_.mass;
 }
 
 /// Whether the character must keep out of where the body is going, rather than where it is.
@@ -49,7 +49,7 @@ Vec Walk::feet() const {
 }
 
 bool Walk::lets_through(const Obstacle& obstacle) {
-  if (!space_.colliders[obstacle.collider].is_one_way()) return false;
+  if (!space_.collider(obstacle.collider).is_one_way()) return false;
   const std::optional<Touch> touch = touch_within(obstacle, shape_.moved(obstacle.shift), 2 * skin_);
   if (!touch) return false;
   if (touch->distance < -skin_) return true;
@@ -62,10 +62,10 @@ void Walk::look_at(const Aabb& box) {
   seen_ = grown(merged(seen_, box), 4 * skin_);
   around_.obstacles.clear();
   for (const uint32_t collider : around_.find_colliders(character_.body, origin_, seen_)) {
-    const float seconds = moves_first(space_.colliders[collider].body) ? seconds_ : 0;
+    const float seconds = moves_first(space_.collider(collider).body) ? seconds_ : 0;
     around_.add_parts(collider, origin_, seen_, shape_.center(), seconds);
   }
-  std::erase_if(around_.obstacles, [&](const Obstacle& obstacle) { return lets_through(obstacle); });
+  around_.obstacles.erase_if([&](const Obstacle& obstacle) { return lets_through(obstacle); });
 }
 
 std::optional<Touch> Walk::cast(const Part& mover, const Vec& motion, float skin, uint32_t ignored_body) {
@@ -112,7 +112,7 @@ std::optional<Walk::Footing> Walk::find_footing() {
     cone.add(touch.normal);
     if (is_walkable(touch.normal)) {
       if (best && upward <= dot(best->normal, up_)) return;
-      if (space_.bodies[touch.obstacle->body].type != BodyType::Static) footing.point = point_nearest(touch, feet());
+      if (space_.body(touch.obstacle->body).type != BodyType::Static) footing.point = point_nearest(touch, feet());
       best = footing;
     } else if (upward > 0.02f && steep_count < Cone::capacity) {
       steep[steep_count++] = footing;
@@ -162,7 +162,7 @@ bool Walk::has_room_for(const Part& shape) {
   look_at(grown(bounds_of(shape), skin_));
   bool room = true;
   around_.for_touches(shape, 0, [&](const Touch& touch) {
-    if (space_.colliders[touch.obstacle->collider].is_one_way()) return;
+    if (space_.collider(touch.obstacle->collider).is_one_way()) return;
     // What overlaps it already does not stop it from making itself smaller.
     const std::optional<Touch> before = touch_within(*touch.obstacle, shape_, 0);
     room &= touch.distance >= (before ? before->distance : 0) - slack_;

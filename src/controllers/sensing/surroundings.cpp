@@ -1,4 +1,5 @@
 #include "controllers/sensing/surroundings.hpp"
+#include "base/sort.hpp"
 #include "math/safe_turn.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -37,11 +38,11 @@ std::optional<Touch> touch_within(const Obstacle& obstacle, const Part& mover, f
 }
 
 std::span<const uint32_t> Surroundings::find_colliders(uint32_t body, const Position& origin, const Aabb& box) {
-  const uint32_t own = space_.bodies[body].first_collider;
+  const uint32_t own = space_.body(body).first_collider;
   colliders_.clear();
   for (int tree = 0; tree < BroadPhase::tree_count; ++tree) {
-    space_.broad_phase.tree(tree).query(placed(box, origin), [&](uint32_t collider) {
-      const ColliderRecord& record = space_.colliders[collider];
+    space_.broad_phase().tree(tree).query(placed(box, origin), [&](uint32_t collider) {
+      const ColliderRecord& record = space_.collider(collider);
       if (record.body != body && record.is_solid() && (own == none || space_.filters_allow(own, collider)) &&
           !dynamics_.keeps_apart(body, record.body)) {
         colliders_.push_back(collider);
@@ -49,20 +50,20 @@ std::span<const uint32_t> Surroundings::find_colliders(uint32_t body, const Posi
       return true;
     });
   }
-  std::sort(colliders_.begin(), colliders_.end());
+  sort_items(colliders_);
   return colliders_;
 }
 
 void Surroundings::add_parts(uint32_t collider, const Position& origin, const Aabb& box, const Vec& viewpoint,
                              float seconds) {
-  const uint32_t body = space_.colliders[collider].body;
-  const Motion& motion = space_.motions[body];
+  const uint32_t body = space_.collider(collider).body;
+  const Motion& motion = space_.motion(body);
   Pose pose = space_.collider_pose(collider);
   Vec shift;
   if (seconds > 0 && (motion.velocity != Vec{} || motion.spin != Angular{})) {
     const Position center = space_.center(body);
     const Rotation turn = safe_turn(motion.spin * seconds);
-    pose = Pose{center + motion.velocity * seconds, turn * motion.at.rotation} * space_.colliders[collider].from_center;
+    pose = Pose{center + motion.velocity * seconds, turn * motion.at.rotation} * space_.collider(collider).from_center;
     shift = (motion.velocity + cross(motion.spin, (origin + viewpoint) - center)) * seconds;
   }
   const Placed at{&space_.geometry(collider), core::cast<double>(pose.position) - core::cast<double>(origin),

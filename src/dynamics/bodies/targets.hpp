@@ -6,8 +6,6 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
-class Dynamics;
-
 class Targets {
  public:
   struct Target {
@@ -26,8 +24,16 @@ class Targets {
   bool cancel(uint32_t body);
   /// Gives the new targets this many steps.
   void spread_over(int steps);
-  /// Sets the velocities for a step of the space's length, and stops the kinematic bodies that have arrived.
-  void steer(Dynamics& dynamics);
+  /// Counts a step off each target, and calls `steer(target)` first. One that has arrived is then forgotten.
+  template <class Steer>
+  void advance(const Steer& steer) {
+    for (size_t place = targets_.size(); place-- > 0;) {
+      Target& target = targets_.edit(place);
+      if (target.steps_left == unscheduled) target.steps_left = 1;
+      steer(std::as_const(target));
+      if (target.steps_left-- == 0) cancel(target.body);
+    }
+  }
 
  private:
   friend StateAccess;

@@ -1,5 +1,7 @@
 // The narrow phase of one pair, and how what it finds replaces the pair's contacts.
 #include "dynamics/collide/contact_update.hpp"
+
+#include "base/tuning.hpp"
 #include "dynamics/collide/seams.hpp"
 #include "math/safe_turn.hpp"
 
@@ -9,9 +11,9 @@ namespace {
 /// A pair after a share of the step, if its velocities hold.
 struct Ahead {
   Ahead(const Space& space, const PairEntry& entry, float share)
-      : seconds(share * space.time_step),
-        start{space.motions[entry.body[0]].at, space.motions[entry.body[1]].at},
-        then{moved(space.motions[entry.body[0]]), moved(space.motions[entry.body[1]])},
+      : seconds(share * space.time_step()),
+        start{space.motion(entry.body[0]).at, space.motion(entry.body[1]).at},
+        then{moved(space.motion(entry.body[0])), moved(space.motion(entry.body[1]))},
         view(space, entry.collider, then[0], then[1]) {}
 
   [[nodiscard]] Motion moved(Motion motion) const {
@@ -30,11 +32,11 @@ struct Ahead {
 // On a rim that is nearly level, the least tilt sends the lowest point a long way. Points that bear load and do not
 // slip stay beside it, or the body would rock from one to the other for ever.
 void keep_footholds(const Dynamics& dynamics, uint32_t contact, float slop, FreshContact& fresh) {
-  const Contact& old = dynamics.contacts[contact];
-  const ContactEntry& entry = dynamics.contact_entries[contact];
-  const Motion &a = dynamics.space.motions[entry.body[0]], &b = dynamics.space.motions[entry.body[1]];
+  const Contact& old = dynamics.contacts.manifold(contact);
+  const ContactEntry& entry = dynamics.contacts.entry(contact);
+  const Motion &a = dynamics.space.motion(entry.body[0]), &b = dynamics.space.motion(entry.body[1]);
   const Vec offset = offset_between(a.at, b.at);
-  if (old.radius != fresh.contact.radius || dot(old.normal, fresh.contact.normal) < 0.99f) return;
+  if (old.radius != fresh.contact.radius || dot(old.normal, fresh.contact.normal) < tuning::matching_normal) return;
   const auto separation = [&](const Contact& of, const Contact::Point& point) {
     const Vec normal = contact_normal(of, a.at, offset);
     return (dot(offset, normal) - of.plane) + (dot(b.at.rotation * point.anchor, normal) - point.offset);
@@ -47,7 +49,7 @@ void keep_footholds(const Dynamics& dynamics, uint32_t contact, float slop, Fres
     const Vec arm = b.at.rotation * point.anchor;
     const Vec slip = b.velocity + cross(b.spin, arm) - a.velocity - cross(a.spin, offset + arm);
     const auto is_same = [&](const Contact::Point& other) { return length(other.anchor - point.anchor) < slop; };
-    if (dynamics.contact_impulses[contact].normal[i] <= 0 || length(slip) * dynamics.space.time_step > slop / 10 ||
+    if (dynamics.contacts.impulses(contact).normal[i] <= 0 || length(slip) * dynamics.space.time_step() > slop / 10 ||
         std::ranges::any_of(points(), is_same))
       continue;
     const float kept = max(separation(old, point), least);
@@ -65,10 +67,10 @@ void keep_footholds(const Dynamics& dynamics, uint32_t contact, float slop, Fres
 
 // Each old point hands its impulse to the nearest new one, so the load survives any change of features.
 void ContactUpdate::rewrite(uint32_t contact, const FreshContact& fresh, Scratch& scratch) {
-  Contact& old = dynamics_.contacts.edit(contact);
-  ContactEntry& entry = dynamics_.contact_entries.edit(contact);
-  ContactImpulses& impulses = dynamics_.contact_impulses.edit(contact);
-  if (old.radial == 0 && dot(old.normal, fresh.contact.normal) < 0.7f) {
+  const Contact& old = dynamics_.contacts.manifold(contact);
+  const ContactEntry& entry = dynamics_.contacts.entry(contact);
+  ContactImpulses& impulses = dynamics_.contacts.write_impulses().edit(contact);
+  if (old.radial == 0 && dot(old.normal, fresh.contact.normal) < tuning::warm_normal) {
     impulses = {};
   } else {
     float handed[contact_points] = {};
@@ -84,11 +86,7 @@ void ContactUpdate::rewrite(uint32_t contact, const FreshContact& fresh, Scratch
     }
     std::ranges::copy(handed, impulses.normal);
   }
-  old = fresh.contact;
-  scratch.reshaped |= std::exchange(entry.point_count, fresh.point_count) != fresh.point_count;
-  ContactRecord& record = dynamics_.contact_records.edit(contact);
-  std::ranges::copy(fresh.part, record.part);
-  record.kind = fresh.kind;
+  scratch.reshaped |= dynamics_.contacts.replace(contact, fresh);
 }
 
 // A plane that is laid across the present gap would meet a fast turn at the wrong place and angle.
@@ -104,51 +102,52 @@ void ContactUpdate::follow_turn(const PairEntry& entry, const PairView& view, Sc
 // ahead.
 void ContactUpdate::follow_rim(const PairEntry& entry, float slop, Scratch& scratch) const {
   const Manifold first = scratch.collide.manifolds[0];
-  const Motion &a = space_.motions[entry.body[0]], &b = space_.motions[entry.body[1]];
+  const Motion &a = space_.motion(entry.body[0]), &b = space_.motion(entry.body[1]);
   const float speed =
-      length(b.velocity - a.velocity) + length(b.spin - a.spin) * space_.extents[entry.collider[1]].max_extent;
-  const Ahead ahead(space_, entry, clamp(4 * slop * reciprocal_or_zero(speed * space_.time_step), 0.75f, 2));
+      length(b.velocity - a.velocity) + length(b.spin - a.spin) * space_.extent(entry.collider[1]).max_extent;
+  const Ahead ahead(space_, entry, clamp(4 * slop * reciprocal_or_zero(speed * space_.time_step()), 0.75f, 2));
   if (const auto later = ahead.view.roll_back(ahead.start, ahead.seconds, first, scratch.collide))
     scratch.found[0] = *later;
   if (scratch.unmatched.size() == 1) keep_footholds(dynamics_, scratch.unmatched[0], slop, scratch.found[0]);
 }
 
 /// Fills `scratch.found`, and renews the pair's cache.
-void ContactUpdate::find_contacts(PairEntry& entry, const Vec& last_normal, bool loaded, int worker) {
+void ContactUpdate::find_contacts(const PairEntry& entry, PairCache& cache, const Vec& last_normal, bool loaded,
+                                  int worker) {
   Scratch& scratch = scratch_[worker];
-  const PairView view(space_, entry.collider, space_.motions[entry.body[0]], space_.motions[entry.body[1]]);
+  const PairView view(space_, entry.collider, space_.motion(entry.body[0]), space_.motion(entry.body[1]));
   scratch.found.clear();
   if (const float clearance = loaded ? 0 : view.clearance(); clearance > view.margin()) {
-    entry.cache = view.cache({}, clearance, false);
+    cache = view.cache({}, clearance, false);
     return;
   }
   if (view.turns_fast(0) && space_.has_many_parts(entry.collider[0])) scratch.near_spinners.push_back(entry.body[1]);
-  CollideInput input = view.input(space_.time_step);
+  CollideInput input = view.input(space_.time_step());
   input.last_normal = last_normal;
   input.loaded = loaded;
   const float distance = collide(input, scratch.collide);
   const std::span<const Manifold> manifolds = scratch.collide.manifolds;
-  entry.cache = view.cache(manifolds, distance, loaded);
+  cache = view.cache(manifolds, distance, loaded);
   if (manifolds.empty()) return;
 
   const auto is_far = [&](const Manifold& manifold) { return least_separation(manifold) > view.margin(); };
   if (!loaded && (view.turns_fast(0) || view.turns_fast(1)) && std::ranges::all_of(manifolds, is_far)) {
-    entry.cache.allowance = -1;
+    cache.allowance = -1;
     return follow_turn(entry, view, scratch);
   }
   bool closes = false;
   for (const Manifold& manifold : manifolds) {
     scratch.found.push_back(view.convert(manifold, input));
-    closes |= !(loaded && manifolds.size() == 1) && entry.cache.radial == 0 &&
+    closes |= !(loaded && manifolds.size() == 1) && cache.radial == 0 &&
               is_closing(dynamics_, least_separation(manifold), -dot(input.motion, manifold.normal), input.slop);
   }
   if (closes) scratch.closing.push_back(entry.id);
   if (dim == 3 && loaded && manifolds.size() == 1 && manifolds[0].rolls) follow_rim(entry, input.slop, scratch);
 }
 
-void ContactUpdate::refresh(PairEntry& entry, int worker) {
-  if (space_.pairs[entry.id].overlap_only) {
-    entry.cache.allowance = infinity;
+void ContactUpdate::refresh(const PairEntry& entry, PairCache& cache, int worker) {
+  if (space_.pair(entry.id).overlap_only) {
+    cache.allowance = infinity;
     return;
   }
   Scratch& scratch = scratch_[worker];
@@ -158,23 +157,24 @@ void ContactUpdate::refresh(PairEntry& entry, int worker) {
   Vec last_normal;
   dynamics_.for_contacts(entry.id, [&](uint32_t contact) {
     // The normal is that which bears most, or the side of the next part would pass for a wall that is leant on.
-    const float load = dynamics_.contact_impulses[contact].total_normal;
+    const float load = dynamics_.contacts.impulses(contact).total_normal;
     if (unmatched.empty() || load > greatest_load)
-      last_normal =
-          inverse(space_.colliders[entry.collider[0]].from_center.rotation) * dynamics_.contacts[contact].normal;
+      last_normal = inverse(space_.collider(entry.collider[0]).from_center.rotation) *
+                    dynamics_.contacts.manifold(contact).normal;
     greatest_load = max(load, greatest_load);
     unmatched.push_back(contact);
   });
-  find_contacts(entry, last_normal, greatest_load > 0, worker);
+  find_contacts(entry, cache, last_normal, greatest_load > 0, worker);
 
   size_t manifolds_left = scratch.found.size();
   for (const FreshContact& fresh : scratch.found) {
     const auto likeness = [&](uint32_t contact) {
-      return dot(dynamics_.contacts[contact].normal, fresh.contact.normal);
+      return dot(dynamics_.contacts.manifold(contact).normal, fresh.contact.normal);
     };
     const auto match = std::ranges::max_element(unmatched, {}, likeness);
     // A poor match is taken only if no later manifold could need it.
-    if (match != unmatched.end() && (unmatched.size() >= manifolds_left || likeness(*match) > 0.99f)) {
+    if (match != unmatched.end() &&
+        (unmatched.size() >= manifolds_left || likeness(*match) > tuning::matching_normal)) {
       rewrite(*match, fresh, scratch);
       unmatched.erase(match);
     } else {

@@ -10,16 +10,16 @@ struct Finish {
 
 /// What a part of a collider is made of.
 Finish finish_of(const Space& space, uint32_t collider, uint32_t part) {
-  const ColliderRecord& record = space.colliders[collider];
+  const ColliderRecord& record = space.collider(collider);
   const Geometry& geometry = space.geometry(collider);
   if (geometry.form == Form::Surface && part < geometry.surface->materials.size()) {
     const uint32_t choice = geometry.surface->materials[part];
     if (choice < record.facet_materials.count) {
-      const uint32_t material = space.materials.lists[record.facet_materials.first + choice];
-      return {material, space.materials.records[material]};
+      const uint32_t material = space.materials().lists[record.facet_materials.first + choice];
+      return {material, space.materials().records[material]};
     }
   }
-  MaterialRecord values = space.materials.records[record.material];
+  MaterialRecord values = space.materials().records[record.material];
   values.friction = record.friction;
   values.restitution = record.restitution;
   values.rolling_resistance = record.rolling_resistance;
@@ -27,8 +27,8 @@ Finish finish_of(const Space& space, uint32_t collider, uint32_t part) {
 }
 
 Vec world_vector(const Space& space, uint32_t collider, const Vec& local) {
-  const ColliderRecord& record = space.colliders[collider];
-  return space.motions[record.body].at.rotation * (record.from_center.rotation * local);
+  const ColliderRecord& record = space.collider(collider);
+  return space.motion(record.body).at.rotation * (record.from_center.rotation * local);
 }
 
 }  // namespace
@@ -40,8 +40,8 @@ ContactRules find_rules(const Space& space, const uint32_t collider[2], const ui
   rules.friction = combine(a.friction, a.friction_combine, b.friction, b.friction_combine, Combine::GeometricMean);
   rules.restitution = combine(a.restitution, a.restitution_combine, b.restitution, b.restitution_combine, Combine::Max);
   rules.extras.rolling_resistance = max(a.rolling_resistance, b.rolling_resistance);
-  Vec belt[2] = {space.colliders[collider[0]].surface_velocity, space.colliders[collider[1]].surface_velocity};
-  if (const MaterialPairRecord* pair = space.materials.find_pair(first.material, second.material)) {
+  Vec belt[2] = {space.collider(collider[0]).surface_velocity, space.collider(collider[1]).surface_velocity};
+  if (const MaterialPairRecord* pair = space.materials().find_pair(first.material, second.material)) {
     if (pair->friction >= 0) rules.friction = pair->friction;
     if (pair->restitution >= 0) rules.restitution = pair->restitution;
     if (pair->rolling_resistance >= 0) rules.extras.rolling_resistance = pair->rolling_resistance;
@@ -54,15 +54,12 @@ ContactRules find_rules(const Space& space, const uint32_t collider[2], const ui
 }
 
 void apply_rules(Dynamics& dynamics, uint32_t contact, const ContactRules& rules) {
-  ContactEntry& entry = dynamics.contact_entries.edit(contact);
-  dynamics.graph_changed |= (entry.disabled == 0) != rules.enabled;
-  entry.disabled = rules.enabled ? 0 : 1;
-  if (!rules.enabled) dynamics.contact_impulses.edit(contact) = {};
-  dynamics.contacts.edit(contact).friction = rules.friction;
-  dynamics.contacts.edit(contact).restitution = rules.restitution;
+  dynamics.set_enabled(contact, rules.enabled);
+  dynamics.contacts.edit_manifold(contact).friction = rules.friction;
+  dynamics.contacts.edit_manifold(contact).restitution = rules.restitution;
   const ContactExtras& extras = rules.extras;
-  if (entry.has_extras != 0 || extras.surface_velocity != Vec{} || extras.rolling_resistance > 0 ||
-      extras.stiffness > 0)
+  if (dynamics.contacts.entry(contact).has_extras != 0 || extras.surface_velocity != Vec{} ||
+      extras.rolling_resistance > 0 || extras.stiffness > 0)
     dynamics.set_extras(contact, extras);
 }
 

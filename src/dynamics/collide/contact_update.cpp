@@ -1,6 +1,7 @@
 #include "dynamics/collide/contact_update.hpp"
 
 #include "base/read_ahead.hpp"
+#include "base/sort.hpp"
 #include "dynamics/collide/seams.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -14,12 +15,12 @@ void ContactUpdate::queue_addition(const PairEntry& entry, const FreshContact& f
   const auto [a, b] = entry.body;
   const bool anchored = !space_.is_dynamic(a);
   // Contacts come and go in a pile that is settling, so they leave the idle time of awake bodies alone.
-  if (!anchored && !space_.bodies[a].awake) changes_.add(worker, {order_of(entry), Wake, a});
-  if (!space_.bodies[b].awake || is_carrier(a)) changes_.add(worker, {order_of(entry), Wake, b});
+  if (!anchored && !space_.body(a).awake) changes_.add(worker, {order_of(entry), Wake, a});
+  if (!space_.body(b).awake || is_carrier(a)) changes_.add(worker, {order_of(entry), Wake, b});
   Scratch& scratch = scratch_[worker];
   if (const size_t size = scratch.fresh.size(); size == scratch.fresh.capacity()) {
     // In a level's first step all its contacts come at once, and mere doubling would touch twice the memory.
-    const size_t room = clamp(space_.pair_entries.active().size(), size * 2, size * 16) + 16;
+    const size_t room = clamp(space_.active_pairs().size(), size * 2, size * 16) + 16;
     scratch.fresh.reserve(room);
     scratch.additions.reserve(room);
   }
@@ -30,15 +31,15 @@ void ContactUpdate::queue_addition(const PairEntry& entry, const FreshContact& f
 }
 
 bool ContactUpdate::is_carrier(uint32_t body) const {
-  return may_carry_[body % may_carry_.size()] && space_.bodies[body].type == BodyType::Kinematic &&
+  return may_carry_[body % may_carry_.size()] && space_.body(body).type == BodyType::Kinematic &&
          dynamics_.is_moving(body);
 }
 
 void ContactUpdate::keep_awake(const PairEntry& entry, int worker) {
   const uint32_t body = entry.body[1];
-  if (space_.pairs[entry.id].first_contact == none) return;
-  if (space_.bodies[body].awake)
-    store_shared(dynamics_.idle_times.edit(body), 0.0f);
+  if (space_.pair(entry.id).first_contact == none) return;
+  if (space_.body(body).awake)
+    store_shared(dynamics_.awake.write_idle_times().edit(body), 0.0f);
   else
     changes_.add(worker, {order_of(entry), Wake, body});
 }
@@ -47,34 +48,34 @@ void ContactUpdate::keep_awake(const PairEntry& entry, int worker) {
 void ContactUpdate::read_rows_ahead(std::span<const PairEntry> entries, std::span<const PairAlert> alerts) const {
   for (const PairAlert& alert : alerts) {
     const PairEntry& entry = entries[alert.index];
-    read_ahead(space_.pairs[entry.id]);
+    read_ahead(space_.pair(entry.id));
     for (const uint32_t collider : entry.collider) {
-      read_ahead(space_.colliders[collider].from_center);
-      read_ahead(space_.extents[collider].margin);
+      read_ahead(space_.collider(collider).from_center);
+      read_ahead(space_.extent(collider).margin);
     }
   }
   for (const PairAlert& alert : alerts) {
-    const uint32_t contact = space_.pairs[entries[alert.index].id].first_contact;
+    const uint32_t contact = space_.pair(entries[alert.index].id).first_contact;
     if (contact == none) continue;
-    read_ahead(dynamics_.contacts[contact]);
-    read_ahead(dynamics_.contact_impulses[contact]);
-    read_ahead(dynamics_.contact_records[contact]);
-    read_ahead(dynamics_.contact_entries[contact]);
+    read_ahead(dynamics_.contacts.manifold(contact));
+    read_ahead(dynamics_.contacts.impulses(contact));
+    read_ahead(dynamics_.contacts.record(contact));
+    read_ahead(dynamics_.contacts.entry(contact));
   }
 }
 
 void ContactUpdate::look_at(uint32_t begin, uint32_t end, int worker) {
-  const std::span<const PairEntry> entries = space_.pair_entries.active().subspan(begin, end - begin);
+  const std::span<const PairEntry> entries = space_.active_pairs().subspan(begin, end - begin);
   PairAlert alerts[pairs_in_piece];
   const uint32_t count = space_.kernels->screen_pairs(space_.rows(), entries.data(), end - begin, alerts);
   read_rows_ahead(entries, {alerts, count});
   for (const PairAlert& alert : std::span(alerts, count)) {
     if (!alert.parted) {
-      refresh(space_.pair_entries.edit_at(begin + alert.index), worker);
+      refresh(entries[alert.index], space_.edit_cache_at(begin + alert.index), worker);
       continue;
     }
     const PairEntry& entry = entries[alert.index];
-    const PairRecord& pair = space_.pairs[entry.id];
+    const PairRecord& pair = space_.pair(entry.id);
     if (pair.first_contact != none || pair.watch != none) changes_.add(worker, {order_of(entry), End, entry.id});
     space_.pair_editor.queue_parted(worker, begin + alert.index, entry);
   }
@@ -85,12 +86,7 @@ void ContactUpdate::look_at(uint32_t begin, uint32_t end, int worker) {
 }
 
 void ContactUpdate::fill_additions(std::span<const Change> changes, Workers& workers) {
-  Dynamics& state = dynamics_;
-  const uint32_t id_end = state.contact_pool.end();
-  state.contact_records.resize(id_end);
-  state.contacts.resize(id_end);
-  state.contact_impulses.resize(id_end);
-  const auto gap = state.contact_entries.open(uint32_t(changes.size()), id_end);
+  const ContactTable::Gap gap = dynamics_.contacts.open(uint32_t(changes.size()));
   workers.for_pieces(gap.count, 64, [&](uint32_t begin, uint32_t end, int /*worker*/) {
     // The additions of one pair go into its list one after another, so they stay in one piece.
     const auto follows = [&](uint32_t index) {
@@ -101,11 +97,7 @@ void ContactUpdate::fill_additions(std::span<const Change> changes, Workers& wor
     for (uint32_t index = begin; index < end; ++index) {
       const auto& [entry, pair] = addition_of(changes[index]);
       const FreshContact& fresh = scratch_[int(changes[index].kind - Add)].fresh[changes[index].item];
-      const uint32_t next = std::exchange(space_.pairs.edit(pair).first_contact, entry.id);
-      state.contact_records.edit(entry.id) = {pair, next, {fresh.part[0], fresh.part[1]}, fresh.kind};
-      state.contacts.edit(entry.id) = fresh.contact;
-      state.contact_impulses.edit(entry.id) = {};
-      state.contact_entries.set(gap, index, entry);
+      dynamics_.contacts.fill(space_, gap, index, entry, pair, fresh);
     }
   });
 }
@@ -121,7 +113,7 @@ void ContactUpdate::apply_changes(Workers& workers) {
       dynamics_.remove_contact(change.item);
     } else if (change.kind == End) {
       space_.observer->pair_ending(change.item);
-    } else if (!space_.bodies[change.item].awake || is_carrier(space_.colliders[uint32_t(change.key)].body)) {
+    } else if (!space_.body(change.item).awake || is_carrier(space_.collider(uint32_t(change.key)).body)) {
       dynamics_.wake(change.item);
     }
   }
@@ -130,7 +122,7 @@ void ContactUpdate::apply_changes(Workers& workers) {
   for (Scratch& scratch : scratch_) {
     scratch.additions.clear();
     scratch.fresh.clear();
-    dynamics_.graph_changed |= std::exchange(scratch.reshaped, false);
+    if (std::exchange(scratch.reshaped, false)) dynamics_.outdate_plan();
   }
 }
 
@@ -151,9 +143,9 @@ void ContactUpdate::close_seams(Workers& workers) {
   for (Scratch& scratch : scratch_) {
     for (const uint32_t contact : scratch.hidden) {
       // Left wide open, which costs less than removing it.
-      dynamics_.contacts.edit(contact).plane = -1e12f;
-      dynamics_.contact_impulses.edit(contact) = {};
-      space_.pair_entries.edit(dynamics_.contact_records[contact].pair).cache.allowance = -1;
+      dynamics_.contacts.edit_manifold(contact).plane = -1e12f;
+      dynamics_.contacts.write_impulses().edit(contact) = {};
+      space_.forget_cache(dynamics_.contacts.record(contact).pair);
     }
     scratch.hidden.clear();
   }
@@ -165,9 +157,9 @@ void ContactUpdate::list_near_spinners() {
     near_spinners.insert(near_spinners.end(), scratch.near_spinners.begin(), scratch.near_spinners.end());
     scratch.near_spinners.clear();
   }
-  std::erase_if(near_spinners,
-                [&](uint32_t body) { return !space_.bodies[body].awake || !dynamics_.traits[body].swept; });
-  std::ranges::sort(near_spinners);
+  near_spinners.erase_if(
+      [&](uint32_t body) { return !space_.body(body).awake || !dynamics_.bodies.settings(body).swept; });
+  sort_items(near_spinners);
   near_spinners.erase(std::unique(near_spinners.begin(), near_spinners.end()), near_spinners.end());
 }
 
@@ -176,10 +168,10 @@ void ContactUpdate::run(Workers& workers) {
   changes_.fit(workers);
   space_.pair_editor.expect_parted(workers);
   if (std::exchange(any_carrier_, false)) may_carry_ = {};
-  for (const uint32_t body : dynamics_.awake_kinematic) {
+  for (const uint32_t body : dynamics_.awake.kinematic()) {
     if (dynamics_.is_moving(body)) any_carrier_ = may_carry_[body % may_carry_.size()] = true;
   }
-  workers.for_pieces(uint32_t(space_.pair_entries.active().size()), pairs_in_piece,
+  workers.for_pieces(uint32_t(space_.active_pairs().size()), pairs_in_piece,
                      [&](uint32_t begin, uint32_t end, int worker) { look_at(begin, end, worker); });
   apply_changes(workers);
   close_seams(workers);

@@ -46,8 +46,8 @@ class ContactUpdate {
   static uint64_t order_of(const PairEntry& entry) { return uint64_t(entry.collider[1]) << 32 | entry.collider[0]; }
   void read_rows_ahead(std::span<const PairEntry> entries, std::span<const PairAlert> alerts) const;
   void look_at(uint32_t begin, uint32_t end, int worker);
-  void refresh(PairEntry& entry, int worker);
-  void find_contacts(PairEntry& entry, const Vec& last_normal, bool loaded, int worker);
+  void refresh(const PairEntry& entry, PairCache& cache, int worker);
+  void find_contacts(const PairEntry& entry, PairCache& cache, const Vec& last_normal, bool loaded, int worker);
   void follow_turn(const PairEntry& entry, const PairView& view, Scratch& scratch) const;
   void follow_rim(const PairEntry& entry, float slop, Scratch& scratch) const;
   void rewrite(uint32_t contact, const FreshContact& fresh, Scratch& scratch);

@@ -1,5 +1,7 @@
 #include "dynamics/collide/pair_view.hpp"
 
+#include "base/tuning.hpp"
+
 #include "geometry/casts/cast.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -7,9 +9,6 @@ namespace tumble::core::TUMBLE_DIM {
 static_assert(contact_points == max_points);
 
 namespace {
-
-/// Radians in a step. A normal that is this far out costs a bounce 1% of its speed.
-constexpr float max_straight_turn = 0.14f;
 
 /// Whether the points span less than `width` in some direction across the normal.
 bool is_narrow(const Manifold& manifold, float width) {
@@ -40,8 +39,8 @@ CollideInput PairView::input(float seconds) const {
   // Seen from a, the path of b is an arc.
   const float turn = turns_fast(0) ? min(length(spin_a) * seconds, 2.0f) : 0;
   const float bow = turn > 0 ? turn * (length(velocity) * seconds + turn * length(offset_) / 2) : 0;
-  return {.a = &space_.shapes.geometry(a_.shape),
-          .b = &space_.shapes.geometry(b_.shape),
+  return {.a = &space_.shapes().geometry(a_.shape),
+          .b = &space_.shapes().geometry(b_.shape),
           .b_in_a = {to_position(cast<double>(into_a) * between), into_a * (at_b.rotation * b_.from_center.rotation)},
           .motion = into_a * velocity * seconds,
           .margin = margin_ + swing + bow,
@@ -96,23 +95,24 @@ PairCache PairView::cache(std::span<const Manifold> manifolds, float distance, b
 }
 
 bool PairView::turns_fast(int side) const {
-  const float squared = length_squared((side == 0 ? motion_a_ : motion_b_).spin) * square(space_.time_step);
-  if (max_extent_[side] == 0 || (squared <= square(max_straight_turn) && squared * max_extent_[side] <= 2 * margin_))
+  const float squared = length_squared((side == 0 ? motion_a_ : motion_b_).spin) * square(space_.time_step());
+  if (max_extent_[side] == 0 ||
+      (squared <= square(tuning::max_straight_turn) && squared * max_extent_[side] <= 2 * margin_))
     return false;
   // What matters is how far that carries a surface, beside the thinner of the two. A mesh has no thickness.
   const auto [thin, thick] =
-      std::minmax(space_.shapes.geometry(a_.shape).inner_radius, space_.shapes.geometry(b_.shape).inner_radius);
+      std::minmax(space_.shapes().geometry(a_.shape).inner_radius, space_.shapes().geometry(b_.shape).inner_radius);
   return squared * square(max_extent_[side]) > square(thin > 0 ? thin : thick);
 }
 
 std::optional<float> PairView::find_impact() const {
   const auto path = [&](const ColliderRecord& collider, const Motion& motion, float max_extent) {
     return Sweep{center_pose(motion.at) * collider.from_center, inverse(collider.from_center).position,
-                 motion.velocity * space_.time_step, max_extent > 0 ? motion.spin * space_.time_step : Angular{}};
+                 motion.velocity * space_.time_step(), max_extent > 0 ? motion.spin * space_.time_step() : Angular{}};
   };
   const std::optional<Impact> impact =
-      time_of_impact(space_.shapes.geometry(a_.shape), path(a_, motion_a_, max_extent_[0]),
-                     space_.shapes.geometry(b_.shape), path(b_, motion_b_, max_extent_[1]), {.graze = margin_ / 4});
+      time_of_impact(space_.shapes().geometry(a_.shape), path(a_, motion_a_, max_extent_[0]),
+                     space_.shapes().geometry(b_.shape), path(b_, motion_b_, max_extent_[1]), {.graze = margin_ / 4});
   return impact ? std::optional(impact->when) : std::nullopt;
 }
 
@@ -138,7 +138,7 @@ FreshContact PairView::from_start(const Manifold& manifold, const CollideInput& 
 
 void PairView::foresee(const Placement* start, float seconds, CollideScratch& scratch,
                        Array<FreshContact>& contacts) const {
-  const CollideInput then = input(space_.time_step - seconds);
+  const CollideInput then = input(space_.time_step() - seconds);
   collide(then, scratch);
   for (const Manifold& manifold : scratch.manifolds) {
     float separations[max_points];

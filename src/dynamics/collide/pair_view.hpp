@@ -11,20 +11,20 @@ class PairView {
  public:
   PairView(const Space& space, const uint32_t* collider, const Motion& motion_a, const Motion& motion_b)
       : space_(space),
-        a_(space.colliders[collider[0]]),
-        b_(space.colliders[collider[1]]),
+        a_(space.collider(collider[0])),
+        b_(space.collider(collider[1])),
         motion_a_(motion_a),
         motion_b_(motion_b),
         offset_(offset_between(motion_a.at, motion_b.at)),
-        max_extent_{space.extents[collider[0]].max_extent, space.extents[collider[1]].max_extent},
-        margin_(min(space.extents[collider[0]].margin, space.extents[collider[1]].margin)),
-        radii_(outer_radius(space.extents[collider[0]]) + outer_radius(space.extents[collider[1]])),
+        max_extent_{space.extent(collider[0]).max_extent, space.extent(collider[1]).max_extent},
+        margin_(min(space.extent(collider[0]).margin, space.extent(collider[1]).margin)),
+        radii_(outer_radius(space.extent(collider[0])) + outer_radius(space.extent(collider[1]))),
         radial_(max_extent_[0] == 0 && max_extent_[1] == 0) {}
 
   [[nodiscard]] float margin() const { return margin_; }
   /// How far apart they stay in this step at least, judged by balls about their centres of mass.
   [[nodiscard]] float clearance() const {
-    const Vec travel = (motion_b_.velocity - motion_a_.velocity) * space_.time_step;
+    const Vec travel = (motion_b_.velocity - motion_a_.velocity) * space_.time_step();
     const float nearest = clamp(-dot(offset_, travel) * reciprocal_or_zero(length_squared(travel)), 0, 1);
     return length(offset_ + travel * nearest) - radii_;
   }

@@ -8,7 +8,7 @@ namespace tumble::core::TUMBLE_DIM {
 
 /// Whether a gap may close in this step, in which the present velocities take `closing` from it.
 inline bool is_closing(const Dynamics& dynamics, float gap, float closing, float slop) {
-  const float fall = length(dynamics.settings.gravity) * square(dynamics.space.time_step);
+  const float fall = length(dynamics.settings().gravity) * square(dynamics.space.time_step());
   return closing > slop / 4 && closing + fall + slop / 4 > gap;
 }
 

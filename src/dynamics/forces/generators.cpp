@@ -25,19 +25,18 @@ void Generators::choose(uint32_t generator, std::span<const ChosenBody> bodies) 
 }
 
 float Generators::margin_of(const Space& space, uint32_t body) {
-  float size = 0.1f * space.units_per_meter;
+  float size = 0.1f * space.units_per_meter();
   space.for_colliders(body, [&](uint32_t collider) {
-    size = max(size, space.extents[collider].max_extent + space.extents[collider].rounding);
+    size = max(size, space.extent(collider).max_extent + space.extent(collider).rounding);
   });
-  return size + 2 * length(space.motions[body].velocity) * space.time_step;
+  return size + 2 * length(space.motion(body).velocity) * space.time_step();
 }
 
 bool Generators::concerns(const Space& space, const Generator& generator, uint32_t body) {
-  if (!space.is_dynamic(body) || !space.bodies[body].enabled) return false;
+  if (!space.is_dynamic(body) || !space.body(body).enabled) return false;
   bool in_layer = generator.mask == all_categories;
   if (!in_layer)
-    space.for_colliders(body,
-                        [&](uint32_t collider) { in_layer |= generator.takes(space.colliders[collider].filter); });
+    space.for_colliders(body, [&](uint32_t collider) { in_layer |= generator.takes(space.collider(collider).filter); });
   return in_layer && (!generator.has_region || generator.covers(space.center(body), margin_of(space, body)));
 }
 

@@ -47,8 +47,8 @@ struct ChosenBody {
   uint32_t generation;
 
   [[nodiscard]] bool alive(const Space& space) const {
-    if (index >= space.bodies.size()) return false;
-    return space.bodies[index].identity.serial != 0 && space.bodies[index].identity.generation == generation;
+    if (index >= space.bodies().size()) return false;
+    return space.body(index).identity.serial != 0 && space.body(index).identity.generation == generation;
   }
   auto operator<=>(const ChosenBody&) const = default;
 };

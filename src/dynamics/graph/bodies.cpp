@@ -1,42 +1,9 @@
 // Mass, and what changes a body's motion between steps.
 #include "base/tuning.hpp"
 #include "dynamics/graph/dynamics.hpp"
-#include "geometry/primitives/mass.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
-
-/// The inertia of a unit mass, alike about every axis, that lies about `radius` from its centre.
-Inertia even_inertia(float radius) {
-  Inertia sum{};
-  for (int axis = 0; axis < dim; ++axis) {
-    Vec offset;
-    offset[axis] = radius;
-    sum = sum + point_inertia(offset);
-  }
-  return sum * 0.25f;
-}
-
-/// The colliders' mass. With none of it, a mass of 1 spread over them as a thin wire or shell, or else over a ball.
-MassProperties natural_mass(const Space& space, uint32_t body) {
-  MassProperties solid, shell;
-  float radius = 0;
-  space.for_colliders(body, [&](uint32_t collider) {
-    const ColliderRecord& record = space.colliders[collider];
-    const Geometry& geometry = space.geometry(collider);
-    if (record.sensor || geometry.outer_radius >= far_away / 2) return;
-    const LocalPose pose{record.local_position, record.from_center.rotation};
-    solid = combined(solid, transformed(scaled(geometry.solid, record.density), pose));
-    const MassProperties& spread = geometry.solid.mass > 0 ? geometry.solid : geometry.shell;
-    shell = combined(shell, transformed(scaled(spread, geometry.outer_radius * reciprocal_or_zero(spread.mass)), pose));
-    radius = max(radius, geometry.outer_radius);
-  });
-  if (solid.mass > 0) return solid;
-  MassProperties unit = scaled(shell, reciprocal_or_zero(shell.mass));
-  unit.mass = 1;
-  if (unit.inertia == Inertia{}) unit.inertia = even_inertia(radius > 0 ? radius : 0.5f * space.units_per_meter);
-  return unit;
-}
 
 template <class T>
 T without_locked(const T& value, const T& factor) {
@@ -51,14 +18,37 @@ T without_locked(const T& value, const T& factor) {
 
 }  // namespace
 
+void Dynamics::restore(const DynamicsState& state) {
+  DynamicsState::operator=(state);
+  mark_joints_changed();
+}
+
+void Dynamics::set_settings(const DynamicsSettings& given) {
+  const DynamicsSettings before = std::exchange(settings_, given);
+  if (before.gravity != given.gravity || (before.sleep && !given.sleep)) wake_all();
+  if (before.sleep_speed == given.sleep_speed) return;
+  for (uint32_t body = 0; body < bodies.size(); ++body) {
+    if (space.is_dynamic(body)) bodies.update_sleep_speed(space, body, given.sleep_speed);
+  }
+}
+
 void Dynamics::body_added(uint32_t body) {
-  put(traits, body).born = space.step_count;
-  put(responses, body);
-  put(links, body);
-  put(idle_times, body);
-  put(efforts, body);
+  bodies.add(space, body);
+  awake.add(body);
+  contacts.add_body(body);
+  joints.add_body(body);
   islands.isolate(body);
-  body_joined(body);
+  if (is_asleep(space.body(body))) list_awake(body);
+}
+
+void Dynamics::set_up_body(uint32_t body, const BodyOptions& options) {
+  BodySettings given;
+  detail::body_settings(detail::CopyField(), options, given);
+  bodies.set_settings(body, given);
+  give_mass(body, {options.mass, options.local_center_of_mass, options.inertia});
+  if (options.type == BodyType::Static) return;
+  set_velocity(body, options.velocity, options.angular_velocity);
+  if (!options.awake) sleep_now(body);
 }
 
 void Dynamics::body_ending(uint32_t body) {
@@ -67,122 +57,86 @@ void Dynamics::body_ending(uint32_t body) {
 }
 
 void Dynamics::body_leaving(uint32_t body) {
-  if (traits[body].outdated) update_masses();
+  if (bodies.is_mass_outdated(body)) update_masses();
   targets.cancel(body);
   wake(body);
   for_joints(body, [&](uint32_t joint, int /*side*/) { unlink_joint(joint); });
-  if (!space.bodies[body].awake) return;
-  islands.damaged = true;
-  unlist_awake(body);
+  if (!space.body(body).awake) return;
+  islands.mark_damaged();
+  awake.unlist(space, body);
+  outdate_plan();
 }
 
 void Dynamics::body_joined(uint32_t body) {
-  const BodyRecord& record = space.bodies[body];
-  if (record.enabled && record.type != BodyType::Static) list_awake(body);
+  if (is_asleep(space.body(body))) list_awake(body);
   update_mass(body);
   for_joints(body, [&](uint32_t joint, int /*side*/) { link_joint(joint); });
 }
 
+void Dynamics::give_mass(uint32_t body, const GivenMass& given) {
+  bodies.give_mass(body, given);
+  update_mass(body);
+}
+
+void Dynamics::set_body_settings(uint32_t body, const BodySettings& given) {
+  bodies.set_settings(body, given);
+  update_response(body);
+}
+
 void Dynamics::update_mass(uint32_t body) {
   // A level may have a great many colliders on one static body, which needs no mass until it changes its type.
-  if (space.bodies[body].type == BodyType::Static) return;
-  const MassProperties found = mass_of(body);
-  traits.edit(body).mass = found;
+  if (space.body(body).type == BodyType::Static) return;
+  const Vec center = bodies.update_mass(space, body).local_center_of_mass;
   mark_untried(body);
-  const Vec velocity = space.motions[body].velocity;
-  space.set_local_center(body, found.local_center_of_mass);
-  if (traits[body].born == space.step_count) space.motions.edit(body).velocity = velocity;
-  for_joints(body, [&](uint32_t joint, int side) { update_anchor(joint, side); });
+  const Vec velocity = space.motion(body).velocity;
+  space.set_local_center(body, center);
+  if (bodies.is_new(space, body)) space.write_motions().edit(body).velocity = velocity;
+  for_joints(body, [&](uint32_t joint, int side) { joints.update_anchor(space, joint, side); });
   update_response(body);
 }
 
 void Dynamics::outdate_mass(uint32_t body) {
-  if (space.bodies[body].type == BodyType::Static || traits[body].outdated) return;
+  if (space.body(body).type == BodyType::Static || bodies.is_mass_outdated(body)) return;
   // A spinning body's velocity changes with its centre of mass, and a sleeping one may have to wake.
-  const bool is_new = traits[body].born == space.step_count;
-  if (!is_new && (space.motions[body].spin != Angular{} || !space.bodies[body].awake)) return update_mass(body);
-  traits.edit(body).outdated = true;
-  outdated_bodies.push_back(body);
+  const bool may_wait = bodies.is_new(space, body) || (space.motion(body).spin == Angular{} && space.body(body).awake);
+  may_wait ? bodies.outdate_mass(body) : update_mass(body);
 }
 
 void Dynamics::update_masses() {
-  if (outdated_bodies.empty() || std::exchange(updating_masses_, true)) return;
-  // The order in which they were changed must not matter.
-  outdated_bodies.sort_distinct(std::identity());
-  for (const uint32_t body : outdated_bodies) {
-    traits.edit(body).outdated = false;
-    update_mass(body);
-  }
-  outdated_bodies.clear();
+  if (!bodies.any_outdated() || std::exchange(updating_masses_, true)) return;
+  bodies.take_outdated([&](uint32_t body) { update_mass(body); });
   updating_masses_ = false;
 }
 
-MassProperties Dynamics::mass_of(uint32_t body) const {
-  const BodyTraits& given = traits[body];
-  MassProperties mass = natural_mass(space, body);
-  if (given.mass_given)
-    mass = {given.mass.mass, mass.local_center_of_mass, mass.inertia * (given.mass.mass / mass.mass)};
-  if (given.center_given) mass.local_center_of_mass = given.mass.local_center_of_mass;
-  if (given.inertia_given) mass.inertia = given.mass.inertia;
-  return mass;
-}
-
 void Dynamics::update_response(uint32_t body) {
-  if (space.bodies[body].type == BodyType::Static) return;
-  const BodyTraits& given = traits[body];
-  Response& response = responses.edit(body);
-  if (space.is_dynamic(body)) {
-    float max_extent = 0, thickness = infinity, thinnest = tuning::largest_length_scale * space.units_per_meter;
-    space.for_colliders(body, [&](uint32_t collider) {
-      if (space.colliders[collider].sensor) return;
-      const Extent& extent = space.extents[collider];
-      max_extent = max(max_extent, length(extent.center) + extent.radius);
-      const float inner_radius = space.geometry(collider).inner_radius;
-      thickness = min(thickness, max(inner_radius, extent.margin));
-      thinnest = min(thinnest, 2 * (inner_radius > 0 ? inner_radius : extent.margin));
-    });
-    const bool reshaped = std::exchange(efforts.edit(body).thickness, thinnest) != thinnest;
-    response = {
-        .inverse_mass = given.linear_factor * reciprocal_or_zero(given.mass.mass),
-        .gravity_scale = given.linear_factor * given.gravity_scale,
-        .force = response.force,
-        .torque = response.torque,
-        .spin = spin_response(given.mass.inertia, given.angular_factor),
-        .linear_damping = given.linear_damping,
-        .angular_damping = given.angular_damping,
-        .max_speed = given.max_speed,
-        .max_extent = max_extent > 0 ? max_extent : 0.5f * space.units_per_meter,
-        .sleep_factor = 1,
-        .sweep_distance = given.swept ? thickness / 2 : infinity,
-        .length_scale = reshaped || response.length_scale == 0 ? plain_length_scale(body) : response.length_scale};
-  } else {
-    response = {.max_extent = space.units_per_meter};
-  }
-  if (!given.allow_sleep) response.sleep_factor = -1;
-  const bool starts_asleep = given.born == space.step_count && given.allow_sleep && !space.bodies[body].awake;
-  if (starts_asleep && space.bodies[body].enabled) return;
-  set_velocity(body, space.motions[body].velocity, space.motions[body].spin);
+  if (space.body(body).type == BodyType::Static) return;
+  if (bodies.update_response(space, body)) bodies.set_length_scale(body, plain_length_scale(body));
+  bodies.update_sleep_speed(space, body, settings_.sleep_speed);
+  const bool starts_asleep =
+      bodies.is_new(space, body) && bodies.settings(body).allow_sleep && is_asleep(space.body(body));
+  if (!starts_asleep) set_velocity(body, space.motion(body).velocity, space.motion(body).spin);
 }
 
 float Dynamics::plain_length_scale(uint32_t body) const {
-  const float thickness = efforts[body].thickness;
-  if (links[body].joint_colors == 0) return thickness;
-  return min(tuning::jointed_thickness * thickness, tuning::jointed_length_scale * space.units_per_meter);
+  const float thickness = bodies.effort(body).thickness;
+  if (joints.colors(body) == 0) return thickness;
+  return min(tuning::jointed_thickness * thickness, tuning::jointed_length_scale * space.units_per_meter());
 }
 
 void Dynamics::mark_untried(uint32_t body) {
-  if (!space.is_dynamic(body) || efforts[body].untried != 0) return;
-  efforts.edit(body).untried = 1;
-  if (links[body].joint_colors != 0) efforts.edit(body).linked = tuning::linkage_reviews;
-  graph_changed = true;
+  if (!space.is_dynamic(body) || bodies.effort(body).untried != 0) return;
+  bodies.edit_effort(body).untried = 1;
+  if (joints.colors(body) != 0) bodies.edit_effort(body).linked = tuning::linkage_reviews;
+  outdate_plan();
 }
 
 void Dynamics::set_velocity(uint32_t body, const Vec& velocity, const Angular& spin) {
-  if (traits[body].outdated) update_masses();
-  Motion& motion = space.motions.edit(body);
+  TUMBLE_ASSERT(space.body(body).type != BodyType::Static);
+  if (bodies.is_mass_outdated(body)) update_masses();
+  Motion& motion = space.write_motions().edit(body);
   const bool dynamic = space.is_dynamic(body);
-  motion.velocity = dynamic ? without_locked(velocity, traits[body].linear_factor) : velocity;
-  motion.spin = dynamic ? without_locked(spin, traits[body].angular_factor) : spin;
+  motion.velocity = dynamic ? without_locked(velocity, bodies.settings(body).linear_factor) : velocity;
+  motion.spin = dynamic ? without_locked(spin, bodies.settings(body).angular_factor) : spin;
   space.touch(body);
   wake(body);
 }
@@ -190,31 +144,16 @@ void Dynamics::set_velocity(uint32_t body, const Vec& velocity, const Angular& s
 void Dynamics::apply_impulse(uint32_t body, const Vec& impulse, const Angular& torque) {
   if (!space.is_dynamic(body) || (impulse == Vec{} && torque == Angular{})) return;
   update_masses();
-  const Motion& motion = space.motions[body];
-  const auto root = InertiaRootOf<float>::of(responses[body].spin, motion.at.rotation);
-  set_velocity(body, motion.velocity + responses[body].inverse_mass * impulse,
+  const Motion& motion = space.motion(body);
+  const auto root = InertiaRootOf<float>::of(bodies.response(body).spin, motion.at.rotation);
+  set_velocity(body, motion.velocity + bodies.response(body).inverse_mass * impulse,
                motion.spin + root.spin(root.scaled_axis(torque)));
 }
 
 void Dynamics::apply_force(uint32_t body, const Vec& force, const Angular& torque) {
   if (!space.is_dynamic(body) || (force == Vec{} && torque == Angular{})) return;
-  Response& response = responses.edit(body);
-  if (response.force == Vec{} && response.torque == Angular{}) forced_bodies.push_back(body);
-  response.force += force;
-  response.torque += torque;
+  bodies.add_force(body, force, torque);
   wake(body);
-}
-
-void Dynamics::drop_target(uint32_t body) {
-  if (targets.cancel(body) && !space.is_dynamic(body)) set_velocity(body, {}, {});
-}
-
-void Dynamics::clear_forces() {
-  for (const uint32_t body : forced_bodies) {
-    responses.edit(body).force = {};
-    responses.edit(body).torque = {};
-  }
-  forced_bodies.clear();
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -4,38 +4,25 @@
 namespace tumble::core::TUMBLE_DIM {
 
 void Dynamics::admit_contact(ContactEntry& entry) {
-  const auto [a, b] = entry.body;
-  const bool anchored = entry.color >= first_anchored_color;
-  if (!anchored) islands.join(a, b);
-  entry.id = contact_pool.take();
-  entry.color = take_color(anchored ? nullptr : &links.edit(a).contact_colors, &links.edit(b).contact_colors);
-  graph_changed = true;
+  TUMBLE_ASSERT(space.is_dynamic(entry.body[1]) && space.body(entry.body[1]).awake);
+  if (entry.color < first_anchored_color) islands.join(entry.body[0], entry.body[1]);
+  contacts.admit(entry);
+  outdate_plan();
 }
 
 void Dynamics::add_contact(uint32_t pair, const FreshContact& fresh) {
-  const auto [a, b] = space.pair_entries[pair].body;
+  const auto [a, b] = space.pair_entry(pair).body;
   const uint8_t color = space.is_dynamic(a) ? 0 : first_anchored_color;
   ContactEntry entry{.body = {a, b}, .color = color, .point_count = fresh.point_count};
   admit_contact(entry);
-  const uint32_t next = std::exchange(space.pairs.edit(pair).first_contact, entry.id);
-  put(contact_records, entry.id, {pair, next, {fresh.part[0], fresh.part[1]}, fresh.kind});
-  put(contacts, entry.id, fresh.contact);
-  put(contact_impulses, entry.id);
-  contact_entries.add(entry);
+  contacts.fill(space, contacts.open(1), 0, entry, pair, fresh);
 }
 
 void Dynamics::remove_contact(uint32_t contact) {
-  const ContactEntry entry = contact_entries[contact];
-  if (!contact_entries.is_active(contact)) wake(entry.body[1]);
-  for (const uint32_t body : entry.body) release_color(links.edit(body).contact_colors, entry.color);
-  islands.may_have_split |= entry.color < first_anchored_color;
-
-  uint32_t* link = &space.pairs.edit(contact_records[contact].pair).first_contact;
-  while (*link != contact) link = &contact_records.edit(*link).next;
-  *link = contact_records[contact].next;
-  contact_entries.remove(contact);
-  contact_pool.release(contact);
-  graph_changed = true;
+  if (!contacts.is_active(contact)) wake(contacts.entry(contact).body[1]);
+  if (contacts.entry(contact).color < first_anchored_color) islands.mark_may_have_split();
+  contacts.remove(space, contact);
+  outdate_plan();
 }
 
 void Dynamics::remove_contacts(uint32_t pair) {
@@ -43,8 +30,11 @@ void Dynamics::remove_contacts(uint32_t pair) {
 }
 
 void Dynamics::set_extras(uint32_t contact, const ContactExtras& extras) {
-  put(contact_extras, contact + 1, extras);
-  graph_changed |= !std::exchange(contact_entries.edit(contact).has_extras, uint8_t{1});
+  if (contacts.set_extras(contact, extras)) outdate_plan();
+}
+
+void Dynamics::set_enabled(uint32_t contact, bool enabled) {
+  if (contacts.set_enabled(contact, enabled)) outdate_plan();
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -14,11 +14,17 @@ class Dynamics : public DynamicsState {
   explicit Dynamics(Space& its_space) : space(its_space) {}
 
   Space& space;
-  /// Since the solver's schedule was made.
-  bool graph_changed = true;
-  bool joints_changed = true;
-  /// The bodies put to sleep since the world last cleared this.
-  Array<uint32_t> fallen_asleep;
+
+  void restore(const DynamicsState& state);
+  /// Wakes the bodies that the change concerns.
+  void set_settings(const DynamicsSettings& given);
+
+  /// Whether the graph has changed since the solver's plan was made.
+  [[nodiscard]] bool is_plan_outdated() const { return plan_outdated_; }
+  void outdate_plan() { plan_outdated_ = true; }
+  void mark_planned() { plan_outdated_ = false; }
+  /// Rises with each change to which joints are active, or to their kinds.
+  [[nodiscard]] uint64_t joint_revision() const { return joint_revision_; }
 
   // Bodies: bodies.cpp. The first few follow the space's observer calls.
   void body_added(uint32_t body);
@@ -30,10 +36,10 @@ class Dynamics : public DynamicsState {
   void outdate_mass(uint32_t body);
   /// Comes before a step, and before an edit that needs a mass, once that is sure not to be refused.
   void update_masses();
-  /// What its traits and colliders give, whatever its type.
-  [[nodiscard]] MassProperties mass_of(uint32_t body) const;
-  /// After a change to its traits.
-  void update_response(uint32_t body);
+  /// For a body that has just been added to the space.
+  void set_up_body(uint32_t body, const BodyOptions& options);
+  void give_mass(uint32_t body, const GivenMass& given);
+  void set_body_settings(uint32_t body, const BodySettings& given);
   /// The length that the solver's tolerance is a share of, where nothing could buckle.
   [[nodiscard]] float plain_length_scale(uint32_t body) const;
   /// Has the solver foresee the loads on its island, where it would otherwise wait to measure them.
@@ -42,7 +48,10 @@ class Dynamics : public DynamicsState {
   /// `torque` is about the centre of mass.
   void apply_impulse(uint32_t body, const Vec& impulse, const Angular& torque);
   void apply_force(uint32_t body, const Vec& force, const Angular& torque);
-  void clear_forces();
+
+  // Target poses: steering.cpp.
+  /// Sets the velocities for a step of the space's length, and stops the kinematic bodies that have arrived.
+  void steer_to_targets();
   /// Cancels its target pose, and stops a kinematic body that was following one.
   void drop_target(uint32_t body);
 
@@ -54,8 +63,11 @@ class Dynamics : public DynamicsState {
   /// A moving kinematic body keeps awake whatever it is joined to. The collide stage sees to what it touches.
   void wake_towed();
   [[nodiscard]] bool is_moving(uint32_t body) const {
-    return space.motions[body].velocity != Vec{} || space.motions[body].spin != Angular{};
+    return space.motion(body).velocity != Vec{} || space.motion(body).spin != Angular{};
   }
+  /// The bodies put to sleep since `forget_fallen_asleep`.
+  [[nodiscard]] std::span<const uint32_t> fallen_asleep() const { return fallen_asleep_; }
+  void forget_fallen_asleep() { fallen_asleep_.clear(); }
   void sleep_now(uint32_t body);
   void sleep_idle_islands(Workers& workers);
   void rebuild_islands(Workers& workers);
@@ -69,11 +81,13 @@ class Dynamics : public DynamicsState {
   void remove_contact(uint32_t contact);
   void remove_contacts(uint32_t pair);
   void set_extras(uint32_t contact, const ContactExtras& extras);
+  /// A disabled contact is left out of the solve.
+  void set_enabled(uint32_t contact, bool enabled);
   /// `visit(contact)` may remove that contact.
   template <class Visit>
   void for_contacts(uint32_t pair, const Visit& visit) const {
-    for (uint32_t next = space.pairs[pair].first_contact; next != none;) {
-      visit(std::exchange(next, contact_records[next].next));
+    for (uint32_t next = space.pair(pair).first_contact; next != none;) {
+      visit(std::exchange(next, contacts.record(next).next));
     }
   }
 
@@ -89,20 +103,16 @@ class Dynamics : public DynamicsState {
   /// `visit(joint, side)`, where `side` is the body's own, may remove that joint.
   template <class Visit>
   void for_joints(uint32_t body, const Visit& visit) const {
-    for_edges(joints, links[body].first_joint, visit);
+    joints.for_body(body, visit);
   }
 
  private:
-  Table<uint32_t>& awake_list(uint32_t body) { return space.is_dynamic(body) ? awake_dynamic : awake_kinematic; }
+  void update_response(uint32_t body);
   void list_awake(uint32_t body);
-  void unlist_awake(uint32_t body);
   void put_to_sleep(std::span<const uint32_t> island);
   void link_joint(uint32_t joint);
   void unlink_joint(uint32_t joint);
-  void set_up_joint(uint32_t joint, const JointSettings& given, float angle);
-  void forget_impulses(uint32_t joint);
-  void set_watched(uint32_t joint, bool watched);
-  void update_anchor(uint32_t joint, int side);
+  void mark_joints_changed();
   void refilter_joined(const JointRecord& record);
 
   struct Sleeper {
@@ -113,6 +123,9 @@ class Dynamics : public DynamicsState {
   Array<uint8_t> marks_;  ///< By body; all zero between calls.
   Array<Sleeper> sleepers_;
   Array<uint32_t> island_;
+  Array<uint32_t> fallen_asleep_;
+  uint64_t joint_revision_ = 1;
+  bool plan_outdated_ = true;
   bool updating_masses_ = false;
 };
 

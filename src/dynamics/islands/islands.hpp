@@ -11,10 +11,23 @@ namespace tumble::core::TUMBLE_DIM {
 
 class Islands {
  public:
-  /// A constraint has gone since the last rebuild.
-  bool may_have_split = false;
+  /// A constraint has gone.
+  void mark_may_have_split() { outdated_ = true; }
   /// A body has gone, so others may still point to it: a rebuild is due before `root` is trusted.
-  bool damaged = false;
+  void mark_damaged() { outdated_ = damaged_ = true; }
+  [[nodiscard]] bool needs_rebuild() const { return outdated_; }
+  /// Every awake body has been isolated, joined along its constraints and flattened.
+  void mark_rebuilt() { outdated_ = damaged_ = false; }
+
+  /// False if the two are known to be in different islands.
+  [[nodiscard]] bool may_share(uint32_t a, uint32_t b) const {
+    while (!damaged_ && a != b) {
+      if (a < b) std::swap(a, b);
+      if (parents_[a] >= a) return false;
+      a = parents_[a];
+    }
+    return true;
+  }
 
   void isolate(uint32_t body) { put(parents_, body, body); }
 
@@ -64,7 +77,9 @@ class Islands {
     }
   }
 
-  Table<uint32_t> parents_;
+  Table<uint32_t> parents_;  ///< None is higher than its body.
+  bool outdated_ = false;
+  bool damaged_ = false;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

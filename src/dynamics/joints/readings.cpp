@@ -10,29 +10,30 @@ using Row = RowOf<float>;
 
 /// A joint with its bodies at given places.
 struct Posed {
-  Posed(const JointState& state, uint32_t joint, const Placement& a, const Placement& b) : record(state.joints[joint]) {
+  Posed(const JointTable& joints, uint32_t joint, const Placement& a, const Placement& b)
+      : record(joints.record(joint)) {
     if (record.kind == JointKind::Pivot) {
       setup = {.rotation = {record.frame[0].rotation, record.frame[1].rotation},
                .max_force = unbounded,
                .max_torque = unbounded};
-      track.angle = dim == 2 ? state.pivot_memories[joint].rough_angle + frames_angle(record) : 0;
+      track.angle = dim == 2 ? joints.pivot_memory(joint).rough_angle + frames_angle(record) : 0;
     } else {
-      setup = state.joint_setups[joint];
-      track = state.joint_memories[joint].track;
+      setup = joints.setup(joint);
+      track = joints.memory(joint).track;
     }
     const Rotation rotation[2] = {a.rotation, b.rotation};
-    frames = joint_frames(record.kind, state.joint_anchors[joint].anchor, setup, rotation, offset_between(a, b), track);
+    frames = joint_frames(record.kind, joints.anchors(joint).anchor, setup, rotation, offset_between(a, b), track);
     frames.from_pulley[0] = offset_from_pulley(setup, 0, a);
     frames.from_pulley[1] = offset_from_pulley(setup, 1, b);
   }
-  Posed(const Dynamics& dynamics, uint32_t joint)
-      : Posed(dynamics, joint, dynamics.space.motions[dynamics.joints[joint].body[0]].at,
-              dynamics.space.motions[dynamics.joints[joint].body[1]].at) {}
+  Posed(const Space& space, const JointTable& joints, uint32_t joint)
+      : Posed(joints, joint, space.motion(joints.record(joint).body[0]).at,
+              space.motion(joints.record(joint).body[1]).at) {}
 
   [[nodiscard]] Reading read(const Space& space, const Row& row) const {
     Reading reading{row.position};
     for (int side = 0; side < 2; ++side) {
-      const Motion& motion = space.motions[record.body[side]];
+      const Motion& motion = space.motion(record.body[side]);
       reading.speed += dot(row.linear[side], motion.velocity) + dot(row.angular[side], motion.spin);
     }
     return reading;
@@ -57,22 +58,22 @@ Row offset_row(const Posed& posed) {
 
 }  // namespace
 
-Reading read_angle(const Dynamics& dynamics, uint32_t joint) {
-  const Posed posed(dynamics, joint);
+Reading read_angle(const Space& space, const JointTable& joints, uint32_t joint) {
+  const Posed posed(space, joints, joint);
   const bool gear = posed.record.kind == JointKind::Gear;
   const Row row = gear ? gear_row(posed.frames, posed.setup) : twist_row(posed.frames);
-  return {posed.frames.angle, posed.read(dynamics.space, row).speed};
+  return {posed.frames.angle, posed.read(space, row).speed};
 }
 
-Reading read_offset(const Dynamics& dynamics, uint32_t joint) {
-  const Posed posed(dynamics, joint);
-  return posed.read(dynamics.space, offset_row(posed));
+Reading read_offset(const Space& space, const JointTable& joints, uint32_t joint) {
+  const Posed posed(space, joints, joint);
+  return posed.read(space, offset_row(posed));
 }
 
-Load read_load(const DynamicsState& state, uint32_t joint) {
-  if (state.joints[joint].kind == JointKind::Pivot)
-    return {state.pivot_memories[joint].impulse * reciprocal_or_zero(state.last_substep)};
-  return {state.joint_memories[joint].force, state.joint_memories[joint].torque};
+Load read_load(const JointTable& joints, uint32_t joint, float last_substep) {
+  if (joints.record(joint).kind == JointKind::Pivot)
+    return {joints.pivot_memory(joint).impulse * reciprocal_or_zero(last_substep)};
+  return {joints.memory(joint).force, joints.memory(joint).torque};
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

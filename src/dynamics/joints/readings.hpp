@@ -1,7 +1,7 @@
 // What a joint reports between steps.
 #pragma once
 
-#include "dynamics/graph/dynamics.hpp"
+#include "dynamics/joints/joint_table.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -16,8 +16,8 @@ struct Load {
   Angular torque{};
 };
 
-Reading read_angle(const Dynamics& dynamics, uint32_t joint);
-Reading read_offset(const Dynamics& dynamics, uint32_t joint);
-Load read_load(const DynamicsState& state, uint32_t joint);
+Reading read_angle(const Space& space, const JointTable& joints, uint32_t joint);
+Reading read_offset(const Space& space, const JointTable& joints, uint32_t joint);
+Load read_load(const JointTable& joints, uint32_t joint, float last_substep);
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -1,7 +1,7 @@
 // From what the user has said of a joint to what the solver reads.
 #pragma once
 
-#include "dynamics/joints/state.hpp"
+#include "dynamics/joints/records.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 

@@ -95,7 +95,7 @@ void prepare(const Pass& pass) {
     block.start = {motion.velocity, scaled_spin(response.spin, motion.at.rotation, motion.spin)};
     block.start_spin = block.root.spin(block.start.spin);
     block.max_extent = response.max_extent;
-    block.idle_speed = response.sleep_factor * context.settings.sleep_speed + min(response.sleep_factor, Wide(0.0f));
+    block.idle_speed = response.sleep_speed;
     block.sweep_distance = response.sweep_distance;
 
     rows.write<&SolverBody::velocity>(block.start);
@@ -106,6 +106,9 @@ void prepare(const Pass& pass) {
   }
 }
 
+/// v' = decay v + h (g + F / m) + warm, and likewise for the spin. `warm` is what the constraints added in the last
+/// substep, so it warm-starts them all at once. Bounces come between the two halves, as in leapfrog, and so see the
+/// speed at the middle of the substep.
 template <bool FirstHalf, bool SecondHalf>
 void kick(const Pass& pass) {
   const SolverContext& context = pass.context;
@@ -143,6 +146,7 @@ TUMBLE_INLINE WideVec limited(const WideVec& velocity, Wide max_speed) {
   return select(speed > max_speed, velocity * (max_speed / speed), velocity);
 }
 
+/// x' = x + h v, and q' = exp(h ω) q. A body whose inertia turns with it goes by `Gyroscope`.
 void drift(const Pass& pass) {
   const SolverContext& context = pass.context;
   const Wide h = context.settings.substep;

@@ -89,9 +89,9 @@ class ConstraintSet {
 
 /// Notes that the row of each item will be written. Only a world that has been in a snapshot pays for this.
 template <class Row, class Items, class RowOf>
-void mark_rows_dirty(Table<Row>& table, const Items& items, const RowOf& row_of, Workers& workers) {
+void mark_rows_dirty(RowWriter<Row> table, const Items& items, const RowOf& row_of, Workers& workers) {
   if (!table.is_tracking()) return;
-  if (items.size() * 2 > table.size()) return void(table.edit_all());
+  if (items.size() * 2 > table.size()) return table.mark_all_dirty();
   workers.for_pieces(uint32_t(items.size()), 4096, [&](uint32_t begin, uint32_t end, int /*worker*/) {
     for (uint32_t i = begin; i < end; ++i) table.mark_dirty(std::invoke(row_of, items[i]));
   });

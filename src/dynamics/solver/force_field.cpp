@@ -16,7 +16,7 @@ class BodyLoad {
         velocity_(context.solver_bodies[slot].velocity),
         gravity_(context.settings.gravity),
         substep_(context.settings.substep),
-        mass_(dynamics.traits[body_].mass.mass),
+        mass_(dynamics.bodies.mass(body_).mass),
         center_{to_position(frame_.at.high) + frame_.at.low + context.progress[slot].shift,
                 context.progress[slot].rotation},
         root_(frame_.root) {
@@ -66,7 +66,7 @@ class BodyLoad {
 
   void add_constant(const Generator& constant) {
     const Vec arm =
-        constant.has_point ? center_.rotation * (constant.local_point - space_.bodies[body_].local_center) : Vec{};
+        constant.has_point ? center_.rotation * (constant.local_point - space_.body(body_).local_center) : Vec{};
     add_force(constant.local ? center_.rotation * constant.force : constant.force, arm);
     torque_ += constant.local ? rotate_angular(center_.rotation, constant.torque) : constant.torque;
   }
@@ -80,10 +80,10 @@ class BodyLoad {
   void add_buoyancy(const Generator& fluid, const Vec& up) {
     const auto height = float(dot(cast<double>(center_.position), cast<double>(up)) - fluid.level);
     // A pool's region may end at its surface, so a body that rides high is judged by the water under it.
-    if (!fluid.covers(center_.position - up * max(height + 1e-3f * space_.units_per_meter, 0.0f))) return;
+    if (!fluid.covers(center_.position - up * max(height + 1e-3f * space_.units_per_meter(), 0.0f))) return;
     Immersion under;
     space_.for_colliders(body_, [&](uint32_t collider) {
-      const ColliderRecord& record = space_.colliders[collider];
+      const ColliderRecord& record = space_.collider(collider);
       if (record.sensor || !fluid.takes(record.filter)) return;
       under += immersion(space_.geometry(collider), LocalPose{{}, center_.rotation} * record.from_center, up, -height);
     });
@@ -93,7 +93,7 @@ class BodyLoad {
     add_force(gravity_ * -displaced, arm);
 
     // Under a very light body the surface is a spring too stiff for a substep. The excess is taken implicitly.
-    const double draught = max(-2 * (height + dot(arm, up)), 1e-7f * space_.units_per_meter);
+    const double draught = max(-2 * (height + dot(arm, up)), 1e-7f * space_.units_per_meter());
     const double stiffness = double(displaced) * length(gravity_) / draught;
     const double drag = double(fluid.drag) * displaced + max(stiffness * substep_ - 0.25 * mass_ / substep_, 0.0);
     add_drag(drag, fluid.current);
@@ -150,7 +150,7 @@ bool is_free(const Dynamics& dynamics, uint32_t body) {
   bool free = true;
   dynamics.for_joints(body, [&](uint32_t /*joint*/, int /*side*/) { free = false; });
   dynamics.space.for_body_pairs(
-      body, [&](uint32_t pair, int /*side*/) { free &= dynamics.space.pairs[pair].first_contact == none; });
+      body, [&](uint32_t pair, int /*side*/) { free &= dynamics.space.pair(pair).first_contact == none; });
   return free;
 }
 
@@ -183,7 +183,7 @@ void ForceField::add_link(uint32_t body, uint32_t index) {
   links_.back().next = std::exchange(*place, uint32_t(links_.size() - 1));
   // A weak thruster needs longer than the sleep time to bring its ship up to the sleep speed.
   const Generator& generator = dynamics_.generators.records[index];
-  float& idle_time = dynamics_.idle_times.edit(body);
+  float& idle_time = dynamics_.awake.write_idle_times().edit(body);
   if (idle_time > 0 && drives(generator) && generator.covers(dynamics_.space.center(body)) && is_free(dynamics_, body))
     idle_time = 0;
 }
@@ -191,23 +191,23 @@ void ForceField::add_link(uint32_t body, uint32_t index) {
 void ForceField::gather() {
   for (const Link& link : links_) first_link_[link.body] = none;
   links_.clear();
-  if (dynamics_.generators.pool.count() > 0 && !dynamics_.awake_dynamic.empty()) link_bodies();
+  if (dynamics_.generators.pool.count() > 0 && !dynamics_.awake.dynamic().empty()) link_bodies();
 }
 
 void ForceField::link_bodies() {
   const Generators& generators = dynamics_.generators;
   const Space& space = dynamics_.space;
-  if (first_link_.size() < space.bodies.size()) first_link_.resize(space.bodies.size(), none);
+  if (first_link_.size() < space.bodies().size()) first_link_.resize(space.bodies().size(), none);
   for (uint32_t index = 0; index < generators.records.size(); ++index) {
     const Generator& generator = generators.records[index];
     if (generator.identity.serial == 0 || !generator.enabled || is_regional(generator)) continue;
-    generators.for_bodies(space, generator, dynamics_.awake_dynamic, [&](uint32_t body) {
-      if (space.bodies[body].awake) add_link(body, index);
+    generators.for_bodies(space, generator, dynamics_.awake.dynamic(), [&](uint32_t body) {
+      if (space.body(body).awake) add_link(body, index);
     });
   }
   index_regions();
   if (regional_.empty()) return;
-  for (const uint32_t body : dynamics_.awake_dynamic) {
+  for (const uint32_t body : dynamics_.awake.dynamic()) {
     const Vec half = Vec::all(Generators::margin_of(space, body));
     region_tree_.query(placed({-half, half}, space.center(body)), [&](uint32_t item) {
       if (Generators::concerns(space, generators.records[regional_[item]], body)) add_link(body, regional_[item]);

@@ -20,12 +20,12 @@ void Grouping::sum_up(Dynamics& dynamics, std::span<const uint32_t> awake, Piece
   uint64_t colors = 0;
   uint32_t count = 0;
   for (size_t i = 0; i < awake.size(); ++i) {
-    const BodyLinks& links = dynamics.links[awake[i]];
-    const BodyEffort& effort = dynamics.efforts[awake[i]];
+    const uint64_t contact_colors = dynamics.contacts.colors(awake[i]);
+    const BodyEffort& effort = dynamics.bodies.effort(awake[i]);
     const bool coupled =
-        may_be_coupled(links.contact_colors | links.joint_colors) || (effort.level | effort.direct) != 0;
+        may_be_coupled(contact_colors | dynamics.joints.colors(awake[i])) || (effort.level | effort.direct) != 0;
     const uint32_t root = dynamics.islands.flatten(awake[i]) | (coupled ? 0 : none);
-    colors |= links.contact_colors;
+    colors |= contact_colors;
     auto place = uint8_t(root * 0x9e3779b9U >> 24);
     while (places[place] != 0 && piece.shares[places[place] - 1].root != root) ++place;
     if (places[place] == 0) {
@@ -33,8 +33,8 @@ void Grouping::sum_up(Dynamics& dynamics, std::span<const uint32_t> awake, Piece
       places[place] = uint8_t(++count);
     }
     Tally& tally = piece.shares[piece.share_of[i] = places[place] - 1].tally;
-    tally.add({1, coupled ? half_work(links) : 0, effort.alarm, effort.level, effort.direct, effort.untried,
-               effort.restless});
+    tally.add({1, coupled ? half_work(dynamics, awake[i]) : 0, effort.alarm, effort.level, effort.direct,
+               effort.untried, effort.restless});
   }
   piece.contact_colors = colors;
   piece.share_count = count;
@@ -88,12 +88,12 @@ void Grouping::pack(std::span<Piece> pieces, uint32_t body_count, uint32_t worke
 
 void Grouping::group_bodies(Dynamics& dynamics, std::span<const uint32_t> chosen, Workers& workers) {
   const auto count = uint32_t(chosen.size()), piece_count = (count + piece_size - 1) / piece_size;
-  at_least(group_of_body, dynamics.links.size());
-  at_least(slot_of_body, dynamics.links.size());
-  at_least(islands_, dynamics.links.size());
+  at_least(group_of_body, dynamics.bodies.size());
+  at_least(slot_of_body, dynamics.bodies.size());
+  at_least(islands_, dynamics.bodies.size());
   at_least(bodies, count);
-  if (count < dynamics.awake_dynamic.size()) {
-    for (const uint32_t body : dynamics.awake_dynamic) group_of_body[body] = none;
+  if (count < dynamics.awake.dynamic().size()) {
+    for (const uint32_t body : dynamics.awake.dynamic()) group_of_body[body] = none;
   }
   if (pieces_.size() < piece_count) pieces_.resize(piece_count);
   const auto for_pieces = [&](const auto& visit) {
@@ -107,7 +107,7 @@ void Grouping::group_bodies(Dynamics& dynamics, std::span<const uint32_t> chosen
   const std::span<Piece> pieces(pieces_.data(), piece_count);
   contact_colors = 0;
   for (const Piece& piece : pieces) contact_colors |= piece.contact_colors;
-  pack(pieces, count, uint32_t(workers.count()), dynamics.settings.budget);
+  pack(pieces, count, uint32_t(workers.count()), dynamics.settings().budget);
   for_pieces([&](std::span<const uint32_t> own, Piece& piece) {
     for (size_t i = 0; i < own.size(); ++i) {
       Share& share = piece.shares[piece.share_of[i]];

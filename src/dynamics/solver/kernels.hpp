@@ -101,7 +101,6 @@ struct SolverSettings {
   float max_push_speed;
   float bounce_threshold;
   float slop;
-  float sleep_speed;
 };
 
 /// Constraints of one colour and kind that go through a kernel together.

@@ -27,8 +27,9 @@ constexpr uint32_t count_colors(uint64_t colors) {
 }
 
 /// In halves: a body counts as one, and so does a constraint between two.
-inline uint32_t half_work(const BodyLinks& links) {
-  return 2 + count_colors(links.contact_colors) + (links.joint_colors != 0 ? count_colors(links.joint_colors) : 0);
+inline uint32_t half_work(const DynamicsState& state, uint32_t body) {
+  const uint64_t joint_colors = state.joints.colors(body);
+  return 2 + count_colors(state.contacts.colors(body)) + (joint_colors != 0 ? count_colors(joint_colors) : 0);
 }
 
 /// The work that an island may do in all. It falls smoothly from many times the plain work to hardly more.

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "base/memory.hpp"
+#include "base/array.hpp"
 #include "math/dimension.hpp"
 
 namespace tumble::core::TUMBLE_DIM {

@@ -23,17 +23,17 @@ void Review::find_errors(const Dynamics& dynamics, const GroupStep& step) {
   std::fill_n(islands, context.body_count, Island{.tally = none});
   for (uint32_t slot = 0; slot < context.body_count; ++slot) {
     const uint32_t body = context.bodies[slot];
-    const BodyEffort& effort = dynamics.efforts[body];
+    const BodyEffort& effort = dynamics.bodies.effort(body);
     bodies[slot] = {.root = context.slot_of_body[dynamics.islands.flat_root(body)],
                     .inverse_mass = max_coordinate(context.frames[slot].inverse_mass),
-                    .jointed = dynamics.links[body].joint_colors != 0,
+                    .jointed = dynamics.joints.colors(body) != 0,
                     .jammed = effort.jammed != 0,
                     .direct = effort.direct != 0};
     Island& island = islands[bodies[slot].root];
-    island.half_work += half_work(dynamics.links[body]);
+    island.half_work += half_work(dynamics, body);
     island.alarm = max(island.alarm, effort.alarm);
     island.restless = max<int>(island.restless, effort.restless);
-    island.widest = max(island.widest, count_colors(dynamics.links[body].contact_colors));
+    island.widest = max(island.widest, count_colors(dynamics.contacts.colors(body)));
     island.unsettled |= (context.review_flags[slot] & Unsettled) != 0;
     island.wary |= effort.wary != 0 || island.unsettled;
     island.spare = max<int>(island.spare, effort.spare);
@@ -105,7 +105,7 @@ void Review::foresee_errors(const Dynamics& dynamics, const SolverContext& conte
     Vec applied = context.settings.gravity * response.gravity_scale + response.force * response.inverse_mass;
     if (context.accelerations != nullptr) applied += context.accelerations[slot].linear;
     const float most = islands_[bodies_[slot].root].jointed ? infinity : length(applied) * context.settings.time_step;
-    return min(length(gain), most) * dynamics.traits[context.bodies[slot]].mass.mass / float(context.settings.substeps);
+    return min(length(gain), most) * dynamics.bodies.mass(context.bodies[slot]).mass / float(context.settings.substeps);
   });
   for (uint32_t slot = 0; slot < context.body_count; ++slot) {
     Body& body = bodies_[slot];
@@ -130,7 +130,7 @@ void Review::find_jams(const Dynamics& dynamics, const SolverContext& context) {
   add_up(context, suspect, [&](uint32_t slot) {
     const SolverBody& body = context.solver_bodies[slot];
     const auto size = [&](const VelocityOf<float>& velocity) {
-      const float mass = dynamics.traits[context.bodies[slot]].mass.mass;
+      const float mass = dynamics.bodies.mass(context.bodies[slot]).mass;
       return length(velocity.linear) * mass + length(velocity.spin) * sqrt(mass);
     };
     return size(body.drift) + size(body.velocity) / float(context.settings.substeps);
@@ -251,12 +251,12 @@ void Review::decide(Tally& tally, int level, float budget, bool may_rerun) {
 
 void Review::apply(Dynamics& dynamics, const GroupStep& step) {
   const SolverContext& context = step.context;
-  const bool refreshes = dynamics.space.step_count % tuning::long_interval == 0;
+  const bool refreshes = dynamics.space.step_count() % tuning::long_interval == 0;
   for (uint32_t slot = 0; slot < context.body_count; ++slot) {
     const Body& body = bodies_[slot];
     const Island& island = islands_[body.root];
     if (island.tally == none && !refreshes && !island.untried && !island.unsettled) continue;
-    BodyEffort& effort = dynamics.efforts.edit(context.bodies[slot]);
+    BodyEffort& effort = dynamics.bodies.edit_effort(context.bodies[slot]);
     const BodyEffort before = effort;
     effort.error = island.tally != none ? tallies_[island.tally].error : island.error;
     effort.level = uint8_t(step.group.level);
@@ -299,8 +299,8 @@ void Review::run(Dynamics& dynamics, const GroupStep& step, bool may_rerun) {
   for (uint32_t slot = 0; slot < step.context.body_count; ++slot) {
     Island& island = islands_[slot];
     const bool spends = level > 0 || island.direct_contacts > 0 ||
-                        (island.stale && dynamics.space.step_count % tuning::long_interval == 0);
-    island.in_turn = is_in_turn(island.restless > 0 && !step.group.lean, dynamics.space.step_count);
+                        (island.stale && dynamics.space.step_count() % tuning::long_interval == 0);
+    island.in_turn = is_in_turn(island.restless > 0 && !step.group.lean, dynamics.space.step_count());
     const float error = max(island.error, island.loop_error);
     const bool due = island.unsettled || (island.in_turn ? spends || error > 1 : error > island.alarm);
     if (bodies_[slot].root != slot || !due) continue;
@@ -312,7 +312,7 @@ void Review::run(Dynamics& dynamics, const GroupStep& step, bool may_rerun) {
     temper_errors(step.context);
     tally_needs(step);
   }
-  for (Tally& tally : tallies_) decide(tally, level, dynamics.settings.budget, may_rerun);
+  for (Tally& tally : tallies_) decide(tally, level, dynamics.settings().budget, may_rerun);
   apply(dynamics, step);
 }
 

@@ -5,7 +5,9 @@
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
-float world_substep(const Dynamics& dynamics) { return dynamics.space.time_step / float(dynamics.settings.substeps); }
+float world_substep(const Dynamics& dynamics) {
+  return dynamics.space.time_step() / float(dynamics.settings().substeps);
+}
 
 SoftnessOf<float> softness(float seconds_per_swing, float damping_ratio, float substep, float recovery_rate) {
   const float frequency = 2 * pi / seconds_per_swing, turn = substep * frequency;
@@ -27,19 +29,19 @@ SoftnessOf<float> loop_softness(float soft_substep, float substep, float substep
 }  // namespace
 
 float reference_substep(const Dynamics& dynamics) {
-  return max(world_substep(dynamics), dynamics.last_substep - tuning::step_fading * world_substep(dynamics));
+  return max(world_substep(dynamics), dynamics.last_substep() - tuning::step_fading * world_substep(dynamics));
 }
 
 SolverSettings settings_at(int level, const Dynamics& dynamics) {
-  const DynamicsSettings& given = dynamics.settings;
+  const DynamicsSettings& given = dynamics.settings();
   const int substeps = substeps_at(level, given.substeps);
-  const float meter = dynamics.space.units_per_meter, substep_ratio = float(substeps) / float(given.substeps);
+  const float meter = dynamics.space.units_per_meter(), substep_ratio = float(substeps) / float(given.substeps);
   const float plain = world_substep(dynamics), reference = reference_substep(dynamics);
-  const float last = dynamics.last_substep > 0 ? dynamics.last_substep : plain;
-  const float substep = dynamics.space.time_step / float(substeps), soft_substep = reference / substep_ratio;
+  const float last = dynamics.last_substep() > 0 ? dynamics.last_substep() : plain;
+  const float substep = dynamics.space.time_step() / float(substeps), soft_substep = reference / substep_ratio;
   const float period = tuning::soft_period * soft_substep;
   return {.gravity = given.gravity,
-          .time_step = dynamics.space.time_step,
+          .time_step = dynamics.space.time_step(),
           .substep = substep,
           .substep_rate = 1 / substep,
           .substeps = substeps,
@@ -58,8 +60,7 @@ SolverSettings settings_at(int level, const Dynamics& dynamics) {
           .max_push_speed = tuning::max_push_speed * meter,
           // What gravity adds in a substep or two is resting, not an impact.
           .bounce_threshold = max(given.bounce_threshold, 2 * length(given.gravity) * plain),
-          .slop = tuning::slop * meter,
-          .sleep_speed = given.sleep_speed};
+          .slop = tuning::slop * meter};
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

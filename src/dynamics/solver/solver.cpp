@@ -1,5 +1,6 @@
 #include "dynamics/solver/solver.hpp"
 
+#include "base/sort.hpp"
 #include "dynamics/solver/ladder.hpp"
 #include "dynamics/solver/settings.hpp"
 
@@ -28,11 +29,11 @@ void Solver::regroup(std::span<const uint32_t> bodies, Workers& workers) {
 }
 
 void Solver::plan(Workers& workers) {
-  if (dynamics_.islands.damaged || dynamics_.islands.may_have_split) dynamics_.rebuild_islands(workers);
-  if (!dynamics_.graph_changed && workers.count() == worker_count_) return;
+  if (dynamics_.islands.needs_rebuild()) dynamics_.rebuild_islands(workers);
+  if (!dynamics_.is_plan_outdated() && workers.count() == worker_count_) return;
   worker_count_ = workers.count();
-  regroup(dynamics_.awake_dynamic, workers);
-  dynamics_.graph_changed = false;
+  regroup(dynamics_.awake.dynamic(), workers);
+  dynamics_.mark_planned();
 }
 
 /// `index` is none for kinematic bodies, which no constraint moves.
@@ -42,10 +43,10 @@ void Solver::open(const Group& group, uint32_t index, const uint32_t* bodies, in
   const uint32_t blocks = (group.bodies.size() + lanes - 1) / lanes, slots = blocks * lanes;
   const bool forced = forces.acts_on({bodies + group.bodies.begin, group.bodies.size()});
   own.context = {.settings = settings_at(group.level, dynamics_),
-                 .alarm = is_in_turn(group.restless, dynamics_.space.step_count) ? 1 : group.alarm,
-                 .motions = dynamics_.space.motions.untracked_data(),
-                 .responses = dynamics_.responses.data(),
-                 .idle_times = dynamics_.idle_times.untracked_data(),
+                 .alarm = is_in_turn(group.restless, dynamics_.space.step_count()) ? 1 : group.alarm,
+                 .motions = dynamics_.space.write_motions().untracked_data(),
+                 .responses = dynamics_.bodies.responses(),
+                 .idle_times = dynamics_.awake.write_idle_times().untracked_data(),
                  .slot_of_body = grouping_.slot_of_body.data(),
                  .bodies = bodies + group.bodies.begin,
                  .body_count = group.bodies.size(),
@@ -89,10 +90,10 @@ void Solver::run_substep(GroupStep& step, uint32_t bouncy_sets) {
 
 void Solver::review(GroupStep& step, Review& review) {
   const uint32_t sets = scratch_[step.workspace].workspace.open_sets;
-  const bool in_turn = is_in_turn(step.group.restless, dynamics_.space.step_count);
+  const bool in_turn = is_in_turn(step.group.restless, dynamics_.space.step_count());
   bool alarmed = false;
   for_sets(sets, [&](ConstraintSet& set, uint32_t /*bit*/) { alarmed |= set.measure(step); });
-  const bool due = (in_turn && step.group.level > 0) || dynamics_.space.step_count % tuning::long_interval == 0;
+  const bool due = (in_turn && step.group.level > 0) || dynamics_.space.step_count() % tuning::long_interval == 0;
   if (!due && !step.group.untried && !alarmed) return;
   step.runner.each(1, [&](uint32_t /*job*/) {
     kernels_->measure({step.context, 0, body_blocks(step.context), 0});
@@ -165,7 +166,7 @@ void Solver::solve_groups(Workers& workers) {
   });
   deferred_.clear();
   for (Scratch& scratch : scratch_) {
-    dynamics_.graph_changed |= std::exchange(scratch.review.replanned, false);
+    if (std::exchange(scratch.review.replanned, false)) dynamics_.outdate_plan();
     deferred_.insert(deferred_.end(), scratch.review.deferred.begin(), scratch.review.deferred.end());
     scratch.review.deferred.clear();
   }
@@ -174,48 +175,48 @@ void Solver::solve_groups(Workers& workers) {
 void Solver::collect(Workers& workers) {
   deflected.clear();
   for (Scratch& scratch : scratch_) {
-    dynamics_.space.broad_phase.list_moved(scratch.renewed);
+    dynamics_.space.list_moved(scratch.renewed);
     scratch.renewed.clear();
     deflected.insert(deflected.end(), scratch.deflected.begin(), scratch.deflected.end());
     overflows.insert(overflows.end(), scratch.overflows.begin(), scratch.overflows.end());
     scratch.deflected.clear();
     scratch.overflows.clear();
   }
-  dynamics_.space.broad_phase.refit(workers);
-  std::ranges::sort(deflected);
-  std::ranges::sort(overflows);
+  dynamics_.space.refit(workers);
+  sort_items(deflected);
+  sort_items(overflows);
 }
 
 void Solver::mark_dirty(Workers& workers) {
-  for (const Table<uint32_t>* awake : {&dynamics_.awake_dynamic, &dynamics_.awake_kinematic}) {
-    mark_rows_dirty(dynamics_.space.motions, *awake, std::identity(), workers);
-    mark_rows_dirty(dynamics_.idle_times, *awake, std::identity(), workers);
+  for (const std::span<const uint32_t> awake : {dynamics_.awake.dynamic(), dynamics_.awake.kinematic()}) {
+    mark_rows_dirty(dynamics_.space.write_motions(), awake, std::identity(), workers);
+    mark_rows_dirty(dynamics_.awake.write_idle_times(), awake, std::identity(), workers);
   }
   for_sets(needed_sets_, [&](ConstraintSet& set, uint32_t /*bit*/) { set.mark_dirty(workers); });
 }
 
 void Solver::advance(Workers& workers) {
-  solved_count_ = dynamics_.awake_dynamic.size();
+  solved_count_ = dynamics_.awake.dynamic().size();
   for (reruns_left_ = tuning::max_reruns;; --reruns_left_) {
     solve_groups(workers);
     if (deferred_.empty()) break;
     regroup(deferred_, workers);
   }
   // Kinematic bodies move last, since every group reads where they started.
-  const Table<uint32_t>& kinematic = dynamics_.awake_kinematic;
+  const std::span<const uint32_t> kinematic = dynamics_.awake.kinematic();
   workers.for_pieces(uint32_t(kinematic.size()), 512, [&](uint32_t begin, uint32_t end, int worker) {
     const Group group{.bodies = {begin, end}};
     open(group, none, kinematic.data(), worker);
     run_group(group, none, worker, {}, scratch_[worker]);
   });
-  dynamics_.last_substep = reference_substep(dynamics_);
+  dynamics_.set_last_substep(reference_substep(dynamics_));
   collect(workers);
 }
 
 void Solver::solve(Workers& workers) {
   scratch_.fit(workers);
-  at_least(starts_, dynamics_.links.size());
-  substep_before_ = dynamics_.last_substep;
+  at_least(starts_, dynamics_.bodies.size());
+  substep_before_ = dynamics_.last_substep();
   overflows.clear();
   mark_dirty(workers);
   for_sets(needed_sets_, [&](ConstraintSet& set, uint32_t /*bit*/) { set.remember(); });
@@ -224,31 +225,31 @@ void Solver::solve(Workers& workers) {
 
 void Solver::rewind(std::span<const uint32_t> bodies) {
   const auto restore = [&](uint32_t body) {
-    dynamics_.space.motions.edit(body) = starts_[body].motion;
-    dynamics_.idle_times.edit(body) = starts_[body].idle_time;
+    dynamics_.space.write_motions().edit(body) = starts_[body].motion;
+    dynamics_.awake.write_idle_times().edit(body) = starts_[body].idle_time;
   };
-  uint8_t* marks = at_least(marks_, dynamics_.links.size());
+  uint8_t* marks = at_least(marks_, dynamics_.bodies.size());
   for (const uint32_t body : bodies) marks[dynamics_.islands.root(body)] = 1;
   rewound.clear();
-  for (size_t place = 0; place < dynamics_.awake_dynamic.size(); ++place) {
-    const uint32_t body = dynamics_.awake_dynamic[place];
+  for (size_t place = 0; place < dynamics_.awake.dynamic().size(); ++place) {
+    const uint32_t body = dynamics_.awake.dynamic()[place];
     if (marks[dynamics_.islands.root(body)] == 0) continue;
     rewound.push_back(body);
     if (place < solved_count_) restore(body);
   }
   for (const uint32_t body : rewound) marks[body] = 1;
-  for (const uint32_t body : dynamics_.awake_kinematic) restore(body);
-  std::erase_if(overflows, [&](uint32_t body) { return marks[body] != 0 || !dynamics_.space.is_dynamic(body); });
-  dynamics_.last_substep = substep_before_;
-  for_sets(needed_sets_, [&](ConstraintSet& set, uint32_t /*bit*/) { set.rewind({marks, dynamics_.links.size()}); });
+  for (const uint32_t body : dynamics_.awake.kinematic()) restore(body);
+  overflows.erase_if([&](uint32_t body) { return marks[body] != 0 || !dynamics_.space.is_dynamic(body); });
+  dynamics_.set_last_substep(substep_before_);
+  for_sets(needed_sets_, [&](ConstraintSet& set, uint32_t /*bit*/) { set.rewind({marks, dynamics_.bodies.size()}); });
   for (const uint32_t body : rewound) marks[body] = 0;
 }
 
 void Solver::solve_again(Workers& workers) {
-  if (dynamics_.awake_dynamic.size() > solved_count_) forces.gather();
+  if (dynamics_.awake.dynamic().size() > solved_count_) forces.gather();
   mark_dirty(workers);
   regroup(rewound, workers);
-  dynamics_.graph_changed = true;
+  dynamics_.outdate_plan();
   advance(workers);
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/sort.hpp"
 #include "geometry/distance/support.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -69,7 +70,7 @@ struct Placed {
       found.push_back(index);
       return true;
     });
-    std::sort(found.begin() + first, found.end());
+    sort_items(std::span(found.begin() + first, found.end()));
   }
 };
 

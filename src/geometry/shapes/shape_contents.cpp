@@ -1,6 +1,7 @@
 // Reads back what a shape was made of, for drawing and saving.
 #include <algorithm>
 
+#include "base/sort.hpp"
 #include "geometry/builders/shape_builder.hpp"
 #include "geometry/surfaces/facet_mesh.hpp"
 #include "geometry/surfaces/heightfield.hpp"
@@ -120,7 +121,7 @@ std::vector<EdgeEnds> Shape<D>::edges() const {
     for (const std::vector<uint32_t>& ring : polygons_of(*data_->hull)) add_ring(ring);
   }
   for (const FacetMesh::Indices& facet : facets_of(*this)) add_ring(facet);
-  std::ranges::sort(lines);
+  core::sort_items(lines);
   lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
   return lines;
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/sort.hpp"
 #include "geometry/builders/shape_builder.hpp"
 #include "geometry/primitives/moments.hpp"
 #include "geometry/tree/tree_cast.hpp"
@@ -18,7 +19,7 @@ constexpr size_t max_neighbors = 32;
 Array<uint32_t> weld(std::span<const Vec> vertices) {
   Array<uint32_t> order(vertices.size()), first(vertices.size());
   std::iota(order.begin(), order.end(), 0U);
-  std::ranges::sort(order, [&](uint32_t a, uint32_t b) {
+  sort_items(order, [&](uint32_t a, uint32_t b) {
     return vertices[a] == vertices[b] ? a < b : comes_before(vertices[a], vertices[b]);
   });
   for (size_t i = 0; i < order.size(); ++i) {
@@ -44,8 +45,7 @@ Array<Keyed> sorted(const Array<Keyed>& items, size_t vertex_count) {
   Array<Keyed> result(items.size());
   for (const Keyed& item : items) result[ends[item.lowest]++] = item;
   for (size_t vertex = 0, start = 0; vertex < vertex_count; start = ends[vertex++]) {
-    std::sort(result.begin() + ptrdiff_t(start), result.begin() + ends[vertex],
-              [](const Keyed& a, const Keyed& b) { return a.rest != b.rest ? a.rest < b.rest : a.item < b.item; });
+    sort_items(std::span(result.begin() + ptrdiff_t(start), result.begin() + ends[vertex]), [](const Keyed& a, const Keyed& b) { return a.rest != b.rest ? a.rest < b.rest : a.item < b.item; });
   }
   return result;
 }
@@ -224,7 +224,7 @@ void FacetMesh::find_facets(const Aabb& box, Array<uint32_t>& found) const {
     found.push_back(facet_of(item));
     return true;
   });
-  std::sort(found.begin() + start, found.end());
+  sort_items(std::span(found.begin() + start, found.end()));
 }
 
 float FacetMesh::cast(const Vec& origin, const Vec& direction, const Vec& half, float limit,

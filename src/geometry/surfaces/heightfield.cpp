@@ -73,7 +73,7 @@ Heightfield::Heightfield(std::span<const float> heights, const HeightfieldOption
       spacing_(options.spacing),
       row_spacing_(dim == 2 ? 1 : options.row_spacing) {
   one_sided = solid_behind = true;
-  for (const uint8_t material : options.materials) materials.insert(materials.end(), facets_per_cell, material);
+  for (const uint8_t material : options.materials) materials.resize(materials.size() + facets_per_cell, material);
   whole_.size = int(std::bit_ceil(uint32_t(max(leaf_size, max(cell_columns(), cell_rows())))));
   replace({.columns = columns_}, heights);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/sort.hpp"
 #include "base/parallel/shared_word.hpp"
 #include "base/parallel/workers.hpp"
 
@@ -92,9 +93,13 @@ size_t divide(std::span<Piece> pieces, bool evenly, bool carefully = false) {
     if (below > 0 && below < pieces.size()) return below;
   }
   const size_t half = pieces.size() / 2;
-  std::nth_element(pieces.begin(), pieces.begin() + half, pieces.end(), [&](const Piece& a, const Piece& b) {
+  const auto before = [&](const Piece& a, const Piece& b) {
     return place(a) != place(b) ? place(a) < place(b) : a.index * 2 + a.is_node < b.index * 2 + b.is_node;
-  });
+  };
+  if constexpr (small_code)
+    sort_items(pieces, before);
+  else
+    std::nth_element(pieces.begin(), pieces.begin() + half, pieces.end(), before);
   return half;
 }
 

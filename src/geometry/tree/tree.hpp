@@ -116,6 +116,9 @@ class Tree {
   /// call.
   void rebalance(uint32_t moves, Workers& workers);
 
+  /// Whether it holds `item_count` items, its links agree both ways, and each box holds those below it.
+  [[nodiscard]] bool is_sound(uint32_t item_count) const;
+
   [[nodiscard]] bool empty() const { return root_ == none; }
   [[nodiscard]] uint32_t root() const { return root_; }
   [[nodiscard]] const TreeNode& node(uint32_t index) const { return nodes_[index]; }

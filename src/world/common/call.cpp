@@ -3,28 +3,19 @@
 #include "dynamics/graph/dynamics.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
-namespace {
-
-[[maybe_unused]] bool is_positive_definite(float inertia) { return inertia > 0 && is_finite(inertia); }
-
-[[maybe_unused]] bool is_positive_definite(const nd::Tensor<float>& inertia) {
-  return is_finite(inertia * nd::Vec<3>::all(1)) && min_coordinate(principal(inertia).moments) > 0;
-}
-
-}  // namespace
 
 Call::Call(WorldBase& world, const char* name, int needs) : world_(&world), name_(name) { admit(needs); }
 
 Call::Call(const Body& body, const char* name, int needs) : world_(world_of(body)), name_(name) {
-  open(body, world_ != nullptr && is_alive(body, space().bodies), "the body", needs);
+  open(body, world_ != nullptr && is_alive(body, space().bodies()), "the body", needs);
 }
 
 Call::Call(const Collider& collider, const char* name, int needs) : world_(world_of(collider)), name_(name) {
-  open(collider, world_ != nullptr && is_alive(collider, space().colliders), "the collider", needs);
+  open(collider, world_ != nullptr && is_alive(collider, space().colliders()), "the collider", needs);
 }
 
 Call::Call(const Joint& joint, const char* name, int needs) : world_(world_of(joint)), name_(name) {
-  open(joint, world_ != nullptr && is_alive(joint, dynamics().joints), "the joint", needs);
+  open(joint, world_ != nullptr && is_alive(joint, dynamics().joints.records()), "the joint", needs);
 }
 
 Call::Call(const Handle& handle, bool alive, const char* kind, const char* name, int needs)
@@ -87,8 +78,12 @@ bool Call::rotation(const char* what, const Rotation& value) const {
   return require(is_rotation(value), what, "is zero or not finite");
 }
 
-bool Call::inertia(const char* what, const Inertia& value) const {
-  return require(is_positive_definite(value), what, "must be finite and positive about every axis");
+bool Call::inertia(const char* what, float value) const {
+  return require(value > 0 && is_finite(value), what, "must be finite and positive about every axis");
+}
+
+bool Call::inertia(const char* what, const nd::Tensor<float>& value) const {
+  return inertia(what, is_finite(value * nd::Vec<3>::all(1)) ? min_coordinate(principal(value).moments) : 0);
 }
 
 bool Call::body_type(BodyType type) const { return require(type <= BodyType::Dynamic, "type", "is not a body type"); }
@@ -104,7 +99,7 @@ bool Call::own_body(const char* what, const Body& body, uint32_t& index) const {
   index = uint32_t(body.id());
   return require(body.id() != 0, what, "is a null handle") &&
          require(world_of(body) == world_, what, "belongs to another world") &&
-         require(is_alive(body, space().bodies), what, "has been removed");
+         require(is_alive(body, space().bodies()), what, "has been removed");
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -31,10 +31,8 @@ class Call {
   [[nodiscard]] Dynamics& dynamics() const { return *world_->dynamics; }
   /// Of the handle's object.
   [[nodiscard]] uint32_t index() const { return index_; }
-  [[nodiscard]] const BodyRecord& body() const { return space().bodies[index_]; }
-  [[nodiscard]] const ColliderRecord& collider() const { return space().colliders[index_]; }
-  [[nodiscard]] BodyRecord& edit_body() const { return space().bodies.edit(index_); }
-  [[nodiscard]] ColliderRecord& edit_collider() const { return space().colliders.edit(index_); }
+  [[nodiscard]] const BodyRecord& body() const { return space().body(index_); }
+  [[nodiscard]] const ColliderRecord& collider() const { return space().collider(index_); }
 
   // Each of these reports "<what> <fault>" and returns false if the check fails.
   bool require(bool holds, std::string_view what, std::string_view fault = {}) const {
@@ -54,7 +52,8 @@ class Call {
   bool fraction(const char* what, float value) const;
   bool direction(const char* what, const Vec& value) const;
   bool rotation(const char* what, const Rotation& value) const;
-  bool inertia(const char* what, const Inertia& value) const;
+  bool inertia(const char* what, float value) const;
+  bool inertia(const char* what, const nd::Tensor<float>& value) const;
   bool body_type(BodyType type) const;
   bool shape(const Shape& value) const;
   bool shape_for(uint32_t body, const Shape& value) const;

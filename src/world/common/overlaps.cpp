@@ -8,9 +8,9 @@ namespace tumble::core::TUMBLE_DIM {
 
 // Sensors are mostly balls and boxes, and what they see is mostly well inside or well outside.
 Estimate estimate_gap(const Space& space, uint32_t larger, uint32_t smaller) {
-  const ColliderRecord &record = space.colliders[larger], &other = space.colliders[smaller];
-  const Extent &own = space.extents[larger], &seen = space.extents[smaller];
-  const Placement &at = space.motions[record.body].at, &other_at = space.motions[other.body].at;
+  const ColliderRecord &record = space.collider(larger), &other = space.collider(smaller);
+  const Extent &own = space.extent(larger), &seen = space.extent(smaller);
+  const Placement &at = space.motion(record.body).at, &other_at = space.motion(other.body).at;
   Vec offset = offset_between(at, other_at);
   if (seen.center != Vec{}) offset += other_at.rotation * seen.center;
   if (own.center != Vec{}) offset -= at.rotation * own.center;
@@ -34,25 +34,25 @@ Estimate estimate_gap(const Space& space, uint32_t larger, uint32_t smaller) {
 
 bool has_crossed(const WorldBase& world, const Watch& watch, float least_gap) {
   const Space& space = world.space;
-  const uint32_t* collider = space.pairs[watch.pair].collider;
+  const uint32_t* collider = space.pair(watch.pair).collider;
   const Geometry &a = space.geometry(collider[0]), &b = space.geometry(collider[1]);
   const float margin = margin_of(space, watch.pair);
   const Motion* start[2];
   Vec shift[2];
   float turning = 0;
   for (size_t side = 0; side < 2; ++side) {
-    const uint32_t body = space.colliders[collider[side]].body;
-    const Placement& end = space.motions[body].at;
+    const uint32_t body = space.collider(collider[side]).body;
+    const Placement& end = space.motion(body).at;
     start[side] = &world.start_of(body);
     shift[side] = offset_between(start[side]->at, end);
-    if (const float max_extent = space.extents[collider[side]].max_extent; max_extent > 0)
+    if (const float max_extent = space.extent(collider[side]).max_extent; max_extent > 0)
       turning += pi / 2 * chord(end.rotation * inverse(start[side]->at.rotation)) * max_extent;
   }
   const float travel = length(shift[1] - shift[0]) + turning;
   if (least_gap > travel || (!watch.fresh && travel <= 2 * margin)) return false;
   Sweep path[2];
   for (size_t side = 0; side < 2; ++side) {
-    const LocalPose& from_center = space.colliders[collider[side]].from_center;
+    const LocalPose& from_center = space.collider(collider[side]).from_center;
     path[side] = Sweep::between(center_pose(*start[side]) * from_center, space.collider_pose(collider[side]),
                                 inverse(from_center).position);
   }
@@ -62,8 +62,8 @@ bool has_crossed(const WorldBase& world, const Watch& watch, float least_gap) {
 
 void judge_overlap(const WorldBase& world, Watch& watch) {
   const Space& space = world.space;
-  const uint32_t* collider = space.pairs[watch.pair].collider;
-  const int larger = space.extents[collider[1]].radius > space.extents[collider[0]].radius ? 1 : 0;
+  const uint32_t* collider = space.pair(watch.pair).collider;
+  const int larger = space.extent(collider[1]).radius > space.extent(collider[0]).radius ? 1 : 0;
   const Estimate gap = space.collision_only ? Estimate{-infinity, infinity}
                                             : estimate_gap(space, collider[larger], collider[1 - larger]);
   const Geometry &a = space.geometry(collider[0]), &b = space.geometry(collider[1]);

@@ -1,5 +1,6 @@
 #include "world/common/watches.hpp"
 
+#include "base/sort.hpp"
 #include "geometry/distance/distance.hpp"
 #include "world/common/overlaps.hpp"
 #include "world/common/world_base.hpp"
@@ -11,14 +12,14 @@ Watches::Watches(WorldBase& world) : world_(world), space_(world.space) {}
 void Watches::exchange(uint32_t first, uint32_t second) {
   if (first == second) return;
   std::swap(watches.edit(first), watches.edit(second));
-  for (const uint32_t index : {first, second}) space_.pairs.edit(watches[index].pair).watch = index;
+  for (const uint32_t index : {first, second}) space_.set_watch(watches[index].pair, index);
 }
 
 Watch& Watches::watch(uint32_t pair) {
-  PairRecord& record = space_.pairs.edit(pair);
+  const PairRecord& record = space_.pair(pair);
   if (record.watch == none) {
-    record.watch = uint32_t(watches.size());
-    const bool sensor = space_.colliders[record.collider[0]].sensor || space_.colliders[record.collider[1]].sensor;
+    space_.set_watch(pair, uint32_t(watches.size()));
+    const bool sensor = space_.collider(record.collider[0]).sensor || space_.collider(record.collider[1]).sensor;
     watches.push_back({.pair = pair, .sensor = sensor || space_.collision_only});
   }
   if (record.watch >= lively) exchange(record.watch, lively++);
@@ -26,7 +27,7 @@ Watch& Watches::watch(uint32_t pair) {
 }
 
 bool Watches::may_report(uint32_t collider, uint32_t other) const {
-  const ColliderRecord &a = space_.colliders[collider], &b = space_.colliders[other];
+  const ColliderRecord &a = space_.collider(collider), &b = space_.collider(other);
   const Listeners& listeners = world_.events.listeners;
   return a.events || b.events || a.sensor || b.sensor || space_.collision_only ||
          (listeners.any(Topic::ContactBegin, Topic::ContactEnd) &&
@@ -34,8 +35,8 @@ bool Watches::may_report(uint32_t collider, uint32_t other) const {
 }
 
 void Watches::consider(uint32_t pair) {
-  const PairRecord& record = space_.pairs[pair];
-  const ColliderRecord &a = space_.colliders[record.collider[0]], &b = space_.colliders[record.collider[1]];
+  const PairRecord& record = space_.pair(pair);
+  const ColliderRecord &a = space_.collider(record.collider[0]), &b = space_.collider(record.collider[1]);
   const bool ruled = !record.overlap_only && space_.has_rules(a, b);
   if (!ruled && record.watch == none && !may_report(record.collider[0], record.collider[1])) return;
   Watch& watched = watch(pair);
@@ -48,7 +49,7 @@ void Watches::consider_collider(uint32_t collider) {
 }
 
 void Watches::offer(uint32_t pair) {
-  if (space_.pairs[pair].watch == none) return consider(pair);
+  if (space_.pair(pair).watch == none) return consider(pair);
   Watch& watched = watch(pair);
   watched.fresh |= watched.touching && !watched.reported && is_wanted(watched, Topic::ContactBegin, Topic::ContactEnd);
 }
@@ -59,7 +60,7 @@ void Watches::offer_pairs_of(const Parties& wanted) {
     if (party.collider.id != 0) return space_.for_pairs(uint32_t(party.collider.id), visit);
     if (party.body.id != 0) return space_.for_body_pairs(uint32_t(party.body.id), visit);
   }
-  for (const PairEntry& entry : space_.pair_entries.all()) offer(entry.id);
+  for (const PairEntry& entry : space_.all_pairs()) offer(entry.id);
 }
 
 void Watches::offer_to_newer(const std::shared_ptr<SnapshotToken>& token) {
@@ -73,18 +74,18 @@ void Watches::offer_to_newer(const std::shared_ptr<SnapshotToken>& token) {
 }
 
 void Watches::pair_ending(uint32_t pair) {
-  const uint32_t index = space_.pairs[pair].watch;
+  const uint32_t index = space_.pair(pair).watch;
   if (index == none) return;
   if (watches[index].reported) endings.push_back({reported_parties(watches[index]), watches[index].sensor});
   if (index < lively) exchange(index, --lively);
-  exchange(space_.pairs[pair].watch, uint32_t(watches.size() - 1));
+  exchange(space_.pair(pair).watch, uint32_t(watches.size() - 1));
   watches.pop_back();
-  space_.pairs.edit(pair).watch = none;
+  space_.set_watch(pair, none);
 }
 
 Parties Watches::parties(uint32_t collider, uint32_t other) const {
   const auto party = [&](uint32_t index) {
-    const ColliderRecord& record = space_.colliders[index];
+    const ColliderRecord& record = space_.collider(index);
     return Party{mark_of(index, record.identity), world_.body_mark(record.body), record.filter.category,
                  record.filter.group};
   };
@@ -92,7 +93,7 @@ Parties Watches::parties(uint32_t collider, uint32_t other) const {
 }
 
 Parties Watches::reported_parties(const Watch& watch) const {
-  const uint32_t* collider = space_.pairs[watch.pair].collider;
+  const uint32_t* collider = space_.pair(watch.pair).collider;
   Parties found = parties(collider[0], collider[1]);
   for (size_t side = 0; side < 2; ++side) {
     found[side].category = watch.category[side];
@@ -103,7 +104,7 @@ Parties Watches::reported_parties(const Watch& watch) const {
 }
 
 void Watches::name_sides(const Parties& parties, Phase phase, nd::PairEvent<dim>& event) const {
-  event.step = space_.step_count;
+  event.step = space_.step_count();
   event.phase = phase;
   world_.assign(event.a, parties[0].collider);
   world_.assign(event.b, parties[1].collider);
@@ -112,8 +113,8 @@ void Watches::name_sides(const Parties& parties, Phase phase, nd::PairEvent<dim>
 }
 
 bool Watches::is_wanted(const Watch& watch, Topic first, Topic last) const {
-  const uint32_t* collider = space_.pairs[watch.pair].collider;
-  const ColliderRecord &a = space_.colliders[collider[0]], &b = space_.colliders[collider[1]];
+  const uint32_t* collider = space_.pair(watch.pair).collider;
+  const ColliderRecord &a = space_.collider(collider[0]), &b = space_.collider(collider[1]);
   const auto lets = [](uint64_t mask, uint64_t category) { return mask == all_categories || (mask & category) != 0; };
   if (!lets(a.event_mask, b.filter.category) || !lets(b.event_mask, a.filter.category)) return false;
   const Listeners& listeners = world_.events.listeners;
@@ -123,8 +124,8 @@ bool Watches::is_wanted(const Watch& watch, Topic first, Topic last) const {
 
 // Many pairs are sorted sooner as bits.
 void Watches::sort_due() {
-  const size_t words = space_.pairs.size() / 64 + 1;
-  if (due_.size() * 16 < words) return std::sort(due_.begin(), due_.end());
+  const size_t words = space_.state().pairs.size() / 64 + 1;
+  if (due_.size() * 16 < words) return sort_items(due_);
   uint64_t* bits = at_least(due_bits_, words);
   for (const uint32_t pair : due_) bits[pair / 64] |= uint64_t{1} << pair % 64;
   due_.clear();
@@ -137,23 +138,23 @@ void Watches::sort_due() {
 /// Whether it has a stay event though nothing moves. Between static bodies, that is only for a listener.
 bool Watches::keeps_telling(const Watch& watch) const {
   if (!watch.sensor || !watch.reported) return false;
-  const auto [a, b] = space_.pair_entries[watch.pair].body;
-  return space_.bodies[a].type != BodyType::Static || space_.bodies[b].type != BodyType::Static ||
-         space_.collision_only || world_.events.listeners.any(Topic::SensorStay, Topic::SensorStay);
+  const auto [a, b] = space_.pair_entry(watch.pair).body;
+  return space_.body(a).type != BodyType::Static || space_.body(b).type != BodyType::Static || space_.collision_only ||
+         world_.events.listeners.any(Topic::SensorStay, Topic::SensorStay);
 }
 
 std::span<const uint32_t> Watches::find_due(bool only_ruled) {
   due_.clear();
   const auto look_at = [&](const Watch& watch) {
     if (watch.vetoed || (only_ruled && !watch.ruled)) return;
-    if (watch.fresh || keeps_telling(watch) || is_stirring(space_.pair_entries[watch.pair])) due_.push_back(watch.pair);
+    if (watch.fresh || keeps_telling(watch) || is_stirring(space_.pair_entry(watch.pair))) due_.push_back(watch.pair);
   };
-  const std::span<const PairEntry> active = space_.pair_entries.active();
+  const std::span<const PairEntry> active = space_.active_pairs();
   const bool all =
       watches.size() - lively <= active.size() || world_.events.listeners.any(Topic::SensorStay, Topic::SensorStay);
   std::for_each_n(watches.begin(), all ? watches.size() : lively, look_at);
   for (const PairEntry& entry : all ? active.first(0) : active) {
-    if (const uint32_t index = space_.pairs[entry.id].watch; index != none && index >= lively) look_at(watches[index]);
+    if (const uint32_t index = space_.pair(entry.id).watch; index != none && index >= lively) look_at(watches[index]);
   }
   sort_due();
   return due_;
@@ -161,18 +162,17 @@ std::span<const uint32_t> Watches::find_due(bool only_ruled) {
 
 // A solid pair's contacts sleep with its dynamic body, whatever a kinematic one beside it does.
 bool Watches::is_stirring(const PairEntry& entry) const {
-  return space_.bodies[entry.body[1]].awake ||
-         (space_.bodies[entry.body[0]].awake && space_.pairs[entry.id].overlap_only);
+  return space_.body(entry.body[1]).awake || (space_.body(entry.body[0]).awake && space_.pair(entry.id).overlap_only);
 }
 
 PairMotion Watches::start(uint32_t pair) const {
-  const auto [a, b] = space_.pair_entries[pair].body;
+  const auto [a, b] = space_.pair_entry(pair).body;
   return {world_.start_of(a), world_.start_of(b)};
 }
 
 void Watches::describe_overlap(uint32_t pair, ContactEvent& event) {
-  const uint32_t* collider = space_.pairs[pair].collider;
-  const ColliderRecord &a = space_.colliders[collider[0]], &b = space_.colliders[collider[1]];
+  const uint32_t* collider = space_.pair(pair).collider;
+  const ColliderRecord &a = space_.collider(collider[0]), &b = space_.collider(collider[1]);
   const PairMotion now = motion_of(space_, pair), before = start(pair);
   // What has passed right through is described as it was on its way in.
   const PairMotion& motion = watch(pair).touching ? now : before;
@@ -206,7 +206,7 @@ void Watches::describe_overlap(uint32_t pair, ContactEvent& event) {
     deepest = {
         closest->normal, 1, {closest->point_b - center}, {closest->distance}, {closest->part_a, closest->part_b}};
   }
-  describe(space_, space_.pairs[pair].collider, deepest, motion, event);
+  describe(space_, space_.pair(pair).collider, deepest, motion, event);
 }
 
 void Watches::add_event(const Parties& parties, bool sensor, Phase phase, uint32_t pair) {
@@ -217,24 +217,24 @@ void Watches::add_event(const Parties& parties, bool sensor, Phase phase, uint32
   name_sides(parties, phase, event);
   event.first = phase == Phase::Begin;
   if (phase != Phase::End)
-    space_.pairs[pair].overlap_only ? describe_overlap(pair, event) : world_.describe_contact(pair, event);
+    space_.pair(pair).overlap_only ? describe_overlap(pair, event) : world_.describe_contact(pair, event);
   world_.events.add(std::move(event), parties);
 }
 
 void Watches::report_touch(Watch& watch) {
   if (watch.reported) {
-    const bool stays = keeps_telling(watch) || is_stirring(space_.pair_entries[watch.pair]);
+    const bool stays = keeps_telling(watch) || is_stirring(space_.pair_entry(watch.pair));
     if (stays && is_wanted(watch, Topic::ContactStay, Topic::ContactStay))
       add_event(reported_parties(watch), watch.sensor, Phase::Stay, watch.pair);
     return;
   }
   if (!is_wanted(watch, Topic::ContactBegin, Topic::ContactEnd)) return;
-  const uint32_t* collider = space_.pairs[watch.pair].collider;
+  const uint32_t* collider = space_.pair(watch.pair).collider;
   for (int side = 0; side < 2; ++side) {
-    watch.category[side] = space_.colliders[collider[side]].filter.category;
-    watch.group[side] = space_.colliders[collider[side]].filter.group;
+    watch.category[side] = space_.collider(collider[side]).filter.category;
+    watch.group[side] = space_.collider(collider[side]).filter.group;
   }
-  watch.sensor_is_second = !space_.colliders[collider[0]].sensor && space_.colliders[collider[1]].sensor;
+  watch.sensor_is_second = !space_.collider(collider[0]).sensor && space_.collider(collider[1]).sensor;
   watch.reported = watch.touching;
   add_event(reported_parties(watch), watch.sensor, Phase::Begin, watch.pair);
   if (!watch.touching) add_event(reported_parties(watch), watch.sensor, Phase::End, none);
@@ -244,9 +244,9 @@ void Watches::report_touch(Watch& watch) {
 void Watches::report() {
   for (const uint32_t pair : find_due(false)) {
     Watch& watched = watch(pair);
-    if (!space_.pairs[pair].overlap_only)
+    if (!space_.pair(pair).overlap_only)
       world_.judge_contact(watched);
-    else if (watched.fresh || is_stirring(space_.pair_entries[pair]))
+    else if (watched.fresh || is_stirring(space_.pair_entry(pair)))
       judge_overlap(world_, watched);
     if (!watched.reported || watched.touching) continue;
     endings.push_back({reported_parties(watched), watched.sensor});
@@ -261,7 +261,7 @@ void Watches::report() {
   }
   for (uint32_t index = lively; index-- > 0;) {
     const Watch& watched = watches[index];
-    const bool is_due = watched.fresh || keeps_telling(watched) || is_stirring(space_.pair_entries[watched.pair]);
+    const bool is_due = watched.fresh || keeps_telling(watched) || is_stirring(space_.pair_entry(watched.pair));
     if (!is_due || watched.vetoed) exchange(index, --lively);
   }
 }

@@ -1,5 +1,7 @@
 #include "world/common/world_base.hpp"
 
+#include "base/sort.hpp"
+
 namespace tumble::core::TUMBLE_DIM {
 
 WorldBase::WorldBase() : link_(new detail::WorldLink{.world = this}) { space.observer = this; }
@@ -48,7 +50,7 @@ Listeners::IsAlive WorldBase::listener_is_needed() {
     for (const Party& party : ending.parties)
       awaited_.insert(awaited_.end(), {party.collider.serial, party.body.serial});
   }
-  std::sort(awaited_.begin(), awaited_.end());
+  sort_items(awaited_);
   return [this](const Listeners::Entry& entry) {
     const auto waits = [&](const Mark& mark) {
       return mark.serial != 0 && std::ranges::binary_search(awaited_, mark.serial);
@@ -72,14 +74,14 @@ void WorldBase::abandon(std::unique_ptr<WorldBase> world) {
 }
 
 Mark WorldBase::body_mark(uint32_t body) const {
-  return body == none || space.bodies[body].hidden ? Mark{} : mark_of(body, space.bodies[body].identity);
+  return body == none || space.body(body).hidden ? Mark{} : mark_of(body, space.body(body).identity);
 }
 
 Party WorldBase::body_party(uint32_t body) const {
   Party party{.body = body_mark(body)};
   if (party.body.serial == 0) return party;
   space.for_colliders(body, [&](uint32_t collider) {
-    const Filter& filter = space.colliders[collider].filter;
+    const Filter& filter = space.collider(collider).filter;
     party.category |= filter.category;
     if (party.group == 0) party.group = filter.group;
   });
@@ -92,16 +94,16 @@ bool WorldBase::exist(const Parties& parties) const {
     return mark.serial == 0 || (index != none && records[index].identity.serial == mark.serial);
   };
   return std::ranges::all_of(parties, [&](const Party& party) {
-    return alive(space.colliders, party.collider) && alive(space.bodies, party.body);
+    return alive(space.colliders(), party.collider) && alive(space.bodies(), party.body);
   });
 }
 
 Body WorldBase::body_handle(uint32_t body) const {
-  return body == none || space.bodies[body].hidden ? Body() : handle<Body>(body, space.bodies[body].identity);
+  return body == none || space.body(body).hidden ? Body() : handle<Body>(body, space.body(body).identity);
 }
 
 Collider WorldBase::collider_handle(uint32_t collider) const {
-  return collider == none ? Collider() : handle<Collider>(collider, space.colliders[collider].identity);
+  return collider == none ? Collider() : handle<Collider>(collider, space.collider(collider).identity);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

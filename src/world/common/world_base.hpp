@@ -22,11 +22,6 @@ class Dynamics;
 using Body = nd::Body<dim>;
 using Collider = nd::Collider<dim>;
 using Joint = nd::Joint<dim>;
-using BodyOptions = nd::BodyOptions<dim>;
-
-/// That of every hidden body. No handle has it, so none comes to name such a body when another world's state is
-/// restored.
-inline constexpr uint64_t hidden_serial = UINT64_MAX;
 
 inline Id make_id(uint32_t index, const Identity& identity) { return Id(identity.generation) << 32 | index; }
 
@@ -111,7 +106,7 @@ class WorldBase : public SpaceObserver, public OnHeap {
   virtual void describe_contact(uint32_t /*pair*/, ContactEvent& /*event*/) {}
 
   /// After the solve: the body's motion as the step began.
-  [[nodiscard]] virtual const Motion& start_of(uint32_t body) const { return space.motions[body]; }
+  [[nodiscard]] virtual const Motion& start_of(uint32_t body) const { return space.motion(body); }
   /// Its centre of mass, which the space may not know yet if its colliders have just changed.
   [[nodiscard]] virtual Position center_of(uint32_t body) const { return space.center(body); }
 

@@ -5,7 +5,7 @@ namespace tumble::core::TUMBLE_DIM {
 void describe(const Space& space, const uint32_t* collider, const ContactPatch& patch, const PairMotion& motion,
               ContactEvent& event) {
   // Points this near to the deepest count as touching.
-  const float band = min(space.extents[collider[0]].margin, space.extents[collider[1]].margin) / 4;
+  const float band = min(space.extent(collider[0]).margin, space.extent(collider[1]).margin) / 4;
   const float deepest = patch.separation();
   Vec middle;
   float touching = 0;
@@ -20,7 +20,8 @@ void describe(const Space& space, const uint32_t* collider, const ContactPatch& 
   event.approach_speed = -dot(velocity, patch.normal);
 
   // Across a gap, the surfaces meet where b will be once it has closed.
-  const float wait = deepest > 0 && event.approach_speed > 0 ? min(deepest / event.approach_speed, space.time_step) : 0;
+  const float wait =
+      deepest > 0 && event.approach_speed > 0 ? min(deepest / event.approach_speed, space.time_step()) : 0;
   const float gap = deepest - wait * event.approach_speed;
   const Position center = center_pose(motion[1]).position + (motion[1].velocity * wait - patch.normal * (gap / 2));
   for (int i = 0; i < patch.count; ++i) event.points[i] = {center + patch.arms[i], patch.separations[i]};

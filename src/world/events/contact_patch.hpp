@@ -11,8 +11,8 @@ namespace tumble::core::TUMBLE_DIM {
 using PairMotion = std::array<Motion, 2>;
 
 inline PairMotion motion_of(const Space& space, uint32_t pair) {
-  const PairEntry& entry = space.pair_entries[pair];
-  return {space.motions[entry.body[0]], space.motions[entry.body[1]]};
+  const PairEntry& entry = space.pair_entry(pair);
+  return {space.motion(entry.body[0]), space.motion(entry.body[1])};
 }
 
 inline Pose center_pose(const Motion& motion) {
@@ -21,8 +21,8 @@ inline Pose center_pose(const Motion& motion) {
 
 /// The distance within which the pair makes contacts, which scales its other tolerances.
 inline float margin_of(const Space& space, uint32_t pair) {
-  const uint32_t* collider = space.pairs[pair].collider;
-  return min(space.extents[collider[0]].margin, space.extents[collider[1]].margin);
+  const uint32_t* collider = space.pair(pair).collider;
+  return min(space.extent(collider[0]).margin, space.extent(collider[1]).margin);
 }
 
 struct ContactPatch {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/sort.hpp"
+
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
@@ -79,7 +81,7 @@ void Listeners::call(Topic topic, const Parties& parties, const void* event, con
   for_candidates(parties, [&](const std::shared_ptr<Entry>& entry) {
     if (entry->topic == topic && hears(*entry, parties)) due_.push_back(entry);
   });
-  std::sort(due_.begin(), due_.end(), [](const auto& a, const auto& b) { return a->id < b->id; });
+  sort_items(due_, [](const auto& a, const auto& b) { return a->id < b->id; });
   for (const std::shared_ptr<Entry>& entry : due_) {
     if (entry->removed || stop) continue;
     if (entry->once) remove(entry->id);
@@ -96,7 +98,7 @@ bool Listeners::is_own(const std::shared_ptr<SnapshotToken>& token) const {
 
 void Listeners::renew(std::shared_ptr<SnapshotToken>& token, uint64_t last_serial) {
   if (!is_own(token)) {
-    std::erase_if(tokens_, [](const std::weak_ptr<SnapshotToken>& kept) { return kept.expired(); });
+    tokens_.erase_if([](const std::weak_ptr<SnapshotToken>& kept) { return kept.expired(); });
     token = share<SnapshotToken>();
     tokens_.push_back(token);
   }

@@ -6,7 +6,7 @@ namespace {
 
 class Adoption {
  public:
-  explicit Adoption(const WorldBase& world) : first_(world.space.last_serial), last_(first_) {}
+  explicit Adoption(const WorldBase& world) : first_(world.space.last_serial()), last_(first_) {}
 
   /// The serial that an id has in the world, or else a new one.
   template <class Record>
@@ -63,7 +63,7 @@ void follow_bodies(const SpaceState& space, WorldState& state) {
 }
 
 void rename_simulated(Adoption& adoption, SimulatedSnapshot& data, const SimulatedWorld& world) {
-  adoption.rename_joints(data.dynamics.joints, world.graph.joints);
+  adoption.rename_joints(StateAccess::rows(data.dynamics.joints).records, world.graph.joints.records());
   adoption.rename(data.dynamics.generators.records, world.graph.generators.records);
   adoption.rename(data.controllers.characters.records, world.controllers.characters.records);
   [&](auto& vehicles, const auto& own) {
@@ -84,15 +84,15 @@ nd::Snapshot<dim> adopt_serials(const SnapshotData& data, const WorldBase& world
   SpaceState& space = copy->space;
   Adoption adoption(world);
   if (simulated != nullptr) rename_simulated(adoption, *simulated, static_cast<const SimulatedWorld&>(world));
-  adoption.rename(space.bodies, world.space.bodies);
-  adoption.rename(space.colliders, world.space.colliders);
+  adoption.rename(space.bodies, world.space.bodies());
+  adoption.rename(space.colliders, world.space.colliders());
   for (BodyRecord& body : space.bodies.edit_all()) {
     if (body.hidden) body.identity.serial = hidden_serial;
   }
   for (Ending& ending : copy->watches.endings.edit_all()) {
     for (Party& party : ending.parties) {
-      adoption.rename(party.collider, space.colliders, world.space.colliders);
-      adoption.rename(party.body, space.bodies, world.space.bodies);
+      adoption.rename(party.collider, space.colliders, world.space.colliders());
+      adoption.rename(party.body, space.bodies, world.space.bodies());
     }
   }
   if (simulated != nullptr) follow_bodies(space, simulated->world);

@@ -15,12 +15,10 @@ TUMBLE_CHOICES(ForceType::Attractor)
 TUMBLE_FIELDS_WITH_LIMITS(DynamicsSettings, gravity, substeps, sleep, sleep_speed, sleep_time, bounce_threshold,
                           tolerance, budget)
 TUMBLE_FIELDS(MassProperties, mass, local_center_of_mass, inertia)
-TUMBLE_FIELDS_WITH_LIMITS(BodyTraits, mass, mass_given, center_given, inertia_given, outdated, bullet, swept,
-                          allow_sleep, linear_damping, angular_damping, gravity_scale, max_speed, linear_factor,
-                          angular_factor, born)
+TUMBLE_SETTINGS(BodySettings, detail::body_settings)
+TUMBLE_FIELDS_WITH_LIMITS(BodyMass, in_force, mass_given, center_given, inertia_given, outdated, born)
 TUMBLE_FIELDS_WITH_LIMITS(Response, inverse_mass, gravity_scale, force, torque, spin, linear_damping, angular_damping,
-                          max_speed, max_extent, sleep_factor, sweep_distance, length_scale)
-TUMBLE_FIELDS(BodyLinks, contact_colors, joint_colors, first_joint, place)
+                          max_speed, max_extent, sleep_speed, sweep_distance, length_scale)
 TUMBLE_FIELDS(BodyEffort, thickness, error, alarm, level, untried, wary, jammed, spare, direct, restless, linked)
 TUMBLE_FIELDS(Targets::Target, body, pose, steps_left)
 TUMBLE_CHOICES(ContactKind::Foreseen)
@@ -37,60 +35,39 @@ TUMBLE_FIELDS(Generator, type, enabled, local, wakes, has_bodies, has_region, ha
 
 namespace {
 
-bool is_asleep(const BodyRecord& body) { return body.enabled && body.type != BodyType::Static && !body.awake; }
-
 void code_body_dynamics(Coder& coder, const SpaceState& space, DynamicsState& state) {
+  auto& [settings, masses, responses, efforts, forced, outdated] = StateAccess::rows(state.bodies);
+  auto& [dynamic, kinematic, places, idle_times] = StateAccess::rows(state.awake);
+  auto& contacts = StateAccess::rows(state.contacts);
+  auto& joints = StateAccess::rows(state.joints);
   const size_t count = space.bodies.size();
-  state.traits.resize(count);
-  state.responses.resize(count);
-  state.links.resize(count);
-  state.idle_times.resize(count);
-  state.efforts.resize(count);
-  state.forced_bodies.clear();
-  state.outdated_bodies.clear();
+  [&](auto&... tables) { (tables.resize(count), ...); }(settings, masses, responses, efforts, idle_times,
+                                                        contacts.colors, joints.colors);
+  places.resize(count, none);
+  joints.first_joints.resize(count, EdgeLinks::end);
+  forced.clear();
+  outdated.clear();
+  coder(dynamic, kinematic);
   for (uint32_t body = 0; body < count && coder.ok(); ++body) {
     state.islands.isolate(body);
     if (!is_used(space.bodies, body)) continue;
-    BodyTraits& traits = state.traits.edit(body);
-    Response& response = state.responses.edit(body);
-    BodyEffort& effort = state.efforts.edit(body);
-    coder(traits, response, state.links.edit(body), state.idle_times.edit(body), effort);
+    BodyMass& mass = masses.edit(body);
+    Response& response = responses.edit(body);
+    BodyEffort& effort = efforts.edit(body);
+    coder(settings.edit(body), mass, response, effort, places.edit(body), idle_times.edit(body),
+          contacts.colors.edit(body), joints.colors.edit(body), joints.first_joints.edit(body));
     coder.require(effort.level <= top_level && max(effort.untried, effort.direct) <= 1 &&
                       min(effort.thickness, response.length_scale) >= 0,
                   "the effort spent on a body is out of range");
-    if (response.force != Vec{} || response.torque != Angular{}) state.forced_bodies.push_back(body);
-    if (traits.outdated) state.outdated_bodies.push_back(body);
-    coder.require(is_in_range(traits.mass.local_center_of_mass) && traits.mass.mass >= 0 && traits.max_speed >= 0 &&
-                      min_coordinate(response.inverse_mass) >= 0 && response.max_speed >= 0 &&
-                      is_in_range(response.max_extent) && response.max_extent >= 0,
+    if (response.force != Vec{} || response.torque != Angular{}) forced.push_back(body);
+    if (mass.outdated) outdated.push_back(body);
+    coder.require(is_in_range(mass.in_force.local_center_of_mass) && mass.in_force.mass >= 0 &&
+                      settings[body].max_speed >= 0 && min_coordinate(response.inverse_mass) >= 0 &&
+                      response.max_speed >= 0 && is_in_range(response.max_extent) && response.max_extent >= 0,
                   "a body's mass or limits are out of range");
   }
   // Islands follow from the constraints, so they are found again.
-  auto [may_have_split, damaged, parents] = StateAccess::members<3>(state.islands);
-  may_have_split = damaged = true;
-}
-
-/// An awake body knows its place in its list, and a sleeping one the next of its ring.
-bool are_places_sound(const SpaceState& space, const DynamicsState& state) {
-  Array<uint8_t> followed(space.bodies.size());
-  size_t awake = 0;
-  for (uint32_t body = 0; body < space.bodies.size(); ++body) {
-    const BodyRecord& record = space.bodies[body];
-    const uint32_t place = state.links[body].place;
-    const bool dynamic = record.type == BodyType::Dynamic;
-    if (record.awake) {
-      const Table<uint32_t>& list = dynamic ? state.awake_dynamic : state.awake_kinematic;
-      if (place >= list.size() || list[place] != body) return false;
-      ++awake;
-    } else if (is_asleep(record)) {
-      if (place >= followed.size() || std::exchange(followed[place], 1) != 0) return false;
-      const BodyRecord& next = space.bodies[place];
-      if (!is_asleep(next) || next.type != record.type || (!dynamic && place != body)) return false;
-    } else if (place != none) {
-      return false;
-    }
-  }
-  return awake == state.awake_dynamic.size() + state.awake_kinematic.size();
+  state.islands.mark_damaged();
 }
 
 void code_targets(Coder& coder, const SpaceState& space, Targets& all) {
@@ -120,90 +97,44 @@ void code_generators(Coder& coder, Generators& generators) {
   });
 }
 
-bool are_contacts_listed(const SpaceState& space, const DynamicsState& state) {
-  uint32_t left = state.contact_pool.count();
-  for (const PairEntry& entry : space.pair_entries.all()) {
-    for (uint32_t contact = space.pairs[entry.id].first_contact; contact != none; --left) {
-      if (left == 0 || contact >= state.contact_records.size()) return false;
-      if (state.contact_records[contact].pair != entry.id) return false;
-      contact = state.contact_records[contact].next;
-    }
-  }
-  return left == 0;
-}
-
-void code_contacts(Coder& coder, SimulatedSnapshot& data) {
-  const SpaceState& space = data.space;
-  DynamicsState& state = data.dynamics;
-  const Array<uint8_t> used = code_pool(coder, state.contact_pool);
-  state.contact_records.resize(used.size());
-  state.contacts.resize(used.size());
-  state.contact_impulses.resize(used.size());
-  ColorCheck colors(data, &BodyLinks::contact_colors);
-  code_partition(coder, state.contact_entries, used, [&](ContactEntry& entry, bool active) {
+void code_contacts(Coder& coder, const SpaceState& space, ContactTable& table) {
+  auto& rows = StateAccess::rows(table);
+  static_assert(count_fields<std::remove_reference_t<decltype(rows)>>() == 7,
+                "a new table needs a place in the portable form");
+  const Array<uint8_t> used = code_pool(coder, rows.pool);
+  rows.records.resize(used.size());
+  rows.manifolds.resize(used.size());
+  rows.impulses.resize(used.size());
+  code_partition(coder, rows.entries, used, [&](ContactEntry& entry) {
     auto& [id, body, color, point_count, has_extras, disabled] = entry;
-    coder(color, point_count, has_extras, disabled, state.contact_records.edit(id), state.contacts.edit(id),
-          state.contact_impulses.edit(id));
-    if (has_extras != 0) coder(coder.reading() ? put(state.contact_extras, id + 1) : state.contact_extras.edit(id + 1));
-    const uint32_t pair = state.contact_records[id].pair;
-    const bool sound = pair < space.pairs.size() && space.pairs[pair].first_contact != none && point_count >= 1 &&
-                       point_count <= contact_points && max(has_extras, disabled) <= 1;
-    if (!coder.require(sound, "a contact is wrong")) return;
-    std::ranges::copy(space.pair_entries[pair].body, body);
-    coder.require(colors.add(body, color, active), "a contact does not fit its bodies");
+    coder(color, point_count, has_extras, disabled, rows.records.edit(id), rows.manifolds.edit(id),
+          rows.impulses.edit(id));
+    if (has_extras != 0) coder(coder.reading() ? put(rows.extras, id + 1) : rows.extras.edit(id + 1));
+    const uint32_t pair = rows.records[id].pair;
+    const bool sound = space.pair_entries.holds(pair) && point_count >= 1 && point_count <= contact_points &&
+                       max(has_extras, disabled) <= 1;
+    if (coder.require(sound, "a contact is wrong")) std::ranges::copy(space.pair_entries[pair].body, body);
   });
-  coder.require(colors.is_complete() && are_contacts_listed(space, state), "a list of contacts is broken");
 }
 
 }  // namespace
 
-ColorCheck::ColorCheck(const SimulatedSnapshot& data, uint64_t BodyLinks::* colors)
-    : data_(data), colors_(colors), found_(data.space.bodies.size()), rings_(found_.size(), none) {
-  for (uint32_t first = 0; first < rings_.size(); ++first) {
-    if (!is_asleep(data.space.bodies[first])) continue;
-    for (uint32_t body = first; rings_[body] == none; body = data.dynamics.links[body].place) rings_[body] = first;
-  }
-}
-
-bool ColorCheck::add(const uint32_t body[2], uint8_t color, bool active) {
-  int moving = 0;
-  for (const uint32_t own : {body[0], body[1]}) {
-    const BodyRecord& record = data_.space.bodies[own];
-    if (record.type != BodyType::Dynamic) continue;
-    if (color >= color_count || record.awake != active) return false;
-    ++moving;
-    const uint64_t bit = uint64_t{1} << color;
-    if ((std::exchange(found_[own], found_[own] | bit) & bit) != 0 && !is_overflow(color)) return false;
-  }
-  return color < first_anchored_color ? moving == 2 && rings_[body[0]] == rings_[body[1]] : moving == 1;
-}
-
-bool ColorCheck::is_complete() const {
-  // A body's bit for an overflow colour outlasts those constraints.
-  constexpr uint64_t overflows = uint64_t{1} << shared_overflow_color | uint64_t{1} << anchored_overflow_color;
-  for (size_t body = 0; body < found_.size(); ++body) {
-    const uint64_t colors = data_.dynamics.links[body].*colors_;
-    if (colors != (found_[body] | (colors & overflows))) return false;
-  }
-  return true;
-}
-
 void code_dynamics(Coder& coder, SimulatedSnapshot& data) {
-  static_assert(count_fields<DynamicsState>() == 21, "a new field needs a place in the portable form");
   DynamicsState& state = data.dynamics;
-  coder(state.settings, state.last_substep, state.awake_dynamic, state.awake_kinematic);
-  const DynamicsSettings& settings = state.settings;
+  DynamicsSettings& settings = StateAccess::settings(state);
+  float last_substep = state.last_substep();
+  coder(settings, last_substep);
+  state.set_last_substep(last_substep);
   coder.require(settings.substeps >= 1 && settings.substeps <= 1024 && is_in_range(settings.gravity) &&
                     min(min(settings.sleep_speed, settings.sleep_time), settings.bounce_threshold) >= 0 &&
                     settings.tolerance > 0 && settings.tolerance <= 1 && settings.budget >= 0 &&
-                    settings.budget <= 1000 &&
-                    (state.last_substep == 0 || (state.last_substep >= 1e-11f && state.last_substep <= 1e4f)),
+                    settings.budget <= 1000 && (last_substep == 0 || (last_substep >= 1e-11f && last_substep <= 1e4f)),
                 "the world's options are out of range");
   code_body_dynamics(coder, data.space, state);
-  if (!coder.require(are_places_sound(data.space, state), "the lists of awake and sleeping bodies are broken")) return;
+  if (!coder.ok()) return;
   code_targets(coder, data.space, state.targets);
   code_generators(coder, state.generators);
-  code_contacts(coder, data);
+  code_contacts(coder, data.space, state.contacts);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

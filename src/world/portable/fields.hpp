@@ -8,6 +8,7 @@
 #include <optional>
 #include <tuple>
 
+#include "base/count_fields.hpp"
 #include "base/table.hpp"
 #include "world/portable/coder.hpp"
 
@@ -24,6 +25,14 @@
     coder.limits = outer_limits;                                              \
   }
 // NOLINTEND(bugprone-macro-parentheses)
+
+/// Codes the fields of a list of settings, in which infinity stands for no limit.
+#define TUMBLE_SETTINGS(Type, list)                                                     \
+  inline void code(Coder& coder, Type& settings) {                                      \
+    const bool outer_limits = std::exchange(coder.limits, true);                        \
+    list([&](const detail::Field& /*field*/, auto& value) { coder(value); }, settings); \
+    coder.limits = outer_limits;                                                        \
+  }
 
 /// Defines `code` for an enum, given the last value that it may have.
 #define TUMBLE_CHOICES(last)                                              \
@@ -49,25 +58,14 @@ struct tumble::core::StateAccess {
       return std::tie(a);
     }
   }
+  static auto& rows(auto& table) { return table.rows_; }
+  static auto& settings(auto& dynamics) { return dynamics.settings_; }
   /// Of the broad phase. The rest of it is rebuilt.
   static auto& proxies(auto& broad_phase) { return broad_phase.proxies_; }
   static auto& moved(auto& broad_phase) { return broad_phase.moved_; }
 };
 
 namespace tumble::core::TUMBLE_DIM {
-
-/// Stands in for a structured binding where a struct has a base, which counts as one field.
-struct AnyField {
-  template <class T>
-  operator T() const;
-};
-template <class T, class... Fields>
-consteval size_t count_fields() {
-  if constexpr (requires { T{Fields{}..., AnyField{}}; })
-    return count_fields<T, Fields..., AnyField>();
-  else
-    return sizeof...(Fields);
-}
 
 TUMBLE_FIELDS(Pose, position, rotation)
 TUMBLE_FIELDS(LocalPose, position, rotation)
@@ -90,8 +88,9 @@ void code(Coder& coder, std::optional<T>& value) {
 }
 
 // A reader's list grows item by item, so a false count takes no memory.
-template <class T, class Allocator>
-void code(Coder& coder, std::vector<T, Allocator>& items) {
+template <class List>
+  requires requires(List items) { items.emplace_back(); }
+void code(Coder& coder, List& items) {
   for (size_t i = 0, count = coder.count(items.size()); i < count && coder.ok(); ++i)
     coder(coder.reading() ? items.emplace_back() : items[i]);
 }

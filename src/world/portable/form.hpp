@@ -11,7 +11,7 @@
 namespace tumble::core::TUMBLE_DIM {
 
 /// Rises with every change to the form, or to what a field means.
-inline constexpr uint32_t form_revision = 1;
+inline constexpr uint32_t form_revision = 2;
 
 /// Fills in the length and the checksum of bytes that have room for them.
 void seal_form(std::span<uint8_t> bytes);
@@ -26,22 +26,5 @@ void code_world(Coder& coder, SimulatedSnapshot& data);
 nd::Snapshot<dim> adopt_serials(const SnapshotData& data, const WorldBase& world);
 /// Unlike an assignment, this leaves `data` alone.
 std::shared_ptr<SnapshotData> copy_of(const SnapshotData& data);
-
-/// Checks that no two constraints of one colour share a body, and that each body's set of colours is right.
-class ColorCheck {
- public:
-  ColorCheck(const SimulatedSnapshot& data, uint64_t BodyLinks::* colors);
-
-  /// Also checks that the constraint is active exactly if its bodies are awake, and else within one sleeping island.
-  bool add(const uint32_t body[2], uint8_t color, bool active);
-  [[nodiscard]] bool is_complete() const;
-
- private:
-  const SimulatedSnapshot& data_;
-  uint64_t BodyLinks::* colors_;
-  Array<uint64_t> found_;
-  /// By body: the first of its sleeping island, or none.
-  Array<uint32_t> rings_;
-};
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -1,4 +1,4 @@
-// How the tables whose indices come from a pool are coded, and the lists that link them checked.
+// How the tables whose indices come from a pool are coded.
 //
 // Of a free slot only the generation is kept, so what it last held never reaches the bytes.
 #pragma once
@@ -31,7 +31,7 @@ void code_slots(Coder& coder, IndexPool& pool, Table<Record>& records, Names& na
   }
 }
 
-/// Codes the order of a partition that has an entry for each index that is `used`, and calls `visit(entry, active)`.
+/// Codes the order of a partition that has an entry for each index that is `used`, and calls `visit(entry)`.
 template <class Entry, class Visit>
 void code_partition(Coder& coder, Partition<Entry>& partition, Array<uint8_t> used, const Visit& visit) {
   auto [entries, positions, active] = StateAccess::members<3>(partition);
@@ -43,31 +43,8 @@ void code_partition(Coder& coder, Partition<Entry>& partition, Array<uint8_t> us
     if (!coder.require(entry.id < used.size() && std::exchange(used[entry.id], 0) != 0, "an entry has a wrong id"))
       return;
     put(positions, entry.id, place);
-    visit(entry, place < active);
+    visit(entry);
   }
-}
-
-template <class Record>
-bool is_used(const Table<Record>& records, uint32_t index) {
-  return index < records.size() && records[index].identity.serial != 0;
-}
-
-/// Whether the list of each node holds exactly its own edges, of which there are `count` in all. A free edge has no
-/// ends.
-template <class Edge, class Node>
-bool are_linked(const Table<Edge>& edges, uint32_t count, uint32_t (Edge::*ends)[2], const Table<Node>& nodes,
-                uint32_t Node::* head) {
-  uint64_t found = 0;
-  for (uint32_t node = 0; node < nodes.size(); ++node) {
-    // A list that ran in a circle would come to some edge from a second predecessor.
-    for (uint32_t key = nodes[node].*head, previous = EdgeLinks::end; key != EdgeLinks::end; ++found) {
-      if (key / 2 >= edges.size()) return false;
-      const Edge& edge = edges[key / 2];
-      if ((edge.*ends)[key % 2] != node || edge.links.previous[key % 2] != previous) return false;
-      previous = std::exchange(key, edge.links.next[key % 2]);
-    }
-  }
-  return found == uint64_t{count} * 2;
 }
 
 /// Beyond this, a square is not finite.

@@ -1,5 +1,7 @@
 // The portable form of what every kind of world has: bodies, colliders, pairs and their watches.
 #include "world/common/call.hpp"
+
+#include "base/tuning.hpp"
 #include "world/portable/form.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -35,10 +37,8 @@ Array<uint8_t> code_pool(Coder& coder, IndexPool& pool) {
   auto [free_slots, end] = StateAccess::members<2>(pool);
   end = coder.count(end);
   coder(free_slots);
-  Array<uint8_t> used(end, 1);
-  for (const uint32_t index : free_slots) {
-    if (!coder.require(index < end && std::exchange(used[index], 0) != 0, "a list of free slots is wrong")) break;
-  }
+  Array<uint8_t> used = pool.used();
+  coder.require(used.size() == end && free_slots.size() <= end, "a list of free slots is wrong");
   return used;
 }
 
@@ -97,10 +97,6 @@ void code_bodies(Coder& coder, SpaceState& space) {
     coder.require(is_in_range(motion.at.high) && is_in_range(motion.at.low) && is_in_range(motion.velocity) &&
                       is_in_range(motion.spin) && is_in_range(record.local_center) && is_in_range(record.center_rest),
                   "a body is too far out or too fast");
-    const bool still = record.type == BodyType::Static;
-    coder.require((!record.awake || (record.enabled && !still)) &&
-                      (!record.hidden || (still && record.enabled && record.first_collider == none)),
-                  "a body's flags contradict each other");
   });
   space.motions.resize(space.bodies.size());
   for (BodyRecord& record : space.bodies.edit_all()) record.enabled &= record.identity.serial != 0;
@@ -115,8 +111,9 @@ bool is_sound(const SpaceState& space, const ColliderRecord& record, const Exten
          record.from_center.position == record.local_position - space.bodies[record.body].local_center &&
          is_in_range(extent.center) && is_in_range(extent.half) && is_in_range(extent.radius) &&
          min(min(min_coordinate(extent.half), extent.rounding), min(extent.radius, extent.max_extent)) >= 0 &&
-         extent.margin >= 0.002f * space.units_per_meter && extent.margin <= 0.02f * space.units_per_meter &&
-         is_finite(bounds.min) && is_finite(bounds.max) && min_coordinate(bounds.max - bounds.min) >= 0;
+         extent.margin >= tuning::least_margin * space.units_per_meter &&
+         extent.margin <= tuning::most_margin * space.units_per_meter && is_finite(bounds.min) &&
+         is_finite(bounds.max) && min_coordinate(bounds.max - bounds.min) >= 0;
 }
 
 /// The trees are built anew, since nothing depends on their arrangement.
@@ -170,21 +167,6 @@ void code_colliders(Coder& coder, SpaceState& space, ShapeForm& shapes) {
   space.broad_phase.refit();
 }
 
-bool are_colliders_listed(const SpaceState& space) {
-  uint32_t found = 0;
-  for (uint32_t body = 0; body < space.bodies.size(); ++body) {
-    uint32_t previous = none;
-    for (uint32_t collider = space.bodies[body].first_collider; collider != none; ++found) {
-      if (!is_used(space.colliders, collider)) return false;
-      const ColliderRecord& record = space.colliders[collider];
-      if (record.body != body || record.previous != previous) return false;
-      previous = std::exchange(collider, record.next);
-    }
-    if (previous != space.bodies[body].last_collider) return false;
-  }
-  return found == space.collider_pool.count();
-}
-
 /// The order of the watches decides nothing, so each goes with its pair.
 void code_watch(Coder& coder, WatchState& state, uint32_t its_pair, uint32_t& place) {
   Table<Watch>& watches = state.watches;
@@ -202,7 +184,7 @@ void code_pairs(Coder& coder, SnapshotData& data) {
   SpaceState& space = data.space;
   const Array<uint8_t> used = code_pool(coder, space.pair_pool);
   space.pairs.resize(used.size());
-  code_partition(coder, space.pair_entries, used, [&](PairEntry& entry, bool /*active*/) {
+  code_partition(coder, space.pair_entries, used, [&](PairEntry& entry) {
     auto& [cache, bodies, colliders, id] = entry;
     auto& [ends, links, first_contact, watch, overlap_only, passing] = space.pairs.edit(id);
     coder(cache, ends, links, first_contact, overlap_only, passing);
@@ -237,16 +219,10 @@ void code_space(Coder& coder, SnapshotData& data, ShapeForm& shapes) {
   coder(space.touched_bodies, space.dirty_colliders, data.watches.endings);
   if (!coder.reading() || !coder.ok()) return;
 
-  coder.require(are_colliders_listed(space), "a body's list of colliders is broken");
-  coder.require(are_linked(space.pairs, space.pair_pool.count(), &PairRecord::collider, space.colliders,
-                           &ColliderRecord::first_pair),
-                "a collider's list of pairs is broken");
-  bool sound = true;
-  for (const uint32_t body : space.touched_bodies) sound &= body < space.bodies.size();
-  for (const uint32_t collider : space.dirty_colliders)
-    sound &= collider < space.colliders.size() && !space.bodies.empty();
-  for (const BodyRecord& body : space.bodies) sound &= !data.collision_only || !(body.awake || body.hidden);
-  coder.require(sound, "a list names what is not there");
+  const char* fault = find_fault(space);
+  coder.require(fault == nullptr, fault);
+  for (const BodyRecord& body : space.bodies)
+    coder.require(!data.collision_only || !(body.awake || body.hidden), "a body's flags contradict each other");
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

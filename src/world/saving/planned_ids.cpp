@@ -1,4 +1,5 @@
 // Reading and choosing the ids that a world gives out. An id is a slot and a generation, so this arranges free lists.
+#include "base/sort.hpp"
 #include "tumble/detail/progress.hpp"
 #include "world/common/call.hpp"
 #include "world/step/simulated_world.hpp"
@@ -9,20 +10,27 @@ namespace {
 /// Slots may be skipped, as in a file that was edited by hand, but not so many that they exhaust memory.
 constexpr size_t most_skipped_slots = size_t{1} << 20;
 
-/// Calls `visit(list, kind, pool, records)` for each kind of object that the world can hold.
+/// Calls `visit(list, kind, pool, records)` for each kind of object whose table the world edits itself.
 template <class Lists, class Visit>
-void for_kinds(WorldBase& world, Lists& lists, const Visit& visit) {
-  visit(lists.bodies, "body", world.space.body_pool, world.space.bodies);
-  visit(lists.colliders, "collider", world.space.collider_pool, world.space.colliders);
+void for_plain_kinds(WorldBase& world, Lists& lists, const Visit& visit) {
   if (world.dynamics == nullptr) return;
-  Dynamics& graph = *world.dynamics;
   Controllers& controllers = static_cast<SimulatedWorld&>(world).controllers;
-  visit(lists.joints, "joint", graph.joint_pool, graph.joints);
-  visit(lists.forces, "force", graph.generators.pool, graph.generators.records);
+  visit(lists.forces, "force", world.dynamics->generators.pool, world.dynamics->generators.records);
   visit(lists.characters, "character", controllers.characters.pool, controllers.characters.records);
   [&](auto& vehicles) {
     if constexpr (requires { vehicles.records; }) visit(lists.vehicles, "vehicle", vehicles.pool, vehicles.records);
   }(controllers.vehicles);
+}
+
+/// The same for every kind that the world can hold, to read.
+template <class Lists, class Visit>
+void for_kinds(WorldBase& world, Lists& lists, const Visit& visit) {
+  const SpaceState& space = world.space.state();
+  visit(lists.bodies, "body", space.body_pool, space.bodies);
+  visit(lists.colliders, "collider", space.collider_pool, space.colliders);
+  if (world.dynamics != nullptr)
+    visit(lists.joints, "joint", world.dynamics->joints.pool(), world.dynamics->joints.records());
+  for_plain_kinds(world, lists, visit);
 }
 
 std::vector<uint32_t> oldest_first(const Table<JointRecord>& joints) {
@@ -30,7 +38,7 @@ std::vector<uint32_t> oldest_first(const Table<JointRecord>& joints) {
   for (uint32_t joint = 0; joint < joints.size(); ++joint) {
     if (joints[joint].identity.serial != 0) order.push_back(joint);
   }
-  std::ranges::sort(order, {}, [&](uint32_t joint) { return joints[joint].identity.serial; });
+  sort_by(order, [&](uint32_t joint) { return joints[joint].identity.serial; });
   return order;
 }
 
@@ -58,21 +66,6 @@ std::string complete(std::vector<Id>& ids, const char* kind) {
   return {};
 }
 
-/// Makes the tables that go with the records as long as they are, with every slot as a removal leaves it.
-void fit_tables(WorldBase& world) {
-  Space& space = world.space;
-  for (uint32_t body = 0; body < space.bodies.size(); ++body) {
-    space.bodies.edit(body).enabled = false;
-    put(space.motions, body);
-    world.body_added(body);
-  }
-  space.extents.resize(space.colliders.size());
-  space.fat_bounds.resize(space.colliders.size());
-  if (world.dynamics == nullptr) return;
-  world.dynamics->joint_anchors.resize(world.dynamics->joints.size());
-  world.dynamics->pivot_memories.resize(world.dynamics->joints.size());
-}
-
 }  // namespace
 }  // namespace tumble::core::TUMBLE_DIM
 
@@ -85,8 +78,8 @@ template <int D>
 std::vector<nd::Joint<D>> joints_by_age(const nd::World<D>& world) {
   const WorldBase& data = WorldData<D>::of(world);
   std::vector<nd::Joint<D>> found;
-  for (const uint32_t joint : oldest_first(data.dynamics->joints))
-    found.push_back(data.handle<nd::Joint<D>>(joint, data.dynamics->joints[joint].identity));
+  for (const uint32_t joint : oldest_first(data.dynamics->joints.records()))
+    found.push_back(data.handle<nd::Joint<D>>(joint, data.dynamics->joints.record(joint).identity));
   return found;
 }
 
@@ -95,9 +88,9 @@ IdLists spare_ids(const nd::BasicWorld<D>& world) {
   WorldBase& data = WorldData<D>::of(world);
   IdLists spare;
   if (data.dynamics != nullptr) {
-    for (const uint32_t joint : oldest_first(data.dynamics->joints)) {
-      const uint32_t body = data.dynamics->joints[joint].body[0];
-      if (data.space.bodies[body].hidden) spare.bodies.push_back(make_id(body, data.space.bodies[body].identity));
+    for (const uint32_t joint : oldest_first(data.dynamics->joints.records())) {
+      const uint32_t body = data.dynamics->joints.record(joint).body[0];
+      if (data.space.body(body).hidden) spare.bodies.push_back(make_id(body, data.space.body(body).identity));
     }
   }
   for_kinds(data, spare, [](std::vector<Id>& ids, const char* /*kind*/, IndexPool pool, const auto& records) {
@@ -120,15 +113,11 @@ Result<> plan_ids(nd::BasicWorld<D>& world, const IdLists& ids) {
   });
   if (!fault.empty()) return Error{fault};
 
-  for_kinds(data, plan, [](const std::vector<Id>& list, const char* /*kind*/, IndexPool& pool, auto& records) {
-    records.resize(list.size());
-    while (pool.end() < list.size()) pool.take();
-    for (auto id = list.rbegin(); id != list.rend(); ++id) {
-      records.edit(uint32_t(*id)).identity.generation = uint32_t(*id >> 32) - 1;
-      pool.release(uint32_t(*id));
-    }
+  data.space.plan_ids(plan.bodies, plan.colliders);
+  if (data.dynamics != nullptr) data.dynamics->joints.plan_ids(plan.joints);
+  for_plain_kinds(data, plan, [](const std::vector<Id>& list, const char* /*kind*/, IndexPool& pool, auto& records) {
+    plan_slots(pool, records, list);
   });
-  fit_tables(data);
   return {};
 }
 

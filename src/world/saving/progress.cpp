@@ -1,6 +1,7 @@
 // Reads what the steps have left in a world.
 #include "world/saving/progress.hpp"
 
+#include "base/sort.hpp"
 #include "dynamics/joints/readings.hpp"
 #include "world/api/joints/joint_options.hpp"
 
@@ -9,22 +10,22 @@ namespace {
 
 Id ground_id(const Space& space, const ColliderRef& ground) {
   const uint32_t collider = ground.find(space);
-  return collider != none ? make_id(collider, space.colliders[collider].identity) : 0;
+  return collider != none ? make_id(collider, space.collider(collider).identity) : 0;
 }
 
 void read_bodies(const Dynamics& dynamics, Progress& progress) {
   const Space& space = dynamics.space;
   Targets targets = dynamics.targets;
-  for (uint32_t body = 0; body < space.bodies.size(); ++body) {
-    const BodyRecord& record = space.bodies[body];
+  for (uint32_t body = 0; body < space.bodies().size(); ++body) {
+    const BodyRecord& record = space.body(body);
     if (record.identity.serial == 0 || record.type == BodyType::Static) continue;
     detail::BodyProgress<dim> own{.id = make_id(body, record.identity),
                                   .asleep = record.enabled && !record.awake,
-                                  .idle_time = record.awake ? dynamics.idle_times[body] : 0,
-                                  .force = dynamics.responses[body].force,
-                                  .torque = dynamics.responses[body].torque,
-                                  .effort = dynamics.efforts[body].level,
-                                  .direct = dynamics.efforts[body].direct != 0};
+                                  .idle_time = record.awake ? dynamics.awake.idle_time(body) : 0,
+                                  .force = dynamics.bodies.response(body).force,
+                                  .torque = dynamics.bodies.response(body).torque,
+                                  .effort = dynamics.bodies.effort(body).level,
+                                  .direct = dynamics.bodies.effort(body).direct != 0};
     if (const Pose* target = targets.find(body))
       own.target_pose = *target;
     else if (targets.cancel(body) && !space.is_dynamic(body) && record.awake)
@@ -36,8 +37,8 @@ void read_bodies(const Dynamics& dynamics, Progress& progress) {
 }
 
 void read_joints(Dynamics& dynamics, Progress& progress) {
-  for (uint32_t joint = 0; joint < dynamics.joints.size(); ++joint) {
-    const JointRecord& record = dynamics.joints[joint];
+  for (uint32_t joint = 0; joint < dynamics.joints.records().size(); ++joint) {
+    const JointRecord& record = dynamics.joints.record(joint);
     if (record.identity.serial == 0) continue;
     detail::JointProgress own{.id = make_id(joint, record.identity)};
     for_impulses(dynamics, joint, [&](float impulse) { own.impulses.push_back(impulse); });
@@ -45,9 +46,10 @@ void read_joints(Dynamics& dynamics, Progress& progress) {
     if (std::ranges::count(own.impulses, 0.0f) == std::ssize(own.impulses) ||
         !std::ranges::all_of(own.impulses, usable))
       own.impulses.clear();
-    if (record.kind == JointKind::Ratchet && dynamics.joint_memories[joint].track.tooth > -unbounded)
-      own.tooth = dynamics.joint_memories[joint].track.tooth;
-    if (!has_start_angle(record.type)) own.rough_angle = std::round(read_angle(dynamics, joint).position);
+    if (record.kind == JointKind::Ratchet && dynamics.joints.memory(joint).track.tooth > -unbounded)
+      own.tooth = dynamics.joints.memory(joint).track.tooth;
+    if (!has_start_angle(record.type))
+      own.rough_angle = std::round(read_angle(dynamics.space, dynamics.joints, joint).position);
     if (own.rough_angle != 0 || own.tooth || !own.impulses.empty()) progress.joints.push_back(std::move(own));
   }
 }
@@ -85,12 +87,12 @@ void read_touches(const WorldBase& world, std::vector<Touch>& touches) {
     bool senses[2] = {};
     for (size_t side = 0; side < 2; ++side) {
       const Party& party = parties[side];
-      const uint32_t collider = index_of(space.colliders, party.collider.id);
+      const uint32_t collider = index_of(space.colliders(), party.collider.id);
       (side == 0 ? touch.a : touch.b) =
           collider != none ? Touch::Side{party.collider.id}
                            : Touch::Side{party.collider.id, party.body.id, party.category, party.group};
       alive += collider != none ? 1 : 0;
-      senses[side] = collider != none && space.colliders[collider].sensor;
+      senses[side] = collider != none && space.collider(collider).sensor;
     }
     // Which side of a pair comes first depends on how it was found, so that is left out.
     if (alive == 2 && (senses[0] != senses[1] ? senses[1] : touch.b.collider < touch.a.collider))
@@ -99,14 +101,13 @@ void read_touches(const WorldBase& world, std::vector<Touch>& touches) {
   };
   for (const Ending& ending : world.watches.endings) add(ending.parties, {.sensor = ending.sensor});
   for (const Watch& watch : world.watches.watches) {
-    const PairRecord& pair = space.pairs[watch.pair];
+    const PairRecord& pair = space.pair(watch.pair);
     const bool passing = pair.passing && pair.first_contact != none;
     if (!watch.reported && !passing) continue;
     add(world.watches.parties(pair.collider[0], pair.collider[1]),
         {.sensor = watch.sensor, .reported = watch.reported, .passing = passing});
   }
-  std::ranges::sort(touches, {},
-                    [](const Touch& touch) { return std::tuple(touch.a.collider, touch.b.collider, touch.reported); });
+  sort_by(touches, [](const Touch& touch) { return std::tuple(touch.a.collider, touch.b.collider, touch.reported); });
 }
 
 }  // namespace
@@ -121,7 +122,7 @@ Result<Progress<D>> progress_of(const nd::BasicWorld<D>& world) {
   WorldBase& data = WorldData<D>::of(world);
   if (data.stepping) return Error{"a world cannot be saved from inside its step"};
   const core::StandardFloatMode float_mode;
-  Progress<D> progress{.step_count = data.space.step_count};
+  Progress<D> progress{.step_count = data.space.step_count()};
   read_touches(data, progress.touches);
   if (data.dynamics == nullptr) return progress;
   auto& simulated = static_cast<SimulatedWorld&>(data);

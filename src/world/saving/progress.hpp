@@ -43,11 +43,11 @@ void for_wheel_numbers(First& first, Second& second, const Visit& visit) {
 /// Calls `visit(number)` for each impulse that a joint carries from step to step.
 template <class Visit>
 void for_impulses(Dynamics& dynamics, uint32_t joint, const Visit& visit) {
-  if (dynamics.joints[joint].kind == JointKind::Pivot) {
-    for (int axis = 0; axis < dim; ++axis) visit(dynamics.pivot_memories.edit(joint).impulse[axis]);
+  if (dynamics.joints.record(joint).kind == JointKind::Pivot) {
+    for (int axis = 0; axis < dim; ++axis) visit(dynamics.joints.write_pivot_memories().edit(joint).impulse[axis]);
     return;
   }
-  JointMemory& memory = dynamics.joint_memories.edit(joint);
+  JointMemory& memory = dynamics.joints.write_memories().edit(joint);
   for (float& impulse : memory.impulses) visit(impulse);
 }
 

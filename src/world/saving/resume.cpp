@@ -14,11 +14,11 @@ class ProgressChecker {
   explicit ProgressChecker(WorldBase& world) : world_(world), space_(world.space) {}
 
   std::string check(const Progress& progress) {
-    if (world_.stepping || space_.step_count > 0) return "only a world that has not been stepped can resume";
+    if (world_.stepping || space_.step_count() > 0) return "only a world that has not been stepped can resume";
     if (!(abs(progress.step_fraction) <= 1)) return "step_fraction must lie between 0 and 1";
     each("touches", progress.touches, [&](const Touch& touch) {
       for (const Touch::Side& side : {touch.a, touch.b}) {
-        if (side.body == 0) find(space_.colliders, side.collider, "collider");
+        if (side.body == 0) find(space_.colliders(), side.collider, "collider");
       }
       require(touch.a.collider != touch.b.collider, "a collider cannot touch itself");
     });
@@ -34,15 +34,15 @@ class ProgressChecker {
  private:
   void check_dynamics(SimulatedWorld& world, const Progress& progress) {
     each("bodies", progress.bodies, [&](const detail::BodyProgress<dim>& own) {
-      const uint32_t body = find(space_.bodies, own.id, "body");
-      require(body == none || space_.bodies[body].type != BodyType::Static, "a static body has no progress");
+      const uint32_t body = find(space_.bodies(), own.id, "body");
+      require(body == none || space_.body(body).type != BodyType::Static, "a static body has no progress");
       require(own.idle_time >= 0, "idle_time must not be negative");
       require(own.effort >= 0, "effort must not be negative");
       finite(own.idle_time, own.force, own.torque, own.target_pose.value_or(Pose{}).position);
       require(is_rotation(own.target_pose.value_or(Pose{}).rotation), "target_pose has no proper rotation");
     });
     each("joints", progress.joints, [&](const detail::JointProgress& own) {
-      find(world.graph.joints, own.id, "joint");
+      find(world.graph.joints.records(), own.id, "joint");
       finite(own.rough_angle, own.tooth.value_or(0));
       for (const float impulse : own.impulses) finite(impulse);
     });
@@ -72,7 +72,7 @@ class ProgressChecker {
   template <class Standing>
   void check_ground(const Standing& own) {
     finite(own.normal);
-    if (own.ground != 0) find(space_.colliders, own.ground, "collider");
+    if (own.ground != 0) find(space_.colliders(), own.ground, "collider");
   }
 
   template <class Item, class Check>
@@ -110,29 +110,29 @@ ColliderRef ground_of(const Space& space, Id id) {
 
 void resume_touch(WorldBase& world, const Touch& touch) {
   Space& space = world.space;
-  const uint32_t a = index_of(space.colliders, touch.a.collider), b = index_of(space.colliders, touch.b.collider);
+  const uint32_t a = index_of(space.colliders(), touch.a.collider), b = index_of(space.colliders(), touch.b.collider);
   const uint32_t pair = a != none && b != none ? space.find_pair(a, b) : none;
   if (pair != none && world.watches.watch(pair).sensor == touch.sensor) {
-    PairRecord& record = space.pairs.edit(pair);
+    const PairRecord& record = space.pair(pair);
     Watch& watch = world.watches.watch(pair);
     watch.reported |= touch.reported;
     watch.touching = watch.reported;
     watch.accepted = true;
     watch.ruled |= touch.passing;
-    record.passing |= touch.passing;
-    watch.sensor_is_second = !space.colliders[record.collider[0]].sensor && space.colliders[record.collider[1]].sensor;
+    if (touch.passing) space.set_passing(pair, true);
+    watch.sensor_is_second = !space.collider(record.collider[0]).sensor && space.collider(record.collider[1]).sensor;
     for (int side = 0; side < 2; ++side) {
-      watch.category[side] = space.colliders[record.collider[side]].filter.category;
-      watch.group[side] = space.colliders[record.collider[side]].filter.group;
+      watch.category[side] = space.collider(record.collider[side]).filter.category;
+      watch.group[side] = space.collider(record.collider[side]).filter.group;
     }
     return;
   }
   // An edit has parted them since the last step, and the next one reports that.
   const auto party = [&](const Touch::Side& side, uint32_t collider) {
     if (collider != none) return world.watches.parties(collider, collider)[0];
-    const uint32_t body = index_of(space.bodies, side.body);
-    const Mark gone{side.collider, ++space.last_serial};
-    return Party{gone, body != none ? world.body_mark(body) : Mark{side.body, ++space.last_serial}, side.category,
+    const uint32_t body = index_of(space.bodies(), side.body);
+    const Mark gone{side.collider, space.take_serial()};
+    return Party{gone, body != none ? world.body_mark(body) : Mark{side.body, space.take_serial()}, side.category,
                  side.group};
   };
   if (touch.reported) world.watches.endings.push_back({{party(touch.a, a), party(touch.b, b)}, touch.sensor});
@@ -141,7 +141,7 @@ void resume_touch(WorldBase& world, const Touch& touch) {
 /// Marks the bodies that are to sleep: none that joints tie to one that is not.
 std::vector<bool> find_sleepers(const Dynamics& dynamics, const Progress& progress) {
   const Space& space = dynamics.space;
-  std::vector<bool> asleep(space.bodies.size());
+  std::vector<bool> asleep(space.bodies().size());
   for (const auto& own : progress.bodies) asleep[uint32_t(own.id)] = own.asleep;
   std::vector<uint32_t> waking;
   for (uint32_t body = 0; body < asleep.size(); ++body) {
@@ -149,8 +149,8 @@ std::vector<bool> find_sleepers(const Dynamics& dynamics, const Progress& progre
   }
   for (size_t next = 0; next < waking.size(); ++next) {
     dynamics.for_joints(waking[next], [&](uint32_t joint, int side) {
-      const uint32_t other = dynamics.joints[joint].body[1 - side];
-      if (!dynamics.joints[joint].linked || !space.is_dynamic(other) || !asleep[other]) return;
+      const uint32_t other = dynamics.joints.record(joint).body[1 - side];
+      if (!dynamics.joints.record(joint).linked || !space.is_dynamic(other) || !asleep[other]) return;
       asleep[other] = false;
       waking.push_back(other);
     });
@@ -162,15 +162,15 @@ void resume_sleep(Dynamics& dynamics, const Progress& progress) {
   Space& space = dynamics.space;
   const std::vector<bool> asleep = find_sleepers(dynamics, progress);
   // What is about to hit a sleeper finds that contact again, and wakes it, in the next step.
-  for (const PairEntry& entry : space.pair_entries.active()) {
+  for (const PairEntry& entry : space.active_pairs()) {
     if (!space.is_dynamic(entry.body[0]) || asleep[entry.body[0]] == asleep[entry.body[1]]) continue;
     dynamics.remove_contacts(entry.id);
-    space.pair_entries.edit(entry.id).cache.allowance = -1;
+    space.forget_cache(entry.id);
   }
   for (uint32_t body = 0; body < asleep.size(); ++body) {
     if (asleep[body]) dynamics.sleep_now(body);
   }
-  dynamics.fallen_asleep.clear();
+  dynamics.forget_fallen_asleep();
 }
 
 void resume_bodies(SimulatedWorld& world, const Progress& progress) {
@@ -178,30 +178,32 @@ void resume_bodies(SimulatedWorld& world, const Progress& progress) {
   for (const auto& own : progress.bodies) {
     const auto body = uint32_t(own.id);
     dynamics.apply_force(body, own.force, own.torque);
-    if (own.target_pose && world.space.bodies[body].enabled)
+    if (own.target_pose && world.space.body(body).enabled)
       dynamics.targets.set(body, {own.target_pose->position, renormalized(own.target_pose->rotation)});
-    dynamics.idle_times.edit(body) = own.idle_time;
+    dynamics.awake.write_idle_times().edit(body) = own.idle_time;
     if (!world.space.is_dynamic(body) || (own.effort == 0 && !own.direct)) continue;
     // Another plan would give by another amount, and move the load.
-    BodyEffort& effort = dynamics.efforts.edit(body);
+    BodyEffort& effort = dynamics.bodies.edit_effort(body);
     effort.level = uint8_t(min(own.effort, top_level));
-    effort.direct = own.direct && dynamics.links[body].joint_colors == 0 ? 1 : 0;
+    effort.direct = own.direct && dynamics.joints.colors(body) == 0 ? 1 : 0;
     effort.untried = 0;
   }
-  for (uint32_t body = 0; body < world.space.bodies.size(); ++body) world.state.sleep_watch.assume_told(dynamics, body);
+  for (uint32_t body = 0; body < world.space.bodies().size(); ++body)
+    world.state.sleep_watch.assume_told(dynamics, body);
 }
 
 void resume_joint(Dynamics& dynamics, const detail::JointProgress& own) {
   const auto joint = uint32_t(own.id);
-  if (own.tooth && dynamics.joints[joint].kind == JointKind::Ratchet)
-    dynamics.joint_memories.edit(joint).track.tooth = *own.tooth;
-  if (!has_start_angle(dynamics.joints[joint].type)) dynamics.joint_memories.edit(joint).track.angle = own.rough_angle;
+  if (own.tooth && dynamics.joints.record(joint).kind == JointKind::Ratchet)
+    dynamics.joints.write_memories().edit(joint).track.tooth = *own.tooth;
+  if (!has_start_angle(dynamics.joints.record(joint).type))
+    dynamics.joints.write_memories().edit(joint).track.angle = own.rough_angle;
   size_t count = 0;
   for_impulses(dynamics, joint, [&](float /*impulse*/) { ++count; });
   // Format 1 lists each drive's motor and then its spring after the rows, which now hold all of their impulses.
   const bool split = count == max_joint_rows && own.impulses.size() == max_joint_rows + 2 * max_drives;
   if (std::exchange(count, 0) != own.impulses.size() && !split) return;
-  const auto locks = size_t(lock_count(dynamics.joints[joint].kind));
+  const auto locks = size_t(lock_count(dynamics.joints.record(joint).kind));
   for_impulses(dynamics, joint, [&](float& impulse) {
     impulse = own.impulses[count];
     const size_t drive = count++ - locks, motor = max_joint_rows + drive;
@@ -257,12 +259,12 @@ Result<> resume(nd::BasicWorld<D>& world, const Progress<D>& progress) {
   data.stepping = true;
   if (data.dynamics != nullptr) {
     data.dynamics->update_masses();
-    for (uint32_t body = 0; body < data.space.bodies.size(); ++body) data.dynamics->wake(body);
+    for (uint32_t body = 0; body < data.space.bodies().size(); ++body) data.dynamics->wake(body);
   }
   data.space.find_pairs(data.workers);
   if (data.dynamics != nullptr) resume_dynamics(static_cast<SimulatedWorld&>(data), progress);
   for (const Touch& touch : progress.touches) resume_touch(data, touch);
-  data.space.step_count = progress.step_count;
+  data.space.set_step_count(progress.step_count);
   data.stepping = false;
   return {};
 }

@@ -83,23 +83,26 @@ class BodyComparison {
 
   void compare_dynamics(const DynamicsState& first, const DynamicsState& second) {
     const uint32_t body = a_.index;
-    const BodyTraits &a = first.traits[body], &b = second.traits[body];
-    numbers("mass", a.mass.mass, b.mass.mass);
-    numbers("inertia", a.mass.inertia, b.mass.inertia);
-    numbers("force", first.responses[body].force, second.responses[body].force);
-    numbers("torque", first.responses[body].torque, second.responses[body].torque);
-    numbers("linear_damping", a.linear_damping, b.linear_damping);
-    numbers("angular_damping", a.angular_damping, b.angular_damping);
-    numbers("gravity_scale", a.gravity_scale, b.gravity_scale);
-    numbers("linear_factor", a.linear_factor, b.linear_factor);
-    numbers("angular_factor", a.angular_factor, b.angular_factor);
-    numbers("max_speed", a.max_speed, b.max_speed);
-    flags("bullet", a.bullet, b.bullet);
-    flags("swept", a.swept, b.swept);
-    flags("allow_sleep", a.allow_sleep, b.allow_sleep);
-    numbers("idle_time", first.idle_times[body], second.idle_times[body]);
+    const BodyTable &a = first.bodies, &b = second.bodies;
+    numbers("mass", a.mass(body).mass, b.mass(body).mass);
+    numbers("inertia", a.mass(body).inertia, b.mass(body).inertia);
+    numbers("force", a.response(body).force, b.response(body).force);
+    numbers("torque", a.response(body).torque, b.response(body).torque);
+    detail::body_settings([&](const detail::Field& field, const auto&... values) { setting(field.name, values...); },
+                          a.settings(body), b.settings(body));
+    numbers("idle_time", first.awake.idle_time(body), second.awake.idle_time(body));
   }
 
+  void setting(const char* quantity, bool a, bool b) { flags(quantity, a, b); }
+  template <class Value>
+  void setting(const char* quantity, const Value& a, const Value& b) {
+    numbers(quantity, a, b);
+  }
+  template <class Value>
+  void setting(const char* quantity, const std::optional<Value>& a, const std::optional<Value>& b) {
+    if (a && b) return setting(quantity, *a, *b);
+    words(quantity, a ? "given" : "not given", b ? "given" : "not given");
+  }
   template <class Number = float, class Value>
   void numbers(const char* quantity, const Value& a, const Value& b) {
     using Bytes = std::array<uint8_t, sizeof(Value)>;

@@ -34,10 +34,9 @@ Result<> World<D>::restore(const Snapshot<D>& snapshot) {
   const auto& data = static_cast<const SimulatedSnapshot&>(*ready->data_);
   data.restore(world);
   world.state = data.world;
-  static_cast<DynamicsState&>(world.graph) = data.dynamics;
+  world.graph.restore(data.dynamics);
   world.controllers.restore(data.controllers);
   world.state.sleep_watch.update(world);
-  world.graph.graph_changed = world.graph.joints_changed = true;
   return {};
 }
 

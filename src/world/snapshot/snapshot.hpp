@@ -42,17 +42,16 @@ struct tumble::detail::SnapshotData<TUMBLE_DIMENSIONS> {
   void take(WorldBase& world) {
     adopt = nullptr;
     collision_only = world.space.collision_only;
-    space = world.space;
+    space = world.space.state();
     watches = world.watches;
-    last_serial = world.space.last_serial;
+    last_serial = world.space.last_serial();
     world.events.listeners.renew(token, last_serial);
   }
 
   void restore(WorldBase& world) const {
     using namespace core::TUMBLE_DIM;
-    static_cast<SpaceState&>(world.space) = space;
+    world.space.restore(space, last_serial);
     static_cast<WatchState&>(world.watches) = watches;
-    world.space.last_serial = std::max(world.space.last_serial, last_serial);
     world.events.interrupt();
     Listeners& listeners = world.events.listeners;
     if (listeners.predates_orphans(token)) listeners.revive(world.listener_is_needed());

@@ -5,8 +5,8 @@ namespace {
 
 template <class Visit>
 void for_awake(const Dynamics& dynamics, const Visit& visit) {
-  for (const uint32_t body : dynamics.awake_dynamic) visit(body);
-  for (const uint32_t body : dynamics.awake_kinematic) visit(body);
+  for (const uint32_t body : dynamics.awake.dynamic()) visit(body);
+  for (const uint32_t body : dynamics.awake.kinematic()) visit(body);
 }
 
 }  // namespace
@@ -23,9 +23,9 @@ int FrameClock::steps_due(double frame_seconds, double time_step) {
 
 void PoseHistory::start(const Dynamics& dynamics) {
   const Space& space = dynamics.space;
-  intervals_.resize(space.bodies.size());
+  intervals_.resize(space.bodies().size());
   for_awake(dynamics, [&](uint32_t body) {
-    intervals_.edit(body) = {space.bodies[body].identity.serial, space.step_count + 1, space.body_pose(body)};
+    intervals_.edit(body) = {space.body(body).identity.serial, space.step_count() + 1, space.body_pose(body)};
   });
 }
 
@@ -39,22 +39,22 @@ Pose PoseHistory::pose_at(const Space& space, uint32_t body, float fraction) con
   const Pose now = space.body_pose(body);
   if (body >= intervals_.size()) return now;
   const Interval& interval = intervals_[body];
-  if (interval.step != space.step_count || interval.serial != space.bodies[body].identity.serial) return now;
-  const double rounding = 1e-14 * (length(cast<double>(now.position)) + 1e4 * space.units_per_meter);
+  if (interval.step != space.step_count() || interval.serial != space.body(body).identity.serial) return now;
+  const double rounding = 1e-14 * (length(cast<double>(now.position)) + 1e4 * space.units_per_meter());
   if (length(now.position - interval.to.position) > rounding) return now;
   // A game that sets a character's facing in every frame still wants its path smoothed.
   if (now.rotation != interval.to.rotation) return {interpolate(interval.from, now, fraction).position, now.rotation};
   // It is the centre of mass that moves in a line.
-  const Vec& center = space.bodies[body].local_center;
+  const Vec& center = space.body(body).local_center;
   const Pose between = interpolate(interval.from * LocalPose{center}, now * LocalPose{center}, fraction);
   return {between.world_point(-center), between.rotation};
 }
 
 void HeldForces::copy_gathered(const Dynamics& dynamics, Table<Entry>& entries) {
   entries.clear();
-  for (const uint32_t body : dynamics.forced_bodies) {
-    const Response& response = dynamics.responses[body];
-    entries.push_back({body, dynamics.space.bodies[body].identity.serial, response.force, response.torque});
+  for (const uint32_t body : dynamics.bodies.forced()) {
+    const Response& response = dynamics.bodies.response(body);
+    entries.push_back({body, dynamics.space.body(body).identity.serial, response.force, response.torque});
   }
   // A body whose forces cancelled out, or were cleared, and which was then pushed again is listed twice.
   entries.sort_distinct(&Entry::body);
@@ -62,7 +62,7 @@ void HeldForces::copy_gathered(const Dynamics& dynamics, Table<Entry>& entries) 
 
 void HeldForces::take(Dynamics& dynamics) {
   copy_gathered(dynamics, held_);
-  dynamics.clear_forces();
+  dynamics.bodies.clear_forces();
   const std::span<Entry> all = held_.edit_all();
   for (const Entry& leftover : leftovers_) {
     const auto held = std::ranges::lower_bound(all, leftover.body, {}, &Entry::body);
@@ -76,7 +76,7 @@ void HeldForces::take(Dynamics& dynamics) {
 
 void HeldForces::apply(Dynamics& dynamics) const {
   for (const Entry& held : held_) {
-    const bool alive = held.serial != 0 && dynamics.space.bodies[held.body].identity.serial == held.serial;
+    const bool alive = held.serial != 0 && dynamics.space.body(held.body).identity.serial == held.serial;
     if (alive) dynamics.apply_force(held.body, held.force, held.torque);
   }
 }

@@ -21,11 +21,11 @@ float rolling_radius(const Space& space, const PairEntry& entry, const PairMotio
 }  // namespace
 
 ContactPatch patch_of(const Dynamics& dynamics, uint32_t contact, const PairMotion& motion) {
-  const Contact& row = dynamics.contacts[contact];
-  const uint32_t* part = dynamics.contact_records[contact].part;
+  const Contact& row = dynamics.contacts.manifold(contact);
+  const uint32_t* part = dynamics.contacts.record(contact).part;
   const Vec offset = offset_between(motion[0].at, motion[1].at);
   ContactPatch patch{.normal = contact_normal(row, motion[0].at, offset),
-                     .count = dynamics.contact_entries[contact].point_count,
+                     .count = dynamics.contacts.entry(contact).point_count,
                      .part = {part[0], part[1]}};
   const float gap = dot(offset, patch.normal) - row.plane;
   for (int i = 0; i < patch.count; ++i) {
@@ -37,16 +37,18 @@ ContactPatch patch_of(const Dynamics& dynamics, uint32_t contact, const PairMoti
 }
 
 bool is_touching(const Dynamics& dynamics, uint32_t contact, const ContactPatch& now, float slack) {
-  if (dynamics.contact_entries[contact].disabled != 0) return false;
-  const bool lies_near = dynamics.contact_records[contact].kind != ContactKind::Foreseen && now.separation() <= slack;
-  return lies_near || std::ranges::max(dynamics.contact_impulses[contact].normal) > 0;
+  if (dynamics.contacts.entry(contact).disabled != 0) return false;
+  const bool lies_near = dynamics.contacts.record(contact).kind != ContactKind::Foreseen && now.separation() <= slack;
+  return lies_near || std::ranges::max(dynamics.contacts.impulses(contact).normal) > 0;
 }
 
 void ContactWatch::pair_added(uint32_t pair) {
-  const uint32_t a = space_.pairs[pair].collider[0], b = space_.pairs[pair].collider[1];
-  if (hooks.filter_pair && (space_.colliders[a].hooks || space_.colliders[b].hooks) &&
-      !hooks.filter_pair(world_.collider_handle(a), world_.collider_handle(b)))
-    space_.pairs.edit(pair).overlap_only = world_.watches.watch(pair).vetoed = true;
+  const uint32_t a = space_.pair(pair).collider[0], b = space_.pair(pair).collider[1];
+  if (hooks.filter_pair && (space_.collider(a).hooks || space_.collider(b).hooks) &&
+      !hooks.filter_pair(world_.collider_handle(a), world_.collider_handle(b))) {
+    space_.veto(pair);
+    world_.watches.watch(pair).vetoed = true;
+  }
   world_.watches.consider(pair);
 }
 
@@ -56,8 +58,8 @@ ContactEvent ContactWatch::preview(const uint32_t collider[2], const ContactPatc
                             event);
   ++event.step;
   event.first = first;
-  const PairMotion motion{space_.motions[space_.colliders[collider[0]].body],
-                          space_.motions[space_.colliders[collider[1]].body]};
+  const PairMotion motion{space_.motion(space_.collider(collider[0]).body),
+                          space_.motion(space_.collider(collider[1]).body)};
   describe(space_, &collider[0], patch, motion, event);
   return event;
 }
@@ -74,26 +76,30 @@ void ContactWatch::ask_before_solve(const ContactEvent& event, ContactRules& rul
 }
 
 void ContactWatch::rule(uint32_t pair) {
-  PairRecord& record = space_.pairs.edit(pair);
+  const PairRecord& record = space_.pair(pair);
   Watch& watch = world_.watches.watch(pair);
-  if (record.first_contact == none) record.passing = watch.accepted = false;
-  const ColliderRecord &a = space_.colliders[record.collider[0]], &b = space_.colliders[record.collider[1]];
+  if (record.first_contact == none) {
+    space_.set_passing(pair, false);
+    watch.accepted = false;
+  }
+  const ColliderRecord &a = space_.collider(record.collider[0]), &b = space_.collider(record.collider[1]);
   const bool hooked = a.hooks || b.hooks;
   const PairMotion motion = motion_of(space_, pair);
   dynamics_.for_contacts(pair, [&](uint32_t contact) {
     const ContactPatch patch = patch_of(dynamics_, contact, motion);
     ContactRules rules = find_rules(space_, record.collider, patch.part);
-    rules.extras.rolling_resistance *= rolling_radius(space_, space_.pair_entries[pair], motion, patch);
+    rules.extras.rolling_resistance *= rolling_radius(space_, space_.pair_entry(pair), motion, patch);
     if (a.is_one_way() || b.is_one_way()) {
       // What is deep inside and bears no load came in from another side, and may go on its way.
       const bool outside =
-          patch.separation() > -margin_of(space_, pair) || dynamics_.contact_impulses[contact].total_normal > 0;
+          patch.separation() > -margin_of(space_, pair) || dynamics_.contacts.impulses(contact).total_normal > 0;
       rules.enabled = outside && space_.blocks_from(record.collider[0], patch.normal) &&
                       space_.blocks_from(record.collider[1], -patch.normal);
     }
     if (hooked && rules.enabled && !record.passing) {
       const ContactEvent event = preview(record.collider, patch, !watch.touching);
-      if (hooks.accept_contact && !std::exchange(watch.accepted, true)) record.passing = !hooks.accept_contact(event);
+      if (hooks.accept_contact && !std::exchange(watch.accepted, true))
+        space_.set_passing(pair, !hooks.accept_contact(event));
       if (hooks.before_solve && !record.passing) ask_before_solve(event, rules);
     }
     rules.enabled &= !record.passing;
@@ -103,22 +109,22 @@ void ContactWatch::rule(uint32_t pair) {
 
 void ContactWatch::before_solve() {
   for (const uint32_t pair : world_.watches.find_due(true)) {
-    if (space_.bodies[space_.pair_entries[pair].body[1]].awake) rule(pair);
+    if (space_.body(space_.pair_entry(pair).body[1]).awake) rule(pair);
   }
 }
 
 void ContactWatch::contacts_added(uint32_t pair) {
-  if (space_.pairs[pair].watch != none && world_.watches.watch(pair).ruled) rule(pair);
+  if (space_.pair(pair).watch != none && world_.watches.watch(pair).ruled) rule(pair);
 }
 
 void ContactWatch::find_late_pairs(std::span<const uint32_t> deflected) {
   for (const uint32_t body : deflected)
-    space_.stretch_fat_bounds(body, offset_between(space_.motions[body].at, world_.start_of(body).at));
+    space_.stretch_fat_bounds(body, offset_between(space_.motion(body).at, world_.start_of(body).at));
   space_.find_pairs(world_.workers);
 }
 
 bool ContactWatch::accepts_impact(uint32_t obstacle, uint32_t collider, const Vec& normal, const Position& point) {
-  const ContactPatch patch{normal, 1, {point - space_.center(space_.colliders[collider].body)}};
+  const ContactPatch patch{normal, 1, {point - space_.center(space_.collider(collider).body)}};
   const uint32_t pair = space_.find_pair(obstacle, collider), sides[2] = {obstacle, collider};
   if (pair == none && hooks.filter_pair &&
       !hooks.filter_pair(world_.collider_handle(obstacle), world_.collider_handle(collider)))
@@ -137,11 +143,11 @@ void ContactWatch::judge(Watch& watch) const {
   const PairMotion before = world_.watches.start(watch.pair), now = motion_of(space_, watch.pair);
   bool met = false, held = false;
   dynamics_.for_contacts(watch.pair, [&](uint32_t contact) {
-    if (dynamics_.contact_entries[contact].disabled != 0) return;
+    if (dynamics_.contacts.entry(contact).disabled != 0) return;
     const ContactPatch patch = patch_of(dynamics_, contact, now);
     held |= is_touching(dynamics_, contact, patch, slack);
-    met |= dynamics_.contact_impulses[contact].total_normal > 0;
-    if (dynamics_.contact_records[contact].kind == ContactKind::Foreseen) return;
+    met |= dynamics_.contacts.impulses(contact).total_normal > 0;
+    if (dynamics_.contacts.record(contact).kind == ContactKind::Foreseen) return;
     met |= patch.separation() < -slack || patch_of(dynamics_, contact, before).separation() <= 0;
   });
   watch.touched = met || (watch.touching && held);
@@ -153,8 +159,8 @@ void ContactWatch::describe_pair(uint32_t pair, ContactEvent& event) const {
   ContactPatch chief;
   std::pair<float, float> best;
   dynamics_.for_contacts(pair, [&](uint32_t contact) {
-    if (dynamics_.contact_entries[contact].disabled != 0) return;
-    const ContactImpulses& impulses = dynamics_.contact_impulses[contact];
+    if (dynamics_.contacts.entry(contact).disabled != 0) return;
+    const ContactImpulses& impulses = dynamics_.contacts.impulses(contact);
     event.impulse += impulses.total_normal;
     event.friction_impulse += impulses.total_friction;
     const ContactPatch patch = patch_of(dynamics_, contact, motion);
@@ -163,7 +169,7 @@ void ContactWatch::describe_pair(uint32_t pair, ContactEvent& event) const {
     chief = patch;
     best = rank;
   });
-  if (chief.count > 0) describe(space_, space_.pairs[pair].collider, chief, motion, event);
+  if (chief.count > 0) describe(space_, space_.pair(pair).collider, chief, motion, event);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

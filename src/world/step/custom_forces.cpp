@@ -16,18 +16,18 @@ void CustomForces::run(WorldBase& world) {
     if (generator.has_bodies) {
       candidates_.clear();
     } else if (generator.wakes) {
-      candidates_.resize(space.bodies.size());
+      candidates_.resize(space.bodies().size());
       std::iota(candidates_.begin(), candidates_.end(), 0U);
     } else {
-      candidates_.assign(world.dynamics->awake_dynamic.begin(), world.dynamics->awake_dynamic.end());
+      candidates_.assign(world.dynamics->awake.dynamic().begin(), world.dynamics->awake.dynamic().end());
     }
     generators.for_bodies(space, generator, candidates_, [&](uint32_t body) {
-      if ((!space.bodies[body].awake && !generator.wakes) || !generator.covers(space.center(body))) return;
+      if ((!space.body(body).awake && !generator.wakes) || !generator.covers(space.center(body))) return;
       const auto [force, torque] = functions[index](world.body_handle(body));
       if (!call.finite("force", force) || !call.finite("torque", torque)) return;
-      const float idle_time = world.dynamics->idle_times[body];
+      const float idle_time = world.dynamics->awake.idle_time(body);
       world.dynamics->apply_force(body, force, torque);
-      if (!generator.wakes) world.dynamics->idle_times.edit(body) = idle_time;
+      if (!generator.wakes) world.dynamics->awake.write_idle_times().edit(body) = idle_time;
     });
   }
 }

@@ -24,7 +24,7 @@ class StageTimer {
 
 void SimulatedWorld::run(int steps, float seconds, bool interpolated) {
   graph.update_masses();
-  graph.fallen_asleep.clear();
+  graph.forget_fallen_asleep();
   if (steps != 1) state.held_forces.take(graph);
   if (steps != 0) graph.targets.spread_over(steps);
   for (int left = steps; left > 0 && !abandoned(); --left) {
@@ -42,7 +42,7 @@ void SimulatedWorld::step(float seconds, bool keep_poses) {
   stepping = true;
   graph.update_masses();
   set_step_length(seconds);
-  graph.targets.steer(graph);
+  graph.steer_to_targets();
   if (!controllers.empty()) stage("controllers", [&] { controllers.step(); });
   stage("find pairs", [&] { space.find_pairs(workers); });
   stage("collide", [&] { contact_update.run(workers); });
@@ -58,52 +58,51 @@ void SimulatedWorld::step(float seconds, bool keep_poses) {
   stage("solve", [&] { solver.solve(workers); });
   stage("sweep", [&] { sweeper.run(contact_update.near_spinners, workers); });
   if (keep_poses) state.pose_history.finish(graph);
-  graph.clear_forces();
-  ++space.step_count;
+  graph.bodies.clear_forces();
+  space.set_step_count(space.step_count() + 1);
   stage("touches", [&] {
-    if (space.sensor_count > 0) contact_watch.find_late_pairs(sweeper.swept);
+    if (space.sensor_count() > 0) contact_watch.find_late_pairs(sweeper.swept);
     watches.report();
   });
-  if (!graph.watched_joints.empty()) break_joints();
+  if (!graph.joints.watched().empty()) break_joints();
   stage("sleep", [&] {
     graph.sleep_idle_islands(workers);
     state.sleep_watch.report(*this);
   });
   stepping = false;
   set_aside_overflows();
+  if constexpr (checked) validate();
+}
+
+void SimulatedWorld::validate() const {
+  const char* fault = find_fault(space.state());
+  if (fault == nullptr) fault = graph.find_fault(space.state());
+  if (fault != nullptr) fail_assertion(fault, __FILE__, __LINE__);
 }
 
 // The fat bounds allow for a step of the last length, and only a longer one outruns them.
 void SimulatedWorld::set_step_length(float seconds) {
-  if (seconds > std::exchange(space.time_step, seconds)) {
-    for (const uint32_t body : graph.awake_dynamic) space.touch(body);
-    for (const uint32_t body : graph.awake_kinematic) space.touch(body);
+  const bool longer = seconds > space.time_step();
+  space.set_time_step(seconds);
+  if (longer) {
+    for (const uint32_t body : graph.awake.dynamic()) space.touch(body);
+    for (const uint32_t body : graph.awake.kinematic()) space.touch(body);
   }
 }
 
 void SimulatedWorld::set_aside_overflows() {
   Array<Id> ids;
   for (const uint32_t body : solver.overflows) {
-    space.set_mode(body, space.bodies[body].type, false);
-    ids.push_back(make_id(body, space.bodies[body].identity));
+    space.set_mode(body, space.body(body).type, false);
+    ids.push_back(make_id(body, space.body(body).identity));
   }
   for (const Id id : ids)
     report("World::step", "the motion of body " + std::to_string(id) + " overflowed, so it was disabled");
 }
 
 void SimulatedWorld::set_up_body(uint32_t body, const BodyOptions& options) {
-  BodyTraits& traits = graph.traits.edit(body);
-  copy_traits(options, traits);
-  traits.mass = {options.mass.value_or(0), options.local_center_of_mass.value_or(Vec{}),
-                 options.inertia.value_or(Inertia{})};
-  traits.mass_given = options.mass.has_value();
-  traits.center_given = options.local_center_of_mass.has_value();
-  traits.inertia_given = options.inertia.has_value();
-  if (options.type == BodyType::Static) return;
-  graph.update_mass(body);
-  graph.set_velocity(body, options.velocity, options.angular_velocity);
-  if (!options.awake) graph.sleep_now(body);
-  state.sleep_watch.assume_told(graph, body);
+  graph.set_up_body(body, options);
+  if (options.type != BodyType::Static) state.sleep_watch.assume_told(graph, body);
 }
 
 void SimulatedWorld::body_teleported(uint32_t body) {
@@ -115,7 +114,7 @@ void SimulatedWorld::body_teleported(uint32_t body) {
 }
 
 void SimulatedWorld::pair_disturbed(uint32_t pair) {
-  if (space.pairs[pair].first_contact != none) graph.wake(space.pair_entries[pair].body[1]);
+  if (space.pair(pair).first_contact != none) graph.wake(space.pair_entry(pair).body[1]);
   watches.consider(pair);
 }
 
@@ -125,7 +124,7 @@ void SimulatedWorld::pair_ending(uint32_t pair) {
 }
 
 bool SimulatedWorld::allows_pair(uint32_t collider, uint32_t other) {
-  return !graph.keeps_apart(space.colliders[collider].body, space.colliders[other].body);
+  return !graph.keeps_apart(space.collider(collider).body, space.collider(other).body);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -25,20 +25,6 @@ struct WorldState {
   SleepWatch sleep_watch;
 };
 
-/// Copies the fields that BodyOptions and BodyTraits share.
-template <class From, class To>
-void copy_traits(const From& from, To& to) {
-  to.linear_damping = from.linear_damping;
-  to.angular_damping = from.angular_damping;
-  to.gravity_scale = from.gravity_scale;
-  to.linear_factor = from.linear_factor;
-  to.angular_factor = from.angular_factor;
-  to.max_speed = from.max_speed;
-  to.bullet = from.bullet;
-  to.swept = from.swept;
-  to.allow_sleep = from.allow_sleep;
-}
-
 class SimulatedWorld final : public WorldData {
  public:
   SimulatedWorld() { dynamics = &graph; }
@@ -77,11 +63,11 @@ class SimulatedWorld final : public WorldData {
   void body_teleported(uint32_t body) override;
   void mass_changed(uint32_t body) override { graph.outdate_mass(body); }
   [[nodiscard]] Position center_of(uint32_t body) const override {
-    if (!graph.traits[body].outdated) return space.center(body);
-    return space.body_pose(body).world_point(graph.mass_of(body).local_center_of_mass);
+    if (!graph.bodies.is_mass_outdated(body)) return space.center(body);
+    return space.body_pose(body).world_point(graph.bodies.find_mass(space, body).local_center_of_mass);
   }
   [[nodiscard]] const Motion& start_of(uint32_t body) const override {
-    return space.bodies[body].awake ? solver.start_of(body).motion : space.motions[body];
+    return space.body(body).awake ? solver.start_of(body).motion : space.motion(body);
   }
   void pair_disturbed(uint32_t pair) override;
   bool allows_pair(uint32_t collider, uint32_t other) override;
@@ -89,7 +75,7 @@ class SimulatedWorld final : public WorldData {
     return contact_watch.accepts_impact(obstacle, collider, normal, point);
   }
   bool minds_pair(uint32_t collider, uint32_t other) override {
-    return space.has_rules(space.colliders[collider], space.colliders[other]) || watches.may_report(collider, other);
+    return space.has_rules(space.collider(collider), space.collider(other)) || watches.may_report(collider, other);
   }
   void pair_added(uint32_t pair) override { contact_watch.pair_added(pair); }
   void contacts_added(uint32_t pair) override { contact_watch.contacts_added(pair); }
@@ -101,6 +87,7 @@ class SimulatedWorld final : public WorldData {
   void step(float seconds, bool keep_poses);
   void set_step_length(float seconds);
   void set_aside_overflows();
+  void validate() const;
   void break_joints();
 
   Array<uint32_t> overloaded_joints_;

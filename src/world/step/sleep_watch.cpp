@@ -4,14 +4,14 @@ namespace tumble::core::TUMBLE_DIM {
 namespace {
 
 SleepState state_of(const Dynamics& dynamics, uint32_t body) {
-  if (!dynamics.space.bodies[body].awake) return SleepState::Asleep;
-  return dynamics.settings.sleep && dynamics.idle_times[body] > 0 ? SleepState::Sleepy : SleepState::Awake;
+  if (!dynamics.space.body(body).awake) return SleepState::Asleep;
+  return dynamics.settings().sleep && dynamics.awake.idle_time(body) > 0 ? SleepState::Sleepy : SleepState::Awake;
 }
 
 void tell(WorldBase& world, uint32_t body, SleepState state) {
-  const BodyRecord& record = world.space.bodies[body];
+  const BodyRecord& record = world.space.body(body);
   if (!record.enabled || record.hidden || record.type == BodyType::Static) return;
-  world.events.add(SleepEvent{world.space.step_count, world.body_handle(body), state}, world.body_party(body));
+  world.events.add(SleepEvent{world.space.step_count(), world.body_handle(body), state}, world.body_party(body));
 }
 
 }  // namespace
@@ -21,7 +21,7 @@ void SleepWatch::update(const WorldBase& world) {
   if (std::exchange(following_, needed) == needed) return;
   told_.clear();
   restless_.clear();
-  for (uint32_t body = 0; body < world.space.bodies.size(); ++body) assume_told(*world.dynamics, body);
+  for (uint32_t body = 0; body < world.space.bodies().size(); ++body) assume_told(*world.dynamics, body);
 }
 
 void SleepWatch::assume_told(const Dynamics& dynamics, uint32_t body) {
@@ -32,9 +32,9 @@ void SleepWatch::report(WorldBase& world) {
   update(world);
   if (!following_) return;
   const Dynamics& dynamics = *world.dynamics;
-  told_.resize(world.space.bodies.size(), SleepState::Asleep);
-  for (const Table<uint32_t>* awake : {&dynamics.awake_dynamic, &dynamics.awake_kinematic}) {
-    for (const uint32_t body : *awake) {
+  told_.resize(world.space.bodies().size(), SleepState::Asleep);
+  for (const std::span<const uint32_t> awake : {dynamics.awake.dynamic(), dynamics.awake.kinematic()}) {
+    for (const uint32_t body : awake) {
       if (told_[body] == SleepState::Asleep) restless_.push_back(body);
     }
   }

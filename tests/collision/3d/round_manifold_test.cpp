@@ -34,7 +34,7 @@ TEST(RoundManifold, ALyingConeTouchesAtItsTipAndItsRim) {
   for (const Shape& floor : floors()) {
     for (float angle = 0; angle < 7; angle += 0.13f) {
       const Pose pose{{0.05, 0.119, 0.1}, lying * Rotation::from_axis_angle({0, 1, 0}, angle)};
-      const Manifold manifold = Contacts(floor, Shape::cone(0.3f, 0.4f), pose).manifolds.at(0);
+      const Manifold manifold = Contacts(floor, Shape::cone(0.3f, 0.4f), pose).manifolds.front();
       ASSERT_EQ(manifold.count, 2);
       EXPECT_NEAR(length(manifold.points[0].anchor - manifold.points[1].anchor), 0.5f, 1e-4f);
       EXPECT_NEAR(manifold.points[0].anchor.x, 0, 1e-5f);
@@ -47,7 +47,7 @@ TEST(RoundManifold, AnUprightCylinderKeepsFourPointsAroundItsAxis) {
   Random random(6);
   for (const Shape& floor : floors()) {
     const auto manifold_at = [&](const Rotation& tilt) {
-      return Contacts(floor, Shape::cylinder(0.4f, 0.6f), {{0.05, 0.2995, 0.1}, tilt}).manifolds.at(0);
+      return Contacts(floor, Shape::cylinder(0.4f, 0.6f), {{0.05, 0.2995, 0.1}, tilt}).manifolds.front();
     };
     const Manifold first = manifold_at({});
     ASSERT_EQ(first.count, 4);
@@ -65,7 +65,7 @@ TEST(RoundManifold, AnUprightCylinderKeepsFourPointsAroundItsAxis) {
 
 TEST(RoundManifold, ParallelCapsulesAndCylindersTouchAtBothEnds) {
   for (const Shape& shape : {Shape::capsule(0.2f, 1), Shape::cylinder(0.2f, 1)}) {
-    const Manifold manifold = Contacts(shape, shape, at(0.399f, 0.3f)).manifolds.at(0);
+    const Manifold manifold = Contacts(shape, shape, at(0.399f, 0.3f)).manifolds.front();
     ASSERT_EQ(manifold.count, 2);
     EXPECT_NEAR(abs(manifold.points[0].anchor.y - manifold.points[1].anchor.y), 0.7f, 1e-3f);
   }

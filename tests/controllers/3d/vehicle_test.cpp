@@ -215,6 +215,8 @@ TEST(Vehicle, BadInputIsRefused) {
   track.tune([](VehicleOptions& options) { options.local_forward = Vec{0, 2, 0}; });
   EXPECT_TRUE(track.reported("local_forward must not lie along"));
   track.car.set_controls({.throttle = NAN});
+  EXPECT_TRUE(track.reported("throttle is not finite"));
+  track.car.set_controls({.throttle = 2});
   EXPECT_TRUE(track.reported("throttle must lie between -1 and 1"));
   EXPECT_FALSE(track.car.wheel(4).ground);
   EXPECT_TRUE(track.reported("index is not that of a wheel"));

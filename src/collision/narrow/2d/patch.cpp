@@ -1,6 +1,8 @@
 // Contact points in 2D: the stretch that two facing edges share.
 #include "collision/narrow/patch.hpp"
 
+#include "base/tuning.hpp"
+
 #include "geometry/distance/2d/ring.hpp"
 
 namespace tumble::core::in2d {
@@ -24,7 +26,7 @@ TUMBLE_INLINE void add_shared(const Edge& a, const Edge& b, float radii, float f
   const float alignment = dot(a.normal, normal);
   const float b_low = dot(b.to, tangent), b_high = dot(b.from, tangent);
   const float low = max(dot(a.from, tangent), b_low), high = min(dot(a.to, tangent), b_high);
-  if (high < low - tolerance || alignment < 0.1f) return;
+  if (high < low - tolerance || alignment < tuning::least_face_alignment) return;
   const Vec slope = (b.from - b.to) * reciprocal_or_zero(b_high - b_low);
   const float per_height = 1 / alignment;
   const auto add = [&](float along) {
@@ -62,7 +64,9 @@ void find_patch(const Part& a, const Part& b, const Gap& gap, const PatchLimits&
   // The nearest point may lie outside that stretch, at a rounded corner.
   Manifold::Point* points = manifold.points;
   const int deeper = int(manifold.count == 2 && points[1].separation < points[0].separation);
-  if (manifold.count > 0 && points[deeper].separation <= gap.distance + 0.02f * limits.slop + 0.01f * tolerance) return;
+  if (manifold.count > 0 &&
+      points[deeper].separation <= gap.distance + tuning::arrival_tolerance * limits.slop + 0.01f * tolerance)
+    return;
   const Manifold::Point nearest{gap.point, gap.distance};
   const auto distance_to = [&](int i) { return abs(cross(points[i].anchor - gap.point, manifold.normal)); };
   if (manifold.count == 2) {

@@ -1,6 +1,8 @@
 // Where the round cap of a cylinder or a cone overlaps another feature.
 #include "collision/narrow/3d/feature.hpp"
 
+#include "base/tuning.hpp"
+
 namespace tumble::core::in3d {
 namespace {
 
@@ -53,7 +55,7 @@ void clip_with_discs(const Feature& face, const Feature& other, const Vec& direc
     }
   };
   add_corners(face, other, direction, over);
-  if (other.alignment < 0.1f) return;
+  if (other.alignment < tuning::least_face_alignment) return;
   Polygon under;
   add_corners(other, face, -direction, under);
   const Vec per_height = other.normal * (1 / dot(other.normal, direction));

@@ -1,6 +1,8 @@
 // Contact points in 3D: one part's feature clipped by the other's, looking along the normal.
 #include "collision/narrow/patch.hpp"
 
+#include "base/tuning.hpp"
+
 #include "collision/narrow/3d/feature.hpp"
 
 namespace tumble::core::in3d {
@@ -135,7 +137,7 @@ void find_patch(const Part& a, const Part& b, const Gap& gap, const PatchLimits&
   }
 
   Points points;
-  if (face.alignment > 0.1f) {
+  if (face.alignment > tuning::least_face_alignment) {
     add_over_face(face, face_is_b, other, face_is_b ? -manifold.normal : manifold.normal, radii, -infinity,
                   limits.separation, tolerance, points);
   } else if (of_a.corners.size() == 2 && of_b.corners.size() == 2) {
@@ -147,7 +149,7 @@ void find_patch(const Part& a, const Part& b, const Gap& gap, const PatchLimits&
     if (!manifold.on_face) points[i].separation = max(points[i].separation, gap.distance);
     deepest = min(deepest, points[i].separation);
   }
-  if (deepest > gap.distance + 0.02f * limits.slop + 0.1f * tolerance) {
+  if (deepest > gap.distance + tuning::arrival_tolerance * limits.slop + 0.1f * tolerance) {
     if (!gap.has_point) {
       // The axis was not the way between the nearest points.
       const Gap exact = find_gap(a, b, gap.normal, infinity);

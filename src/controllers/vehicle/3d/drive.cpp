@@ -1,17 +1,9 @@
 #include "controllers/vehicle/3d/drive.hpp"
 
+#include "base/tuning.hpp"
+
 namespace tumble::core::in3d {
 namespace {
-
-constexpr int iterations = 12;
-/// A wheel's inertia, as a fraction of that of its share of the chassis at its rim.
-constexpr float wheel_inertia = 0.02f;
-/// A tyre's force for each unit of load and of slip. The rear is stiffer, so that the vehicle is stable at any speed.
-constexpr float forward_stiffness = 25, steered_side_stiffness = 14, fixed_side_stiffness = 22;
-/// The cosine of the steepest face that a wheel rolls up.
-constexpr float steepest_ground = 0.25f;
-/// The part of an overlap or a creep that one step takes back.
-constexpr float recovery = 0.2f;
 
 float toward(float value, float target, float most) { return value + clamp(target - value, -most, most); }
 
@@ -27,29 +19,29 @@ class VehicleStep {
         tyres_(at_least(scratch.tyres, wheels.size())),
         pose_(space_.body_pose(vehicle.body)),
         center_(space_.center(vehicle.body)),
-        motion_(space_.motions[vehicle.body]),
-        response_(dynamics.responses[vehicle.body]),
+        motion_(space_.motion(vehicle.body)),
+        response_(dynamics.bodies.response(vehicle.body)),
         root_(InertiaRootOf<float>::of(response_.spin, pose_.rotation)),
         start_spin_(scaled_spin(response_.spin, pose_.rotation, motion_.spin)),
         up_(pose_.rotation * traits_.up),
         forward_(pose_.rotation * traits_.forward),
-        seconds_(space_.time_step),
-        meter_(space_.units_per_meter),
-        mass_(dynamics.traits[vehicle.body].mass.mass),
-        gravity_(length(dynamics.settings.gravity * response_.gravity_scale)) {}
+        seconds_(space_.time_step()),
+        meter_(space_.units_per_meter()),
+        mass_(dynamics.bodies.mass(vehicle.body).mass),
+        gravity_(length(dynamics.settings().gravity * response_.gravity_scale)) {}
 
   void run() {
     steer();
     for (size_t i = 0; i < wheels_.size(); ++i) find_ground(wheels_[i], tyres_[i]);
     velocity_ =
         motion_.velocity +
-        (dynamics_.settings.gravity * response_.gravity_scale + response_.force * response_.inverse_mass) * seconds_;
+        (dynamics_.settings().gravity * response_.gravity_scale + response_.force * response_.inverse_mass) * seconds_;
     spin_ = start_spin_ + root_.scaled_axis(response_.torque) * seconds_;
     for (size_t i = 0; i < wheels_.size(); ++i) {
       if (tyres_[i].ground != none) prepare_contact(wheels_[i], tyres_[i]);
       prepare_torques(wheels_[i], tyres_[i]);
     }
-    for (int iteration = 0; iteration < iterations; ++iteration) {
+    for (int iteration = 0; iteration < tuning::tyre_iterations; ++iteration) {
       for (size_t turn = 0; turn < wheels_.size(); ++turn) {
         // Going back and forth favours no side.
         const size_t i = iteration % 2 == 0 ? turn : wheels_.size() - 1 - turn;
@@ -68,7 +60,8 @@ class VehicleStep {
     if (traits_.assists) {
       // Much more lock than the tyres can follow would only plough.
       const float speed_squared = max(square(dot(motion_.velocity, forward_)), 1e-6f * square(meter_));
-      limit = min(limit, 0.03f + 10 * meter_ * traits_.wheelbase / speed_squared);
+      limit =
+          min(limit, tuning::spare_lock + tuning::cornering_acceleration * meter_ * traits_.wheelbase / speed_squared);
     }
     const float before = vehicle_.steering_angle;
     vehicle_.steering_angle = toward(before, vehicle_.controls.steering * limit, traits_.steering_speed * seconds_);
@@ -95,15 +88,15 @@ class VehicleStep {
       around_.add_parts(collider, origin, box, ball.origin, 0);
     const std::optional<Touch> touch = around_.cast(ball, motion, 0, 1e-4f * radius, [&](const Touch& met) {
       const bool passing =
-          met.distance < 0 && met.fraction == 0 && space_.colliders[met.obstacle->collider].is_one_way();
-      return dot(met.normal, up_) > steepest_ground && !passing;
+          met.distance < 0 && met.fraction == 0 && space_.collider(met.obstacle->collider).is_one_way();
+      return dot(met.normal, up_) > tuning::steepest_ground && !passing;
     });
     tyre = {.ground = touch ? touch->obstacle->collider : none};
     const uint32_t old_ground = wheel.ground.find(space_);
     if (old_ground != tyre.ground) {
       for (const uint32_t changed : {old_ground, tyre.ground}) {
-        if (changed != none && space_.is_dynamic(space_.colliders[changed].body))
-          dynamics_.wake(space_.colliders[changed].body);
+        if (changed != none && space_.is_dynamic(space_.collider(changed).body))
+          dynamics_.wake(space_.collider(changed).body);
       }
     }
     if (!touch) {
@@ -118,7 +111,7 @@ class VehicleStep {
   }
 
   void prepare_row(TyreRow& row, const WheelRecord& wheel, const Vec& direction, float last_force) {
-    const uint32_t body = space_.colliders[wheel.ground.index].body;
+    const uint32_t body = space_.collider(wheel.ground.index).body;
     const Vec ground = velocity_at(space_, body, wheel.point) + belt_velocity(space_, wheel.ground.index, wheel.normal);
     row = {.direction = direction,
            .axis = root_.scaled_axis(cross(wheel.point - center_, direction)),
@@ -154,7 +147,7 @@ class VehicleStep {
     prepare_row(tyre.normal, wheel, wheel.normal, wheel.load);
     prepare_row(tyre.forward, wheel, ahead, wheel.forward_force);
     prepare_row(tyre.side, wheel, cross(wheel.normal, ahead), wheel.side_force);
-    tyre.grip = sqrt(traits.friction * space_.colliders[tyre.ground].friction);
+    tyre.grip = sqrt(traits.friction * space_.collider(tyre.ground).friction);
     tyre.rolling_speed = abs(present_speed(tyre.forward));
 
     const float sprung = mass_ * traits.share, rate = 2 * pi * traits.hertz, stiffness = sprung * square(rate);
@@ -163,7 +156,7 @@ class VehicleStep {
     tyre.damping =
         (2 * sprung * rate * traits.damping_ratio + stiffness * (0.5f + traits_.anti_roll) * seconds_) * seconds_;
     const float excess = (wheel.compression - traits.travel) * dot(wheel.normal, up_);
-    tyre.bump_speed = excess > 0 ? min(recovery * excess / seconds_, meter_) : excess / seconds_;
+    tyre.bump_speed = excess > 0 ? min(tuning::tyre_recovery * excess / seconds_, meter_) : excess / seconds_;
   }
 
   void prepare_torques(const WheelRecord& wheel, Tyre& tyre) const {
@@ -172,7 +165,7 @@ class VehicleStep {
     const auto count = [&](bool WheelTraits::* flag) {
       return float(std::ranges::count_if(wheels_, [&](const WheelRecord& other) { return other.traits.*flag; }));
     };
-    tyre.inertia = wheel_inertia * mass_ / float(wheels_.size()) * square(traits.radius);
+    tyre.inertia = tuning::wheel_inertia * mass_ / float(wheels_.size()) * square(traits.radius);
     if (traits.driven) {
       const float top_speed = controls.throttle < 0 ? traits_.top_speed / -3 : traits_.top_speed;
       const float fade = 1 - square(clamp(wheel.spin * traits.radius / top_speed, 0, 1));
@@ -197,24 +190,26 @@ class VehicleStep {
     const float radius = wheel.traits.radius, load = tyre.normal.impulse, limit = tyre.grip * load;
     const float give = tyre.rolling_speed / max(load, 1e-6f * mass_ * meter_ * seconds_);
     const auto free_speed = [&](const TyreRow& row, float creep) {
-      return speed(row) - row.impulse * row.inverse_mass + recovery * creep / seconds_;
+      return speed(row) - row.impulse * row.inverse_mass + tuning::tyre_recovery * creep / seconds_;
     };
-    const float side_stiffness = wheel.traits.steers ? steered_side_stiffness : fixed_side_stiffness;
+    const float side_stiffness = wheel.traits.steers ? tuning::steered_side_stiffness : tuning::fixed_side_stiffness;
     float side =
         -free_speed(tyre.side, wheel.side_creep) * reciprocal_or_zero(tyre.side.inverse_mass + give / side_stiffness);
 
     float engine = tyre.engine, brake = tyre.brake;
     if (traits_.assists) {
       // Cornering has the first call on the grip, but never all of it.
-      const float spare = sqrt(max(square(limit) - square(side), square((wheel.traits.steers ? 0.6f : 0.3f) * limit)));
-      engine = clamp(engine, -0.95f * spare * radius, 0.95f * spare * radius);
+      const float spare =
+          sqrt(max(square(limit) - square(side),
+                   square((wheel.traits.steers ? tuning::steered_spare_grip : tuning::fixed_spare_grip) * limit)));
+      engine = clamp(engine, -tuning::traction_share * spare * radius, tuning::traction_share * spare * radius);
       if (tyre.rolling_speed > meter_) brake = min(brake, spare * radius);
     }
     brake += tyre.handbrake + traits_.rolling_resistance * load * radius;
 
     // The wheel and the tyre are solved together, since the wheel is so much lighter than the chassis.
     const float momentum = tyre.inertia * wheel.spin + engine, ahead = free_speed(tyre.forward, wheel.forward_creep);
-    const float softness = tyre.forward.inverse_mass + give / forward_stiffness;
+    const float softness = tyre.forward.inverse_mass + give / tuning::forward_stiffness;
     float forward = -ahead * reciprocal_or_zero(softness);
     const float needed = momentum - clamp(forward, -limit, limit) * radius;
     if (abs(needed) > brake) {
@@ -259,18 +254,18 @@ class VehicleStep {
     wheel.forward_slip = speed(tyre.forward) - wheel.spin * wheel.traits.radius;
     wheel.side_slip = speed(tyre.side);
     // What the solve cannot foresee, such as the pull of a trailer, would otherwise move a parked vehicle for ever.
-    const bool parked = !wheel.skidding && tyre.rolling_speed < 0.2f * meter_;
+    const bool parked = !wheel.skidding && tyre.rolling_speed < tuning::parking_speed * meter_;
     wheel.forward_creep = parked && tyre.locked ? wheel.forward_creep + present_speed(tyre.forward) * seconds_ : 0;
     wheel.side_creep = parked ? wheel.side_creep + present_speed(tyre.side) * seconds_ : 0;
 
     const Vec force = wheel.normal * wheel.load + tyre.forward.direction * wheel.forward_force +
                       tyre.side.direction * wheel.side_force;
     lean_on(dynamics_, vehicle_.body, force, wheel.point);
-    const uint32_t body = space_.colliders[tyre.ground].body;
+    const uint32_t body = space_.collider(tyre.ground).body;
     if (!space_.is_dynamic(body)) return;
     // The two sleep together: the ground only once the vehicle is idle, the vehicle only after the ground.
-    if (length(motion_.velocity) > dynamics_.settings.sleep_speed) dynamics_.wake(body);
-    if (space_.bodies[body].awake) dynamics_.wake(vehicle_.body);
+    if (length(motion_.velocity) > dynamics_.settings().sleep_speed) dynamics_.wake(body);
+    if (space_.body(body).awake) dynamics_.wake(vehicle_.body);
     const float borne = min(1.0f, bearable_load(dynamics_, body) * reciprocal_or_zero(length(force)));
     lean_on(dynamics_, body, force * -borne, wheel.point);
   }

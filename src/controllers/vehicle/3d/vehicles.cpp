@@ -1,7 +1,6 @@
 // Adding and removing vehicles, what follows from the layout of their wheels, and which of them a step drives.
 #include "controllers/vehicle/3d/vehicles.hpp"
 
-#include "collision/space/open_slot.hpp"
 #include "controllers/vehicle/3d/drive.hpp"
 
 namespace tumble::core::in3d {
@@ -51,7 +50,7 @@ Vehicles::Vehicles(Dynamics& dynamics)
 
 Vehicles::~Vehicles() = default;
 
-uint32_t Vehicles::add(uint32_t body) { return open_slot(space_, pool, records, {.body = body}); }
+uint32_t Vehicles::add(uint32_t body) { return space_.open_slot(pool, records, {.body = body}); }
 
 void Vehicles::fit(uint32_t index, const VehicleTraits& traits, std::span<const WheelTraits> new_wheels) {
   VehicleRecord& vehicle = records.edit(index);
@@ -60,13 +59,13 @@ void Vehicles::fit(uint32_t index, const VehicleTraits& traits, std::span<const 
     vehicle.first_wheel = uint32_t(wheels.size());
     vehicle.wheel_count = uint32_t(new_wheels.size());
     const float speed =
-        dot(space_.motions[vehicle.body].velocity, space_.motions[vehicle.body].at.rotation * traits.forward);
+        dot(space_.motion(vehicle.body).velocity, space_.motion(vehicle.body).at.rotation * traits.forward);
     for (const WheelTraits& wheel : new_wheels) wheels.push_back({.spin = speed / wheel.radius});
   }
   vehicle.traits = traits;
   const std::span<WheelRecord> own = edit_wheels(vehicle);
   for (size_t i = 0; i < own.size(); ++i) own[i].traits = new_wheels[i];
-  share_weight(own, traits, space_.bodies[vehicle.body].local_center);
+  share_weight(own, traits, space_.body(vehicle.body).local_center);
   find_axles(own, vehicle.traits);
   dynamics_.wake(vehicle.body);
 }
@@ -74,7 +73,7 @@ void Vehicles::fit(uint32_t index, const VehicleTraits& traits, std::span<const 
 void Vehicles::drop_wheels(VehicleRecord& vehicle) {
   for (const WheelRecord& wheel : wheels_of(vehicle)) {
     const uint32_t ground = wheel.ground.find(space_);
-    if (ground != none) dynamics_.wake(space_.colliders[ground].body);
+    if (ground != none) dynamics_.wake(space_.collider(ground).body);
   }
   const uint32_t first = std::exchange(vehicle.first_wheel, 0), count = std::exchange(vehicle.wheel_count, 0);
   wheels.erase(first, count);
@@ -103,18 +102,18 @@ bool Vehicles::has_ground_moved(const VehicleRecord& vehicle) {
   return std::ranges::any_of(wheels_of(vehicle), [&](const WheelRecord& wheel) {
     if (wheel.ground.index == none) return false;
     const uint32_t ground = wheel.ground.find(space_);
-    if (ground == none || !space_.colliders[ground].is_solid()) return true;
-    const uint32_t body = space_.colliders[ground].body;
+    if (ground == none || !space_.collider(ground).is_solid()) return true;
+    const uint32_t body = space_.collider(ground).body;
     return space_.collider_pose(ground) != wheel.ground_pose || velocity_at(space_, body, wheel.point) != Vec{} ||
-           space_.colliders[ground].surface_velocity != Vec{};
+           space_.collider(ground).surface_velocity != Vec{};
   });
 }
 
 void Vehicles::step() {
   for (VehicleRecord& vehicle : records.edit_all()) {
-    if (vehicle.body == none || !space_.bodies[vehicle.body].enabled || !space_.is_dynamic(vehicle.body)) continue;
-    if (!space_.bodies[vehicle.body].awake && has_ground_moved(vehicle)) dynamics_.wake(vehicle.body);
-    if (space_.bodies[vehicle.body].awake) drive(dynamics_, vehicle, edit_wheels(vehicle), *scratch_);
+    if (vehicle.body == none || !space_.body(vehicle.body).enabled || !space_.is_dynamic(vehicle.body)) continue;
+    if (!space_.body(vehicle.body).awake && has_ground_moved(vehicle)) dynamics_.wake(vehicle.body);
+    if (space_.body(vehicle.body).awake) drive(dynamics_, vehicle, edit_wheels(vehicle), *scratch_);
   }
 }
 

@@ -5,6 +5,8 @@
 
 #include "dynamics/solver/contacts/friction.hpp"
 
+#include "base/tuning.hpp"
+
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 
 using AnyPair = BodyPair<Anchoring::Either>;
@@ -37,7 +39,7 @@ struct AimRebounds {
     for (int i = 0; i < block.point_count; ++i) {
       const ContactPoint& point = block.points[i];
       const Wide speed = linear_speed + bodies.speed(point.jacobian), gap = point.separation + speed * settings.substep;
-      const Mask joins = (speed < -settings.bounce_threshold) & (gap < 0.2f * settings.slop);
+      const Mask joins = (speed < -settings.bounce_threshold) & (gap < tuning::impact_slack * settings.slop);
       block.rebound_speed[i] = select(joins, -speed * block.restitution, Wide(0.0f));
       deepest = select(joins, min(deepest, gap), deepest);
       first = select(joins, min(first, max(point.separation, Wide(0.0f)) / -speed), first);
@@ -51,7 +53,7 @@ struct AimRebounds {
       block.rebound_impulse[i] = 0.0f;
     }
     block.impact_time = select(hits, first, Wide(infinity));
-    block.impact_slack = Wide(0.2f * settings.slop) * reciprocal_or_zero(fastest);
+    block.impact_slack = Wide(tuning::impact_slack * settings.slop) * reciprocal_or_zero(fastest);
     block.ranked = false;
     for_sides(block, [&](const uint32_t* slot) { set_first_impacts(context, slot, infinity); });
     return true;

@@ -50,7 +50,7 @@ void Buckling::link(const Dynamics& dynamics, const SolverContext& context, std:
   };
   for (uint32_t index = 0; index < entries.size(); ++index) {
     const ContactEntry& entry = entries[index];
-    if (dynamics.contact_impulses[entry.id].total_normal <= 0) continue;
+    if (dynamics.contacts.impulses(entry.id).total_normal <= 0) continue;
     const uint32_t b = context.slot_of_body[entry.body[1]];
     const uint32_t a = entry.color >= first_anchored_color ? none : context.slot_of_body[entry.body[0]];
     add(index, b, a);
@@ -73,8 +73,8 @@ void Buckling::climb(const Dynamics& dynamics, const SolverContext& context, std
   for (uint32_t next = body.first_link; next != none; next = links_[next].next) {
     const Link& link = links_[next];
     const ContactEntry& entry = entries[link.entry];
-    const Contact& contact = dynamics.contacts[entry.id];
-    const float own_load = dynamics.contact_impulses[entry.id].total_normal;
+    const Contact& contact = dynamics.contacts.manifold(entry.id);
+    const float own_load = dynamics.contacts.impulses(entry.id).total_normal;
     const Placement &a = context.motions[entry.body[0]].at, &holder = context.motions[entry.body[1]].at;
     const Vec normal = contact_normal(contact, a, offset_between(a, holder));
     for (int axis = 0; axis < dim; ++axis) fabric[axis] += normal * (normal[axis] * own_load);
@@ -93,21 +93,21 @@ void Buckling::climb(const Dynamics& dynamics, const SolverContext& context, std
     if (entry.point_count < dim) continue;
     on_faces += own_load;
     const Vec offset = offset_between(at, holder);
-    const float* loads = dynamics.contact_impulses[entry.id].normal;
+    const float* loads = dynamics.contacts.impulses(entry.id).normal;
     const float least = std::accumulate(loads, loads + entry.point_count, 0.0f) / 256;
     for (int i = 0; i < entry.point_count; ++i)
       footing.add(offset + holder.rotation * contact.points[i].anchor, loads[i] + least);
   }
   // A footing that shrinks to a point has no stiffness to lose: it tips however hard it is.
   const float spread = footing.spread(), height = 2 * length(footing.center());
-  const float point = square(max(dynamics.efforts[context.bodies[slot]].thickness / 4, height / 32));
+  const float point = square(max(dynamics.bodies.effort(context.bodies[slot]).thickness / 4, height / 32));
   // Only a face hands a tilt on, and not where a load from another direction braces the body.
   float aligned = 0;
   for (const Vec& row : fabric) aligned += length_squared(row * reciprocal_or_zero(all_load));
   const float bracing = max(1 - aligned, 0.0f) * tuning::bracing;
   // A joint that can turn lets its body tilt whatever it lies on.
   dynamics.for_joints(context.bodies[slot], [&](uint32_t joint, int /*side*/) {
-    if (dynamics.joints[joint].type != JointType::Fixed) on_faces = 0;
+    if (dynamics.joints.record(joint).type != JointType::Fixed) on_faces = 0;
   });
   const float share = body.share = on_faces * reciprocal_or_zero(load) / (1 + square(bracing));
   body.tilt = share * (below.tilt + spread * reciprocal_or_zero(square(spread) + square(point)));
@@ -124,7 +124,7 @@ void Buckling::set_length_scales(Dynamics& dynamics, const SolverContext& contex
   climb_all();
   // What no contact holds up, its joints may: the bed of a truck is ground to its load.
   for (uint32_t slot = 0; slot < context.body_count; ++slot) {
-    if (bodies_[slot].depth != none || dynamics.links[context.bodies[slot]].joint_colors == 0) continue;
+    if (bodies_[slot].depth != none || dynamics.joints.colors(context.bodies[slot]) == 0) continue;
     bodies_[slot].depth = 0;
     order_.push_back(slot);
   }
@@ -144,7 +144,7 @@ void Buckling::set_length_scales(Dynamics& dynamics, const SolverContext& contex
         slenderness * plain > tuning::buckling_ratio ? tuning::buckling_ratio / slenderness : plain;
     const bool due = in_turn || (context.review_flags[slot] & Untried) != 0;
     if (due && length_scale != context.frames[slot].length_scale && context.deferred[slot] == 0)
-      dynamics.responses.edit(body).length_scale = length_scale;
+      dynamics.bodies.set_length_scale(body, length_scale);
   }
 }
 

@@ -19,7 +19,11 @@ struct Work {
   Wide load;
 };
 
-/// Pushes the bodies apart along the normal. The total impulse never pulls.
+/// Pushes the bodies apart along the normal. With λ the impulse so far, v the normal speed, s the separation, h the
+/// substep and m the effective mass, a soft constraint (Catto, "Soft Constraints", 2011) is
+///   λ' = max(λ + e - k m (v + max(s, 0) / h), 0),   e = k m min(-β s, max_push_speed) - i λ,
+/// where k, i and β are the softness's mass scale, impulse scale and bias rate, and an e above zero counts only by its
+/// `recovery`. Relaxing has k = 1 and e = 0. The total impulse never pulls.
 template <bool Relax, Anchoring Kind>
 TUMBLE_INLINE void solve_point(const SolverSettings& settings, ContactBlock& block, ContactPoint& point,
                                Work<Kind>& work) {
@@ -70,6 +74,7 @@ TUMBLE_INLINE void solve_point(const SolverSettings& settings, ContactBlock& blo
   work.load = work.load + total;
 }
 
+/// s' = s + h J v, with the velocities that the bodies have just moved at.
 template <Anchoring Kind>
 TUMBLE_INLINE void follow_drift(const ContactContext& context, ContactBlock& block, Wide time) {
   const auto moved = BodyPair<Kind>::template load<&SolverBody::drift>(context, block);

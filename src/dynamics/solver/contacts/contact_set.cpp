@@ -1,5 +1,6 @@
 #include "dynamics/solver/contacts/contact_set.hpp"
 
+#include "base/sort.hpp"
 #include "base/tuning.hpp"
 #include "simd/dispatch.hpp"
 
@@ -10,8 +11,8 @@ TUMBLE_DISPATCH(ContactKernels, contact_kernels)
 namespace {
 
 bool closes_within(const Dynamics& dynamics, const ContactEntry& entry, float seconds, float slop) {
-  const Contact& contact = dynamics.contacts[entry.id];
-  const Motion &a = dynamics.space.motions[entry.body[0]], &b = dynamics.space.motions[entry.body[1]];
+  const Contact& contact = dynamics.contacts.manifold(entry.id);
+  const Motion &a = dynamics.space.motion(entry.body[0]), &b = dynamics.space.motion(entry.body[1]);
   const Vec offset = offset_between(a.at, b.at), normal = contact_normal(contact, a.at, offset);
   return std::any_of(contact.points, contact.points + entry.point_count, [&](const Contact::Point& point) {
     const Vec arm = b.at.rotation * point.anchor;
@@ -23,7 +24,7 @@ bool closes_within(const Dynamics& dynamics, const ContactEntry& entry, float se
 
 /// Whether a contact has a load, or is closed or closing. The rest would only fill a direct solve's matrix.
 bool may_bear(const Dynamics& dynamics, const ContactEntry& entry, const SolverSettings& settings) {
-  return dynamics.contact_impulses[entry.id].total_normal > 0 ||
+  return dynamics.contacts.impulses(entry.id).total_normal > 0 ||
          closes_within(dynamics, entry, settings.time_step, settings.slop);
 }
 
@@ -42,7 +43,7 @@ void ContactSet::plan(Grouping& grouping, Workers& workers) {
   uint8_t kind_of_color[color_count] = {}, color_of_kind[color_count] = {}, kinds = 0;
   for (uint64_t left = grouping.contact_colors; left != 0; left &= left - 1, ++kinds)
     kind_of_color[color_of_kind[kinds] = uint8_t(std::countr_zero(left))] = kinds;
-  const std::span<const ContactEntry> active = dynamics_.contact_entries.active();
+  const std::span<const ContactEntry> active = dynamics_.contacts.active();
   const auto key_of = [&, entries = active.data(), groups = grouping.group_of_body.data(), kinds](uint32_t index) {
     const ContactEntry& entry = entries[index];
     const uint32_t group = groups[entry.body[1]], kind = group * kinds + kind_of_color[entry.color];
@@ -54,8 +55,8 @@ void ContactSet::plan(Grouping& grouping, Workers& workers) {
        dealer_.deal(active, {group_count, kinds, contact_points}, key_of, entries_, workers)) {
     // These are solved one by one, so their order matters.
     if (is_overflow(color_of_kind[kind])) {
-      std::ranges::sort(std::span(entries_.data() + entries.begin, entries.size()), {},
-                        [&](const ContactEntry& entry) { return local_order(dynamics_, entry); });
+      sort_by(std::span(entries_.data() + entries.begin, entries.size()),
+              [&](const ContactEntry& entry) { return local_order(dynamics_, entry); });
     }
     order_.add(group, entries, color_of_kind[kind], kernels_->lanes);
   }
@@ -65,33 +66,34 @@ void ContactSet::plan(Grouping& grouping, Workers& workers) {
 }
 
 void ContactSet::mark_dirty(Workers& workers) {
-  mark_rows_dirty(dynamics_.contact_impulses, dynamics_.contact_entries.active(), &ContactEntry::id, workers);
+  mark_rows_dirty(dynamics_.contacts.write_impulses(), dynamics_.contacts.active(), &ContactEntry::id, workers);
 }
 
 // The loads that the step ended with serve as well as those that it began with, where there was a touch to bear them.
 void ContactSet::rewind(std::span<const uint8_t> marks) {
-  for (const ContactEntry& entry : dynamics_.contact_entries.active()) {
+  for (const ContactEntry& entry : dynamics_.contacts.active()) {
     if (marks[entry.body[1]] != 0 &&
-        !closes_within(dynamics_, entry, 0, tuning::slop * dynamics_.space.units_per_meter))
-      dynamics_.contact_impulses.edit(entry.id) = {};
+        !closes_within(dynamics_, entry, 0, tuning::slop * dynamics_.space.units_per_meter()))
+      dynamics_.contacts.write_impulses().edit(entry.id) = {};
   }
 }
 
 bool ContactSet::open(const SolverContext& context, const Group& group, uint32_t group_index, int workspace) {
   const Range batches = order_.range_of(group_index), entries = entries_of(group_index);
   // A body that has lost its contacts gets its plain length scale back, whatever else is in its group.
-  if (batches.size() == 0 && !sets_length_scales(group, dynamics_.space.step_count)) return false;
+  if (batches.size() == 0 && !sets_length_scales(group, dynamics_.space.step_count())) return false;
   for (uint32_t index = entries.begin; index < entries.end && group.direct; ++index) {
     const ContactEntry& entry = entries_[index];
     const bool anchored = entry.color >= first_anchored_color;
-    const bool chosen = (dynamics_.efforts[entry.body[anchored]].direct | dynamics_.efforts[entry.body[1]].direct) != 0;
+    const bool chosen =
+        (dynamics_.bodies.effort(entry.body[anchored]).direct | dynamics_.bodies.effort(entry.body[1]).direct) != 0;
     direct_[index] = chosen && may_bear(dynamics_, entry, context.settings) ? 1 : 0;
   }
   Workspace& own = workspaces_[workspace];
   own.context = {context,
-                 dynamics_.contacts.data(),
-                 dynamics_.contact_extras.data(),
-                 dynamics_.contact_impulses.untracked_data(),
+                 dynamics_.contacts.manifolds(),
+                 dynamics_.contacts.extras(),
+                 dynamics_.contacts.write_impulses().untracked_data(),
                  entries_.data(),
                  entries.end,
                  order_.batches.data() + batches.begin,
@@ -146,11 +148,11 @@ void ContactSet::report(const GroupStep& step, Array<Strain>& strains) {
 
 void ContactSet::finish(GroupStep& step) {
   step.runner.all(order_.range_of(step.group_index).size(), step.pass(context_of(step.workspace), kernels_->finish));
-  if (!sets_length_scales(step.group, dynamics_.space.step_count)) return;
+  if (!sets_length_scales(step.group, dynamics_.space.step_count())) return;
   step.runner.each(1, [&](uint32_t /*job*/) {
     const std::span<const ContactEntry> entries = entries_of(step.group_index).of(entries_);
     workspaces_[step.workspace].buckling.set_length_scales(dynamics_, step.context, entries,
-                                                           is_length_scale_turn(dynamics_.space.step_count));
+                                                           is_length_scale_turn(dynamics_.space.step_count()));
   });
 }
 

@@ -49,8 +49,8 @@ class ContactSet final : public ConstraintSet {
 
 /// An order of contacts in which no distant one has a say.
 inline auto local_order(const Dynamics& dynamics, const ContactEntry& entry) {
-  const ContactRecord& record = dynamics.contact_records[entry.id];
-  const auto [a, b] = dynamics.space.pairs[record.pair].collider;
+  const ContactRecord& record = dynamics.contacts.record(entry.id);
+  const auto [a, b] = dynamics.space.pair(record.pair).collider;
   return std::tuple(a, b, record.part[0], record.part[1], entry.id);
 }
 

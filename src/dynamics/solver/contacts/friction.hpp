@@ -5,8 +5,7 @@
 
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 
-/// Changes the accumulated impulse so as to stop the motion, within `limit`, for which `rival` competes too. Replaces
-/// each speed by the change.
+/// Coulomb's law: λ' = λ - m v, scaled down until |λ'|² + rival² <= limit². Replaces each speed by λ' - λ.
 TUMBLE_INLINE void resist(Wide* impulse, Wide* speed, Wide mass, Wide limit, Wide rival = 0.0f) {
   constexpr int last = tangent_count - 1;
   Wide wanted[tangent_count];
@@ -76,6 +75,7 @@ TUMBLE_INLINE void solve_friction(ContactBlock& block, Pair& bodies, Wide load, 
   block.twist_impulse = total;
 }
 
+/// The same law on the relative spin, with |T| <= rolling_resistance N.
 template <class Pair>
 TUMBLE_INLINE void solve_rolling(ContactBlock& block, Pair& bodies, Wide load) {
   Wide change[tangent_count];

@@ -114,12 +114,12 @@ void ClusterSolver::weigh_rows(const Dynamics& dynamics, const ContactContext& c
   double mass = 0, max_extent = 0, jointed_mass = infinity, length_scale = infinity, load = 0;
   for (const Member& member : members_) {
     const uint32_t body = context.bodies[member.slot];
-    const double own = dynamics.traits[body].mass.mass;
+    const double own = dynamics.bodies.mass(body).mass;
     mass += own;
     max_extent = max(max_extent, double(context.responses[body].max_extent));
     length_scale = min(length_scale, double(context.frames[member.slot].length_scale));
-    const BodyLinks& links = dynamics.links[body];
-    if (links.joint_colors != 0) jointed_mass = min(jointed_mass, own / max(std::popcount(links.contact_colors), 1));
+    if (dynamics.joints.colors(body) != 0)
+      jointed_mass = min(jointed_mass, own / max(std::popcount(dynamics.contacts.colors(body)), 1));
   }
   for (const StiffRow& row : system_.rows) load = max(load, row.impulse);
   const SolverSettings& settings = context.settings;

@@ -1,5 +1,7 @@
 #include "dynamics/solver/direct/clusters.hpp"
 
+#include "base/sort.hpp"
+
 namespace tumble::core::TUMBLE_DIM {
 
 /// Replaces the members from `first` on by those that a breadth-first search finds.
@@ -45,7 +47,7 @@ void Clusters::find(const Dynamics& dynamics, const ContactContext& context, Ran
   for (uint32_t index = entries.begin; index < entries.end; ++index) {
     if (context.direct[index] != 0) chosen_.push_back(index);
   }
-  std::ranges::sort(chosen_, {}, [&](uint32_t index) { return local_order(dynamics, context.contact_entries[index]); });
+  sort_by(chosen_, [&](uint32_t index) { return local_order(dynamics, context.contact_entries[index]); });
   first_links_.assign(context.body_count, none);
   places_.assign(context.body_count, none);
   links_.clear();

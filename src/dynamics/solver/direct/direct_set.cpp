@@ -6,7 +6,7 @@ void DirectContacts::plan(Grouping& grouping, Workers& workers) {
   workspaces_.fit(workers);
   // Each solver would otherwise keep the room of the largest cluster that it ever had.
   constexpr uint64_t steps_kept = 2048;
-  const uint64_t era = dynamics_.space.step_count / steps_kept;
+  const uint64_t era = dynamics_.space.step_count() / steps_kept;
   if (std::ranges::any_of(grouping.groups, &Group::direct) || std::exchange(era_, era) == era) return;
   for (Workspace& workspace : workspaces_) workspace.solvers.clear();
 }

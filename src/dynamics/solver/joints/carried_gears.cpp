@@ -1,5 +1,6 @@
 #include "dynamics/solver/joints/carried_gears.hpp"
 
+#include "base/sort.hpp"
 #include "base/tuning.hpp"
 #include "dynamics/joints/kinds/frames.hpp"
 
@@ -29,7 +30,7 @@ void CarriedGears::plan(Grouping& grouping, Workers& /*workers*/) {
   forest_.update();
   rows_.clear();
   for (const CarriedGear& gear : forest_.carried_gears) rows_.push_back({gear, grouping.group_of_body[gear.body[1]]});
-  std::ranges::sort(rows_, {}, [](const Row& row) { return std::pair(row.group, row.gear.id); });
+  sort_by(rows_, [](const Row& row) { return std::pair(row.group, row.gear.id); });
 }
 
 std::span<CarriedGears::Row> CarriedGears::rows_of(uint32_t group) {
@@ -51,7 +52,7 @@ bool CarriedGears::prepare(GroupStep& step) {
   const SolverContext& context = step.context;
   for_rows(step, [&](Row& row) {
     const auto& [id, body] = row.gear;
-    const JointSetup& setup = dynamics_.joint_setups[id];
+    const JointSetup& setup = dynamics_.joints.setup(id);
     const auto axle_of = [&](int side) {
       return axle<float>(context.motions[body[side]].at.rotation * setup.rotation[side]);
     };
@@ -67,15 +68,15 @@ bool CarriedGears::prepare(GroupStep& step) {
         row.response += length_squared(row.angular[side]);
       }
     }
-    row.angle = dynamics_.joint_memories[id].track.angle;
-    row.impulse = row.start_impulse = dynamics_.joint_memories[id].impulses[0] * context.settings.warm_scale;
+    row.angle = dynamics_.joints.memory(id).track.angle;
+    row.impulse = row.start_impulse = dynamics_.joints.memory(id).impulses[0] * context.settings.warm_scale;
     push(context, row, &SolverBody::drift, row.impulse);
   });
   return false;
 }
 
 void CarriedGears::set_impulse(const SolverContext& context, Row& row, float impulse) const {
-  const float most = dynamics_.joint_setups[row.gear.id].max_torque * context.settings.substep;
+  const float most = dynamics_.joints.setup(row.gear.id).max_torque * context.settings.substep;
   const float before = std::exchange(row.impulse, clamp(impulse, -most, most));
   push(context, row, &SolverBody::velocity, row.impulse - before);
 }
@@ -83,7 +84,7 @@ void CarriedGears::set_impulse(const SolverContext& context, Row& row, float imp
 void CarriedGears::solve(GroupStep& step) {
   const SoftnessOf<float>& soft = step.context.settings.loop_softness;
   for_rows(step, [&](Row& row) {
-    const float error = row.angle - dynamics_.joint_setups[row.gear.id].phase;
+    const float error = row.angle - dynamics_.joints.setup(row.gear.id).phase;
     const float target =
         soft_target(-error * soft.bias_rate, row.impulse * row.response * soft.impulse_scale, soft.recovery);
     const float speed = speed_of(step.context, row, &SolverBody::velocity);
@@ -117,7 +118,7 @@ void CarriedGears::finish(GroupStep& step) {
   const SolverContext& context = step.context;
   for_rows(step, [&](const Row& row) {
     if (context.deferred[row.slot[1]] != 0) return;
-    JointMemory& memory = dynamics_.joint_memories.edit(row.gear.id);
+    JointMemory& memory = dynamics_.joints.write_memories().edit(row.gear.id);
     memory.impulses[0] =
         stored(row.impulse * context.settings.store_scale + memory.impulses[0] * context.settings.carry);
     memory.track.angle = stored(row.angle);
@@ -126,7 +127,7 @@ void CarriedGears::finish(GroupStep& step) {
     // For its readings, and for when it has no carrier any more.
     for (int side = 0; side < 2; ++side) {
       const Rotation rotation = normalized(context.progress[row.slot[side]].rotation);
-      memory.track.last[side] = rotation * dynamics_.joint_setups[row.gear.id].rotation[side];
+      memory.track.last[side] = rotation * dynamics_.joints.setup(row.gear.id).rotation[side];
     }
   });
 }

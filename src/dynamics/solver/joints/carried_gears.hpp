@@ -11,7 +11,7 @@ class CarriedGears final : public ConstraintSet {
  public:
   CarriedGears(Dynamics& dynamics, Forest& forest) : dynamics_(dynamics), forest_(forest) {}
 
-  [[nodiscard]] bool is_needed() const override { return !dynamics_.joints.empty(); }
+  [[nodiscard]] bool is_needed() const override { return !dynamics_.joints.records().empty(); }
   void plan(Grouping& grouping, Workers& workers) override;
   bool open(const SolverContext& context, const Group& group, uint32_t group_index, int workspace) override;
   bool prepare(GroupStep& step) override;

@@ -1,5 +1,6 @@
 #include "dynamics/solver/joints/direct_joints.hpp"
 
+#include "base/sort.hpp"
 #include "base/tuning.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -21,7 +22,7 @@ void DirectJoints::order_links(Grouping& grouping, size_t entry_count) {
   at_least(rows_, entry_count * max_joint_rows);
   at_least(row_counts_, entry_count);
   at_least(errors_, entry_count);
-  std::ranges::sort(jobs_, {}, [](const Job& job) { return std::pair(job.group, job.linkage); });
+  sort_by(jobs_, [](const Job& job) { return std::pair(job.group, job.linkage); });
   if (systems_.size() < jobs_.size()) systems_.resize(jobs_.size());
   jobs_of_group_.assign(grouping.groups.size(), {});
   uint32_t end = 0;
@@ -104,7 +105,7 @@ void DirectJoints::report(const GroupStep& step, Array<Strain>& strains) {
     for (const Linkages::Link& link : job.linkage->links.of(forest_.linkages.links)) {
       const float own = errors_[entry++];
       // Loops overshoot their loads as they go soft, which could break a joint.
-      const JointRecord& joint = dynamics_.joints[link.entry.id];
+      const JointRecord& joint = dynamics_.joints.record(link.entry.id);
       const float error = min(joint.break_force, joint.break_torque) < infinity ? 1 : link.closes_loop ? own : 0;
       const uint32_t slot = slot_of_body[link.entry.body[parent]];
       if (error > 0) strains.push_back({{slot, slot}, error, StrainKind::OfDirectLoop});

@@ -1,5 +1,6 @@
 #include "dynamics/solver/joints/forest.hpp"
 
+#include "base/sort.hpp"
 #include "base/tuning.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -17,7 +18,7 @@ bool is_anchored(const JointEntry& joint) { return (joint.anchored[0] | joint.an
 uint32_t find_carrier(const Dynamics& dynamics, const JointEntry& gear) {
   const auto for_bearings = [&](uint32_t wheel, const auto& visit) {
     dynamics.for_joints(wheel, [&](uint32_t joint, int side) {
-      const JointRecord& record = dynamics.joints[joint];
+      const JointRecord& record = dynamics.joints.record(joint);
       if (record.linked && (record.type == JointType::Hinge || record.type == JointType::Wheel))
         visit(record.body[1 - side]);
     });
@@ -25,7 +26,7 @@ uint32_t find_carrier(const Dynamics& dynamics, const JointEntry& gear) {
   uint32_t carrier = none;
   if (is_anchored(gear)) return carrier;
   for_bearings(gear.body[0], [&](uint32_t body) {
-    if (dynamics.space.bodies[body].type == BodyType::Static) return;
+    if (dynamics.space.body(body).type == BodyType::Static) return;
     for_bearings(gear.body[1], [&](uint32_t other) { carrier = other == body ? min(carrier, body) : carrier; });
   });
   return carrier;
@@ -41,16 +42,16 @@ uint32_t Forest::leader_of(uint32_t node) {
 void Forest::make_graph() {
   edges_.clear();
   nodes_.clear();
-  for (const JointEntry& joint : dynamics_.joint_entries.active()) {
+  for (const JointEntry& joint : dynamics_.joints.active()) {
     const uint32_t carrier = joint.kind == JointKind::Gear ? find_carrier(dynamics_, joint) : none;
     if (carrier == none)
       edges_.push_back({joint});
     else
       carried_gears.push_back({joint.id, {joint.body[0], joint.body[1], carrier}});
   }
-  std::ranges::sort(carried_gears, {}, &CarriedGear::id);
-  std::ranges::sort(edges_, {}, [](const Edge& edge) { return edge.joint.id; });
-  if (node_of_body_.size() < dynamics_.links.size()) node_of_body_.resize(dynamics_.links.size(), none);
+  sort_by(carried_gears, &CarriedGear::id);
+  sort_by(edges_, [](const Edge& edge) { return edge.joint.id; });
+  if (node_of_body_.size() < dynamics_.bodies.size()) node_of_body_.resize(dynamics_.bodies.size(), none);
   for (uint32_t index = 0; index < edges_.size(); ++index) {
     Edge& edge = edges_[index];
     for (uint32_t side = 0; side < 2; ++side) {
@@ -93,7 +94,7 @@ void Forest::find_seams() {
     const uint32_t a = nodes_[edges_[index].node[0]].source, b = nodes_[edges_[index].node[1]].source;
     if (a != b) seams_.emplace_back(uint64_t(min(a, b)) << 32 | max(a, b), index);
   }
-  std::ranges::sort(seams_);
+  sort_items(seams_);
   for (size_t first = 0, end = 0; first < seams_.size(); first = end) {
     while (end < seams_.size() && seams_[end].first == seams_[first].first) ++end;
     for (size_t i = first; i < end && end - first > tuning::longest_rigid_seam; ++i)
@@ -124,7 +125,7 @@ void Forest::choose_trees() {
       }
     }
   }
-  std::ranges::sort(loops, {}, [](const TreeEntry& entry) { return std::tuple(entry.color, entry.kind, entry.id); });
+  sort_by(loops, [](const TreeEntry& entry) { return std::tuple(entry.color, entry.kind, entry.id); });
 }
 
 void Forest::list_assemblies() {
@@ -178,7 +179,7 @@ void Forest::peel() {
   };
   // Sorted once by assembly to count the turns, and then by turn.
   for (const auto within : {&Branch::assembly, &Branch::turn}) {
-    std::ranges::sort(branches, {}, [&](const Branch& branch) {
+    sort_by(branches, [&](const Branch& branch) {
       return std::tuple(key(branch), branch.*within, branch.assembly, branch.entry.id);
     });
     for (size_t i = 1; i < branches.size() && within == &Branch::assembly; ++i) {
@@ -196,12 +197,12 @@ void Forest::peel() {
 }
 
 void Forest::update() {
-  if (std::exchange(dynamics_.joints_changed, false)) {
+  if (std::exchange(revision_, dynamics_.joint_revision()) != dynamics_.joint_revision()) {
     branches.clear();
     loops.clear();
     carried_gears.clear();
     linkages.clear();
-    if (!dynamics_.joint_entries.active().empty()) grow();
+    if (!dynamics_.joints.active().empty()) grow();
   }
   if (!loops.empty()) linkages.choose(dynamics_);
 }
@@ -217,8 +218,8 @@ void Forest::grow() {
   links_.clear();
   for (const Branch& branch : branches) links_.push_back({.entry = branch.entry});
   for (const TreeEntry& loop : loops) links_.push_back({.entry = loop, .closes_loop = true});
-  std::ranges::sort(links_, {}, [](const Linkages::Link& link) { return link.entry.id; });
-  linkages.find(links_, dynamics_.links.size());
+  sort_by(links_, [](const Linkages::Link& link) { return link.entry.id; });
+  linkages.find(links_, dynamics_.bodies.size());
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

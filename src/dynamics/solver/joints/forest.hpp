@@ -69,6 +69,7 @@ class Forest {
   uint32_t leader_of(uint32_t node);
 
   Dynamics& dynamics_;
+  uint64_t revision_ = 0;         ///< Of the joints that it was grown from.
   Array<uint32_t> node_of_body_;  ///< None between calls.
   Array<Node> nodes_;
   Array<Edge> edges_;

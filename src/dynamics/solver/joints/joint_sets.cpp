@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/sort.hpp"
 #include "simd/dispatch.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -15,7 +16,7 @@ void JointSet::begin_plan(const Grouping& grouping, size_t entry_count, Workers&
   workspaces_.fit(workers);
   // Blocks are large, so a set that has fallen out of use does not keep their room for ever.
   constexpr uint64_t steps_kept = 2048;
-  const uint64_t era = dynamics_.space.step_count / steps_kept;
+  const uint64_t era = dynamics_.space.step_count() / steps_kept;
   if (entry_count > 0 || std::exchange(era_, era) == era) return;
   for (Workspace& workspace : workspaces_) workspace.blocks = {};
 }
@@ -35,11 +36,11 @@ JointSet::Workspace* JointSet::open_batches(const SolverContext& context, uint32
   Workspace& own = workspaces_[workspace];
   const size_t bytes = batches.back().offset + passes().block_size[size_t(batches.back().form)];
   own.context = {context,
-                 dynamics_.joint_anchors.data(),
-                 dynamics_.pivot_memories.untracked_data(),
-                 dynamics_.joint_setups.data(),
-                 dynamics_.joint_drives.data(),
-                 dynamics_.joint_memories.untracked_data(),
+                 dynamics_.joints.all_anchors(),
+                 dynamics_.joints.write_pivot_memories().untracked_data(),
+                 dynamics_.joints.setups(),
+                 dynamics_.joints.drives(),
+                 dynamics_.joints.write_memories().untracked_data(),
                  entries_.data(),
                  batches.back().first + batches.back().count,
                  batches.data(),
@@ -136,7 +137,7 @@ void TreeJoints::share_out(Grouping& grouping) {
   }
   order_.resize(shares_.size());
   std::iota(order_.begin(), order_.end(), 0);
-  std::ranges::sort(order_, {}, [&](uint32_t share) { return std::pair(shares_[share].group, share); });
+  sort_by(order_, [&](uint32_t share) { return std::pair(shares_[share].group, share); });
   uint32_t entry = 0;
   for (const uint32_t index : order_) entry += std::exchange(shares_[index].entries, {entry, entry}).end;
 }
@@ -185,30 +186,30 @@ void TreeJoints::order_branches(Grouping& grouping) {
 
 // These three are for all sets of joints.
 void TreeJoints::mark_dirty(Workers& workers) {
-  mark_rows_dirty(dynamics_.pivot_memories, dynamics_.joint_entries.active(), &JointEntry::id, workers);
-  mark_rows_dirty(dynamics_.joint_memories, dynamics_.joint_entries.active(), &JointEntry::id, workers);
+  mark_rows_dirty(dynamics_.joints.write_pivot_memories(), dynamics_.joints.active(), &JointEntry::id, workers);
+  mark_rows_dirty(dynamics_.joints.write_memories(), dynamics_.joints.active(), &JointEntry::id, workers);
 }
 
 void TreeJoints::remember() {
   first_pivot_memories_.clear();
   first_memories_.clear();
-  for (const JointEntry& entry : dynamics_.joint_entries.active()) {
-    first_pivot_memories_.push_back(dynamics_.pivot_memories[entry.id]);
-    if (entry.kind != JointKind::Pivot) first_memories_.push_back(dynamics_.joint_memories[entry.id]);
+  for (const JointEntry& entry : dynamics_.joints.active()) {
+    first_pivot_memories_.push_back(dynamics_.joints.pivot_memory(entry.id));
+    if (entry.kind != JointKind::Pivot) first_memories_.push_back(dynamics_.joints.memory(entry.id));
   }
 }
 
 void TreeJoints::rewind(std::span<const uint8_t> marks) {
   size_t place = 0, next_memory = 0;
-  for (const JointEntry& entry : dynamics_.joint_entries.active()) {
+  for (const JointEntry& entry : dynamics_.joints.active()) {
     const bool marked = (marks[entry.body[0]] | marks[entry.body[1]]) != 0, has_memory = entry.kind != JointKind::Pivot;
     if (place == first_pivot_memories_.size()) {
       // It has just woken.
-      first_pivot_memories_.push_back(dynamics_.pivot_memories[entry.id]);
-      if (has_memory) first_memories_.push_back(dynamics_.joint_memories[entry.id]);
+      first_pivot_memories_.push_back(dynamics_.joints.pivot_memory(entry.id));
+      if (has_memory) first_memories_.push_back(dynamics_.joints.memory(entry.id));
     } else if (marked) {
-      dynamics_.pivot_memories.edit(entry.id) = first_pivot_memories_[place];
-      if (has_memory) dynamics_.joint_memories.edit(entry.id) = first_memories_[next_memory];
+      dynamics_.joints.write_pivot_memories().edit(entry.id) = first_pivot_memories_[place];
+      if (has_memory) dynamics_.joints.write_memories().edit(entry.id) = first_memories_[next_memory];
     }
     ++place;
     next_memory += has_memory ? 1 : 0;

@@ -15,7 +15,7 @@ class JointSet : public ConstraintSet {
   JointSet(Dynamics& dynamics, Forest& forest) : dynamics_(dynamics), forest_(forest) {}
 
   void use(Simd simd) override { kernels_ = &joint_kernels_for(simd); }
-  [[nodiscard]] bool is_needed() const override { return !dynamics_.joints.empty(); }
+  [[nodiscard]] bool is_needed() const override { return !dynamics_.joints.records().empty(); }
   void finish(GroupStep& step) override;
 
  protected:

@@ -1,5 +1,6 @@
 #include "dynamics/solver/joints/linkages.hpp"
 
+#include "base/sort.hpp"
 #include "dynamics/solver/ladder.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -52,8 +53,8 @@ void Linkages::add_linkage(uint32_t start, std::span<const Link> all) {
     }
     fill += square(float(place - member.first_neighbour + 1));
   }
-  std::ranges::sort(std::span(links).subspan(first_link), {},
-                    [](const Link& link) { return std::tuple(link.entry.kind, link.entry.anchored, link.entry.id); });
+  sort_by(std::span(links).subspan(first_link),
+          [](const Link& link) { return std::tuple(link.entry.kind, link.entry.anchored, link.entry.id); });
   const Range own{first_link, uint32_t(links.size())};
   linkages.push_back({{first, first + count}, own, tuning::link_work * float(own.size()) + tuning::fill_work * fill});
 }
@@ -82,9 +83,9 @@ void Linkages::find(std::span<const Link> all, size_t body_count) {
 void Linkages::choose(const Dynamics& dynamics) {
   for (Linkage& linkage : linkages) {
     const float plain = max(float(linkage.members.size() + linkage.links.size()), tuning::least_work);
-    linkage.affordable = plain + linkage.work <= allowed_work(plain, dynamics.settings.budget);
+    linkage.affordable = plain + linkage.work <= allowed_work(plain, dynamics.settings().budget);
     linkage.direct = linkage.affordable && std::ranges::any_of(linkage.members.of(members), [&](const Member& member) {
-                       return dynamics.efforts[member.body].linked != 0;
+                       return dynamics.bodies.effort(member.body).linked != 0;
                      });
   }
 }

@@ -1,4 +1,5 @@
 // Convex polygons from points.
+#include "base/sort.hpp"
 #include "geometry/builders/hull_builder.hpp"
 
 #include <algorithm>
@@ -17,7 +18,7 @@ double bulge(const Vec& a, const Vec& b, const Vec& c) {
 
 /// Andrew's monotone chain.
 Array<Vec> outline_of(Array<Vec> points) {
-  std::ranges::sort(points, comes_before);
+  sort_items(points, comes_before);
   Array<Vec> outline;
   for (int side = 0; side < 2; ++side) {
     const size_t start = outline.size();

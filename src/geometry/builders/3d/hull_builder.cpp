@@ -1,4 +1,5 @@
 // Convex polyhedra from points: merges the triangles of a hull into flat faces.
+#include "base/sort.hpp"
 #include "geometry/builders/hull_builder.hpp"
 
 #include <algorithm>
@@ -19,7 +20,7 @@ Array<uint32_t> largest_first(const Triangles& triangles) {
   for (uint32_t i = 0; i < triangles.size(); ++i) {
     if (triangles[i].is_live) sizes.emplace_back(-length_squared(cast<double>(triangles[i].normal)), i);
   }
-  std::ranges::sort(sizes);
+  sort_items(sizes);
   Array<uint32_t> order;
   order.reserve(sizes.size());
   for (const auto& size : sizes) order.push_back(size.second);
@@ -143,7 +144,7 @@ void finish(Hull& hull) {
       sides.push_back({min(from, to), max(from, to), uint16_t(from > to), uint16_t(index)});
     }
   }
-  std::ranges::sort(sides);
+  sort_items(sides);
   for (size_t i = 0; i < sides.size(); i += 2) {
     hull.edges.push_back({{sides[i][0], sides[i][1]}, {sides[i][3], sides[i + 1][3]}});
   }
@@ -157,7 +158,7 @@ Result<Hull> build_hull(std::span<const Vec> points, int max_vertices) {
   Hull hull;
   // Adding zero turns -0 into 0, which the sort cannot tell apart.
   for (const Vec& point : points) hull.vertices.push_back(point + Vec{});
-  std::ranges::sort(hull.vertices, comes_before);
+  sort_items(hull.vertices, comes_before);
   Quickhull triangles;
   for (;;) {
     const int spanned = triangles.build(hull.vertices, max_vertices);

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "base/memory.hpp"
+#include "base/array.hpp"
 
 #include "math/dimension.hpp"
 

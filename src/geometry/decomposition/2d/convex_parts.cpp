@@ -2,6 +2,7 @@
 // that no corner needs (Hertel and Mehlhorn 1983).
 #include <algorithm>
 
+#include "base/sort.hpp"
 #include "geometry/decomposition/2d/outline_graph.hpp"
 
 namespace tumble::core::in2d {
@@ -24,7 +25,7 @@ class ConvexPartition {
         by_ends.emplace_back(uint64_t(min(from, to)) << 32 | max(from, to), first + i);
       }
     }
-    std::ranges::sort(by_ends);
+    sort_items(by_ends);
     for (size_t i = 1; i < by_ends.size(); ++i) {
       if (by_ends[i - 1].first != by_ends[i].first) continue;
       sides_[by_ends[i - 1].second].twin = by_ends[i].second;
@@ -50,7 +51,7 @@ class ConvexPartition {
 
   /// The longest go first, which leaves cuts across the narrows.
   void remove_diagonals() {
-    std::ranges::sort(diagonals_, {}, [&](uint32_t side) {
+    sort_by(diagonals_, [&](uint32_t side) {
       return std::pair(-length_squared(start_of(side) - start_of(sides_[side].twin)), side);
     });
     for (const uint32_t side : diagonals_) {

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "base/sort.hpp"
 #include "geometry/builders/shape_builder.hpp"
 
 namespace tumble::core::in2d {
@@ -106,7 +107,7 @@ class GraphBuilder {
   /// Edges with the same ends become one, or none if they cancel.
   void merge_edges() {
     for (Edge& edge : edges_) edge.point_up();
-    std::ranges::sort(edges_, {}, [](const Edge& e) { return std::tuple(e.from, e.to, e.is_new, e.ring, e.point); });
+    sort_by(edges_, [](const Edge& e) { return std::tuple(e.from, e.to, e.is_new, e.ring, e.point); });
     Array<Edge> merged;
     for (const Edge& edge : edges_) {
       if (merged.empty() || merged.back().from != edge.from || merged.back().to != edge.to) {
@@ -116,7 +117,7 @@ class GraphBuilder {
       merged.back().step.outline += edge.step.outline;
       merged.back().step.holes += edge.step.holes;
     }
-    std::erase_if(merged, [](const Edge& edge) { return edge.step.outline == 0 && edge.step.holes == 0; });
+    merged.erase_if([](const Edge& edge) { return edge.step.outline == 0 && edge.step.holes == 0; });
     edges_ = std::move(merged);
   }
 
@@ -186,7 +187,7 @@ class GraphBuilder {
 
   void apply_cuts() {
     for (Edge& edge : edges_) edge.is_new = false;
-    std::ranges::sort(cuts_);
+    sort_items(cuts_);
     for (const auto& [index, along, vertex] : cuts_) {
       if (edges_[index].from == vertex) continue;
       edges_[index].is_new = true;
@@ -200,7 +201,7 @@ class GraphBuilder {
   OutlineGraph sorted_graph() {
     Array<uint32_t> order(vertices_.size()), rank(vertices_.size());
     std::iota(order.begin(), order.end(), 0U);
-    std::ranges::sort(order, {}, [&](uint32_t i) { return std::pair(vertices_[i].x, vertices_[i].y); });
+    sort_by(order, [&](uint32_t i) { return std::pair(vertices_[i].x, vertices_[i].y); });
     OutlineGraph graph{.cell = cell_};
     for (const uint32_t vertex : order) {
       rank[vertex] = uint32_t(graph.vertices.size());

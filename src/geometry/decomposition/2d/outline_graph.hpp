@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "base/memory.hpp"
+#include "base/array.hpp"
 
 #include "geometry/primitives/moments.hpp"
 #include "tumble/result.hpp"

@@ -1,6 +1,7 @@
 // Concave polygons with holes.
 #include <algorithm>
 
+#include "base/sort.hpp"
 #include "base/float_mode.hpp"
 #include "geometry/builders/hull_builder.hpp"
 #include "geometry/builders/shape_builder.hpp"
@@ -53,7 +54,7 @@ OutlineGraph rim_of(OutlineGraph graph, const Array<Triangle>& triangles) {
       sides.push_back({min(from, to), max(from, to), from < to});
     }
   }
-  std::ranges::sort(sides);
+  sort_items(sides);
   graph.edges.clear();
   for (const auto& [from, to, is_forward] : sides) {
     if (!graph.edges.empty() && graph.edges.back().from == from && graph.edges.back().to == to) {

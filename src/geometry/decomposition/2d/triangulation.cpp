@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/sort.hpp"
 #include "geometry/builders/shape_builder.hpp"
 #include "geometry/decomposition/2d/outline_graph.hpp"
 
@@ -108,7 +109,7 @@ Result<Triangles> triangulate(const OutlineGraph& graph, bool repair) {
   for (uint32_t vertex = 0; vertex < graph.vertices.size(); ++vertex) {
     leaving.clear();
     for (; next_edge != graph.edges.end() && next_edge->from == vertex; ++next_edge) leaving.push_back(*next_edge);
-    std::ranges::sort(leaving, [&](const auto& a, const auto& b) { return graph.turn(vertex, a.to, b.to) > 0; });
+    sort_items(leaving, [&](const auto& a, const auto& b) { return graph.turn(vertex, a.to, b.to) > 0; });
     const auto first = std::partition_point(
         gaps.begin() + 1, gaps.end(), [&](const SweepGap& gap) { return graph.turn(gap.from, gap.to, vertex) > 0; });
     const auto end = std::find_if(first, gaps.end(), [&](const SweepGap& gap) { return gap.to != vertex; });

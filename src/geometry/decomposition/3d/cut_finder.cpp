@@ -5,6 +5,7 @@
 #include <optional>
 #include <tuple>
 
+#include "base/sort.hpp"
 #include "geometry/primitives/moments.hpp"
 
 namespace tumble::core::in3d {
@@ -48,7 +49,7 @@ std::optional<Cut> peeling_cut(const MeshPiece& piece, float depth) {
     ranking.emplace_back(-length(piece.area_vector(index)), index);
     total -= ranking.back().first;
   }
-  std::ranges::sort(ranking);
+  sort_items(ranking);
   for (size_t i = 0; i < min(ranking.size(), wall_trial_count); ++i) {
     const Vec normal = normalized(piece.area_vector(ranking[i].second));
     const Cut plane{normal, dot(normal, piece.vertices[piece.polygon(ranking[i].second)[0]])};
@@ -132,7 +133,7 @@ Array<Cut> CutFinder::hollow_planes(const MeshPiece& piece, Vec& deepest) {
       deepest = center;
     }
   }
-  std::ranges::sort(ranking);
+  sort_items(ranking);
   Array<Cut> planes;
   for (size_t i = 0; i < ranking.size() && planes.size() < hollow_plane_count; ++i) {
     const Vec normal = normalized(piece.area_vector(ranking[i].second));
@@ -180,7 +181,7 @@ Cut CutFinder::best_cut(const MeshPiece& piece) {
     trials.push_back(try_cut(piece, {direction, dot(direction, deepest)}));
   }
   for (Array<Trial>* kind : {&trials, &finalists}) {
-    std::ranges::sort(*kind, {}, [](const Trial& trial) {
+    sort_by(*kind, [](const Trial& trial) {
       const auto& [normal, offset] = trial.cut;
       return std::tuple(trial.volume, normal.x, normal.y, normal.z, offset);
     });

@@ -4,6 +4,7 @@
 #include <queue>
 #include <tuple>
 
+#include "base/sort.hpp"
 #include "base/float_mode.hpp"
 #include "geometry/builders/hull_builder.hpp"
 #include "geometry/builders/shape_builder.hpp"
@@ -58,7 +59,7 @@ class Decomposer {
   Array<Fragment> run() {
     Array<Fragment> parts = cut_apart();
     join(parts);
-    std::erase_if(parts, [](const Fragment& part) { return part.points.empty(); });
+    parts.erase_if([](const Fragment& part) { return part.points.empty(); });
     return parts;
   }
 
@@ -87,7 +88,7 @@ class Decomposer {
     for (const Quickhull::Face& face : hull_.faces()) {
       for (int i = 0; i < 3 && face.is_live; ++i) part.points.push_back(given[face.vertex[i] % given.size()] + Vec{});
     }
-    std::ranges::sort(part.points, comes_before);
+    sort_items(part.points, comes_before);
     part.points.erase(std::unique(part.points.begin(), part.points.end()), part.points.end());
     return part;
   }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/sort.hpp"
 #include "geometry/primitives/moments.hpp"
 
 namespace tumble::core::in3d {
@@ -52,7 +53,7 @@ void MeshSolid::classify() {
       sides.push_back({min(from, to), max(from, to), from < to});
     }
   }
-  std::ranges::sort(sides);
+  sort_items(sides);
   bool is_open = false;
   for (size_t first = 0, end = 0; first < sides.size(); first = end) {
     int balance = 0;

@@ -1,7 +1,7 @@
 // A convex polyhedron.
 #pragma once
 
-#include "base/memory.hpp"
+#include "base/array.hpp"
 
 #include "math/dimension.hpp"
 

@@ -2,7 +2,7 @@
 #include <bit>
 #include <cstring>
 
-#include "world/common/call.hpp"
+#include "world/common/field_checks.hpp"
 
 namespace tumble::nd {
 
@@ -13,18 +13,8 @@ namespace {
 
 bool accepts(const Call& call, const BodyOptions<dim>& options) {
   const bool moving = options.velocity != Vec<dim>{} || options.angular_velocity != Angular<dim>{};
-  return call.body_type(options.type) && call.finite("position", options.position) &&
-         call.rotation("rotation", options.rotation) && call.finite("velocity", options.velocity) &&
-         call.finite("angular_velocity", options.angular_velocity) &&
-         call.require(options.type != BodyType::Static || !moving, "a static body has no velocity") &&
-         (!options.mass || call.positive("mass", *options.mass)) &&
-         (!options.local_center_of_mass || call.finite("local_center_of_mass", *options.local_center_of_mass)) &&
-         (!options.inertia || call.inertia("inertia", *options.inertia)) &&
-         call.not_negative("linear_damping", options.linear_damping) &&
-         call.not_negative("angular_damping", options.angular_damping) &&
-         call.finite("gravity_scale", options.gravity_scale) &&
-         call.not_negative("linear_factor", options.linear_factor) &&
-         call.not_negative("angular_factor", options.angular_factor) && call.limit("max_speed", options.max_speed);
+  return accepts_fields(call, detail::body_state, options) && accepts_fields(call, detail::body_settings, options) &&
+         call.require(options.type != BodyType::Static || !moving, "a static body has no velocity");
 }
 
 bool is_shown(const BodyRecord& body) { return body.identity.serial != 0 && !body.hidden; }
@@ -52,28 +42,27 @@ Body<D> BasicWorld<D>::add_body(const BodyOptions<D>& options) {
   Space& space = data_->space;
   const uint32_t body =
       space.add_body(options.type, {options.position, renormalized(options.rotation)}, options.enabled);
-  space.label(space.bodies.edit(body).identity, options.name, options.user_data);
-  space.names.set_owner(space.bodies[body].identity.name, body);
+  space.label_body(body, options.name, options.user_data);
   data_->set_up_body(body, options);
   return data_->body_handle(body);
 }
 
 template <int D>
 Body<D> BasicWorld<D>::body(Id id) const {
-  return data_->body_handle(index_of(data_->space.bodies, id));
+  return data_->body_handle(index_of(data_->space.bodies(), id));
 }
 
 template <int D>
 Collider<D> BasicWorld<D>::collider(Id id) const {
-  return data_->collider_handle(index_of(data_->space.colliders, id));
+  return data_->collider_handle(index_of(data_->space.colliders(), id));
 }
 
 template <int D>
 Body<D> BasicWorld<D>::find_body(std::string_view name) const {
   const Space& space = data_->space;
-  if (!name.empty()) return data_->body_handle(space.names.find_owner(name));
-  for (uint32_t body = 0; body < space.bodies.size(); ++body) {
-    const BodyRecord& record = space.bodies[body];
+  if (!name.empty()) return data_->body_handle(space.names().find_owner(name));
+  for (uint32_t body = 0; body < space.bodies().size(); ++body) {
+    const BodyRecord& record = space.body(body);
     if (is_shown(record) && record.identity.name == Names::unnamed) return data_->body_handle(body);
   }
   return {};
@@ -82,15 +71,15 @@ Body<D> BasicWorld<D>::find_body(std::string_view name) const {
 template <int D>
 std::vector<Body<D>> BasicWorld<D>::bodies() const {
   std::vector<Body<D>> found;
-  for (uint32_t body = 0; body < data_->space.bodies.size(); ++body) {
-    if (is_shown(data_->space.bodies[body])) found.push_back(data_->body_handle(body));
+  for (uint32_t body = 0; body < data_->space.bodies().size(); ++body) {
+    if (is_shown(data_->space.body(body))) found.push_back(data_->body_handle(body));
   }
   return found;
 }
 
 template <int D>
 uint64_t BasicWorld<D>::step_count() const {
-  return data_->space.step_count;
+  return data_->space.step_count();
 }
 
 template <int D>
@@ -98,10 +87,10 @@ uint64_t BasicWorld<D>::hash() const {
   constexpr size_t words = (offsetof(Motion, at) + sizeof(Placement)) / sizeof(uint32_t);
   const Space& space = data_->space;
   uint64_t hash = 0xcbf29ce484222325;
-  for (uint32_t body = 0; body < space.bodies.size(); ++body) {
-    if (!is_shown(space.bodies[body])) continue;
+  for (uint32_t body = 0; body < space.bodies().size(); ++body) {
+    if (!is_shown(space.body(body))) continue;
     uint32_t bits[words];
-    std::memcpy(bits, &space.motions[body], sizeof bits);
+    std::memcpy(bits, &space.motion(body), sizeof bits);
     for (const uint32_t word : bits) hash = std::rotl(hash ^ word, 27) * 0x9e3779b97f4a7c15;
   }
   return hash ^ hash >> 32;

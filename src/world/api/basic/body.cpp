@@ -10,7 +10,7 @@ using namespace core::TUMBLE_DIM;
 template <int D>
 bool Body<D>::valid() const {
   const WorldBase* world = world_of(*this);
-  return world != nullptr && is_alive(*this, world->space.bodies);
+  return world != nullptr && is_alive(*this, world->space.bodies());
 }
 
 template <int D>
@@ -33,15 +33,14 @@ std::vector<Collider<D>> Body<D>::colliders() const {
 template <int D>
 std::string Body<D>::name() const {
   const Call call = read(*this, "Body::name");
-  return call ? std::string(call.space().names.get(call.body().identity.name)) : std::string();
+  return call ? std::string(call.space().name_of(call.body().identity)) : std::string();
 }
 
 template <int D>
 void Body<D>::set_name(std::string_view name) const {
   const Call call = edit(*this, "Body::set_name");
   if (!call) return;
-  call.space().names.set(call.edit_body().identity.name, name);
-  call.space().names.set_owner(call.body().identity.name, call.index());
+  call.space().label_body(call.index(), name, call.body().identity.user_data);
 }
 
 template <int D>
@@ -54,7 +53,7 @@ template <int D>
 void Body<D>::set_user_data(uint64_t value) const {
   const Call call = edit(*this, "Body::set_user_data");
   if (!call) return;
-  call.edit_body().identity.user_data = value;
+  call.space().label_body(call.index(), call.space().name_of(call.body().identity), value);
 }
 
 template <int D>
@@ -132,13 +131,13 @@ Bounds<D> Body<D>::bounds() const {
 template <int D>
 Vec<D> Body<D>::velocity() const {
   const Call call = read(*this, "Body::velocity");
-  return call ? call.space().motions[call.index()].velocity : Vec<D>();
+  return call ? call.space().motion(call.index()).velocity : Vec<D>();
 }
 
 template <int D>
 Angular<D> Body<D>::angular_velocity() const {
   const Call call = read(*this, "Body::angular_velocity");
-  return call ? call.space().motions[call.index()].spin : Angular<D>();
+  return call ? call.space().motion(call.index()).spin : Angular<D>();
 }
 
 template <int D>

@@ -10,7 +10,7 @@ using namespace core::TUMBLE_DIM;
 template <int D>
 bool Collider<D>::valid() const {
   const WorldBase* world = world_of(*this);
-  return world != nullptr && is_alive(*this, world->space.colliders);
+  return world != nullptr && is_alive(*this, world->space.colliders());
 }
 
 template <int D>
@@ -29,14 +29,14 @@ Body<D> Collider<D>::body() const {
 template <int D>
 std::string Collider<D>::name() const {
   const Call call = read(*this, "Collider::name");
-  return call ? std::string(call.space().names.get(call.collider().identity.name)) : std::string();
+  return call ? std::string(call.space().name_of(call.collider().identity)) : std::string();
 }
 
 template <int D>
 void Collider<D>::set_name(std::string_view name) const {
   const Call call = edit(*this, "Collider::set_name");
   if (!call) return;
-  call.space().names.set(call.edit_collider().identity.name, name);
+  call.space().label_collider(call.index(), name, call.collider().identity.user_data);
 }
 
 template <int D>
@@ -49,13 +49,13 @@ template <int D>
 void Collider<D>::set_user_data(uint64_t value) const {
   const Call call = edit(*this, "Collider::set_user_data");
   if (!call) return;
-  call.edit_collider().identity.user_data = value;
+  call.space().label_collider(call.index(), call.space().name_of(call.collider().identity), value);
 }
 
 template <int D>
 Shape<D> Collider<D>::shape() const {
   const Call call = read(*this, "Collider::shape");
-  return call ? call.space().shapes.shape(call.collider().shape) : Shape<D>();
+  return call ? call.space().shapes().shape(call.collider().shape) : Shape<D>();
 }
 
 template <int D>
@@ -108,9 +108,7 @@ template <int D>
 void Collider<D>::set_density(float density) const {
   const Call call = edit(*this, "Collider::set_density");
   if (!call || !call.not_negative("density", density)) return;
-  call.edit_collider().density = density;
-  call.edit_collider().given.density = true;
-  call.world().mass_changed(call.collider().body);
+  call.space().set_density(call.index(), density);
 }
 
 template <int D>
@@ -123,9 +121,7 @@ template <int D>
 void Collider<D>::set_friction(float friction) const {
   const Call call = edit(*this, "Collider::set_friction");
   if (!call || !call.not_negative("friction", friction)) return;
-  call.edit_collider().friction = friction;
-  call.edit_collider().given.friction = true;
-  call.space().invalidate_pairs(call.index());
+  call.space().set_friction(call.index(), friction);
 }
 
 template <int D>
@@ -138,9 +134,7 @@ template <int D>
 void Collider<D>::set_restitution(float restitution) const {
   const Call call = edit(*this, "Collider::set_restitution");
   if (!call || !call.fraction("restitution", restitution)) return;
-  call.edit_collider().restitution = restitution;
-  call.edit_collider().given.restitution = true;
-  call.space().invalidate_pairs(call.index());
+  call.space().set_restitution(call.index(), restitution);
 }
 
 template <int D>
@@ -153,9 +147,9 @@ template <int D>
 void Collider<D>::set_category(uint64_t category) const {
   const Call call = edit(*this, "Collider::set_category");
   if (!call) return;
-  const bool changed = std::exchange(call.edit_collider().filter.category, category) != category;
-  if (changed) call.world().layers_changed(call.collider().body);
-  call.space().refilter(call.index());
+  const Filter before = call.collider().filter;
+  call.space().set_filter(call.index(), {category, before.mask, before.group});
+  if (category != before.category) call.world().layers_changed(call.collider().body);
   call.world().watches.consider_collider(call.index());
 }
 
@@ -169,8 +163,7 @@ template <int D>
 void Collider<D>::set_mask(uint64_t mask) const {
   const Call call = edit(*this, "Collider::set_mask");
   if (!call) return;
-  call.edit_collider().filter.mask = mask;
-  call.space().refilter(call.index());
+  call.space().set_filter(call.index(), {category(), mask, group()});
 }
 
 template <int D>
@@ -183,8 +176,7 @@ template <int D>
 void Collider<D>::set_group(int32_t group) const {
   const Call call = edit(*this, "Collider::set_group");
   if (!call) return;
-  call.edit_collider().filter.group = group;
-  call.space().refilter(call.index());
+  call.space().set_filter(call.index(), {category(), mask(), group});
   call.world().watches.consider_collider(call.index());
 }
 

@@ -6,25 +6,11 @@ namespace tumble::nd {
 using namespace core;
 using namespace core::TUMBLE_DIM;
 
-namespace {
-
-bool accepts(const Call& call, const ColliderOptions<dim>& options) {
-  return call.finite("position", options.position) && call.rotation("rotation", options.rotation) &&
-         call.not_negative("density", options.density.value_or(0)) &&
-         call.not_negative("friction", options.friction.value_or(0)) &&
-         call.fraction("restitution", options.restitution.value_or(0)) &&
-         call.not_negative("rolling_resistance", options.rolling_resistance.value_or(0)) &&
-         call.finite("surface_velocity", options.surface_velocity) &&
-         (!options.one_way || call.direction("one_way", *options.one_way));
-}
-
-}  // namespace
-
 template <int D>
 Collider<D> Body<D>::add_collider(const Shape<D>& shape, const ColliderOptions<D>& options) const {
   const Call call = edit(*this, "Body::add_collider");
   uint32_t material = 0;
-  if (!call || !call.shape_for(call.index(), shape) || !accepts(call, options) ||
+  if (!call || !call.shape_for(call.index(), shape) || !accepts_fields(call, detail::collider_fields, options) ||
       !find_material(call, "material", options.material, material))
     return {};
   std::vector<uint32_t> facets;
@@ -47,14 +33,13 @@ Collider<D> Body<D>::add_collider(const Shape<D>& shape, const ColliderOptions<D
                         .surface_velocity = options.surface_velocity,
                         .rolling_resistance = options.rolling_resistance.value_or(0),
                         .material = material,
-                        .facet_materials = space.materials.store(facets),
+                        .facet_materials = space.store_materials(facets),
                         .given = {options.density.has_value(), options.friction.has_value(),
                                   options.restitution.has_value(), options.rolling_resistance.has_value()},
                         .local_position = options.position,
                         .density = options.density.value_or(0)};
-  inherit(record, space.materials.records[material]);
   const uint32_t collider = space.add_collider(record, shape);
-  space.label(space.colliders.edit(collider).identity, options.name, options.user_data);
+  space.label_collider(collider, options.name, options.user_data);
   return call.world().collider_handle(collider);
 }
 
@@ -85,7 +70,7 @@ ColliderOptions<D> Collider<D>::options() const {
                              .user_data = record.identity.user_data};
   const Space& space = call.space();
   for (uint32_t i = 0; i < record.facet_materials.count; ++i)
-    options.facet_materials.push_back(material_name(space, space.materials.lists[record.facet_materials.first + i]));
+    options.facet_materials.push_back(material_name(space, space.materials().lists[record.facet_materials.first + i]));
   return options;
 }
 

@@ -16,9 +16,7 @@ template <int D>
 void Collider<D>::set_rolling_resistance(float rolling_resistance) const {
   const Call call = edit(*this, "Collider::set_rolling_resistance");
   if (!call || !call.not_negative("rolling_resistance", rolling_resistance)) return;
-  call.edit_collider().rolling_resistance = rolling_resistance;
-  call.edit_collider().given.rolling_resistance = true;
-  call.space().invalidate_pairs(call.index());
+  call.space().set_rolling_resistance(call.index(), rolling_resistance);
 }
 
 template <int D>
@@ -32,9 +30,7 @@ void Collider<D>::set_material(std::string_view material) const {
   const Call call = edit(*this, "Collider::set_material");
   uint32_t index = 0;
   if (!call || !find_material(call, "material", material, index)) return;
-  call.edit_collider().material = index;
-  call.edit_collider().given = {};
-  follow_material(call.world(), call.index());
+  call.space().set_material(call.index(), index);
 }
 
 template <int D>
@@ -47,8 +43,7 @@ template <int D>
 void Collider<D>::set_surface_velocity(const Vec<D>& surface_velocity) const {
   const Call call = edit(*this, "Collider::set_surface_velocity");
   if (!call || !call.finite("surface_velocity", surface_velocity)) return;
-  if (std::exchange(call.edit_collider().surface_velocity, surface_velocity) != surface_velocity)
-    call.space().invalidate_pairs(call.index());
+  call.space().set_surface_velocity(call.index(), surface_velocity);
 }
 
 template <int D>
@@ -60,10 +55,7 @@ bool Collider<D>::sensor() const {
 template <int D>
 void Collider<D>::set_sensor(bool sensor) const {
   const Call call = edit(*this, "Collider::set_sensor");
-  if (!call || std::exchange(call.edit_collider().sensor, sensor) == sensor) return;
-  call.space().sensor_count += sensor ? 1 : -1;
-  call.space().renew_pairs(call.index());
-  call.world().mass_changed(call.collider().body);
+  if (call) call.space().set_sensor(call.index(), sensor);
 }
 
 template <int D>
@@ -75,8 +67,7 @@ bool Collider<D>::response() const {
 template <int D>
 void Collider<D>::set_response(bool response) const {
   const Call call = edit(*this, "Collider::set_response");
-  if (call && std::exchange(call.edit_collider().response, response) != response)
-    call.space().renew_pairs(call.index());
+  if (call) call.space().set_response(call.index(), response);
 }
 
 template <int D>
@@ -89,8 +80,7 @@ template <int D>
 void Collider<D>::set_one_way(const OptionalVector<Vec<D>>& one_way) const {
   const Call call = edit(*this, "Collider::set_one_way");
   if (!call || (one_way && !call.direction("one_way", *one_way))) return;
-  call.edit_collider().one_way = one_way ? renormalized(*one_way) : Vec<D>{};
-  call.space().invalidate_pairs(call.index());
+  call.space().set_one_way(call.index(), one_way ? renormalized(*one_way) : Vec<D>{});
 }
 
 template <int D>
@@ -103,7 +93,7 @@ template <int D>
 void Collider<D>::set_events(bool events) const {
   const Call call = edit(*this, "Collider::set_events");
   if (!call) return;
-  call.edit_collider().events = events;
+  call.space().set_events(call.index(), events, call.collider().event_mask);
   call.world().watches.consider_collider(call.index());
 }
 
@@ -117,7 +107,7 @@ template <int D>
 void Collider<D>::set_event_mask(uint64_t event_mask) const {
   const Call call = edit(*this, "Collider::set_event_mask");
   if (!call) return;
-  call.edit_collider().event_mask = event_mask;
+  call.space().set_events(call.index(), call.collider().events, event_mask);
   call.world().watches.consider_collider(call.index());
 }
 
@@ -130,7 +120,7 @@ bool Collider<D>::hooks() const {
 template <int D>
 void Collider<D>::set_hooks(bool hooks) const {
   const Call call = edit(*this, "Collider::set_hooks");
-  if (call && std::exchange(call.edit_collider().hooks, hooks) != hooks) call.space().renew_pairs(call.index());
+  if (call) call.space().set_hooks(call.index(), hooks);
 }
 
 TUMBLE_INSTANTIATE(Collider)

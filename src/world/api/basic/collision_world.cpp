@@ -2,7 +2,7 @@
 #include "tumble/collision_world.hpp"
 
 #include "simd/dispatch.hpp"
-#include "world/common/call.hpp"
+#include "world/common/field_checks.hpp"
 #include "world/snapshot/snapshot.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -17,9 +17,10 @@ class OverlapWorld final : public WorldData {
     space.find_pairs(workers);
     remove_parted_pairs();
     space.clear_dirty_colliders();
-    ++space.step_count;
+    space.set_step_count(space.step_count() + 1);
     watches.report();
     stepping = false;
+    TUMBLE_ASSERT(find_fault(space.state()) == nullptr);
   }
 
   void pair_disturbed(uint32_t pair) override { watches.consider(pair); }
@@ -29,10 +30,10 @@ class OverlapWorld final : public WorldData {
  private:
   void remove_parted_pairs() {
     space.pair_editor.expect_parted(workers);
-    const std::span<const PairEntry> entries = space.pair_entries.active();
+    const std::span<const PairEntry> entries = space.active_pairs();
     for (uint32_t position = 0; position < entries.size(); ++position) {
       const PairEntry& entry = entries[position];
-      const FatBounds &a = space.fat_bounds[entry.collider[0]], &b = space.fat_bounds[entry.collider[1]];
+      const FatBounds &a = space.fat_bounds(entry.collider[0]), &b = space.fat_bounds(entry.collider[1]);
       if (overlap(Aabb{a.min, a.max}, Aabb{b.min, b.max})) continue;
       pair_ending(entry.id);
       space.pair_editor.queue_parted(0, position, entry);
@@ -60,9 +61,8 @@ CollisionWorld<D>::CollisionWorld(const CollisionWorldOptions& options)
   OverlapWorld& world = data_of(*this);
   world.on_error = options.on_error;
   const Call call = edit(world, "CollisionWorld::CollisionWorld");
-  const float meter = options.units_per_meter;
-  if (call.require(meter >= 1e-6f && meter <= 1e6f, "units_per_meter", "must lie between 1e-6 and 1e6"))
-    world.space.units_per_meter = meter;
+  static constexpr Field scale{"units_per_meter", detail::valid::scale, ""};
+  if (accepts_field(call, scale, options.units_per_meter)) world.space.set_units_per_meter(options.units_per_meter);
   const bool usable =
       call.require(is_supported(options.simd), "simd", "is an instruction set that this CPU or build lacks");
   world.simd = resolve(usable ? options.simd : Simd::Best);
@@ -85,7 +85,7 @@ void CollisionWorld<D>::step() {
 template <int D>
 CollisionWorldOptions CollisionWorld<D>::options() const {
   const OverlapWorld& world = data_of(*this);
-  return {world.space.units_per_meter, world.simd, world.on_error};
+  return {world.space.units_per_meter(), world.simd, world.on_error};
 }
 
 template <int D>

@@ -1,4 +1,5 @@
 // The API of the events that every kind of world has, and of listeners.
+#include "base/sort.hpp"
 #include "world/api/basic/subscribe.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -101,12 +102,12 @@ std::vector<Collider<D>> Collider<D>::sensor_overlaps() const {
   const Call call = read(*this, "Collider::sensor_overlaps");
   if (!call) return found;
   call.space().for_pairs(call.index(), [&](uint32_t pair, int side) {
-    const PairRecord& record = call.space().pairs[pair];
+    const PairRecord& record = call.space().pair(pair);
     if (record.watch == none) return;
     const Watch& watch = call.world().watches.watches[record.watch];
     if (watch.sensor && watch.touching) found.push_back(call.world().collider_handle(record.collider[1 - side]));
   });
-  std::sort(found.begin(), found.end());
+  sort_items(found);
   return found;
 }
 

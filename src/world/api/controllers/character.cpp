@@ -1,5 +1,5 @@
 // The API of a character.
-#include "world/common/call.hpp"
+#include "world/common/field_checks.hpp"
 #include "world/step/simulated_world.hpp"
 
 namespace tumble::nd {
@@ -27,7 +27,7 @@ class CharacterCall : public Call {
   /// With null handles if the collider has gone since.
   [[nodiscard]] CharacterHit<dim> to_hit(const CharacterTouch& touch) const {
     const uint32_t collider = touch.collider.find(space());
-    return {world().body_handle(collider != none ? space().colliders[collider].body : none),
+    return {world().body_handle(collider != none ? space().collider(collider).body : none),
             world().collider_handle(collider), touch.point, touch.normal};
   }
 };
@@ -36,15 +36,6 @@ bool accepts_shape(const Call& call, const Shape<dim>& shape) {
   return call.shape(shape) &&
          call.require(ShapeData::of(shape)->form == Form::Convex && shape.type() != ShapeType::Plane, "shape",
                       "must be one convex part, such as a capsule or a box");
-}
-
-bool accepts_limits(const Call& call, const CharacterOptions<dim>& options) {
-  return call.require(options.max_slope >= 0 && options.max_slope <= 1.56f, "max_slope",
-                      "must lie between 0 and 1.56 radians") &&
-         call.not_negative("step_height", options.step_height.value_or(0)) &&
-         call.not_negative("snap_distance", options.snap_distance.value_or(0)) &&
-         call.positive("skin", options.skin.value_or(1)) && call.positive("mass", options.mass.value_or(1)) &&
-         call.limit("max_push_force", options.max_push_force.value_or(0));
 }
 
 CharacterLimits limits_of(const CharacterOptions<dim>& options, float natural_mass, float meter) {
@@ -85,16 +76,12 @@ template <int D>
 Character<D> World<D>::add_character(const CharacterOptions<D>& options) {
   SimulatedWorld& world = SimulatedWorld::of(*this);
   const Call call = edit(world, "World::add_character");
-  const float meter = world.space.units_per_meter;
+  const float meter = world.space.units_per_meter();
   const Shape<D> shape = options.shape ? *options.shape : Shape<D>::capsule(0.3f * meter, 1.2f * meter);
-  const bool accepted =
-      call && accepts_shape(call, shape) && call.finite("local_shape_position", options.local_shape_position) &&
-      call.finite("position", options.position) &&
-      (!options.rotation || call.rotation("rotation", *options.rotation)) &&
-      (!options.up || call.direction("up", *options.up)) && accepts_limits(call, options) &&
-      call.not_negative("gravity_scale", options.gravity_scale) &&
-      call.finite("wanted_velocity", options.wanted_velocity) && call.finite("air_velocity", options.air_velocity) &&
-      (options.body.id() == 0 || accepts_body(call, options.body));
+  const bool accepted = call && accepts_shape(call, shape) &&
+                        accepts_fields(call, detail::character_body_fields, options) &&
+                        accepts_fields(call, detail::character_fields, options) &&
+                        (options.body.id() == 0 || accepts_body(call, options.body));
   if (!accepted) return {};
   const Vec<D> up = renormalized(options.up.value_or(world.state.up));
   const Body<D> body = options.body ? options.body : make_body(*this, options, shape, up);
@@ -163,7 +150,7 @@ Pose<D> Character<D>::interpolated_pose() const {
 template <int D>
 Vec<D> Character<D>::velocity() const {
   const CharacterCall call(*this, "Character::velocity");
-  return call ? call.space().motions[call.record().body].velocity : Vec<D>();
+  return call ? call.space().motion(call.record().body).velocity : Vec<D>();
 }
 
 template <int D>
@@ -329,9 +316,9 @@ CharacterOptions<D> Character<D>::options() const {
                               .wanted_velocity = character.wanted_velocity,
                               .air_velocity = character.air_velocity,
                               .user_data = body().user_data()};
-  if (const uint32_t index = call.space().bodies[character.body].first_collider; index != none) {
-    const ColliderRecord& collider = call.space().colliders[index];
-    options.shape = call.space().shapes.shape(collider.shape);
+  if (const uint32_t index = call.space().body(character.body).first_collider; index != none) {
+    const ColliderRecord& collider = call.space().collider(index);
+    options.shape = call.space().shapes().shape(collider.shape);
     options.local_shape_position = collider.local_position;
     options.category = collider.filter.category;
     options.mask = collider.filter.mask;
@@ -343,8 +330,8 @@ CharacterOptions<D> Character<D>::options() const {
 template <int D>
 void Character<D>::set_options(const CharacterOptions<D>& options) const {
   const CharacterCall call(*this, "Character::set_options", Call::Editing);
-  if (!call || !accepts_limits(call, options)) return;
-  call.record().limits = limits_of(options, body().mass(), call.space().units_per_meter);
+  if (!call || !accepts_fields(call, detail::character_fields, options)) return;
+  call.record().limits = limits_of(options, body().mass(), call.space().units_per_meter());
 }
 
 TUMBLE_INSTANTIATE(Character)

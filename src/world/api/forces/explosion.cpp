@@ -1,4 +1,5 @@
 // The API of explosions.
+#include "base/sort.hpp"
 #include "collision/queries/queries.hpp"
 #include "world/common/call.hpp"
 #include "world/step/simulated_world.hpp"
@@ -23,21 +24,21 @@ std::vector<Struck> find_struck(const Space& space, const Explosion<dim>& blast)
   std::vector<Struck> struck;
   const Aabb box = placed(grown({{}, {}}, blast.radius), blast.position);
   visit_in_box(space, box, {.bits = {all_categories, blast.mask}, .without_response = true}, [&](uint32_t collider) {
-    const uint32_t body = space.colliders[collider].body;
+    const uint32_t body = space.collider(collider).body;
     if (!space.is_dynamic(body)) return true;
     const std::optional<Closest> near =
         find_closest(space.geometry(collider), space.collider_pose(collider), blast.position, blast.radius);
     if (near) struck.push_back({body, near->distance, collider, near->point_a, -near->normal});
     return true;
   });
-  std::ranges::sort(struck, {}, [](const Struck& one) { return std::tuple(one.body, one.distance, one.collider); });
+  sort_by(struck, [](const Struck& one) { return std::tuple(one.body, one.distance, one.collider); });
   struck.erase(std::ranges::unique(struck, {}, &Struck::body).begin(), struck.end());
   return struck;
 }
 
 bool is_shielded(const Space& space, const Explosion<dim>& blast, const Struck& struck) {
   // The ray keeps clear of both ends, or the floor under the bomb or under the body would shield it.
-  const float clearance = 0.01f * space.units_per_meter;
+  const float clearance = 0.01f * space.units_per_meter();
   if (blast.shield_mask == 0 || struck.distance <= 2 * clearance) return false;
   const RayInput ray{.origin = blast.position + struck.direction * clearance,
                      .direction = struck.direction,

@@ -1,7 +1,7 @@
 // The API of force generators.
 #include <numeric>
 
-#include "collision/space/open_slot.hpp"
+#include "base/sort.hpp"
 #include "world/common/call.hpp"
 #include "world/step/simulated_world.hpp"
 
@@ -100,7 +100,7 @@ void copy_fields(const From& from, To& to) {
 
 void wake_concerned(const Slot& slot) {
   if (!slot.record().enabled) return;
-  std::vector<uint32_t> all(slot.record().has_bodies ? 0 : slot.world->space.bodies.size());
+  std::vector<uint32_t> all(slot.record().has_bodies ? 0 : slot.world->space.bodies().size());
   std::iota(all.begin(), all.end(), 0U);
   slot.registry().for_bodies(slot.world->space, slot.record(), all,
                              [&](uint32_t body) { slot.world->graph.wake(body); });
@@ -114,7 +114,7 @@ void assign(const Slot& slot, const ForceOptions<dim>& options) {
   record.has_point = options.local_point.has_value();
   record.region = options.region.value_or(Bounds<dim>{});
   record.local_point = options.local_point.value_or(Vec<dim>{});
-  record.radius = options.radius.value_or(0.05f * slot.world->space.units_per_meter);
+  record.radius = options.radius.value_or(0.05f * slot.world->space.units_per_meter());
   record.identity.user_data = options.user_data;
   slot.registry().names.set(record.identity.name, options.name);
 
@@ -122,7 +122,7 @@ void assign(const Slot& slot, const ForceOptions<dim>& options) {
   if (options.bodies) {
     for (const Body<dim>& body : *options.bodies) chosen.push_back({uint32_t(body.id()), uint32_t(body.id() >> 32)});
   }
-  std::sort(chosen.begin(), chosen.end());
+  sort_items(chosen);
   chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
   slot.registry().choose(slot.index, chosen);
   wake_concerned(slot);
@@ -137,7 +137,7 @@ Force<D> World<D>::add_force(const ForceOptions<D>& options) {
   const Call call = edit(world, "World::add_force");
   if (!call || !accepts(call, options)) return {};
   Slot slot{&world, options.type == ForceType::Custom};
-  slot.index = open_slot(world.space, slot.registry().pool, slot.registry().records);
+  slot.index = world.space.open_slot(slot.registry().pool, slot.registry().records);
   assign(slot, options);
   return slot.handle();
 }

@@ -9,11 +9,13 @@ using namespace core::TUMBLE_DIM;
 
 namespace {
 
-const JointRecord& joint_of(const Call& call) { return call.dynamics().joints[call.index()]; }
-JointRecord& record(const Call& call) { return call.dynamics().joints.edit(call.index()); }
+const JointRecord& joint_of(const Call& call) { return call.dynamics().joints.record(call.index()); }
+void label(const Call& call, std::string_view name, uint64_t user_data) {
+  call.dynamics().joints.label(call.space(), call.index(), name, user_data);
+}
 
 Joint<dim> joint_handle(const WorldBase& world, uint32_t joint) {
-  return world.handle<Joint<dim>>(joint, world.dynamics->joints[joint].identity);
+  return world.handle<Joint<dim>>(joint, world.dynamics->joints.record(joint).identity);
 }
 
 void change(const Call& call, JointOptions<dim> options) {
@@ -26,7 +28,7 @@ void change(const Call& call, JointOptions<dim> options) {
     options.frame_a = present.frame_a;
     options.frame_b = present.frame_b;
     if (options.suspension_axis && present.suspension_axis) {
-      const Pose<dim> frame = call.space().body_pose(record(call).body[0]) * *present.frame_a;
+      const Pose<dim> frame = call.space().body_pose(joint_of(call).body[0]) * *present.frame_a;
       options.suspension_axis = frame.local_vector(*options.suspension_axis);
     }
     if (!options.suspension_axis) options.suspension_axis = present.suspension_axis;
@@ -37,9 +39,8 @@ void change(const Call& call, JointOptions<dim> options) {
   if (!plan) return;
   call.dynamics().change_joint(call.index(), plan->record, plan->settings);
   if (present.anchor_a && *present.anchor_a != plan->world_anchor)
-    call.space().teleport(record(call).body[0], {plan->world_anchor});
-  if (options.name != present.name) call.space().names.set(record(call).identity.name, options.name);
-  record(call).identity.user_data = options.user_data;
+    call.space().teleport(joint_of(call).body[0], {plan->world_anchor});
+  label(call, options.name, options.user_data);
 }
 
 /// A rod that is given limits, a motor or a spring is a rod no more, and a pulley's limits replace its length.
@@ -61,7 +62,7 @@ Pose<dim> frame_pose(const Call& call, int side) {
 template <int D>
 bool Joint<D>::valid() const {
   const WorldBase* world = world_of(*this);
-  return world != nullptr && is_alive(*this, world->dynamics->joints);
+  return world != nullptr && is_alive(*this, world->dynamics->joints.records());
 }
 
 template <int D>
@@ -92,14 +93,14 @@ Body<D> Joint<D>::b() const {
 template <int D>
 std::string Joint<D>::name() const {
   const Call call = read(*this, "Joint::name");
-  return call ? std::string(call.space().names.get(joint_of(call).identity.name)) : std::string();
+  return call ? std::string(call.space().name_of(joint_of(call).identity)) : std::string();
 }
 
 template <int D>
 void Joint<D>::set_name(std::string_view name) const {
   const Call call = edit(*this, "Joint::set_name");
   if (!call) return;
-  call.space().names.set(record(call).identity.name, name);
+  label(call, name, joint_of(call).identity.user_data);
 }
 
 template <int D>
@@ -112,7 +113,7 @@ template <int D>
 void Joint<D>::set_user_data(uint64_t value) const {
   const Call call = edit(*this, "Joint::set_user_data");
   if (!call) return;
-  record(call).identity.user_data = value;
+  label(call, call.space().name_of(joint_of(call).identity), value);
 }
 
 template <int D>
@@ -167,7 +168,7 @@ void Joint<D>::set_target(const Position<D>& target) const {
   if (options.anchor_a)
     options.anchor_a = target;
   else
-    options.frame_a->position = call.space().body_pose(record(call).body[0]).local_point(target);
+    options.frame_a->position = call.space().body_pose(joint_of(call).body[0]).local_point(target);
   change(call, options);
 }
 
@@ -184,37 +185,37 @@ Pose<D> Joint<D>::pose_b() const {
 template <int D>
 float Joint<D>::angle() const {
   const Call call = read(*this, "Joint::angle");
-  return call ? read_angle(call.dynamics(), call.index()).position : 0;
+  return call ? read_angle(call.dynamics().space, call.dynamics().joints, call.index()).position : 0;
 }
 
 template <int D>
 float Joint<D>::angular_speed() const {
   const Call call = read(*this, "Joint::angular_speed");
-  return call ? read_angle(call.dynamics(), call.index()).speed : 0;
+  return call ? read_angle(call.dynamics().space, call.dynamics().joints, call.index()).speed : 0;
 }
 
 template <int D>
 float Joint<D>::offset() const {
   const Call call = read(*this, "Joint::offset");
-  return call ? read_offset(call.dynamics(), call.index()).position : 0;
+  return call ? read_offset(call.dynamics().space, call.dynamics().joints, call.index()).position : 0;
 }
 
 template <int D>
 float Joint<D>::speed() const {
   const Call call = read(*this, "Joint::speed");
-  return call ? read_offset(call.dynamics(), call.index()).speed : 0;
+  return call ? read_offset(call.dynamics().space, call.dynamics().joints, call.index()).speed : 0;
 }
 
 template <int D>
 Vec<D> Joint<D>::force() const {
   const Call call = read(*this, "Joint::force");
-  return call ? read_load(call.dynamics(), call.index()).force : Vec<D>();
+  return call ? read_load(call.dynamics().joints, call.index(), call.dynamics().last_substep()).force : Vec<D>();
 }
 
 template <int D>
 Angular<D> Joint<D>::torque() const {
   const Call call = read(*this, "Joint::torque");
-  return call ? read_load(call.dynamics(), call.index()).torque : Angular<D>();
+  return call ? read_load(call.dynamics().joints, call.index(), call.dynamics().last_substep()).torque : Angular<D>();
 }
 
 template <int D>
@@ -235,21 +236,17 @@ Joint<D> World<D>::add_joint(const JointOptions<D>& options) {
   if (!plan) return {};
 
   Space& space = call.space();
-  if (uint32_t& a = plan->record.body[0]; a == none) {
-    // A body of its own keeps the anchor exact however far from the origin it is.
-    a = space.add_body(BodyType::Static, {plan->world_anchor}, true);
-    space.bodies.edit(a).hidden = true;
-    space.bodies.edit(a).identity.serial = hidden_serial;
-  }
+  // A body of its own keeps the anchor exact however far from the origin it is.
+  if (uint32_t& a = plan->record.body[0]; a == none) a = space.add_hidden_body(plan->world_anchor);
   const uint32_t index = call.dynamics().add_joint(plan->record, plan->settings, plan->angle);
-  space.label(call.dynamics().joints.edit(index).identity, options.name, options.user_data);
+  call.dynamics().joints.label(space, index, options.name, options.user_data);
   return joint_handle(call.world(), index);
 }
 
 template <int D>
 Joint<D> World<D>::joint(Id id) const {
   const WorldBase& world = WorldData::of(*this);
-  const uint32_t index = index_of(world.dynamics->joints, id);
+  const uint32_t index = index_of(world.dynamics->joints.records(), id);
   return index == none ? Joint<D>() : joint_handle(world, index);
 }
 
@@ -257,8 +254,8 @@ template <int D>
 std::vector<Joint<D>> World<D>::joints() const {
   const WorldBase& world = WorldData::of(*this);
   std::vector<Joint<D>> found;
-  for (uint32_t index = 0; index < world.dynamics->joints.size(); ++index) {
-    if (world.dynamics->joints[index].identity.serial != 0) found.push_back(joint_handle(world, index));
+  for (uint32_t index = 0; index < world.dynamics->joints.records().size(); ++index) {
+    if (world.dynamics->joints.record(index).identity.serial != 0) found.push_back(joint_handle(world, index));
   }
   return found;
 }

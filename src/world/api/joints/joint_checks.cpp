@@ -96,34 +96,15 @@ class Checker {
                          "a fixed joint's spring must be given in hertz, since it both moves and turns");
   }
 
-  [[nodiscard]] bool placement() const {
-    const JointOptions& o = given_;
-    return finite("anchor", o.anchor) && finite("anchor_a", o.anchor_a) && finite("anchor_b", o.anchor_b) &&
-           direction("axis", o.axis) && direction("axis_b", o.axis_b) &&
-           direction("suspension_axis", o.suspension_axis) && finite("from", o.from) && finite("to", o.to) &&
-           (!o.from || call_.require(length_squared(*o.to - *o.from) > 1e-30f, "from and to are the same point")) &&
-           frame("frame_a", o.frame_a) && frame("frame_b", o.frame_b) && finite("start_angle", o.start_angle) &&
-           finite("pulley_a", o.pulley_a) && finite("pulley_b", o.pulley_b);
-  }
-
   [[nodiscard]] bool values() const {
     const JointOptions& o = given_;
-    const bool on_length = is(JointType::Distance) || is(JointType::Spring) || is(JointType::Pulley);
-    for (const auto* axes : {&o.linear, &o.angular}) {
-      for (const JointAxis& axis : *axes) {
-        if (!drive(axis)) return false;
-      }
-    }
-    return drive({o.limits, o.motor, o.spring}) && range("twist", o.twist) &&
+    const bool on_length = spans_anchors(o.type);
+    return accepts_fields(call_, detail::joint_state, o) && accepts_fields(call_, detail::joint_settings, o) &&
+           (!o.from || call_.require(length_squared(*o.to - *o.from) > 1e-30f, "from and to are the same point")) &&
            (!on_length || !o.limits || call_.require(o.limits->upper > 0, "limits must allow a positive length")) &&
            (!on_length || !o.spring || call_.not_negative("rest_length", o.spring->rest.value_or(0))) &&
-           (!o.cone || call_.require(*o.cone >= 0 && *o.cone <= pi, "cone must lie between 0 and pi")) &&
-           (!o.length || call_.positive("length", *o.length)) && finite("ratio", o.ratio) &&
-           (!o.ratio || !on_length || call_.positive("ratio", *o.ratio)) && finite("phase", o.phase) &&
-           finite("step", o.step) &&
-           (!o.step || call_.require(abs(*o.step) >= 1e-4f, "step must be at least 0.0001 either way")) &&
-           call_.limit("max_force", o.max_force) && call_.limit("max_torque", o.max_torque) &&
-           call_.limit("break_force", o.break_force) && call_.limit("break_torque", o.break_torque);
+           (!o.ratio || !on_length || call_.positive("ratio", *o.ratio)) &&
+           (!o.step || call_.require(abs(*o.step) >= 1e-4f, "step must be at least 0.0001 either way"));
   }
 
  private:
@@ -140,37 +121,6 @@ class Checker {
   bool needs(const char* what, const Option& option, bool needed) const {
     return option || !needed || call_.require(false, whose() + " needs", what);
   }
-  template <class T>
-  bool finite(const char* what, const std::optional<T>& value) const {
-    return !value || call_.finite(what, *value);
-  }
-  bool direction(const char* what, const std::optional<Vec>& value) const {
-    return !value || call_.direction(what, *value);
-  }
-  bool frame(const char* what, const std::optional<LocalPose>& value) const {
-    return !value || (call_.finite(what, value->position) && call_.rotation(what, value->rotation));
-  }
-  bool range(const char* what, const std::optional<JointLimits>& value) const {
-    return !value || ((value->lower == -infinity || call_.finite(what, value->lower)) &&
-                      (value->upper == infinity || call_.finite(what, value->upper)) &&
-                      call_.require(value->lower <= value->upper, what, "must not be reversed: the lower comes first"));
-  }
-  [[nodiscard]] bool motor(const JointMotor& value) const {
-    return call_.finite("motor speed", value.speed) && call_.limit("motor max_force", value.max_force) &&
-           finite("motor position", value.position);
-  }
-  [[nodiscard]] bool spring(const JointSpring& value) const {
-    return call_.not_negative("stiffness", value.stiffness) && call_.not_negative("damping", value.damping) &&
-           call_.not_negative("hertz", value.hertz) && call_.not_negative("damping_ratio", value.damping_ratio) &&
-           finite("the spring's rest", value.rest) &&
-           call_.require(value.hertz == 0 || value.stiffness + value.damping == 0,
-                         "hertz cannot be given with stiffness or damping") &&
-           call_.require(value.hertz > 0 || value.damping_ratio == 0, "damping_ratio needs hertz");
-  }
-  [[nodiscard]] bool drive(const JointAxis& axis) const {
-    return range("limits", axis.limits) && (!axis.motor || motor(*axis.motor)) &&
-           (!axis.spring || spring(*axis.spring));
-  }
 
   const Call& call_;
   const JointOptions& given_;
@@ -184,7 +134,7 @@ bool check_joint_options(const Call& call, const JointOptions& options) {
   const Checker checker(call, options);
   return call.require(options.type <= JointType::SixAxis, "type is not a joint type") &&
          call.require(dim == 3 || !spatial, "type is not a joint of this dimension") && checker.meanings() &&
-         checker.combinations() && checker.placement() && checker.values();
+         checker.combinations() && checker.values();
 }
 
 bool has_start_angle(JointType type) { return (types[size_t(type)].takes & StartAngle) != 0; }

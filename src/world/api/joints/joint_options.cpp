@@ -11,32 +11,6 @@ namespace {
 /// Follows the mouse closely and barely overshoots.
 constexpr JointSpring target_spring{.hertz = 5, .damping_ratio = 0.7f};
 
-/// Copies the fields that JointOptions and JointSettings share.
-template <class From, class To>
-void copy_settings(const From& from, To& to) {
-  to.limits = from.limits;
-  to.motor = from.motor;
-  to.spring = from.spring;
-  to.cone = from.cone;
-  to.twist = from.twist;
-  to.lock_rotation = from.lock_rotation;
-  to.length = from.length;
-  to.ratio = from.ratio;
-  to.phase = from.phase;
-  to.step = from.step;
-  to.suspension_axis = from.suspension_axis;
-  to.pulley_a = from.pulley_a;
-  to.pulley_b = from.pulley_b;
-  to.linear = from.linear;
-  to.angular = from.angular;
-  to.max_force = from.max_force;
-  to.max_torque = from.max_torque;
-}
-
-bool spans_anchors(JointType type) {
-  return type == JointType::Distance || type == JointType::Spring || type == JointType::Pulley;
-}
-
 LocalPose within(const Pose& body, const Pose& frame) {
   return {body.local_point(frame.position), renormalized(inverse(body.rotation) * frame.rotation)};
 }
@@ -102,6 +76,10 @@ bool measure(const Call& call, JointType type, const std::array<Pose, 2>& frames
 
 }  // namespace
 
+bool spans_anchors(JointType type) {
+  return type == JointType::Distance || type == JointType::Spring || type == JointType::Pulley;
+}
+
 bool has_placement(const JointOptions& options) {
   return options.anchor || options.anchor_a || options.anchor_b || options.axis || options.axis_b || options.from ||
          options.to || options.frame_a || options.frame_b;
@@ -124,7 +102,7 @@ std::optional<JointPlan> plan_joint(const Call& call, const JointOptions& option
   if (!accepted) return {};
 
   JointSettings& settings = plan.settings;
-  copy_settings(options, settings);
+  detail::joint_settings(detail::CopyField(), options, settings);
   settings.breakable = min(options.break_force, options.break_torque) < infinity;
   const std::array<Pose, 2> frames = place(call.space(), options, plan);
   if (options.from) settings.limits = JointLimits{0, length(*options.to - *options.from)};
@@ -138,8 +116,8 @@ std::optional<JointPlan> plan_joint(const Call& call, const JointOptions& option
 
 JointOptions options_of_joint(const WorldBase& world, uint32_t joint) {
   const Dynamics& dynamics = *world.dynamics;
-  const JointRecord& record = dynamics.joints[joint];
-  JointOptions options{.name = std::string(world.space.names.get(record.identity.name)),
+  const JointRecord& record = dynamics.joints.record(joint);
+  JointOptions options{.name = std::string(world.space.name_of(record.identity)),
                        .type = record.type,
                        .a = world.body_handle(record.body[0]),
                        .b = world.body_handle(record.body[1]),
@@ -149,9 +127,9 @@ JointOptions options_of_joint(const WorldBase& world, uint32_t joint) {
                        .break_force = record.break_force,
                        .break_torque = record.break_torque,
                        .user_data = record.identity.user_data};
-  if (world.space.bodies[record.body[0]].hidden) options.anchor_a = world.space.body_pose(record.body[0]).position;
-  if (has_start_angle(record.type)) options.start_angle = read_angle(dynamics, joint).position;
-  if (record.kind != JointKind::Pivot) copy_settings(dynamics.joint_settings[joint], options);
+  if (world.space.body(record.body[0]).hidden) options.anchor_a = world.space.body_pose(record.body[0]).position;
+  if (has_start_angle(record.type)) options.start_angle = read_angle(dynamics.space, dynamics.joints, joint).position;
+  detail::joint_settings(detail::CopyField(), dynamics.joints.settings(joint), options);
   return options;
 }
 

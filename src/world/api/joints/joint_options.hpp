@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dynamics/graph/dynamics.hpp"
-#include "world/common/call.hpp"
+#include "world/common/field_checks.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -20,6 +20,8 @@ struct JointPlan {
 bool check_joint_options(const Call& call, const JointOptions& options);
 /// Whether the type reports an angle that the user may set the start of.
 bool has_start_angle(JointType type);
+/// Whether the type acts on the length between two anchors.
+bool spans_anchors(JointType type);
 /// Whether the options say where the joint is.
 bool has_placement(const JointOptions& options);
 

@@ -81,7 +81,8 @@ class QueryCall : public Call {
                options.one_way_backs},
         options_(options) {
     const Body& ignored = options.ignore;
-    if (world_of(ignored) == &world && is_alive(ignored, space().bodies)) filter.ignored_body = uint32_t(ignored.id());
+    if (world_of(ignored) == &world && is_alive(ignored, space().bodies()))
+      filter.ignored_body = uint32_t(ignored.id());
     if (options.predicate) {
       filter.predicate = ask;
       filter.context = this;
@@ -92,9 +93,9 @@ class QueryCall : public Call {
 
   template <class Named>
   void name_collider(Named& result, uint32_t collider) const {
-    const ColliderRecord& record = space().colliders[collider];
+    const ColliderRecord& record = space().collider(collider);
     world().assign(result.collider, collider, record.identity);
-    world().assign(result.body, record.body, space().bodies[record.body].identity);
+    world().assign(result.body, record.body, space().body(record.body).identity);
   }
   template <class Named>
   [[nodiscard]] Named on_collider(Named named, uint32_t collider) const {

@@ -1,6 +1,7 @@
 // A world's rays and shape casts.
 #include <algorithm>
 
+#include "base/sort.hpp"
 #include "collision/queries/ray_batch.hpp"
 #include "world/api/queries/query_call.hpp"
 
@@ -167,7 +168,7 @@ std::vector<Hit<D>> BasicWorld<D>::cast_shape_all(const ShapeCast<D>& cast, cons
     if (impact) found.push_back({*impact, collider});
     return input.limit;
   });
-  std::sort(found.begin(), found.end(), is_earlier);
+  sort_items(found, is_earlier);
   return to_hits(call, found, input);
 }
 

@@ -1,6 +1,7 @@
 // A world's overlaps, distances and penetrations.
 #include <algorithm>
 
+#include "base/sort.hpp"
 #include "geometry/builders/shape_builder.hpp"
 #include "world/api/queries/query_call.hpp"
 
@@ -27,7 +28,7 @@ bool box_overlaps(const Space& space, uint32_t collider, const Precise& low, con
     const Precise heights = min((low - origin) * up, (high - origin) * up);
     return dot(heights, Precise::all(1)) <= 0;
   }
-  const FatBounds& range = space.fat_bounds[collider];
+  const FatBounds& range = space.fat_bounds(collider);
   if (min_coordinate(min(cast<double>(range.min) - low, high - cast<double>(range.max))) >= 0) return true;
   // Only the part near the collider is kept, since a far corner would cost the near ones their precision.
   const Precise middle = cast<double>(pose.world_point(geometry.core_bounds.center()));
@@ -70,7 +71,7 @@ std::vector<Collider<D>> BasicWorld<D>::overlap_point(const Position<D>& point, 
     if (closest) ranked.emplace_back(closest->distance, collider);
     return true;
   });
-  std::sort(ranked.begin(), ranked.end());
+  sort_items(ranked);
   std::vector<Collider<D>> found;
   found.reserve(ranked.size());
   for (const auto& [distance, collider] : ranked) found.push_back(data_->collider_handle(collider));

@@ -26,7 +26,7 @@ void Body<D>::set_velocity(const Vec<D>& velocity) const {
   const Call call = edit_dynamics(*this, "Body::set_velocity");
   if (!call || !call.finite("velocity", velocity) || !can_move(call)) return;
   call.dynamics().drop_target(call.index());
-  set_motion(call, velocity, call.space().motions[call.index()].spin);
+  set_motion(call, velocity, call.space().motion(call.index()).spin);
 }
 
 template <int D>
@@ -34,7 +34,7 @@ void Body<D>::set_angular_velocity(const Angular<D>& angular_velocity) const {
   const Call call = edit_dynamics(*this, "Body::set_angular_velocity");
   if (!call || !call.finite("angular_velocity", angular_velocity) || !can_move(call)) return;
   call.dynamics().drop_target(call.index());
-  set_motion(call, call.space().motions[call.index()].velocity, angular_velocity);
+  set_motion(call, call.space().motion(call.index()).velocity, angular_velocity);
 }
 
 template <int D>
@@ -132,26 +132,26 @@ void Body<D>::apply_local_angular_impulse(const Angular<D>& local_impulse) const
 template <int D>
 Vec<D> Body<D>::force() const {
   const Call call = read_dynamics(*this, "Body::force");
-  return call ? call.dynamics().responses[call.index()].force : Vec<D>();
+  return call ? call.dynamics().bodies.response(call.index()).force : Vec<D>();
 }
 
 template <int D>
 Angular<D> Body<D>::torque() const {
   const Call call = read_dynamics(*this, "Body::torque");
-  return call ? call.dynamics().responses[call.index()].torque : Angular<D>();
+  return call ? call.dynamics().bodies.response(call.index()).torque : Angular<D>();
 }
 
 template <int D>
 SleepState Body<D>::sleep_state() const {
   const Call call = read_dynamics(*this, "Body::sleep_state");
   if (!call || !call.body().awake) return SleepState::Asleep;
-  return call.dynamics().settings.sleep && idle_time() > 0 ? SleepState::Sleepy : SleepState::Awake;
+  return call.dynamics().settings().sleep && idle_time() > 0 ? SleepState::Sleepy : SleepState::Awake;
 }
 
 template <int D>
 float Body<D>::idle_time() const {
   const Call call = read_dynamics(*this, "Body::idle_time");
-  return call ? call.dynamics().idle_times[call.index()] : 0;
+  return call ? call.dynamics().awake.idle_time(call.index()) : 0;
 }
 
 template <int D>

@@ -1,5 +1,5 @@
 // The API of a body: its mass, and how it answers to what acts on it.
-#include "world/common/call.hpp"
+#include "world/common/field_checks.hpp"
 #include "world/step/simulated_world.hpp"
 
 namespace tumble::nd {
@@ -9,15 +9,40 @@ using namespace core::TUMBLE_DIM;
 
 namespace {
 
-const BodyTraits& traits_of(const Call& call) { return call.dynamics().traits[call.index()]; }
-BodyTraits& traits(const Call& call) { return call.dynamics().traits.edit(call.index()); }
+/// The type of a setter's argument, which some take by reference.
+template <class Setter>
+struct ArgumentOf;
+template <class Argument>
+struct ArgumentOf<void (Body<dim>::*)(Argument) const> {
+  using Type = Argument;
+};
+
+template <class T>
+T setting(const Call& call, T BodySettings::* member) {
+  return call ? call.dynamics().bodies.settings(call.index()).*member : T();
+}
+
+template <class T>
+void set_setting(const Call& call, const Field& field, T BodySettings::* member, const T& value) {
+  if (!call || !accepts_field(call, field, value)) return;
+  BodySettings settings = call.dynamics().bodies.settings(call.index());
+  settings.*member = value;
+  call.dynamics().set_body_settings(call.index(), settings);
+}
+
+template <class T>
+void give(const Call& call, std::optional<T> GivenMass::* part, const std::optional<T>& value) {
+  GivenMass given = call.dynamics().bodies.given_mass(call.index());
+  given.*part = value;
+  call.dynamics().give_mass(call.index(), given);
+}
 
 }  // namespace
 
 template <int D>
 MassProperties<D> Body<D>::mass_properties() const {
   const Call call = read_dynamics(*this, "Body::mass_properties");
-  return call ? call.dynamics().mass_of(call.index()) : MassProperties<D>();
+  return call ? call.dynamics().bodies.find_mass(call.dynamics().space, call.index()) : MassProperties<D>();
 }
 
 template <int D>
@@ -30,9 +55,7 @@ template <int D>
 void Body<D>::set_mass(std::optional<float> mass) const {
   const Call call = edit_dynamics(*this, "Body::set_mass");
   if (!call || (mass && !call.positive("mass", *mass))) return;
-  traits(call).mass_given = mass.has_value();
-  if (mass) traits(call).mass.mass = *mass;
-  call.dynamics().update_mass(call.index());
+  give(call, &GivenMass::mass, mass);
 }
 
 template <int D>
@@ -45,145 +68,29 @@ template <int D>
 void Body<D>::set_local_center_of_mass(const OptionalVector<Vec<D>>& center) const {
   const Call call = edit_dynamics(*this, "Body::set_local_center_of_mass");
   if (!call || (center && !call.finite("local_center_of_mass", *center))) return;
-  traits(call).center_given = center.has_value();
-  if (center) traits(call).mass.local_center_of_mass = *center;
-  call.dynamics().update_mass(call.index());
+  give(call, &GivenMass::center, center);
 }
 
 template <int D>
 void Body<D>::set_inertia(std::optional<Inertia<D>> inertia) const {
   const Call call = edit_dynamics(*this, "Body::set_inertia");
   if (!call || (inertia && !call.inertia("inertia", *inertia))) return;
-  traits(call).inertia_given = inertia.has_value();
-  if (inertia) traits(call).mass.inertia = *inertia;
-  call.dynamics().update_mass(call.index());
+  give(call, &GivenMass::inertia, inertia);
 }
 
-template <int D>
-float Body<D>::linear_damping() const {
-  const Call call = read_dynamics(*this, "Body::linear_damping");
-  return call ? traits_of(call).linear_damping : 0;
-}
-
-template <int D>
-void Body<D>::set_linear_damping(float damping) const {
-  const Call call = edit_dynamics(*this, "Body::set_linear_damping");
-  if (!call || !call.not_negative("linear_damping", damping)) return;
-  traits(call).linear_damping = damping;
-  call.dynamics().update_response(call.index());
-}
-
-template <int D>
-float Body<D>::angular_damping() const {
-  const Call call = read_dynamics(*this, "Body::angular_damping");
-  return call ? traits_of(call).angular_damping : 0;
-}
-
-template <int D>
-void Body<D>::set_angular_damping(float damping) const {
-  const Call call = edit_dynamics(*this, "Body::set_angular_damping");
-  if (!call || !call.not_negative("angular_damping", damping)) return;
-  traits(call).angular_damping = damping;
-  call.dynamics().update_response(call.index());
-}
-
-template <int D>
-float Body<D>::gravity_scale() const {
-  const Call call = read_dynamics(*this, "Body::gravity_scale");
-  return call ? traits_of(call).gravity_scale : 0;
-}
-
-template <int D>
-void Body<D>::set_gravity_scale(float scale) const {
-  const Call call = edit_dynamics(*this, "Body::set_gravity_scale");
-  if (!call || !call.finite("gravity_scale", scale)) return;
-  traits(call).gravity_scale = scale;
-  call.dynamics().update_response(call.index());
-}
-
-template <int D>
-Vec<D> Body<D>::linear_factor() const {
-  const Call call = read_dynamics(*this, "Body::linear_factor");
-  return call ? traits_of(call).linear_factor : Vec<D>();
-}
-
-template <int D>
-void Body<D>::set_linear_factor(const Vec<D>& factor) const {
-  const Call call = edit_dynamics(*this, "Body::set_linear_factor");
-  if (!call || !call.not_negative("linear_factor", factor)) return;
-  traits(call).linear_factor = factor;
-  call.dynamics().update_response(call.index());
-}
-
-template <int D>
-Angular<D> Body<D>::angular_factor() const {
-  const Call call = read_dynamics(*this, "Body::angular_factor");
-  return call ? traits_of(call).angular_factor : Angular<D>();
-}
-
-template <int D>
-void Body<D>::set_angular_factor(const Angular<D>& factor) const {
-  const Call call = edit_dynamics(*this, "Body::set_angular_factor");
-  if (!call || !call.not_negative("angular_factor", factor)) return;
-  traits(call).angular_factor = factor;
-  call.dynamics().update_response(call.index());
-}
-
-template <int D>
-float Body<D>::max_speed() const {
-  const Call call = read_dynamics(*this, "Body::max_speed");
-  return call ? traits_of(call).max_speed : 0;
-}
-
-template <int D>
-void Body<D>::set_max_speed(float speed) const {
-  const Call call = edit_dynamics(*this, "Body::set_max_speed");
-  if (!call || !call.limit("max_speed", speed)) return;
-  traits(call).max_speed = speed;
-  call.dynamics().update_response(call.index());
-}
-
-template <int D>
-bool Body<D>::bullet() const {
-  const Call call = read_dynamics(*this, "Body::bullet");
-  return call ? traits_of(call).bullet : false;
-}
-
-template <int D>
-void Body<D>::set_bullet(bool bullet) const {
-  const Call call = edit_dynamics(*this, "Body::set_bullet");
-  if (!call) return;
-  traits(call).bullet = bullet;
-  call.dynamics().update_response(call.index());
-}
-
-template <int D>
-bool Body<D>::swept() const {
-  const Call call = read_dynamics(*this, "Body::swept");
-  return call ? traits_of(call).swept : false;
-}
-
-template <int D>
-void Body<D>::set_swept(bool swept) const {
-  const Call call = edit_dynamics(*this, "Body::set_swept");
-  if (!call) return;
-  traits(call).swept = swept;
-  call.dynamics().update_response(call.index());
-}
-
-template <int D>
-bool Body<D>::allow_sleep() const {
-  const Call call = read_dynamics(*this, "Body::allow_sleep");
-  return call ? traits_of(call).allow_sleep : false;
-}
-
-template <int D>
-void Body<D>::set_allow_sleep(bool allow) const {
-  const Call call = edit_dynamics(*this, "Body::set_allow_sleep");
-  if (!call) return;
-  traits(call).allow_sleep = allow;
-  call.dynamics().update_response(call.index());
-}
+// NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names.
+#define TUMBLE_DEFINE_ACCESSORS(name, range, unit)                                                                  \
+  template <>                                                                                                       \
+  decltype(BodySettings::name) Body<dim>::name() const {                                                            \
+    return setting(read_dynamics(*this, "Body::" #name), &BodySettings::name);                                      \
+  }                                                                                                                 \
+  template <>                                                                                                       \
+  void Body<dim>::set_##name(ArgumentOf<decltype(&Body::set_##name)>::Type value) const {                           \
+    set_setting(edit_dynamics(*this, "Body::set_" #name), {#name, detail::valid::range, unit}, &BodySettings::name, \
+                value);                                                                                             \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+TUMBLE_BODY_SETTINGS(TUMBLE_DEFINE_ACCESSORS)
 
 template <int D>
 BodyOptions<D> Body<D>::options() const {
@@ -198,11 +105,12 @@ BodyOptions<D> Body<D>::options() const {
                          .enabled = enabled(),
                          .user_data = user_data()};
   if (call.world().dynamics == nullptr) return options;
-  const BodyTraits& given = traits_of(call);
-  if (given.mass_given) options.mass = given.mass.mass;
-  if (given.center_given) options.local_center_of_mass = given.mass.local_center_of_mass;
-  if (given.inertia_given) options.inertia = given.mass.inertia;
-  copy_traits(given, options);
+  const BodyTable& bodies = call.dynamics().bodies;
+  const GivenMass given = bodies.given_mass(call.index());
+  options.mass = given.mass;
+  options.local_center_of_mass = given.center;
+  options.inertia = given.inertia;
+  detail::body_settings(detail::CopyField(), bodies.settings(call.index()), options);
   options.awake = call.body().awake || options.type == BodyType::Static || !options.enabled;
   return options;
 }

@@ -1,4 +1,5 @@
 // The API of the events and hooks that need dynamics, and of a body's contacts.
+#include "base/sort.hpp"
 #include "world/api/basic/subscribe.hpp"
 #include "world/step/simulated_world.hpp"
 
@@ -58,15 +59,15 @@ Listener<D> World<D>::on_joint_break(JointBreakListener<D> listener, const Liste
 template <int D>
 std::vector<Body<D>> World<D>::moved_bodies() const {
   const SimulatedWorld& world = SimulatedWorld::of(*this);
-  std::vector<uint32_t> moved(world.graph.fallen_asleep.begin(), world.graph.fallen_asleep.end());
-  std::erase_if(moved, [&](uint32_t body) { return body >= world.space.bodies.size(); });
-  for (const Table<uint32_t>* awake : {&world.graph.awake_dynamic, &world.graph.awake_kinematic})
-    moved.insert(moved.end(), awake->begin(), awake->end());
-  std::sort(moved.begin(), moved.end());
+  std::vector<uint32_t> moved(world.graph.fallen_asleep().begin(), world.graph.fallen_asleep().end());
+  std::erase_if(moved, [&](uint32_t body) { return body >= world.space.bodies().size(); });
+  for (const std::span<const uint32_t> awake : {world.graph.awake.dynamic(), world.graph.awake.kinematic()})
+    moved.insert(moved.end(), awake.begin(), awake.end());
+  sort_items(moved);
   moved.erase(std::unique(moved.begin(), moved.end()), moved.end());
   std::vector<Body<D>> found;
   for (const uint32_t body : moved) {
-    const BodyRecord& record = world.space.bodies[body];
+    const BodyRecord& record = world.space.body(body);
     if (record.identity.serial != 0 && !record.hidden) found.push_back(world.body_handle(body));
   }
   return found;
@@ -78,8 +79,8 @@ void World<D>::set_hooks(Hooks<D> hooks) {
   if (!edit(world, "World::set_hooks")) return;
   const bool filtered = hooks.filter_pair || world.contact_watch.hooks.filter_pair;
   world.contact_watch.hooks = std::move(hooks);
-  for (uint32_t collider = 0; collider < world.space.colliders.size(); ++collider) {
-    if (!world.space.colliders[collider].hooks) continue;
+  for (uint32_t collider = 0; collider < world.space.colliders().size(); ++collider) {
+    if (!world.space.collider(collider).hooks) continue;
     filtered ? world.space.renew_pairs(collider) : world.space.invalidate_pairs(collider);
   }
 }
@@ -99,11 +100,11 @@ std::vector<ContactEvent<D>> Body<D>::contacts() const {
       const ContactPatch patch = patch_of(dynamics, contact, motion);
       if (!is_touching(dynamics, contact, patch, slack)) return;
       ContactEvent<D> event;
-      watches.name_sides(watches.parties(space.pairs[pair].collider[0], space.pairs[pair].collider[1]), Phase::Stay,
+      watches.name_sides(watches.parties(space.pair(pair).collider[0], space.pair(pair).collider[1]), Phase::Stay,
                          event);
-      describe(space, space.pairs[pair].collider, patch, motion, event);
-      event.impulse = dynamics.contact_impulses[contact].total_normal;
-      event.friction_impulse = dynamics.contact_impulses[contact].total_friction;
+      describe(space, space.pair(pair).collider, patch, motion, event);
+      event.impulse = dynamics.contacts.impulses(contact).total_normal;
+      event.friction_impulse = dynamics.contacts.impulses(contact).total_friction;
       found.push_back(side == 0 ? std::move(event) : flipped(std::move(event)));
     });
   });
@@ -116,9 +117,9 @@ void Body<D>::drop_through() const {
   if (!call) return;
   Space& space = call.space();
   space.for_body_pairs(call.index(), [&](uint32_t pair, int side) {
-    PairRecord& record = space.pairs.edit(pair);
-    if (record.first_contact == none || !space.colliders[record.collider[1 - side]].is_one_way()) return;
-    record.passing = true;
+    const PairRecord& record = space.pair(pair);
+    if (record.first_contact == none || !space.collider(record.collider[1 - side]).is_one_way()) return;
+    space.set_passing(pair, true);
     call.dynamics().wake(call.index());
   });
 }

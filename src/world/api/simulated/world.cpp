@@ -1,7 +1,7 @@
 // The API of a simulated world: its options and its step.
 #include "dynamics/solver/ladder.hpp"
 #include "simd/dispatch.hpp"
-#include "world/common/call.hpp"
+#include "world/common/field_checks.hpp"
 #include "world/step/simulated_world.hpp"
 
 namespace tumble::nd {
@@ -11,42 +11,23 @@ using namespace core::TUMBLE_DIM;
 
 namespace {
 
-bool accepts_step(const Call& call, const char* what, double seconds) {
-  return call.finite(what, seconds) &&
-         call.require(seconds >= 1e-7 && seconds <= 1e4, what, "must lie between 1e-7 and 1e4 seconds");
-}
-
 /// Reports the first bad option and puts it back to its default. Returns whether there was one.
 bool mend_one(const Call& call, WorldOptions<dim>& options) {
-  using Options = WorldOptions<dim>;
-  const Options defaults;
-  const auto mend = [&](auto field, bool accepted) {
-    if (!accepted) options.*field = defaults.*field;
-    return !accepted;
+  static constexpr Field threads{"threads", detail::valid::between(1, 256, "must lie between 1 and 256"), ""};
+  const WorldOptions<dim> defaults;
+  bool mended = false;
+  const auto mend = [&](const Field& field, auto& value, const auto& usual) {
+    if (mended || accepts_field(call, field, value)) return;
+    value = usual;
+    mended = true;
   };
-  const auto within = [&](const char* what, double value, double low, double high, const char* range) {
-    return call.require(value >= low && value <= high, what, range);
-  };
-  return mend(&Options::gravity, !options.gravity || call.finite("gravity", *options.gravity)) ||
-         mend(&Options::up, call.direction("up", options.up)) ||
-         mend(&Options::units_per_meter,
-              within("units_per_meter", options.units_per_meter, 1e-6f, 1e6, "must lie between 1e-6 and 1e6")) ||
-         mend(&Options::time_step, accepts_step(call, "time_step", options.time_step)) ||
-         mend(&Options::substeps, within("substeps", options.substeps, 1, 1024, "must lie between 1 and 1024")) ||
-         mend(&Options::sleep_speed, !options.sleep_speed || call.not_negative("sleep_speed", *options.sleep_speed)) ||
-         mend(&Options::sleep_time, call.not_negative("sleep_time", options.sleep_time)) ||
-         mend(&Options::bounce_threshold,
-              !options.bounce_threshold || call.limit("bounce_threshold", *options.bounce_threshold)) ||
-         mend(&Options::solver_tolerance,
-              within("solver_tolerance", options.solver_tolerance, 1e-4f, 1, "must lie between 0.0001 and 1")) ||
-         mend(&Options::solver_budget,
-              within("solver_budget", options.solver_budget, 0, 1000, "must lie between 0 and 1000")) ||
-         mend(&Options::time_scale, call.not_negative("time_scale", options.time_scale)) ||
-         mend(&Options::max_catch_up_steps,
-              call.require(options.max_catch_up_steps >= 1, "max_catch_up_steps", "must be at least 1")) ||
-         mend(&Options::threads, within("threads", options.threads, 1, 256, "must lie between 1 and 256")) ||
-         mend(&Options::simd,
-              call.require(is_supported(options.simd), "simd", "is an instruction set that this CPU or build lacks"));
+  detail::world_fields(mend, options, defaults);
+  mend(threads, options.threads, defaults.threads);
+  if (mended) return true;
+  if (call.require(is_supported(options.simd), "simd", "is an instruction set that this CPU or build lacks"))
+    return false;
+  options.simd = defaults.simd;
+  return true;
 }
 
 void apply(SimulatedWorld& world, const WorldOptions<dim>& options) {
@@ -55,18 +36,16 @@ void apply(SimulatedWorld& world, const WorldOptions<dim>& options) {
   if (std::exchange(world.state.up, up) != up) world.graph.wake_all();
   world.state.time_step = options.time_step;
   world.state.clock = {options.time_scale, options.max_catch_up_steps, options.paused, world.state.clock.owed};
-  world.space.units_per_meter = meter;
-  if (world.space.body_pool.count() == 0) world.space.time_step = float(options.time_step);
-  const DynamicsSettings before =
-      std::exchange(world.graph.settings, {.gravity = options.gravity.value_or(Vec<dim>{} - up * (9.81f * meter)),
-                                           .substeps = options.substeps,
-                                           .sleep = options.sleep,
-                                           .sleep_speed = options.sleep_speed.value_or(0.05f * meter),
-                                           .sleep_time = options.sleep_time,
-                                           .bounce_threshold = options.bounce_threshold.value_or(meter),
-                                           .tolerance = options.solver_tolerance,
-                                           .budget = options.solver_budget});
-  if (before.gravity != world.graph.settings.gravity || (before.sleep && !options.sleep)) world.graph.wake_all();
+  world.space.set_units_per_meter(meter);
+  if (world.space.body_count() == 0) world.space.set_time_step(float(options.time_step));
+  world.graph.set_settings({.gravity = options.gravity.value_or(Vec<dim>{} - up * (9.81f * meter)),
+                            .substeps = options.substeps,
+                            .sleep = options.sleep,
+                            .sleep_speed = options.sleep_speed.value_or(0.05f * meter),
+                            .sleep_time = options.sleep_time,
+                            .bounce_threshold = options.bounce_threshold.value_or(meter),
+                            .tolerance = options.solver_tolerance,
+                            .budget = options.solver_budget});
   world.state.sleep_watch.asked = options.sleep_events;
   world.state.sleep_watch.update(world);
 
@@ -98,10 +77,10 @@ World<D>::World(const WorldOptions<D>& options) : BasicWorld<D>(std::make_unique
 template <int D>
 WorldOptions<D> World<D>::options() const {
   const SimulatedWorld& world = SimulatedWorld::of(*this);
-  const DynamicsSettings& settings = world.graph.settings;
+  const DynamicsSettings& settings = world.graph.settings();
   return {.gravity = settings.gravity,
           .up = world.state.up,
-          .units_per_meter = world.space.units_per_meter,
+          .units_per_meter = world.space.units_per_meter(),
           .time_step = world.state.time_step,
           .substeps = settings.substeps,
           .sleep = settings.sleep,
@@ -126,20 +105,22 @@ void World<D>::set_options(const WorldOptions<D>& options) {
   const Call call = edit(world, "World::set_options");
   WorldOptions<D> checked = options;
   if (!call || mend_one(call, checked)) return;
-  const bool same_units = options.units_per_meter == world.space.units_per_meter || world.space.body_pool.count() == 0;
+  const bool same_units = options.units_per_meter == world.space.units_per_meter() || world.space.body_count() == 0;
   if (call.require(same_units, "units_per_meter", "cannot change while there are bodies")) apply(world, options);
 }
 
 template <int D>
 Vec<D> World<D>::gravity() const {
-  return SimulatedWorld::of(*this).graph.settings.gravity;
+  return SimulatedWorld::of(*this).graph.settings().gravity;
 }
 
 template <int D>
 void World<D>::set_gravity(const Vec<D>& gravity) {
   const Call call = edit(WorldData::of(*this), "World::set_gravity");
   if (!call || !call.finite("gravity", gravity)) return;
-  if (std::exchange(call.dynamics().settings.gravity, gravity) != gravity) call.dynamics().wake_all();
+  DynamicsSettings settings = call.dynamics().settings();
+  settings.gravity = gravity;
+  call.dynamics().set_settings(settings);
 }
 
 template <int D>
@@ -151,7 +132,8 @@ template <int D>
 void World<D>::step(double seconds) {
   SimulatedWorld& world = SimulatedWorld::of(*this);
   const Call call = edit(world, "World::step");
-  if (!call || seconds == 0 || !accepts_step(call, "the step's length", seconds)) return;
+  static constexpr Field length{"the step's length", detail::valid::step_length, "s"};
+  if (!call || seconds == 0 || !accepts_field(call, length, seconds)) return;
   if (world.begin_steps("World::step")) world.run(1, float(seconds), false);
 }
 
@@ -159,25 +141,25 @@ template <int D>
 Stats World<D>::stats() const {
   const SimulatedWorld& world = SimulatedWorld::of(*this);
   const Dynamics& graph = world.graph;
-  const auto hidden = uint32_t(std::ranges::count_if(graph.joints, [&](const JointRecord& joint) {
-    return joint.identity.serial != 0 && world.space.bodies[joint.body[0]].hidden;
+  const auto hidden = uint32_t(std::ranges::count_if(graph.joints.records(), [&](const JointRecord& joint) {
+    return joint.identity.serial != 0 && world.space.body(joint.body[0]).hidden;
   }));
   uint64_t substeps = 0;
   uint32_t direct = 0;
   float error = 0;
-  for (const uint32_t body : graph.awake_dynamic) {
-    const BodyEffort& effort = graph.efforts[body];
-    substeps += uint64_t(substeps_at(effort.level, graph.settings.substeps));
+  for (const uint32_t body : graph.awake.dynamic()) {
+    const BodyEffort& effort = graph.bodies.effort(body);
+    substeps += uint64_t(substeps_at(effort.level, graph.settings().substeps));
     direct += effort.direct;
     error = max(error, effort.error);
   }
-  return {.bodies = world.space.body_pool.count() - hidden,
-          .awake_bodies = uint32_t(graph.awake_dynamic.size() + graph.awake_kinematic.size()),
-          .colliders = world.space.collider_pool.count(),
-          .joints = graph.joint_pool.count(),
-          .pairs = world.space.pair_pool.count(),
-          .awake_contacts = uint32_t(graph.contact_entries.active().size()),
-          .mean_substeps = float(substeps) / float(max<size_t>(graph.awake_dynamic.size(), 1)),
+  return {.bodies = world.space.body_count() - hidden,
+          .awake_bodies = uint32_t(graph.awake.dynamic().size() + graph.awake.kinematic().size()),
+          .colliders = world.space.collider_count(),
+          .joints = graph.joints.pool().count(),
+          .pairs = world.space.pair_count(),
+          .awake_contacts = uint32_t(graph.contacts.active().size()),
+          .mean_substeps = float(substeps) / float(max<size_t>(graph.awake.dynamic().size(), 1)),
           .direct_bodies = direct,
           .solver_error = error,
           .stages = {world.stages.begin(), world.stages.end()}};

@@ -1,4 +1,8 @@
 // What one block of a tree does in each sweep.
+//
+// The impulses solve (J M⁻¹ Jᵀ + C) λ = -(J v + bias), with C the rows' compliance. On a tree that factors with no fill
+// (Baraff, "Linear-Time Dynamics using Lagrange Multipliers", 1996): the sweep from the leaves folds each child and its
+// joint into the parent's mass and momentum, and the sweep back finds each λ from the parent's final velocity.
 #pragma once
 
 #include "dynamics/solver/joints/wide/choice.hpp"

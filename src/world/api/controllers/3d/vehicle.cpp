@@ -1,6 +1,6 @@
 // The API of a vehicle, and the defaults that follow from its chassis.
 #include "geometry/primitives/shape_bounds.hpp"
-#include "world/common/call.hpp"
+#include "world/common/field_checks.hpp"
 #include "world/step/simulated_world.hpp"
 
 namespace tumble::nd {
@@ -28,22 +28,15 @@ class VehicleCall : public Call {
   [[nodiscard]] VehicleRecord& record() const { return vehicles().records.edit(index()); }
 };
 
-bool accepts(const Call& call, const VehicleControls& controls) {
-  const auto signed_fraction = [&](const char* what, float value) {
-    return call.require(abs(value) <= 1, what, "must lie between -1 and 1");
-  };
-  return signed_fraction("throttle", controls.throttle) && signed_fraction("steering", controls.steering) &&
-         call.fraction("brake", controls.brake) && call.fraction("handbrake", controls.handbrake);
-}
-
 bool accepts(const Call& call, const WheelOptions<3>& wheel, size_t index) {
-  const auto named = [&](const char* key) { return "wheels[" + std::to_string(index) + "]." + key; };
-  return call.finite(named("position").c_str(), wheel.position) &&
-         call.positive(named("radius").c_str(), wheel.radius.value_or(1)) &&
-         call.not_negative(named("travel").c_str(), wheel.travel.value_or(0)) &&
-         call.require(wheel.hertz > 0 && wheel.hertz <= 1000, named("hertz"), "must be positive and at most 1000") &&
-         call.not_negative(named("damping_ratio").c_str(), wheel.damping_ratio) &&
-         call.not_negative(named("friction").c_str(), wheel.friction);
+  bool accepted = true;
+  const auto check = [&](Field field, const auto& value) {
+    const std::string name = "wheels[" + std::to_string(index) + "]." + field.name;
+    field.name = name.c_str();
+    accepted = accepted && accepts_field(call, field, value);
+  };
+  detail::wheel_fields(check, wheel);
+  return accepted;
 }
 
 bool accepts(const Call& call, const Options& options, uint32_t body) {
@@ -51,33 +44,24 @@ bool accepts(const Call& call, const Options& options, uint32_t body) {
     if (!accepts(call, options.wheels[index], index)) return false;
   }
   return call.require(call.space().is_dynamic(body), "chassis", "must be a dynamic body") &&
-         call.require(!options.wheels.empty() || call.space().bodies[body].first_collider != none, "chassis",
+         call.require(!options.wheels.empty() || call.space().body(body).first_collider != none, "chassis",
                       "has no collider to place the wheels by") &&
-         (!options.local_up || call.direction("local_up", *options.local_up)) &&
-         (!options.local_forward || call.direction("local_forward", *options.local_forward)) &&
-         call.finite("local_center_of_mass", options.local_center_of_mass.value_or(Vec<3>{})) &&
-         call.not_negative("engine_torque", options.engine_torque.value_or(0)) &&
-         call.positive("top_speed", options.top_speed.value_or(1)) &&
-         call.not_negative("brake_torque", options.brake_torque.value_or(0)) &&
-         call.not_negative("handbrake_torque", options.handbrake_torque.value_or(0)) &&
-         call.require(options.max_steering_angle >= 0 && options.max_steering_angle <= 1.5f, "max_steering_angle",
-                      "must lie between 0 and 1.5 radians") &&
-         call.limit("steering_speed", options.steering_speed) && call.not_negative("anti_roll", options.anti_roll) &&
-         call.not_negative("rolling_resistance", options.rolling_resistance) && accepts(call, options.controls);
+         accepts_fields(call, detail::vehicle_fields, options) &&
+         accepts_fields(call, detail::controls_fields, options.controls);
 }
 
 /// Four wheels under the corners of the box around the chassis's solid colliders.
 std::vector<WheelOptions<3>> corner_wheels(const Space& space, uint32_t body, const VehicleTraits& traits) {
   Aabb box;
   space.for_colliders(body, [&](uint32_t collider) {
-    const ColliderRecord& record = space.colliders[collider];
+    const ColliderRecord& record = space.collider(collider);
     if (record.sensor && box != Aabb{}) return;
     const Aabb own = bounds_at(space.geometry(collider), record.from_center.rotation);
     box = merged(box, Aabb{own.min + record.local_position, own.max + record.local_position});
   });
   const Vec<3> left = cross(traits.up, traits.forward);
   const auto half = [&](const Vec<3>& axis) { return dot(abs(axis), box.half()); };
-  const float radius = max(0.17f * half(traits.forward), 0.002f * space.units_per_meter);
+  const float radius = max(0.17f * half(traits.forward), 0.002f * space.units_per_meter());
   std::vector<WheelOptions<3>> wheels;
   for (const bool front : {true, false}) {
     for (const float side : {1.0f, -1.0f}) {
@@ -115,7 +99,7 @@ uint32_t apply(const Call& call, const Options& options, uint32_t body, uint32_t
   // One that is square already keeps its bits, so that it survives being saved.
   VehicleTraits traits{.up = up,
                        .forward = abs(dot(ahead, up)) < 1e-6f ? ahead : renormalized(ahead - up * dot(ahead, up))};
-  const float meter = world.space.units_per_meter;
+  const float meter = world.space.units_per_meter();
   std::vector<WheelTraits> wheels;
   float radii = 0;
   for (const WheelOptions<3>& wheel :
@@ -126,7 +110,7 @@ uint32_t apply(const Call& call, const Options& options, uint32_t body, uint32_t
     radii += radius;
   }
   // The torque that accelerates the chassis by 1 m/s².
-  const float unit_torque = world.graph.traits[body].mass.mass * meter * radii / float(wheels.size());
+  const float unit_torque = world.graph.bodies.mass(body).mass * meter * radii / float(wheels.size());
   traits.engine_torque = options.engine_torque.value_or(5 * unit_torque);
   traits.top_speed = options.top_speed.value_or(50 * meter);
   traits.brake_torque = options.brake_torque.value_or(20 * unit_torque);
@@ -139,8 +123,8 @@ uint32_t apply(const Call& call, const Options& options, uint32_t body, uint32_t
 
   if (options.local_center_of_mass) {
     options.chassis.set_local_center_of_mass(options.local_center_of_mass);
-  } else if (!world.graph.traits[body].center_given) {
-    options.chassis.set_local_center_of_mass(lowered_center(world.space.bodies[body].local_center, wheels, traits));
+  } else if (!world.graph.bodies.given_mass(body).center) {
+    options.chassis.set_local_center_of_mass(lowered_center(world.space.body(body).local_center, wheels, traits));
   }
   Vehicles& vehicles = world.controllers.vehicles;
   if (index == none) index = vehicles.add(body);
@@ -199,13 +183,13 @@ Body<D> Vehicle<D>::chassis() const {
 template <int D>
 std::string Vehicle<D>::name() const {
   const VehicleCall call(*this, "Vehicle::name");
-  return call ? std::string(call.space().names.get(call.record().identity.name)) : std::string();
+  return call ? std::string(call.space().name_of(call.record().identity)) : std::string();
 }
 
 template <int D>
 void Vehicle<D>::set_name(std::string_view name) const {
   const VehicleCall call(*this, "Vehicle::set_name", Call::Editing);
-  if (call) call.space().names.set(call.record().identity.name, name);
+  if (call) call.space().label(call.record().identity, name, call.record().identity.user_data);
 }
 
 template <int D>
@@ -229,7 +213,7 @@ VehicleControls Vehicle<D>::controls() const {
 template <int D>
 void Vehicle<D>::set_controls(const VehicleControls& controls) const {
   const VehicleCall call(*this, "Vehicle::set_controls", Call::Editing);
-  if (!call || !accepts(call, controls)) return;
+  if (!call || !accepts_fields(call, detail::controls_fields, controls)) return;
   if (std::exchange(call.record().controls, controls) != controls) call.dynamics().wake(call.record().body);
 }
 
@@ -237,7 +221,7 @@ template <int D>
 float Vehicle<D>::speed() const {
   const VehicleCall call(*this, "Vehicle::speed");
   if (!call) return 0;
-  const Motion& motion = call.space().motions[call.record().body];
+  const Motion& motion = call.space().motion(call.record().body);
   return dot(motion.velocity, motion.at.rotation * call.record().traits.forward);
 }
 
@@ -275,11 +259,11 @@ VehicleOptions<D> Vehicle<D>::options() const {
   if (!call) return {};
   const VehicleRecord& vehicle = call.record();
   const VehicleTraits& traits = vehicle.traits;
-  VehicleOptions<D> options{.name = std::string(call.space().names.get(vehicle.identity.name)),
+  VehicleOptions<D> options{.name = std::string(call.space().name_of(vehicle.identity)),
                             .chassis = chassis(),
                             .local_up = traits.up,
                             .local_forward = traits.forward,
-                            .local_center_of_mass = call.space().bodies[vehicle.body].local_center,
+                            .local_center_of_mass = call.space().body(vehicle.body).local_center,
                             .engine_torque = traits.engine_torque,
                             .top_speed = traits.top_speed,
                             .brake_torque = traits.brake_torque,

@@ -1,0 +1,18 @@
+# A script that writes BATCH, a source that includes all of FILES. With CONDITION, it is empty unless that macro is defined.
+
+set(text "#define TUMBLE_BATCHED\n")
+set(classes "")
+foreach(file IN LISTS FILES)
+  string(APPEND text "#include \"${file}\"\n")
+  file(STRINGS ${file} found REGEX "^TUMBLE_INSTANTIATE")
+  list(APPEND classes ${found})
+endforeach()
+list(REMOVE_DUPLICATES classes)
+foreach(class IN LISTS classes)
+  string(REGEX REPLACE ".*\\((.*)\\)" "template class tumble::nd::\\1<TUMBLE_DIMENSIONS>;\n" line ${class})
+  string(APPEND text "${line}")
+endforeach()
+if(CONDITION)
+  set(text "#include \"simd/sets.hpp\"\n#ifdef ${CONDITION}\n${text}#endif\n")
+endif()
+file(WRITE ${BATCH} "${text}")
