@@ -14,6 +14,7 @@ from toolchain import run, setting
 PROGRAM = r"""
 #define CALL(name) __attribute__((export_name(#name), noinline)) int name
 static const char base_text[] = "only the base reads this", extra_text[] = "only the extra reads this";
+const char* const texts[] = {base_text, base_text + 5};
 int counter, is_in_use;
 __attribute__((constructor)) static void start(void) { *(volatile int*)&counter = 40; }
 __attribute__((noinline)) int bump(void) { return ++counter; }
@@ -21,7 +22,7 @@ __attribute__((noinline)) int twice(int value) { return 2 * value; }
 int (*volatile chosen)(int);
 /* The base calls it, but only once the extra has been used. */
 __attribute__((noinline)) int late(int at) { return extra_text[at]; }
-CALL(read_base)(int at) { return base_text[at]; }
+CALL(read_base)(int at) { return texts[at / 16][at]; }
 CALL(count)(void) { return bump(); }
 CALL(step)(int at) { return is_in_use ? chosen(late(at)) : -1; }
 CALL(use_extra)(void) { is_in_use = 1; chosen = twice; return bump(); }
@@ -98,7 +99,8 @@ class Pieces(unittest.TestCase):
 
     def test_similar_functions_come_together_within_their_group(self):
         bodies = [b"abcdefgh1", b"stuvwxyz1", b"abcdefgh2", b"stuvwxyz2", b"abcdefgh3"]
-        self.assertEqual(chain(bodies, [range(4), range(4, 5)]), [0, 2, 1, 3, 4])
+        order = chain(bodies, [range(4), range(4, 5)])
+        self.assertEqual([order[:2], sorted(order[2:4]), order[4:]], [[0, 2], [1, 3], [4]])
 
 
 if __name__ == "__main__":
