@@ -3,9 +3,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <locale>
 #include <sstream>
-#include <cstdint>
 
 #include "failure.hpp"
 
@@ -58,7 +58,8 @@ std::optional<double> real_in(std::string_view text) {
   std::istringstream stream{std::string(text)};
   stream.imbue(std::locale::classic());
   double number = 0;
-  return stream >> std::noskipws >> number && stream.eof() && std::isfinite(number) ? std::optional(number) : std::nullopt;
+  return stream >> std::noskipws >> number && stream.eof() && std::isfinite(number) ? std::optional(number)
+                                                                                    : std::nullopt;
 }
 
 std::string line_and_column(std::string_view text, size_t offset) {

@@ -15,5 +15,6 @@ inline constexpr bool checked = false;
 }  // namespace tumble::core
 
 /// The condition is compiled in every build, and evaluated only with TUMBLE_CHECKED.
-#define TUMBLE_ASSERT(...) \
-  (!::tumble::core::checked || (__VA_ARGS__) ? void() : ::tumble::core::fail_assertion(#__VA_ARGS__, __FILE__, __LINE__))
+#define TUMBLE_ASSERT(...)                            \
+  (!::tumble::core::checked || (__VA_ARGS__) ? void() \
+                                             : ::tumble::core::fail_assertion(#__VA_ARGS__, __FILE__, __LINE__))

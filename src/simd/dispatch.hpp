@@ -43,10 +43,10 @@ Simd resolve(Simd simd);
 #define TUMBLE_IF_WASM(X, Type, name)
 #endif
 
-#define TUMBLE_EACH_SET(X, Type, name)    \
-  TUMBLE_IF_SCALAR(X, Type, name) \
-  TUMBLE_IF_SSE(X, Type, name)    \
-  TUMBLE_IF_AVX2(X, Type, name)   \
+#define TUMBLE_EACH_SET(X, Type, name) \
+  TUMBLE_IF_SCALAR(X, Type, name)      \
+  TUMBLE_IF_SSE(X, Type, name)         \
+  TUMBLE_IF_AVX2(X, Type, name)        \
   TUMBLE_IF_AVX512(X, Type, name) TUMBLE_IF_NEON(X, Type, name) TUMBLE_IF_WASM(X, Type, name)
 
 #define TUMBLE_DECLARE_TABLE(Set, set, Type, name) \
@@ -57,10 +57,10 @@ Simd resolve(Simd simd);
   if (simd == Simd::Set) chosen = &for_##set::name;
 
 /// Defines `const Type& name_for(Simd)`, which picks among the tables `name` that a kernel file defines per set.
-#define TUMBLE_DISPATCH(Type, name)                 \
-  TUMBLE_EACH_SET(TUMBLE_DECLARE_TABLE, Type, name) \
-  const Type& name##_for(Simd simd) {               \
-    const Type* chosen = nullptr;                   \
-    TUMBLE_EACH_SET(TUMBLE_CHOOSE_TABLE, Type, name)      \
-    return *chosen;                                 \
+#define TUMBLE_DISPATCH(Type, name)                  \
+  TUMBLE_EACH_SET(TUMBLE_DECLARE_TABLE, Type, name)  \
+  const Type& name##_for(Simd simd) {                \
+    const Type* chosen = nullptr;                    \
+    TUMBLE_EACH_SET(TUMBLE_CHOOSE_TABLE, Type, name) \
+    return *chosen;                                  \
   }

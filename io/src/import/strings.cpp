@@ -38,9 +38,7 @@ std::string_view without_blanks(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
 }
 
-std::optional<double> number_in(std::string_view text) {
-  return real_in(without_blanks(text));
-}
+std::optional<double> number_in(std::string_view text) { return real_in(without_blanks(text)); }
 
 std::optional<bool> flag_in(std::string_view text) {
   const std::string word = lower_case(without_blanks(text));

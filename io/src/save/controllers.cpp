@@ -23,7 +23,8 @@ void save_vehicle(Saver<3>& saver, const nd::Vehicle<3>& vehicle) {
   saver.refer_to(options.chassis);
   put.all_fields(fields::vehicle_fields, options);
   put.changed_fields(fields::controls_fields, options.controls);
-  saver.list("wheels", options.wheels, [&](const nd::WheelOptions<3>& wheel) { put.all_fields(fields::wheel_fields, wheel); });
+  saver.list("wheels", options.wheels,
+             [&](const nd::WheelOptions<3>& wheel) { put.all_fields(fields::wheel_fields, wheel); });
 }
 
 }  // namespace

@@ -54,7 +54,9 @@ class Members {
   template <class List, class Options>
   void changed_fields(List list, const Options& options) const {
     const Options defaults;
-    list([&](const Field& field, const auto& value, const auto& usual) { put_field(field, value, differ(value, usual)); }, options, defaults);
+    list([&](const Field& field, const auto& value,
+             const auto& usual) { put_field(field, value, differ(value, usual)); },
+         options, defaults);
   }
   /// All that have a value, so that a later change of the defaults leaves the file as it was.
   template <class List, class Options>

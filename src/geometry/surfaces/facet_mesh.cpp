@@ -45,7 +45,8 @@ Array<Keyed> sorted(const Array<Keyed>& items, size_t vertex_count) {
   Array<Keyed> result(items.size());
   for (const Keyed& item : items) result[ends[item.lowest]++] = item;
   for (size_t vertex = 0, start = 0; vertex < vertex_count; start = ends[vertex++]) {
-    sort_items(std::span(result.begin() + ptrdiff_t(start), result.begin() + ends[vertex]), [](const Keyed& a, const Keyed& b) { return a.rest != b.rest ? a.rest < b.rest : a.item < b.item; });
+    sort_items(std::span(result.begin() + ptrdiff_t(start), result.begin() + ends[vertex]),
+               [](const Keyed& a, const Keyed& b) { return a.rest != b.rest ? a.rest < b.rest : a.item < b.item; });
   }
   return result;
 }

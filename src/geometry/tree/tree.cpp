@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/sort.hpp"
 #include "base/parallel/shared_word.hpp"
 #include "base/parallel/workers.hpp"
+#include "base/sort.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {

@@ -9,11 +9,13 @@ using detail::Rule;
 // An option that is in no list would be neither checked nor saved. The numbers are of those that are handled by hand.
 static_assert(count_fields<BodyOptions>() == 1 + detail::BodyStateList::count + detail::BodySettingsList::count,
               "a new option of a body needs a row in tumble/detail/fields.hpp");
-static_assert(count_fields<nd::JointOptions<dim>>() == 3 + detail::JointStateList::count + detail::JointSettingsList::count,
+static_assert(count_fields<nd::JointOptions<dim>>() ==
+                  3 + detail::JointStateList::count + detail::JointSettingsList::count,
               "a new option of a joint needs a row in tumble/detail/fields.hpp");
 static_assert(count_fields<nd::ColliderOptions<dim>>() == 2 + detail::ColliderList::count &&
                   count_fields<nd::WorldOptions<dim>>() == 4 + detail::WorldList::count &&
-                  count_fields<nd::CharacterOptions<dim>>() == 2 + detail::CharacterBodyList::count + detail::CharacterList::count &&
+                  count_fields<nd::CharacterOptions<dim>>() ==
+                      2 + detail::CharacterBodyList::count + detail::CharacterList::count &&
                   count_fields<nd::VehicleOptions<3>>() == 3 + detail::VehicleList::count &&
                   count_fields<nd::WheelOptions<3>>() == detail::WheelList::count &&
                   count_fields<VehicleControls>() == detail::ControlsList::count &&
@@ -29,7 +31,8 @@ bool accepts_field(const Call& call, const Field& field, double value) {
     case Rule::Limit: return call.limit(field.name, float(value));
     case Rule::Inertia: return call.inertia(field.name, float(value));
     case Rule::Between:
-      return call.finite(field.name, value) && call.require(value >= range.low && value <= range.high, field.name, range.fault);
+      return call.finite(field.name, value) &&
+             call.require(value >= range.low && value <= range.high, field.name, range.fault);
     default: return call.finite(field.name, value);
   }
 }
@@ -40,16 +43,22 @@ bool accepts_field(const Call& call, const Field& field, float value) {
   return (field.range.rule == Rule::Between && at_end) || accepts_field(call, field, double(value));
 }
 
-bool accepts_field(const Call& call, const Field& field, int value) { return accepts_field(call, field, double(value)); }
+bool accepts_field(const Call& call, const Field& field, int value) {
+  return accepts_field(call, field, double(value));
+}
 
 bool accepts_field(const Call& call, const Field& field, const Vec& value) {
   if (field.range.rule == Rule::Direction) return call.direction(field.name, value);
   return field.range.rule == Rule::NotNegative ? call.not_negative(field.name, value) : call.finite(field.name, value);
 }
 
-bool accepts_field(const Call& call, const Field& field, const Position& value) { return call.finite(field.name, value); }
+bool accepts_field(const Call& call, const Field& field, const Position& value) {
+  return call.finite(field.name, value);
+}
 
-bool accepts_field(const Call& call, const Field& field, const Rotation& value) { return call.rotation(field.name, value); }
+bool accepts_field(const Call& call, const Field& field, const Rotation& value) {
+  return call.rotation(field.name, value);
+}
 
 bool accepts_field(const Call& call, const Field& field, const LocalPose& value) {
   return call.finite(field.name, value.position) && call.rotation(field.name, value.rotation);

@@ -35,7 +35,8 @@ bool accepts_field(const Call& call, const Field& field, const std::optional<T>&
 template <class List, class Options>
 bool accepts_fields(const Call& call, List list, const Options& options) {
   bool accepted = true;
-  list([&](const Field& field, const auto& value) { accepted = accepted && accepts_field(call, field, value); }, options);
+  list([&](const Field& field, const auto& value) { accepted = accepted && accepts_field(call, field, value); },
+       options);
   return accepted;
 }
 

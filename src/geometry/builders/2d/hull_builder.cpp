@@ -1,6 +1,6 @@
 // Convex polygons from points.
-#include "base/sort.hpp"
 #include "geometry/builders/hull_builder.hpp"
+#include "base/sort.hpp"
 
 #include <algorithm>
 #include <queue>

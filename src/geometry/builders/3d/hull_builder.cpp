@@ -1,6 +1,6 @@
 // Convex polyhedra from points: merges the triangles of a hull into flat faces.
-#include "base/sort.hpp"
 #include "geometry/builders/hull_builder.hpp"
+#include "base/sort.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,8 +1,8 @@
 // Concave polygons with holes.
 #include <algorithm>
 
-#include "base/sort.hpp"
 #include "base/float_mode.hpp"
+#include "base/sort.hpp"
 #include "geometry/builders/hull_builder.hpp"
 #include "geometry/builders/shape_builder.hpp"
 #include "geometry/decomposition/2d/outline_graph.hpp"

@@ -4,8 +4,8 @@
 #include <queue>
 #include <tuple>
 
-#include "base/sort.hpp"
 #include "base/float_mode.hpp"
+#include "base/sort.hpp"
 #include "geometry/builders/hull_builder.hpp"
 #include "geometry/builders/shape_builder.hpp"
 #include "geometry/decomposition/3d/cut_finder.hpp"
