@@ -5,6 +5,7 @@
 web_packages=(python3 nlohmann-json3-dev libtinyobjloader-dev)
 
 # Puts Emscripten on the PATH. The sizes hold for this version, so another is used only where micromamba is missing.
+# shellcheck disable=SC2154 # common.sh sets tool_cache.
 need_emscripten() {
   local emscripten=$tool_cache/emscripten-4.0.9
   if [[ -x $emscripten/bin/em++ ]] || command -v micromamba >/dev/null; then
