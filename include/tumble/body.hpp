@@ -57,13 +57,15 @@ struct BodyOptions {
   Vec<D> linear_factor = Vec<D>::all(1);        ///< Scales its response along each world axis; 0 locks the axis.
   /// Scales its response about each world axis. Else 1 about each.
   Angular<D> angular_factor = detail::unit_angular_factor<D>();
-  float max_speed = infinity;  ///< Of its centre of mass.
-  bool bullet = false;         ///< The sweep also keeps it from sinking partway into a dynamic body.
-  bool swept = true;           ///< When fast, it is swept so that it cannot pass through other bodies.
-  bool allow_sleep = true;     ///< It may sleep when idle.
-  bool awake = true;           ///< It starts awake.
-  bool enabled = true;         ///< It takes part in the simulation and in queries.
-  uint64_t user_data = 0;      ///< For the game's own use.
+  float max_speed = infinity;        ///< Of its centre of mass.
+  bool bullet = false;               ///< The sweep also keeps it from sinking partway into a dynamic body.
+  bool swept = true;                 ///< When fast, it is swept so that it cannot pass through other bodies.
+  bool allow_sleep = true;           ///< It may sleep when idle.
+  bool awake = true;                 ///< It starts awake.
+  bool enabled = true;               ///< It takes part in the simulation and in queries.
+  uint64_t user_data = 0;            ///< For the game's own use.
+  std::optional<float> sleep_speed;  ///< If dynamic, it is idle while its every point is slower. Else the world's.
+  std::optional<float> sleep_time;   ///< It is ready to sleep once idle for so many seconds. Else the world's.
 };
 
 /// A handle to a body. Every edit wakes whatever it disturbs.
@@ -249,6 +251,14 @@ class Body : public Handle {
   [[nodiscard]] bool allow_sleep() const;
   /// Sets whether it may sleep when idle.
   void set_allow_sleep(bool allow) const;
+  /// Its own sleep speed, or none if it goes by the world's.
+  [[nodiscard]] std::optional<float> sleep_speed() const;
+  /// Sets the speed below which it is idle, or with none goes back to the world's. A kinematic body must stand still.
+  void set_sleep_speed(std::optional<float> speed) const;
+  /// Its own sleep time, or none if it goes by the world's.
+  [[nodiscard]] std::optional<float> sleep_time() const;
+  /// Sets for how many seconds it must be idle before it may sleep, or with none goes back to the world's.
+  void set_sleep_time(std::optional<float> seconds) const;
 
   /// Everything that `add_body` needs to make it again as it is now.
   [[nodiscard]] BodyOptions<D> options() const;

@@ -46,7 +46,7 @@ def full_scene(dim):
          "mass": 2, "local_center_of_mass": v(0, 0), "inertia": 1 if dim == 2 else [1, 1, 1], "linear_damping": 0.1,
          "angular_damping": 0.1, "gravity_scale": 1, "linear_factor": v(1, 1, 1), "angular_factor": spin,
          "max_speed": 50, "bullet": True, "swept": True, "allow_sleep": False, "awake": True, "enabled": True,
-         "user_data": 3, "colliders": [busy]},
+         "sleep_speed": 0.1, "sleep_time": 2, "user_data": 3, "colliders": [busy]},
     ]
     bodies += [{"name": name, "position": v(6 * i, 1.1), "mass": 1, "colliders": [{"shape": name}]}
                for i, name in enumerate(shapes)]

@@ -24,6 +24,11 @@ BodyOptions Game::body_options() {
   options.awake = !in.one_in(4);
   options.enabled = !in.one_in(8);
   options.user_data = in.byte();
+  // Only a wild game draws these, since one more draw in a tame one would change the hashes of tests/bits.
+  if (in.wildness > 0) {
+    options.sleep_speed = in.maybe(in.number(0, 2), 2);
+    options.sleep_time = in.maybe(in.number(0, 0.25f), 2);
+  }
   return options;
 }
 
@@ -36,7 +41,7 @@ void Game::add_body() {
 }
 
 void Game::edit_body(const Body& body) {
-  switch (in.below(26)) {
+  switch (in.below(in.wildness > 0 ? 28 : 26)) {
     case 0:
     case 1: return body.remove();
     case 2:
@@ -65,6 +70,8 @@ void Game::edit_body(const Body& body) {
     case 22: return body.sleep();
     case 23: return body.set_allow_sleep(in.flag());
     case 24: return body.drop_through();
+    case 26: return body.set_sleep_speed(in.maybe(in.number(0, 2), 2));
+    case 27: return body.set_sleep_time(in.maybe(in.number(0, 0.25f), 2));
     default:
       if (body && basic().bodies().size() < most_bodies) digest(basic().add_body(body.options()));
       return;
@@ -104,6 +111,7 @@ void Game::read_body(const Body& body) {
          body.inertia(), body.mass_properties(), body.linear_damping(), body.angular_damping(), body.gravity_scale(),
          body.linear_factor(), body.angular_factor(), body.max_speed(), body.bullet(), body.swept(), body.awake(),
          body.sleep_state(), body.idle_time(), body.allow_sleep());
+  if (in.wildness > 0) digest(body.sleep_speed(), body.sleep_time());
 }
 
 }  // namespace tumble::play::TUMBLE_PLAY

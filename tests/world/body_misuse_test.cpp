@@ -21,10 +21,14 @@ TEST(BodyOptions, MakeATwinThatMovesAlike) {
   body.set_bullet(true);
   body.set_swept(false);
   body.set_allow_sleep(false);
+  EXPECT_FALSE(body.sleep_speed() || body.sleep_time());
+  body.set_sleep_speed(0.25f);
+  body.set_sleep_time(4);
   const Body twin = other.add(cube(1), body.options(), {.position = vec(1)});
   EXPECT_TRUE(twin.name() == "first" && twin.user_data() == 5 && twin.mass() == 3 && twin.gravity_scale() == 2);
   EXPECT_TRUE(twin.linear_damping() == 0.1f && twin.angular_damping() == 0.2f && twin.max_speed() == 6);
   EXPECT_TRUE(twin.linear_factor() == vec(1, 0.5f, 1) && twin.bullet() && !twin.swept() && !twin.allow_sleep());
+  EXPECT_TRUE(twin.sleep_speed() == 0.25f && twin.sleep_time() == 4);
   world.run(1);
   other.run(1);
   EXPECT_EQ(twin.pose(), body.pose());
@@ -53,6 +57,10 @@ TEST(BodyMisuse, IsNamedAndChangesNothing) {
       {"linear_factor", [](const Body& b) { b.set_linear_factor(vec(-1)); }},
       {"angular_factor", [](const Body& b) { b.set_angular_factor(about_z(-1)); }},
       {"max_speed", [](const Body& b) { b.set_max_speed(-1); }},
+      {"sleep_speed must not be negative", [](const Body& b) { b.set_sleep_speed(-1); }},
+      {"set_sleep_speed: sleep_speed", [](const Body& b) { b.set_sleep_speed(not_a_number); }},
+      {"sleep_time must not be negative", [](const Body& b) { b.set_sleep_time(-1); }},
+      {"set_sleep_time: sleep_time", [](const Body& b) { b.set_sleep_time(not_a_number); }},
       {"not a body type", [](const Body& b) { b.set_type(BodyType(9)); }},
       {"radius", [](const Body& b) { b.add_collider(Shape::ball(-1)); }},
       {"plane", [](const Body& b) { b.add_collider(Shape::plane()); }},
@@ -70,6 +78,12 @@ TEST(BodyMisuse, IsNamedAndChangesNothing) {
   }
   EXPECT_FALSE(world.add_body({.mass = -1}));
   EXPECT_TRUE(world.reported("World::add_body: mass"));
+  for (const float bad : {-1.0f, not_a_number}) {
+    EXPECT_FALSE(world.add_body({.sleep_speed = bad}));
+    EXPECT_TRUE(world.reported("World::add_body: sleep_speed"));
+    EXPECT_FALSE(world.add_body({.sleep_time = bad}));
+    EXPECT_TRUE(world.reported("World::add_body: sleep_time"));
+  }
   EXPECT_EQ(world.bodies().size(), 1U);
 }
 

@@ -44,6 +44,89 @@ TEST(Sleep, ABodyThatMayNotSleepStaysAwakeWhenTheSleepSpeedIsZero) {
   EXPECT_TRUE(body.awake());
 }
 
+TEST(Sleep, ABodysOwnSpeedReplacesTheWorlds) {
+  TestWorld world({.gravity = Vec{}, .sleep_speed = 0.2f});
+  const Body lax = world.add(cube(1), {.velocity = vec(0.9f), .sleep_speed = 1});
+  const Body strict = world.add(cube(1), {.position = at(0, 5), .velocity = vec(0.1f), .sleep_speed = 0.05f});
+  const Body usual = world.add(cube(1), {.position = at(0, 10), .velocity = vec(0.9f)});
+  const Body forbidden = world.add(cube(1), {.position = at(0, 15), .allow_sleep = false, .sleep_speed = 1});
+  world.run(1);
+  EXPECT_FALSE(lax.awake());
+  for (const Body& body : {strict, usual, forbidden}) EXPECT_EQ(body.sleep_state(), SleepState::Awake);
+
+  WorldOptions options = world.options();
+  options.sleep_speed = 2;
+  world.set_options(options);
+  world.run(1);
+  EXPECT_FALSE(usual.awake());
+  EXPECT_EQ(strict.sleep_state(), SleepState::Awake);
+  strict.set_sleep_speed(std::nullopt);
+  world.run(1);
+  EXPECT_FALSE(strict.awake());
+}
+
+TEST(Sleep, ABodysOwnTimeReplacesTheWorlds) {
+  TestWorld world({.gravity = Vec{}, .sleep_time = 1});
+  const Body early = world.add(cube(1), {.sleep_time = 0.25f}), usual = world.add(cube(1), {.position = at(5)});
+  const Body late = world.add(cube(1), {.position = at(10), .sleep_time = 2});
+  const Body moving = world.add(cube(1), {.position = at(0, 5), .velocity = vec(1), .sleep_time = 0});
+  world.run(0.2f);
+  EXPECT_TRUE(early.awake());
+  world.run(0.2f);
+  EXPECT_TRUE(!early.awake() && usual.awake());
+  world.run(1.5f);
+  EXPECT_TRUE(!usual.awake() && late.awake());
+  world.run(0.2f);
+  EXPECT_TRUE(!late.awake() && moving.awake());
+}
+
+TEST(Sleep, AnIslandWaitsUntilAllItsBodiesAreReady) {
+  TestWorld world;
+  world.add_ground();
+  const Body low = world.add(cube(1), {.position = at(0, 0.5), .sleep_time = 0.1f});
+  const Body high = world.add(cube(1), {.position = at(0, 1.5), .sleep_time = 2});
+  world.run(1.9f);
+  EXPECT_TRUE(low.awake() && high.awake());
+  world.run(0.6f);
+  EXPECT_FALSE(low.awake() || high.awake());
+}
+
+TEST(Sleep, AKinematicBodyHasItsOwnTimeButMustStandStill) {
+  TestWorld world(no_gravity);
+  const Body still = world.add(cube(1), {.type = BodyType::Kinematic, .sleep_time = 2});
+  const Body creeping =
+      world.add(cube(1), {.type = BodyType::Kinematic, .position = at(5), .velocity = vec(0.01f), .sleep_speed = 1});
+  world.run(1.9f);
+  EXPECT_TRUE(still.awake());
+  world.run(0.2f);
+  EXPECT_FALSE(still.awake());
+  EXPECT_EQ(creeping.sleep_state(), SleepState::Awake);
+  creeping.set_type(BodyType::Dynamic);
+  world.run(1);
+  EXPECT_FALSE(creeping.awake());
+}
+
+TEST(Sleep, ABodysOwnSettingsAreInSnapshotsAndTheirPortableForm) {
+  TestWorld world(no_gravity), other;
+  const Body body = world.add(cube(1), {.velocity = vec(0.5f), .sleep_speed = 1, .sleep_time = 2});
+  world.step();
+  const Snapshot before = world.snapshot();
+  body.set_sleep_time(3);
+  EXPECT_EQ(first_difference(before, world.snapshot()).value().quantity, "sleep_time");
+  body.set_sleep_speed(std::nullopt);
+  EXPECT_EQ(first_difference(before, world.snapshot()).value().quantity, "sleep_speed");
+  ASSERT_TRUE(world.restore(before));
+  ASSERT_TRUE(other.restore(*nd::from_bytes<dimensions>(nd::to_bytes(before))));
+  for (TestWorld* each : {&world, &other}) {
+    const Body restored = each->body(body.id());
+    EXPECT_TRUE(restored.sleep_speed() == 1 && restored.sleep_time() == 2);
+    each->run(1.9f);
+    EXPECT_EQ(restored.sleep_state(), SleepState::Sleepy);
+    each->run(0.2f);
+    EXPECT_FALSE(restored.awake());
+  }
+}
+
 TEST(Sleep, ByHandClearsVelocityAndForceAndHoldsInMidAir) {
   TestWorld world;
   const Body body = world.add(cube(1), {.velocity = vec(3), .angular_velocity = about_z(1)});

@@ -35,7 +35,9 @@
   FIELD(max_speed,            limit,        "m/s")          \
   FIELD(bullet,               any,          "")             \
   FIELD(swept,                any,          "")             \
-  FIELD(allow_sleep,          any,          "")
+  FIELD(allow_sleep,          any,          "")             \
+  FIELD(sleep_speed,          not_negative, "m/s")          \
+  FIELD(sleep_time,           not_negative, "s")
 
 #define TUMBLE_COLLIDER_FIELDS(FIELD)                       \
   FIELD(name,                 any,          "")             \

@@ -117,7 +117,8 @@ bool BodyTable::update_response(const Space& space, uint32_t body) {
 // A kinematic body is idle only while it stands quite still, since sleep would stop it.
 void BodyTable::update_sleep_speed(const Space& space, uint32_t body, float usual) {
   const BodySettings& given = settings(body);
-  rows_.responses.edit(body).sleep_speed = !given.allow_sleep ? -1 : space.is_dynamic(body) ? usual : 0;
+  const float speed = space.is_dynamic(body) ? given.sleep_speed.value_or(usual) : 0;
+  rows_.responses.edit(body).sleep_speed = given.allow_sleep ? speed : -1;
 }
 
 void BodyTable::add_force(uint32_t body, const Vec& force, const Angular& torque) {

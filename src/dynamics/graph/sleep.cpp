@@ -123,7 +123,11 @@ void Dynamics::sleep_idle_islands(Workers& workers) {
   // Finding exact islands costs a pass over the awake constraints, so it is not done in every step.
   constexpr uint64_t steps_between_checks = 4, steps_between_splits = 32;
   if (space.step_count() % steps_between_checks != 0) return;
-  const auto idle = [&](uint32_t body) { return settings_.sleep && awake.idle_time(body) > settings_.sleep_time; };
+  const auto idle = [&](uint32_t body) {
+    // Most awake bodies are on the move, and their settings need not be fetched.
+    const float time = awake.idle_time(body);
+    return settings_.sleep && time > 0 && time > bodies.settings(body).sleep_time.value_or(settings_.sleep_time);
+  };
   for (size_t place = awake.kinematic().size(); place-- > 0;) {
     const uint32_t body = awake.kinematic()[place];
     if (idle(body)) put_to_sleep({&body, 1});

@@ -184,6 +184,17 @@ TEST(Vehicle, SleepsParkedAndWakesWhenItsGroundMoves) {
   EXPECT_NEAR(chassis.position().y - deck.position().y, 0.9, 0.01);
 }
 
+TEST(Vehicle, GoesByItsOwnSleepSpeedOnDynamicGround) {
+  TestWorld world;
+  world.add_ground();
+  const Body deck = world.add(Shape::box({10, 1, 40}), {.position = {0, 0.5, 0}, .mass = 2000});
+  const Body chassis = world.add(Shape::box({1.8f, 0.8f, 4.2f}),
+                                 {.position = {0, 1.8, 0}, .velocity = {0, 0, 1}, .mass = mass, .sleep_speed = 2});
+  world.add_vehicle({.chassis = chassis});
+  world.run(2);
+  EXPECT_FALSE(chassis.awake() || deck.awake());
+}
+
 TEST(Vehicle, RollsBackExactly) {
   Track track;
   for (int i = 0; i < 20; ++i) track.add(Shape::box({3, 0.1f, 1}), {.position = {0, 0.05, 5.0 + 2 * i}, .mass = 30});

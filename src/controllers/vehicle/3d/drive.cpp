@@ -264,7 +264,8 @@ class VehicleStep {
     const uint32_t body = space_.collider(tyre.ground).body;
     if (!space_.is_dynamic(body)) return;
     // The two sleep together: the ground only once the vehicle is idle, the vehicle only after the ground.
-    if (length(motion_.velocity) > dynamics_.settings().sleep_speed) dynamics_.wake(body);
+    const std::optional<float> own_speed = dynamics_.bodies.settings(vehicle_.body).sleep_speed;
+    if (length(motion_.velocity) > own_speed.value_or(dynamics_.settings().sleep_speed)) dynamics_.wake(body);
     if (space_.body(body).awake) dynamics_.wake(vehicle_.body);
     const float borne = min(1.0f, bearable_load(dynamics_, body) * reciprocal_or_zero(length(force)));
     lean_on(dynamics_, body, force * -borne, wheel.point);
