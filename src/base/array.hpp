@@ -136,10 +136,11 @@ class Array {
       while (size() < count) new (data() + raw_.count++) T();
     }
   }
-  void resize(size_t count, const T item) {
+  void resize(size_t count, const T& given) {
     if (count <= size()) return cut(count);
+    const T item = given;  // NOLINT(performance-unnecessary-copy-initialization): it may lie in this array.
     if constexpr (is_plain()) {
-      raw_.resize(count, &item, layout());
+      raw_.resize(count, static_cast<const void*>(&item), layout());
     } else {
       while (size() < count) push_back(item);
     }

@@ -116,6 +116,15 @@ TEST(Difference, NamesTheFirstBodyAndItsQuantity) {
   EXPECT_EQ(first_difference(Snapshot(), before)->message, "body 4294967296 is only in the second");
 }
 
+TEST(Difference, IsNotMisledByAMassThatAwaitsItsUpdate) {
+  World world;
+  const Body body = world.add_body();
+  body.add_collider(Shape::ball(2));
+  const Snapshot before = world.snapshot();
+  body.set_linear_damping(1);
+  EXPECT_EQ(first_difference(before, world.snapshot())->quantity, "linear_damping");
+}
+
 TEST(Rollback, JointsThatWereUndoneAreNotSolvedAgain) {
   const auto hash_after = [](int undone_joints) {
     World world;

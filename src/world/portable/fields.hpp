@@ -24,7 +24,6 @@
     coder(__VA_ARGS__);                                                       \
     coder.limits = outer_limits;                                              \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
 /// Codes the fields of a list of settings, in which infinity stands for no limit.
 #define TUMBLE_SETTINGS(Type, list)                                                     \
@@ -33,6 +32,7 @@
     list([&](const detail::Field& /*field*/, auto& value) { coder(value); }, settings); \
     coder.limits = outer_limits;                                                        \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// Defines `code` for an enum, given the last value that it may have.
 #define TUMBLE_CHOICES(last)                                              \

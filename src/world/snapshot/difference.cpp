@@ -84,8 +84,12 @@ class BodyComparison {
   void compare_dynamics(const DynamicsState& first, const DynamicsState& second) {
     const uint32_t body = a_.index;
     const BodyTable &a = first.bodies, &b = second.bodies;
-    numbers("mass", a.mass(body).mass, b.mass(body).mass);
-    numbers("inertia", a.mass(body).inertia, b.mass(body).inertia);
+    // A mass that is waiting for its update is not yet the body's.
+    if (!a.is_mass_outdated(body) && !b.is_mass_outdated(body)) {
+      numbers("mass", a.mass(body).mass, b.mass(body).mass);
+      numbers("inertia", a.mass(body).inertia, b.mass(body).inertia);
+    }
+    setting("mass", a.given_mass(body).mass, b.given_mass(body).mass);
     numbers("force", a.response(body).force, b.response(body).force);
     numbers("torque", a.response(body).torque, b.response(body).torque);
     detail::body_settings([&](const detail::Field& field, const auto&... values) { setting(field.name, values...); },

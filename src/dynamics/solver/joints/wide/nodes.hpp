@@ -8,6 +8,9 @@
 
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 
+template <class Field>
+inline constexpr size_t wides_in = sizeof(Field) / sizeof(Wide);  // NOLINT(bugprone-sizeof-expression)
+
 TUMBLE_INLINE Wide lane_items(uint32_t count) {
   static constexpr float numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   static_assert(sizeof numbers >= sizeof(Wide));
@@ -50,7 +53,7 @@ class Parents {
       places_[lane] = place;
       aligned &= place.nodes == places_[0].nodes && place.lane == lane;
     }
-    for (uint32_t lane = roots.count; lane > 0 && lane < lanes; ++lane) roots.slot[lane] = roots.slot[lane - 1];
+    for (uint32_t lane = roots.count; roots.count > 0 && lane < lanes; ++lane) roots.slot[lane] = roots.slot[lane - 1];
     aligned_ = aligned && nodes(0).count == count ? &nodes(0) : nullptr;
   }
 
@@ -58,14 +61,13 @@ class Parents {
   template <class Field>
   [[nodiscard]] TUMBLE_INLINE Field& get(Field Nodes::* field, Uncleared<Field>& room) const {
     if (aligned_ != nullptr) return aligned_->*field;
-    pick<sizeof(Field) / sizeof(Wide)>(offset_of(field), reinterpret_cast<Wide*>(&room.value));
+    pick<wides_in<Field>>(offset_of(field), reinterpret_cast<Wide*>(&room.value));
     return room.value;
   }
 
   template <class Field>
   TUMBLE_INLINE void put(Field Nodes::* field, const Field& value) const {
-    if (aligned_ == nullptr)
-      deal<sizeof(Field) / sizeof(Wide)>(offset_of(field), reinterpret_cast<const float*>(&value));
+    if (aligned_ == nullptr) deal<wides_in<Field>>(offset_of(field), reinterpret_cast<const float*>(&value));
   }
 
  private:
