@@ -16,6 +16,17 @@ T without_locked(const T& value, const T& factor) {
   }
 }
 
+/// What has overflowed stays a number, and a far too large one, so that the next step sets the body aside.
+template <class T>
+T kept_finite(T value) {
+  if constexpr (std::is_same_v<T, float>) {
+    return abs(value) < 1e30f ? value : 1e30f;
+  } else {
+    for (int axis = 0; axis < dim; ++axis) value[axis] = kept_finite(value[axis]);
+    return value;
+  }
+}
+
 }  // namespace
 
 void Dynamics::restore(const DynamicsState& state) {
@@ -146,8 +157,8 @@ void Dynamics::apply_impulse(uint32_t body, const Vec& impulse, const Angular& t
   update_masses();
   const Motion& motion = space.motion(body);
   const auto root = InertiaRootOf<float>::of(bodies.response(body).spin, motion.at.rotation);
-  set_velocity(body, motion.velocity + bodies.response(body).inverse_mass * impulse,
-               motion.spin + root.spin(root.scaled_axis(torque)));
+  set_velocity(body, kept_finite(motion.velocity + bodies.response(body).inverse_mass * impulse),
+               kept_finite(motion.spin + root.spin(root.scaled_axis(torque))));
 }
 
 void Dynamics::apply_force(uint32_t body, const Vec& force, const Angular& torque) {
