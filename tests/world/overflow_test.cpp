@@ -28,6 +28,16 @@ bool is_sound(const Position& position, const Rotation& rotation) {
   return length(position - Position{}) < 1e15f && std::abs(length(rotation * vec(1)) - 1) < 1e-3f;
 }
 
+TEST(Overflow, AnImpulseLeavesAFiniteVelocityUntilTheStepReportsIt) {
+  TestWorld world(no_gravity);
+  const Body wild = world.add(cube(1), {.mass = 1e-15f});
+  wild.apply_impulse(vec(1e15f), at(0, 1e14));
+  const Angular spin = wild.angular_velocity();
+  EXPECT_TRUE(spin * 0.0f == Angular{});
+  world.step();
+  EXPECT_TRUE(world.reported("overflowed"));
+}
+
 TEST(Overflow, AWildSpinSpoilsNoPoseOfABodyThatIsSweptPastIt) {
   TestWorld world(no_gravity);
   world.add(Shape::ball(0.5f), {.type = BodyType::Kinematic, .angular_velocity = about_z(wild_spin)});
