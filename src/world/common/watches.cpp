@@ -254,6 +254,12 @@ void Watches::report() {
   }
   for (const Ending& ending : endings) add_event(ending.parties, ending.sensor, Phase::End, none);
   endings.clear();
+  // In a level's first step all overlaps begin at once, and mere doubling would touch twice the memory.
+  if (std::vector<SensorEvent>& events = world_.events.arrays.sensors;
+      events.capacity() == 0 && space_.sensor_count() > 0) {
+    const auto has_event = [&](uint32_t pair) { return watch(pair).sensor && watch(pair).touched; };
+    events.reserve(size_t(std::ranges::count_if(due_, has_event)));
+  }
   for (const uint32_t pair : due_) {
     Watch& watched = watch(pair);
     if (watched.touched) report_touch(watched);

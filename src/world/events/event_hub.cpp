@@ -48,7 +48,8 @@ void EventHub::add(ContactEvent&& event, const Parties& parties) {
 
 SensorEvent& EventHub::add_sensor_event(Phase phase, const Parties& parties) {
   const Topic topic = topic_after(Topic::SensorEnter, phase);
-  if (phase != Phase::Stay || listeners.any(topic, topic))
+  // A listener to another event may subscribe to this one before its turn.
+  if (phase == Phase::Stay ? listeners.any(topic, topic) : listeners.any(Topic::ContactBegin, Topic::JointBreak))
     notices_.push_back({topic, uint32_t(arrays.sensors.size()), parties});
   if (old_sensor_events_.empty()) return arrays.sensors.emplace_back();
   arrays.sensors.push_back(std::move(old_sensor_events_.back()));
