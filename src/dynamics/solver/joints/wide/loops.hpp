@@ -59,7 +59,7 @@ template <RowForm Form>
 TUMBLE_INLINE void solve_loop(const JointContext& context, LoopBlock<Form>& block, int substep) {
   const Softness soft = widened(context.settings.loop_softness);
   if (substep > 0) pose<Form>(context, block, substep, soft.bias_rate);
-  Wide slack[block.capacity];
+  Wide slack[LoopBlock<Form>::capacity];
   if constexpr (Form == RowForm::Pivot) {
     TUMBLE_UNROLL
     for (int i = 0; i < dim; ++i)
