@@ -304,5 +304,22 @@ TEST(Conditioning, SceneFarOutMovesAsAtTheOrigin) {
   }
 }
 
+// The heights cover more than a substep's travel, in steps finer than what gravity adds within one.
+TEST(Bounce, IsKeptWhereverInASubstepItComes) {
+  for (const float speed : {3.0f, 6.0f, 20.0f}) {
+    World world;
+    world.add_body({.type = BodyType::Static}).add_collider(Shape::plane());
+    std::vector<Body> bodies;
+    for (float gap = 0.03f; gap < 0.03f + speed / 230; gap += 4e-5f) {
+      const Body body =
+          world.add_body({.position = at(2.0 * double(bodies.size()), 0.5 + gap), .velocity = vec(0, -speed)});
+      body.add_collider(bodies.size() % 2 == 0 ? cube(1) : Shape::ball(0.5f), {.restitution = 1});
+      bodies.push_back(body);
+    }
+    for (int step = 0; step < 2; ++step) world.step();
+    for (const Body& body : bodies) ASSERT_GT(body.velocity().y, speed - 0.4f) << speed << ", " << body.position().x;
+  }
+}
+
 }  // namespace
 }  // namespace tumble::test

@@ -59,9 +59,9 @@ TUMBLE_INLINE void solve_point(const SolverSettings& settings, ContactBlock& blo
   if constexpr (Relax) total = select(open & unloaded, Wide(0.0f), total);
   if (block.bouncy) {
     // An impact is left to the next bounce pass unless it has gone too deep, and a rebound needs no push.
-    // Into the level it may not sink that far at all.
+    // Into the level it may not sink that far at all. Nothing moves between a relax and the next bounce pass.
     const Wide gap =
-        bodies.is_anchored(block.anchored) ? point.separation + speed * settings.substep : point.separation;
+        !Relax && bodies.is_anchored(block.anchored) ? point.separation + speed * settings.substep : point.separation;
     const Mask impact = (speed < -settings.bounce_threshold) & (gap > -bounce_depth(settings, block.allowed));
     const Mask rebound = speed > max(settings.bounce_threshold, 4 * settings.slop);
     total = select(unloaded & (block.restitution > 0.0f) & (impact | rebound), Wide(0.0f), total);

@@ -61,7 +61,7 @@ void ClusterSolver::aim_rows(const SolverSettings& settings, bool relaxing) {
     }
     row.offset = kept - row.weight * (speed + bias);
     if (!role.normal) continue;
-    const double gap = role.separation + (row.body[0] == none ? speed * settings.substep : 0);
+    const double gap = role.separation + (row.body[0] == none && !relaxing ? speed * settings.substep : 0);
     const bool impact = role.restitution > 0 && speed < -settings.bounce_threshold && gap > -role.bounce_depth;
     row.high = row.impulse <= 0 && (impact || (open && relaxing)) ? 0 : std::numeric_limits<double>::infinity();
   }
