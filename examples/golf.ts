@@ -1,7 +1,4 @@
 // Crazy golf, seen from above: past a windmill and through sand to the cup. A bot plays it. golf.cpp is the same game.
-import "tumble-physics/2d/joints";
-import "tumble-physics/2d/shapes";
-import "tumble-physics/2d/snapshots";
 
 import { init, Ray, Shape, type Vec, World } from "tumble-physics/2d";
 import { length, rotate, scale, subtract } from "tumble-physics/2d/math";

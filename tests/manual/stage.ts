@@ -1,5 +1,5 @@
 // The game that the manual's TypeScript snippets take for granted. Each snippet gets a new one. stage.hpp is its twin.
-import { type Body, type BodyOptions, init, Shape, type Vec, World } from "tumble-physics/2d/all";
+import { type Body, type BodyOptions, init, Shape, type Vec, World } from "tumble-physics/2d";
 
 export function check(holds: unknown, claim: string): void {
   if (!holds) throw new Error(`FAILED: ${claim}`);

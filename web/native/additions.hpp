@@ -25,6 +25,9 @@ Result<Native> new_world(const WorldOptions<D>& options = {});
 std::vector<std::optional<Hit<D>>> cast_rays(const BasicWorld<D>& self, List<Ray<D>> rays,
                                              const QueryFilter<D>& filter = {});
 
+/// Those of `events()` that the last step gave. In an `afterStep` listener, this shows each event once.
+Events<D> step_events(const BasicWorld<D>& self);
+
 /// Leaves on the wire a count, and then each body with its pose.
 void write_moved_poses(const World<D>& self, bool interpolated);
 

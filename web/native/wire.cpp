@@ -63,7 +63,7 @@ double next() { return host().wire[host().reading++]; }
 int next_int() { return int(int64_t(next())); }
 
 void put(double value) {
-  reserve(host().writing + 1);
+  if (host().writing == host().capacity) reserve(host().writing + 1);
   host().wire[host().writing++] = value;
 }
 void put_count(uint32_t value) { put(value); }
@@ -118,6 +118,11 @@ void push(const LocalPose<D>& value) {
 }
 
 const void* borrow_handle() { return new (host().self) RawHandle(next_handle()); }
+
+const void* borrow_handle(void* link, uint32_t index, uint32_t generation, double serial) {
+  return new (host().self)
+      RawHandle{static_cast<WorldLink*>(link), uint64_t{generation} << 32 | index, uint64_t(serial)};
+}
 
 void pull_handle(Handle& handle) {
   const RawHandle raw = next_handle();

@@ -72,10 +72,12 @@ void push(const T& handle) {
 
 /// The handle that a call is made on. It does not count as a user of its world, which JavaScript keeps alive meanwhile.
 const void* borrow_handle();
-template <class T>
-const T& borrowed() {
+/// A property gets its handle as arguments, which is quicker than over the wire.
+const void* borrow_handle(void* link, uint32_t index, uint32_t generation, double serial);
+template <class T, class... Fields>
+const T& borrowed(Fields... fields) {
   static_assert(sizeof(T) == sizeof(Host::self));
-  return *static_cast<const T*>(borrow_handle());
+  return *static_cast<const T*>(borrow_handle(fields...));
 }
 
 /// A value that JavaScript owns. It knows the address of `value`, and ends it through the export `destroy`.

@@ -16,6 +16,20 @@ std::vector<std::optional<Hit<D>>> cast_rays(const BasicWorld<D>& self, List<Ray
   return hits;
 }
 
+Events<D> step_events(const BasicWorld<D>& self) {
+  Events<D> last;
+  const auto take = [&](const auto& all, auto& own) {
+    auto first = all.end();
+    while (first != all.begin() && first[-1].step == self.step_count()) --first;
+    own = {first, all.end()};
+  };
+  take(self.events().contacts, last.contacts);
+  take(self.events().sensors, last.sensors);
+  take(self.events().sleeps, last.sleeps);
+  take(self.events().joint_breaks, last.joint_breaks);
+  return last;
+}
+
 void write_moved_poses(const World<D>& self, bool interpolated) {
   const std::vector<Body<D>> bodies = self.moved_bodies();
   put_count(bodies.size());

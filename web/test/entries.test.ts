@@ -82,25 +82,55 @@ describe.each(["2d", "3d"])("%s", (dimension) => {
     expect(entries).toEqual(expect.arrayContaining(featuresOf(dimension)));
   });
 
-  test.each(entries)("%s on the main entry", (entry) => {
-    expect(play("~", entry)).toBe(play("~", entry, 'import "~/all";'));
+  test.each(entries)("%s on the lean entry, on the main one, and without SIMD", (entry) => {
+    const expected = play("~", entry);
+    expect(play("~/lean", entry)).toBe(expected);
+    expect(play("~/lean", entry, "WebAssembly.validate = () => false;")).toBe(expected);
   });
 
   test.each(withoutDynamics)("%s on the collision entry", (entry) => {
-    expect(play("~/collision", entry)).toBe(play("~/collision", entry, 'import "~/all";'));
+    expect(play("~/collision", entry)).toBe(play("~/collision", entry, 'import "~";'));
+  });
+
+  test("a world from the lean entry goes on when the main one is loaded", () => {
+    const rest = `${uses.joints ?? ""} ${uses.shapes ?? ""} ${uses.characters ?? ""} ${ending}`;
+    const program = (first: string): string =>
+      `import * as tumble from "${first}"; await tumble.init(); ${stage} run(); await import("~"); await tumble.init(); ${rest}`;
+    expect(output(dimension, program("~/lean"))).toBe(output(dimension, program("~")));
+  });
+
+  test("each entry loads only what it needs, and without SIMD only the scalar files", () => {
+    const filesOf = (entry: string, simd: boolean): string =>
+      output(
+        dimension,
+        `import { init } from "${entry}"; WebAssembly.validate = () => ${simd};
+        await init({ locate: (url) => (console.log(url.pathname.split("/").pop()), url) });`,
+      )
+        .replace(/\.wasm\s*/g, " ")
+        .trim();
+    expect(["~", "~/lean", "~/all"].map((entry) => filesOf(entry, true))).toEqual([
+      "full",
+      "dynamics",
+      "full ballistics portable draw scene",
+    ]);
+    expect(["~", "~/collision", "~/all"].map((entry) => filesOf(entry, false))).toEqual([
+      "scalar",
+      "scalar",
+      "scalar scene-scalar",
+    ]);
   });
 
   test("a world from before the dynamics were loaded can use all that comes later", () => {
     const program = (first: string): string =>
       `import * as tumble from "~/collision"; ${first} await tumble.init(); ${stage}
-      await import("~/all"); await tumble.init(); ${uses.shapes ?? ""} ${uses.queries ?? ""} ${ending}`;
-    expect(output(dimension, program(""))).toBe(output(dimension, program('import "~/all";')));
+      await import("~"); await tumble.init(); ${uses.shapes ?? ""} ${uses.queries ?? ""} ${ending}`;
+    expect(output(dimension, program(""))).toBe(output(dimension, program('import "~";')));
   });
 
   test("a call whose entry is missing names it, and the world goes on", () => {
     const calls = ["world.addJoint({ b: pile[0] })", "Shape.segment(v(), v(1))", "world.snapshot()"];
     const tries = calls.map((call) => `try { ${call}; } catch (error) { console.log(error.message); }`);
-    const program = `import * as tumble from "~"; await tumble.init(); ${stage} ${tries.join("")} ${ending}`;
+    const program = `import * as tumble from "~/lean"; await tumble.init(); ${stage} ${tries.join("")} ${ending}`;
     expect(output(dimension, program).split("\n")).toEqual([
       ...["joints", "shapes", "snapshots"].map((entry): unknown => expect.stringContaining(`${dimension}/${entry}"`)),
       ...play("~", "math").split("\n"),

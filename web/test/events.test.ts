@@ -10,6 +10,12 @@ declare module "tumble-physics/3d" {
   }
 }
 
+declare module "tumble-physics/3d" {
+  interface UserEvents {
+    scored: [points: number];
+  }
+}
+
 describe.each(engines)("%s", (_name, engine) => {
   test("a body hears its own contacts, as side a", () => {
     const { world, floor } = floored(engine);
@@ -84,9 +90,9 @@ describe.each(engines)("%s", (_name, engine) => {
   test("an event of the engine's that a handle could never hear is refused", () => {
     const { world, floor } = floored(engine);
     const joint = world.addJoint({ b: addBall(engine, world, v(0, 5)) });
-    expect(() => floor.on("afterStep", vi.fn())).toThrow('a Body has no "afterStep" events');
-    expect(() => joint.on("contactBegin", vi.fn())).toThrow('a Joint has no "contactBegin" events');
-    expect([floor.has("afterStep"), joint.has("contactBegin")]).toEqual([false, false]);
+    expect(() => floor.on("afterStep" as never, vi.fn())).toThrow('a Body has no "afterStep" events');
+    expect(() => joint.on("contactBegin" as never, vi.fn())).toThrow('a Joint has no "contactBegin" events');
+    expect([floor.has("afterStep" as never), joint.has("contactBegin" as never)]).toEqual([false, false]);
   });
 
   test("a world can be disposed from inside a listener or a query", () => {

@@ -90,7 +90,7 @@ describe.each(engines)("%s", (_name, engine) => {
     expect(old.valid).toBe(false);
     expect(() => old.position).toThrow("the body has been removed");
     expect(() => (old.velocity = v(5))).toThrow("the body has been removed");
-    expect(() => old.remove()).toThrow(engine.TumbleError);
+    old.remove();
     run(world, 120);
     expect(successor.position.x).toBe(0);
     expect(successor.position.y).toBeCloseTo(0.5, 2);

@@ -1,26 +1,16 @@
 // The packed package runs with no configuration wherever a game may put it.
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { delimiter, dirname, extname, join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 
-import { type Browser, chromium } from "playwright-core";
+import { nodeResolve } from "@rollup/plugin-node-resolve";
+import * as esbuild from "esbuild";
+import { rollup } from "rollup";
 import * as vite from "vite";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 
-import { project, web } from "./support/places.js";
-
-/** Given `init`, `World` and `Shape`, it drops a ball and gives its height at rest. */
-const drop = `async function drop({ init, World, Shape }) {
-  await init();
-  const world = new World();
-  world.addBody({ type: "static" }).addCollider(Shape.plane());
-  const ball = world.addBody({ position: { x: 0, y: 3, z: 0 } });
-  ball.addCollider(Shape.ball(0.5));
-  for (let step = 0; step < 120; step++) world.step();
-  return ball.position.y.toFixed(2);
-}`;
+import { installed, project, web } from "./support/places.js";
+import { drop, node, resultAt, serve, write } from "./support/projects.js";
 
 /** A program that uses both dimensions, the second on demand, and a worker. */
 const game = {
@@ -34,47 +24,6 @@ const game = {
     drop(tumble).then(postMessage, (error) => postMessage(String(error)));`,
 };
 const rested = ["0.50", "0.50", "0.50"];
-
-function write(folder: string, files: Record<string, string>): string {
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(project, folder, name)), { recursive: true });
-    writeFileSync(join(project, folder, name), text);
-  }
-  return join(project, folder);
-}
-
-/** A plain file server, which knows nothing of WebAssembly. */
-async function serve(root: string): Promise<string> {
-  const types: Record<string, string> = { ".html": "text/html", ".js": "text/javascript" };
-  const server = createServer((request, response) => {
-    const path = join(root, new URL(request.url ?? "", "http://localhost").pathname);
-    if (existsSync(path) && extname(path))
-      response.setHeader("content-type", types[extname(path)] ?? "application/octet-stream").end(readFileSync(path));
-    else response.writeHead(404).end();
-  });
-  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
-  onTestFinished(() => void server.close());
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-}
-
-let browser: Browser;
-
-beforeAll(async () => {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"], timeout: 0 });
-});
-afterAll(() => browser.close());
-
-async function resultAt(url: string): Promise<unknown> {
-  const page = await browser.newPage();
-  const failed = new Promise((_resolve, reject) => page.on("pageerror", reject));
-  await Promise.race([failed, page.goto(url, { timeout: 0 })]);
-  return Promise.race([failed, page.evaluate("globalThis.result")]);
-}
-
-const node = (folder: string, ...words: string[]): string =>
-  execFileSync(process.execPath, words, { cwd: folder, encoding: "utf8" }).trim();
 
 test("Node, and one of its workers", () => {
   const folder = write("node", {
@@ -175,4 +124,82 @@ test("debug drawing on a canvas and in three.js", async () => {
   });
   await vite.build({ root, logLevel: "error" });
   expect(await resultAt(`${await serve(join(root, "dist"))}/index.html`)).toEqual([[255, 0, 0, 255], 0, 12, 1.5]);
+});
+
+/** It uses an extra too, which must share the main entry's state. */
+const plain = `import * as tumble from "tumble-physics/2d";
+  import { drawSvg } from "tumble-physics/2d/draw";
+  ${drop}
+  globalThis.result = drop(tumble).then((height) => [height, drawSvg(new tumble.World()).includes("<svg")]);`;
+const fromDisk = (...path: string[]): Promise<unknown> => resultAt(pathToFileURL(join(...path)).href);
+
+test("esbuild's defaults, opened from the disk", async () => {
+  const folder = write("esbuild", { "game.js": plain, "index.html": '<script src="out.js"></script>' });
+  const { warnings } = await esbuild.build({
+    entryPoints: [join(folder, "game.js")],
+    bundle: true,
+    outfile: join(folder, "out.js"),
+  });
+  expect(warnings).toEqual([]);
+  expect(await fromDisk(folder, "index.html")).toEqual(["0.50", true]);
+});
+
+test("Rollup's defaults", async () => {
+  const folder = write("rollup", {
+    "game.js": plain,
+    "dist/index.html": '<script type="module" src="out.js"></script>',
+  });
+  const bundle = await rollup({ input: join(folder, "game.js"), plugins: [nodeResolve()] });
+  await bundle.write({ file: join(folder, "dist/out.js") });
+  expect(await resultAt(`${await serve(join(folder, "dist"))}/index.html`)).toEqual(["0.50", true]);
+});
+
+test.each(["node", "jsdom"])("Jest, in the environment %s", (environment) => {
+  const folder = write(`jest-${environment}`, {
+    "package.json": "{}",
+    "game.test.js": `const tumble = require("tumble-physics/3d");
+      const { toBytes } = require("tumble-physics/3d/portable");
+      ${drop}
+      test("it rests", async () => {
+        expect(await drop(tumble)).toBe("0.50");
+        expect(toBytes(new tumble.World().snapshot()).length).toBeGreaterThan(0);
+      });`,
+  });
+  const flags = ["--json", "--env", join(web, `node_modules/jest-environment-${environment}`)];
+  expect(JSON.parse(node(folder, join(web, "node_modules/jest/bin/jest.js"), ...flags))).toMatchObject({
+    numPassedTests: 1,
+  });
+});
+
+test("a page with a `process` of its own, served and from the disk", async () => {
+  const folder = write("process", {
+    "index.html": `<script>window.process = { env: {} }; ${drop}</script>
+      <script src="../node_modules/tumble-physics/dist/2d/global.js"></script>
+      <script>globalThis.result = drop(Tumble2D);</script>`,
+  });
+  expect(await resultAt(`${await serve(project)}/process/index.html`)).toBe("0.50");
+  expect(await fromDisk(folder, "index.html")).toBe("0.50");
+});
+
+test.each([true, false])("one HTML file, where SIMD is %s", async (simd) => {
+  const engine = readFileSync(join(installed, "dist/3d/inline/global.js"), "utf8");
+  const page = `<script>WebAssembly.validate = () => ${simd}; ${engine}\n${drop}\nglobalThis.result = drop(Tumble3D);</script>`;
+  expect(await fromDisk(write("single", { "index.html": page }), "index.html")).toBe("0.50");
+});
+
+test("Vite puts the entry `inline` into the script", async () => {
+  const root = write("vite-inline", {
+    "index.html": '<script type="module" src="/game.js"></script>',
+    "game.js": plain.replaceAll("/2d", "/2d/inline"),
+  });
+  await vite.build({ root, logLevel: "error" });
+  expect(readdirSync(join(root, "dist/assets"))).toEqual([expect.stringMatching(/\.js$/)]);
+  expect(await resultAt(`${await serve(join(root, "dist"))}/index.html`)).toEqual(["0.50", true]);
+});
+
+test("the package has its papers, and the README's example runs", () => {
+  expect(readdirSync(installed)).toEqual(expect.arrayContaining(["README.md", "LICENSE", "CHANGELOG.md"]));
+  expect(JSON.parse(readFileSync(join(installed, "package.json"), "utf8"))).toHaveProperty("keywords.0", "physics");
+  const example = /```js\n([^]*?)```/.exec(readFileSync(join(installed, "README.md"), "utf8"))?.[1] ?? "";
+  expect(node(write("readme", { "main.js": example }), "main.js")).toBe("0.5");
 });

@@ -15,7 +15,7 @@ from unity import split_until_accepted  # noqa: E402
 GROUPS = {
     "replaced": r"base/(platform|memory)\.cpp",  # By native/platform.cpp.
     "kernels": r".*_kernels\.cpp",
-    "choosers": r".*/kernels\.cpp|simd/.*",
+    "choosers": r"simd/.*",  # And each file that picks among kernels.
     # Where a step spends its time. These are compiled for speed, and all that follow for size.
     "hot_collision": r"(collision|geometry)/.*/(broad_phase|tree_walks|tree|support|gap|gjk)\.cpp",
     "world": r"world/.*",
@@ -30,16 +30,18 @@ CLASH = re.compile("redefinition|ambiguous|differ only in|conflicts with|duplica
 
 (VERSION,) = re.findall(r"project\(tumble VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())
 FLAGS = [
-    *"-std=c++20 -DNDEBUG -msimd128 -ffp-contract=off -fno-math-errno -fno-threadsafe-statics".split(),
+    *"-std=c++20 -DNDEBUG -ffp-contract=off -fno-math-errno -fno-threadsafe-statics".split(),
     *"-fno-c++-static-destructors -DTUMBLE_WANTS_WASM".split(),
     f'-DTUMBLE_VERSION="{VERSION}"',
     *(f"-I{ROOT / folder}" for folder in ("include", "src", "io/include", "web/native")),
 ]
 ENGINE = ["-flto", "-fno-exceptions", "-fno-rtti", "-DTUMBLE_SAME_FLAGS"]
+SIMD = ["-msimd128"]
 FAST = ["-O2", "-fno-slp-vectorize", "-fno-vectorize", "-fno-unroll-loops"]
 BRISK = ["-Os", *FAST[1:]]
 # LLVM takes a call to be dearer than it is here, and would inline too much.
 SMALL = ["-Oz", "-mllvm", "-inline-call-penalty=0", "-mllvm", "-inline-threshold=0"]
+SCALAR = [*SMALL, "-DTUMBLE_WANTS_SCALAR"]
 # The scene loader reports bad input with exceptions.
 LOADER = ["-Oz", "-fwasm-exceptions", "-Dtinyobj=tumble_tinyobj", f"-I{ROOT / 'io/src'}"]
 LOADER += ["-isystem", str(WEB / "build/include")]
@@ -65,10 +67,10 @@ def compile_batch(stem: Path, files: list[Path], flags: list[str]) -> list[Path]
     return [Path(f"{source}.o") for source in sources]
 
 
-def to_machine_code(batch: list[Path]) -> list[Path]:
+def to_machine_code(batch: list[Path], simd: bool) -> list[Path]:
     """Gives the objects of a batch of bitcode that can be linked without optimising anew."""
     outputs = {bitcode: bitcode.with_suffix(".code.o") for bitcode in batch}
-    generate = ["em++", "-O2", "-msimd128", "-Xclang", "-disable-llvm-passes", "-w", "-c", "-x", "ir"]
+    generate = ["em++", "-O2", *(SIMD if simd else []), "-Xclang", "-disable-llvm-passes", "-w", "-c", "-x", "ir"]
     return [make(output, [bitcode], [*generate, bitcode, "-o", output]) for bitcode, output in outputs.items()]
 
 
@@ -79,7 +81,7 @@ def engine_batches(dimension: str) -> dict[str, Batch]:
         name = file.relative_to(ROOT / "src")
         if ("3d" if dimension == "2d" else "2d") not in name.parts:
             group = next(group for group, pattern in GROUPS.items() if re.fullmatch(pattern, name.as_posix()))
-            groups[group].append(file)
+            groups["choosers" if "TUMBLE_DISPATCH(" in file.read_text() else group].append(file)
     groups["native"] = [WEB / f"native/{name}.cpp" for name in NATIVE]
     del groups["replaced"]
     kernels, choosers = groups.pop("kernels"), groups.pop("choosers")
@@ -87,16 +89,23 @@ def engine_batches(dimension: str) -> dict[str, Batch]:
     batches = {name: (files, BRISK if name.startswith("hot") else SMALL) for name, files in groups.items()}
     batches["lean_collision"] = groups["hot_collision"], SMALL
     batches["simd_only"] = choosers, SMALL
-    batches["scalar_too"] = choosers, [*SMALL, "-DTUMBLE_WANTS_SCALAR"]
+    batches["scalar_too"] = choosers, SCALAR
     for file in kernels:
         batches[f"wide_{file.stem}"] = [file], [*FAST, "-fno-strict-aliasing", "-DTUMBLE_KERNELS_WASM"]
-        batches[f"scalar_{file.stem}"] = [file], ["-O1", "-fno-strict-aliasing", "-DTUMBLE_KERNELS_SCALAR"]
-    return {name: Batch(files, [*ENGINE, *flags]) for name, (files, flags) in batches.items()}
+    plain = {f"plain_{name}": (files, SCALAR) for name, files in (groups | {"choosers": choosers}).items()}
+    for file in kernels:
+        plain[f"plain_kernels_{file.stem}"] = [file], ["-Os", "-fno-strict-aliasing", "-DTUMBLE_KERNELS_SCALAR"]
+    wide = {name: Batch(files, [*ENGINE, *SIMD, *flags]) for name, (files, flags) in batches.items()}
+    return wide | {name: Batch(files, [*ENGINE, *flags]) for name, (files, flags) in plain.items()}
 
 
 def takes(link: str, batch: str) -> bool:
-    """Only a world from a scene file can step without SIMD, and a world without dynamics has no time to save."""
-    other_kernels = "simd_only" if link == "scene" else "scalar_"
+    """A world from a scene file can choose the scalar kernels, and a world without dynamics has no time to save."""
+    if link.endswith("scalar"):
+        return batch.startswith(("plain_", "loader_"))
+    if batch.startswith("plain_"):
+        return link == "scene" and batch.startswith("plain_kernels_")
+    other_kernels = "simd_only" if link == "scene" else "scalar_too"
     other_collision = "hot_collision" if link == "collision" else "lean_collision"
     return not batch.startswith((other_kernels, other_collision))
 

@@ -1,11 +1,12 @@
 // Makes dist/ from the TypeScript and the WebAssembly parts in build/.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 
-import { build, type BuildOptions, type Plugin } from "esbuild";
+import { build, type BuildOptions, type Plugin, transform } from "esbuild";
 
-import { entriesOf, foldersOf } from "./layout.js";
+import * as flavours from "./flavours.js";
+import { entriesOf, featuresOf, filesOf, foldersOf } from "./layout.js";
 
 /** The folders of a dimension count as one, as `rootDirs` has it for the compiler. */
 function asOneFolder(folders: readonly string[]): Plugin {
@@ -20,6 +21,30 @@ function asOneFolder(folders: readonly string[]): Plugin {
   };
 }
 
+/** Writes the source of an entry, which offers its WebAssembly and then exports its names. Gives its path. */
+function wrap(dimension: string, entry: string, flavour: flavours.Flavour, tag: string): string {
+  const files = filesOf(dimension, entry);
+  const path = `build/${dimension}/${entry}.${tag}.js`;
+  const lines = [
+    // All that every program needs then goes into one file, which gzip does more for than for several.
+    'import "./core.js";',
+    'import { fromBase64, offer } from "./loader.js";',
+    flavour.prelude(files),
+    `offer({ ${files.map((file, index) => `"${file}": ${flavour.place(file, index)}`).join(", ")} });`,
+    featuresOf(dimension).includes(entry) ? "" : `export * from "./${entry}.js";`,
+  ];
+  writeFileSync(path, lines.join("\n"));
+  return path;
+}
+
+/** The bundler splits only ES modules, and the entries must share their state. */
+async function writeCommonJs(options: BuildOptions): Promise<void> {
+  for (const { path, text } of (await build({ ...options, write: false })).outputFiles) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, (await transform(text, { format: "cjs", minify: true, banner: flavours.requiredBanner })).code);
+  }
+}
+
 async function bundle(dimension: string): Promise<void> {
   const folders = foldersOf(dimension);
   const outdir = `dist/${dimension}`;
@@ -31,22 +56,32 @@ async function bundle(dimension: string): Promise<void> {
     target: "es2022",
     tsconfig: "tsconfig.base.json",
     external: ["three"],
+    loader: { ".wasm": "base64" },
     plugins: [asOneFolder(folders)],
   };
-  // All that every program needs then goes into one file, which gzip does more for than for several.
-  const entryPoints = entriesOf(dimension).map((name) => {
-    writeFileSync(`build/${dimension}/${name}.entry.js`, `import "./core.js";\nexport * from "./${name}.js";\n`);
-    return { in: `build/${dimension}/${name}.entry.js`, out: name };
+  const entries = (flavour: flavours.Flavour, tag: string, folder = ""): { in: string; out: string }[] =>
+    entriesOf(dimension).map((entry) => ({ in: wrap(dimension, entry, flavour, tag), out: folder + entry }));
+  const modules: BuildOptions = { ...options, format: "esm", splitting: true, chunkNames: "shared-[hash]" };
+  // In one build, so that a program may mix the two.
+  const entryPoints = [...entries(flavours.beside, "beside"), ...entries(flavours.inline, "inline", "inline/")];
+  await build({ ...modules, entryPoints, outdir });
+  await writeCommonJs({
+    ...modules,
+    entryPoints: entries(flavours.required(dimension), "required"),
+    outdir: `dist/cjs/${dimension}`,
   });
-  await build({ ...options, entryPoints, outdir, format: "esm", splitting: true, chunkNames: "shared-[hash]" });
   await build({
     ...options,
-    entryPoints: ["./all.js"],
-    outfile: `${outdir}/global.js`,
+    entryPoints: [
+      { in: wrap(dimension, "index", flavours.tagged, "tagged"), out: "global" },
+      { in: wrap(dimension, "index", flavours.inline, "inline"), out: "inline/global" },
+    ],
+    outdir,
     format: "iife",
     globalName: `Tumble${dimension.toUpperCase()}`,
-    define: { "import.meta.url": "document.currentScript.src" },
   });
+  for (const file of ["full.wasm", "scalar.wasm"])
+    writeFileSync(`${outdir}/${file}.js`, flavours.asScript(readFileSync(`build/${dimension}/${file}`)));
   for (const file of readdirSync(`build/${dimension}`))
     if (/^[\w-]+\.wasm$/.test(file)) copyFileSync(`build/${dimension}/${file}`, `${outdir}/${file}`);
 }
@@ -59,6 +94,7 @@ function declare(dimension: string): void {
   execFileSync("tsc", ["-p", `src/tsconfig.${dimension}.json`, ...flags], { stdio: "inherit" });
   for (const file of readdirSync(staging, { recursive: true, encoding: "utf8" }))
     if (file.endsWith(".d.ts")) copyFileSync(join(staging, file), `dist/${dimension}/${basename(file)}`);
+  for (const feature of featuresOf(dimension)) writeFileSync(`dist/${dimension}/${feature}.d.ts`, "export {};\n");
 }
 
 rmSync("dist", { recursive: true, force: true });
@@ -75,4 +111,6 @@ await build({
   format: "esm",
   packages: "external",
 });
-copyFileSync("../LICENSE", "dist/LICENSE");
+writeFileSync("dist/cjs/package.json", '{ "type": "commonjs" }\n');
+// npm shows these only from the top of the package.
+for (const file of ["LICENSE", "CHANGELOG.md"]) copyFileSync(`../${file}`, file);

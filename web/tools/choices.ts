@@ -104,7 +104,7 @@ export const only3d = keys(
 
 /** Readers that do enough work, or give so much, that they stay methods. The others become properties. */
 export const stayMethods = /^(\w*options|stats|hash|snapshot|\w+_energy|momentum)$/;
-export const stayMethodKeys = keys("BasicWorld::events");
+export const stayMethodKeys = keys("BasicWorld::events step_events");
 
 /** Properties that also get a method which fills an object of the caller's, and so makes no garbage. */
 export const fillable =

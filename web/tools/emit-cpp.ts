@@ -2,7 +2,7 @@
 import * as choices from "./choices.js";
 import type { CppType } from "./cpp-type.js";
 import type { Parameter, Structure } from "./headers.js";
-import type { Binding, Plan } from "./plan.js";
+import { type Binding, isQuestion, type Plan } from "./plan.js";
 
 function pullOf(struct: Structure): string {
   const cases = struct.fields.map((field, place) => `      case ${place}: pull(value.${field.name}); break;\n`);
@@ -40,12 +40,17 @@ function exportOf(plan: Plan, binding: Binding): string {
   const scope = owner === undefined ? "" : `${owner}::`;
   const callee = binding.added ? binding.name : (onSelf ? "self." : scope) + binding.name;
   const call = `${callee}(${(binding.added ? ["self", ...names] : names).join(", ")})`;
+  const [declared, fields] = isQuestion(binding)
+    ? ["void* link, uint32_t index, uint32_t generation, double serial", "link, index, generation, serial"]
+    : ["", ""];
   const lines = [
-    ...(onSelf ? [`auto& self = ${isBoxed(binding.owner ?? "") ? "boxed" : "borrowed"}<${owner ?? ""}>();`] : []),
+    ...(onSelf
+      ? [`auto& self = ${isBoxed(binding.owner ?? "") ? "boxed" : "borrowed"}<${owner ?? ""}>(${fields});`]
+      : []),
     ...binding.parameters.map((parameter, place) => pullArgument(plan, binding, parameter, `a${place}`)),
     binding.result.name === "void" ? `${call};` : `push(${call});`,
   ];
-  const head = `[[clang::export_name("${binding.index}")]] void call_${binding.index}()`;
+  const head = `[[clang::export_name("${binding.index}")]] void call_${binding.index}(${declared})`;
   return `${head} {\n${lines.map((line) => `  ${line}\n`).join("")}}`;
 }
 

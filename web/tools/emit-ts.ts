@@ -1,8 +1,8 @@
 // Writes one module of TypeScript: its types with their doc comments, its codecs, its classes and its functions.
 import * as choices from "./choices.js";
 import { argument, type CppType } from "./cpp-type.js";
-import type { Parameter, Structure } from "./headers.js";
-import { type Binding, camel, isClass, moduleOf, type Plan } from "./plan.js";
+import type { Field, Parameter, Structure } from "./headers.js";
+import { type Binding, camel, isClass, isQuestion, moduleOf, type Plan } from "./plan.js";
 import { nameOf, Types, valueName } from "./ts-types.js";
 
 /** The imports of the types that are not in a file which tools/generate.ts searches. */
@@ -38,7 +38,7 @@ export class ModuleWriter {
   write(): string {
     const owners = groupBy(this.bindings, (binding) => binding.owner ?? "").map((group) => this.owner(group));
     const codecs = this.codecs();
-    const shared = [...this.shared].map(([made, name]) => `const ${name} = ${made};`);
+    const shared = [...this.shared].map(([made, name]) => `const ${name} = /* @__PURE__ */ ${made};`);
     return [typeImports, ...this.declarations(), ...codecs, ...shared, ...owners].join("\n\n");
   }
 
@@ -65,8 +65,8 @@ export class ModuleWriter {
   /** A handle's own methods say nothing, since whatever gave the handle needed the same entry. */
   private needs(key: string): string {
     const part = Object.entries(choices.elsewhere).find(([, keys]) => keys.has(key))?.[0] ?? "dynamics";
-    if (part === "dynamics" || choices.alsoInMain.has(key)) return "";
-    return ` It needs \`import "tumble-physics/${this.plan.dimensions}d/${part}"\`.`;
+    if (part === "dynamics" || part === "collision" || choices.alsoInMain.has(key)) return "";
+    return ` With the entry \`lean\`, it needs \`import "tumble-physics/${this.plan.dimensions}d/${part}"\`.`;
   }
 
   private declarations(): string[] {
@@ -119,10 +119,14 @@ export class ModuleWriter {
           make(other);
       }
       const whole = choices.required.has(name) ? ", true" : "";
-      made.set(
-        name,
-        `const ${valueName(nameOf(struct))}Codec = /* @__PURE__ */ codecs.struct({ ${fields.join(", ")} }${whole});`,
-      );
+      // An object literal is built many times sooner than an object that gets its fields one by one.
+      const read = (field: Field): string =>
+        `${camel(field.name)}: ${this.codec(this.types.codec(field.type, field.name))}.read()`;
+      const codec =
+        given.has(name) || choices.required.has(name)
+          ? `struct({ ${fields.join(", ")} }${whole})`
+          : `result(() => ({ ${struct.fields.map(read).join(", ")} }))`;
+      made.set(name, `const ${valueName(nameOf(struct))}Codec = /* @__PURE__ */ codecs.${codec};`);
     };
     for (const name of [...given, ...got]) make(name);
     const enumerations = [...this.plan.api.enumerations.values()].map((one) => {
@@ -234,7 +238,9 @@ export class ModuleWriter {
       return [this.codec(this.plan.isFlagged(parameter) ? `codecs.optional(${codec})` : codec), names[place] ?? ""];
     });
     const codec = result ?? this.codec(this.types.codec(binding.result, binding.name));
-    const call = `call(${[binding.index, codec, ...self, ...values].join(", ")})`;
+    const call = isQuestion(binding)
+      ? `(askOf(this, ${binding.index}), ${codec}.read() as never)`
+      : `call(${[binding.index, codec, ...self, ...values].join(", ")})`;
 
     if (choices.remembered.has(binding.key))
       return `remembered([${[binding.index, ...names].join(", ")}], () => ${call})`;
@@ -253,9 +259,15 @@ export class ModuleWriter {
     const name = isSubscription(first)
       ? `$${topicOf(first)}`
       : (internal && first.owner ? "_" : "") + camel(first.name);
-    const merges = first.name === "set_options" ? " What is left out stays as it is." : "";
+    const more = {
+      set_options: " What is left out stays as it is.",
+      remove: " If it is gone already, nothing happens.",
+    };
+    const merges = (more as Partial<Record<string, string>>)[first.name] ?? "";
     const signature = (binding: Binding): string =>
       `${internal ? internalMark : this.doc(binding, merges)}${prefix}${name}(${this.parameters(binding)}): ${this.result(binding)}`;
+    // Two listeners may remove one coin, and a clean-up may come after the world's.
+    if (first.name === "remove") return `${signature(first)} { if (this.valid) ${this.call(first)}; }`;
     if (same.length === 1) return `${signature(first)} { return ${this.call(first)}; }`;
 
     const names = Array.from(

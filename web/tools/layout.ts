@@ -6,14 +6,41 @@ export const foldersOf = (dimension: string): string[] => [
   `build/${dimension}`,
 ];
 
-/** The entries that export nothing, and bring the code of some calls of the main one. */
+/** The entries that export nothing, and bring the code of some calls to `lean`. */
 export const featuresOf = (dimension: string): string[] => [
   ...["joints", "shapes", "decompose", "queries", "snapshots", "forces", "characters"],
   ...(dimension === "3d" ? ["vehicles"] : []),
 ];
 
 export const entriesOf = (dimension: string): string[] => [
-  ...["index", "collision", "all", ...featuresOf(dimension)],
+  ...["index", "lean", "collision", "all", ...featuresOf(dimension)],
   ...["math", "sync", "ballistics", "draw", "scene", "portable"],
   ...(dimension === "2d" ? ["canvas"] : ["three"]),
 ];
+
+/** The parts that a program without dynamics has its own file for. */
+const withoutDynamics = ["shapes", "decompose", "queries", "snapshots", "portable", "draw"];
+
+/** The WebAssembly files that an entry may need, without their ending. src/wire/loader.ts picks among them. */
+export function filesOf(dimension: string, entry: string): string[] {
+  // A world that is read from a file or from bytes may hold anything.
+  const contents = featuresOf(dimension).filter((feature) => !["decompose", "queries", "snapshots"].includes(feature));
+  const parts: Partial<Record<string, string[]>> = {
+    index: ["full", "scalar"],
+    lean: ["dynamics", "scalar"],
+    collision: ["collision", "scalar"],
+    all: ["full", "scalar", "ballistics", "draw", "portable", "scene", "scene-scalar"],
+    decompose: ["decompose", "shapes"],
+    portable: ["portable", "snapshots", ...contents],
+    scene: ["scene", "scene-scalar", ...contents],
+    canvas: ["draw"],
+    three: ["draw"],
+    math: [],
+    sync: [],
+  };
+  const own = (parts[entry] ?? [entry]).flatMap((part) =>
+    withoutDynamics.includes(part) ? [part, `${part}-collision`] : part,
+  );
+  // A world from before the dynamics were loaded goes on with the other link, whose step may need these.
+  return own.includes("full") ? [...own, "shapes-collision", "queries-collision"] : own;
+}

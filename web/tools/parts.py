@@ -35,6 +35,9 @@ STACK_BYTES = 384 << 10
 
 JOINT_SETS = ("LoopJoints", "CarriedGears", "DirectJoints", "TreeJoints")
 
+# The extras that the main entry does without. It has the others in one file with the base.
+LARGE_EXTRAS = ("ballistics", "portable", "draw")
+
 # What a base exports besides its calls.
 SERVICE = ["reserve", "destroy", "serve", "__wasm_call_ctors"]
 # What no call reaches until a part has been used, and others therefore leave out: functions, and tables of kernels. The
@@ -107,7 +110,9 @@ def check_table(link: str, end_slot: int) -> None:
 
 
 def wasm_opt(source: Path, output: Path, options: list[str]) -> None:
-    features = "simd bulk-memory sign-ext mutable-globals nontrapping-float-to-int".split()
+    features = "bulk-memory sign-ext mutable-globals nontrapping-float-to-int".split()
+    # Without this the optimiser refuses any vector, which proves that those files have none.
+    features += [] if output.stem.endswith("scalar") else ["simd"]
     command: Command = [setting("BINARYEN_ROOT") / "bin/wasm-opt", source, "-o", output, *options]
     make(output, [source], [*command, *(f"--enable-{name}" for name in features), "--strip-producers"])
 
@@ -142,30 +147,46 @@ def shrink(output: Path, module: bytes) -> None:
     wasm_opt(ranked, output, ["--reorder-functions-by-name", "--generate-stack-ir", "--optimize-stack-ir"])
 
 
+def link_engine(output: Path, link: str, inputs: list[Path], kept: list[str]) -> Linked:
+    options = [f"--export={symbol}" for symbol in kept]
+    options += ["--emit-relocs", "--lto-O2", *(word for option in WHOLE_PROGRAM for word in ("-mllvm", option))]
+    return Linked(link_module(output, link, inputs, options).read_bytes())
+
+
+def make_scalar_engine(folder: Path, inputs: list[Path]) -> None:
+    """All of the engine in one file, for a host without SIMD."""
+    linked = link_engine(folder / "scalar.linked", "dynamics", inputs, [])
+    (module,), end_slot = split(linked, Part(list(linked.exports), set()), [], stack="dynamics")
+    check_table("dynamics", end_slot)
+    shrink(folder / "scalar.wasm", module)
+
+
 def make_engine_parts(folder: Path, link: str, objects: list[Path], archives: list[Path]) -> None:
     listing = run(setting("LLVM_ROOT") / "llvm-nm", "--defined-only", "--extern-only", "-j", *objects)
     symbols = sorted(set(listing.split()))
     # The exports of each part, from generate.ts. The first part is the base, and has the link's name.
     plan: dict[str, list[str]] = json.loads((folder / f"{link}_parts.json").read_text())
+    plan = dict(sorted(plan.items(), key=lambda part: part[0] in LARGE_EXTRAS))
     # What is exported is not inlined.
-    options = [f"--export={symbol}" for name in plan for symbol in named(symbols, kept_apart(name))]
-    options += ["--emit-relocs", "--lto-O2", *(word for option in WHOLE_PROGRAM for word in ("-mllvm", option))]
-    linked = Linked(link_module(folder / f"{link}.linked", link, objects + archives, options).read_bytes())
+    kept = [symbol for name in plan for symbol in named(symbols, kept_apart(name))]
+    linked = link_engine(folder / f"{link}.linked", link, objects + archives, kept)
 
     base, *extras = (Part(exports, symbols_apart(linked, name)) for name, exports in plan.items())
     base.exports += SERVICE
-    modules, end_slot = split(linked, base, extras, stack=link)
+    joined = len(extras) - len(LARGE_EXTRAS) if link == "dynamics" else 0
+    modules, end_slot = split(linked, base, extras, link, joined)
     check_table(link, end_slot)
-    for name, module in zip(plan, modules):
+    for name, module in zip([*plan, "full"], modules):
         # An extra fits only the base that it was cut from, so each link has its own.
         suffix = "-collision" if link == "collision" and name != link else ""
         shrink(folder / f"{name}{suffix}.wasm", module)
 
 
-def make_scene_part(folder: Path, inputs: list[Path]) -> None:
-    linked = link_module(folder / "scene.linked", "scene", inputs, ["--strip-debug", "--keep-section=target_features"])
+def make_scene_part(output: Path, inputs: list[Path]) -> None:
+    linked = output.with_suffix(".linked")
+    link_module(linked, "scene", inputs, ["--strip-debug", "--keep-section=target_features"])
     (element_bytes,) = re.findall(r"(\w+) ELEM$", linked.with_suffix(".map").read_text(), re.MULTILINE)
     # An element takes a byte at least, and all but 128 take two.
     check_table("scene", ROOM["scene"].first_slot + int(element_bytes, 16) // 2 + 64)
     options = ["-O1", "--low-memory-unused", "--zero-filled-memory", "--strip-target-features"]
-    wasm_opt(linked, folder / "scene.wasm", options)
+    wasm_opt(linked, output, options)

@@ -20,6 +20,10 @@ export interface Binding extends Callable {
 export const camel = (name: string): string =>
   choices.renamed[name] ?? name.replace(/_([a-z0-9])/g, (_all, letter: string) => letter.toUpperCase());
 
+/** It takes nothing but its handle, and calls no function of the game's, so it can skip most of the wire. */
+export const isQuestion = ({ form, owner, parameters }: Callable): boolean =>
+  form === "reader" && parameters.length === 0 && choices.handles.includes(owner ?? "");
+
 export const isExempt = (key: string): boolean => Object.values(choices.exempt).some((keys) => keys.has(key));
 export const isClass = (name: string): boolean =>
   choices.handles.includes(name) || choices.worlds.includes(name) || choices.owned.includes(name);

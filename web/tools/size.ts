@@ -2,13 +2,15 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
-import { entriesOf } from "./layout.js";
+import { entriesOf, featuresOf } from "./layout.js";
 
 /** In KB of 1,024 bytes, WebAssembly and JavaScript together. */
 const limits: Readonly<Record<string, number>> = {
-  "2d/index": 156,
-  "3d/index": 300,
-  "2d/collision": 70,
+  "2d/index": 282,
+  "3d/index": 365,
+  "2d/lean": 158,
+  "3d/lean": 300,
+  "2d/collision": 71,
   "3d/collision": 100,
 };
 
@@ -17,18 +19,21 @@ function filesOf(folder: string, file: string, found = new Set<string>()): Set<s
   found.add(file);
   const text = file.endsWith(".js") ? readFileSync(`${folder}/${file}`, "utf8") : "";
   for (const [, other] of text.matchAll(/"\.\/([\w-]+\.(?:js|wasm))"/g))
-    if (other && !other.endsWith("-collision.wasm") && !found.has(other)) filesOf(folder, other, found);
+    if (other && !/(-collision|scalar)\.wasm$/.test(other) && !found.has(other)) filesOf(folder, other, found);
   return found;
 }
 
 for (const dimension of ["2d", "3d"]) {
   const folder = `dist/${dimension}`;
-  const main = filesOf(folder, "index.js");
+  const [lean, main] = [filesOf(folder, "lean.js"), filesOf(folder, "index.js")];
   for (const entry of entriesOf(dimension)) {
     const limit = limits[`${dimension}/${entry}`];
-    // An extra costs only what the main entry has not brought.
+    // An extra costs only what its base has not brought: `lean` for an add-on, and else the main entry.
+    const isAddOn = (file: string): boolean => featuresOf(dimension).some((feature) => file === `${feature}.wasm`);
+    const brought = (file: string): boolean =>
+      featuresOf(dimension).includes(entry) ? lean.has(file) : main.has(file) || isAddOn(file);
     const files = [...filesOf(folder, `${entry}.js`)].filter(
-      (file) => limit !== undefined || entry === "all" || !main.has(file),
+      (file) => limit !== undefined || entry === "all" || !brought(file),
     );
     const size = (ending: string): number =>
       files

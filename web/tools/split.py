@@ -80,8 +80,11 @@ def write(linked: Linked, part: Part, reach: Reach, in_table: set[int], slots: d
     return HEADER + b"".join(section(kind, content) for kind, content in sections.items())
 
 
-def split(linked: Linked, base: Part, extras: list[Part], stack: str) -> tuple[list[bytes], int]:
-    """Gives the modules of the base and the extras, and the end of the table. They import their stack as `stack`."""
+def split(linked: Linked, base: Part, extras: list[Part], stack: str, joined: int = 0) -> tuple[list[bytes], int]:
+    """Gives the modules of the base and the extras, and the end of the table. They import their stack as `stack`.
+
+    With `joined`, one more module holds the base and so many of the first extras. The other extras fit it too.
+    """
 
     def exported(part: Part) -> set[Symbol]:
         return {linked.exports[name] for name in part.exports}
@@ -100,4 +103,9 @@ def split(linked: Linked, base: Part, extras: list[Part], stack: str) -> tuple[l
     added = sorted(in_table - linked.slots.keys(), key=lambda index: (index not in of_base.symbols, index))
     slots = linked.slots | {index: first + place for place, index in enumerate(added)}
     modules = [write(linked, part, reach, in_table, slots, stack) for part, reach in zip([base, *extras], reaches)]
+    if joined:
+        whole = Part([name for part in [base, *extras[:joined]] for name in part.exports], set())
+        wanted = {index for reach in reaches[1 + joined :] for index in reach.addressed | reach.outside}
+        reach = linked.reach(exported(whole) | (wanted & of_base.symbols) | of_extras, set())
+        modules.append(write(linked, whole, reach, reach.addressed | wanted, slots, stack))
     return modules, first + len(added)

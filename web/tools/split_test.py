@@ -51,9 +51,9 @@ class Splitting(unittest.TestCase):
         run(setting("LLVM_ROOT") / "wasm-ld", folder / "program.o", "-o", folder / "linked", *options)
         cls.linked = linked = Linked((folder / "linked").read_bytes())
         base = Part(["read_base", "count", "step", "__wasm_call_ctors"], set())
-        modules, cls.end_slot = split(linked, base, [Part(["use_extra"], {linked.named["late"]})], "stack")
+        modules, cls.end_slot = split(linked, base, [Part(["use_extra"], {linked.named["late"]})], "stack", joined=1)
         cls.modules = dict(zip(("base", "extra"), modules))
-        for name, module in cls.modules.items():
+        for name, module in zip(("base", "extra", "whole"), modules):
             shrink(folder / f"{name}.wasm", module)
 
     def results(self, *calls):
@@ -70,6 +70,9 @@ class Splitting(unittest.TestCase):
     def test_the_parts_share_memory_and_call_each_other(self):
         calls = ["base", "count"], ["extra", "use_extra"], ["base", "count"], ["base", "step", 9]
         self.assertEqual(self.results(*calls), [1, 2, 3, 2 * ord("e")])
+
+    def test_the_joined_module_needs_no_other(self):
+        self.assertEqual(self.results(["whole", "use_extra"], ["whole", "step", 9]), [1, 2 * ord("e")])
 
     def test_each_function_lies_in_one_part(self):
         self.assertEqual([self.holder_of(name) for name in ("bump", "late", "twice")], [["base"], ["extra"], ["extra"]])

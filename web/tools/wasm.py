@@ -5,11 +5,12 @@ import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from batches import ENGINE, LOADER, SMALL, compile_batch, engine_batches, loader_batches, takes, to_machine_code
-from parts import libraries, make_engine_parts, make_scene_part
+from batches import ENGINE, LOADER, SIMD, SMALL, compile_batch, engine_batches, loader_batches, takes, to_machine_code
+from parts import libraries, make_engine_parts, make_scalar_engine, make_scene_part
 from toolchain import WEB
 
 DIMENSIONS = ("2d", "3d")
+SCENE_LINKS = ("scene", "scene-scalar")
 
 # By the name of each batch, its objects to come.
 Queued = dict[str, Future[list[Path]]]
@@ -27,22 +28,27 @@ def build(pool: ThreadPoolExecutor, dimension: str, loader: Queued) -> list[Futu
         return [path for name, batch in batches.items() if takes(link, name) for path in batch.result()]
 
     def engine(link: str, archives: list[Path]) -> None:
-        files = [folder / f"{link}_exports.cpp", WEB / "native/heap.cpp"]
-        objects = compile_batch(folder / f"{link}_part", files, [*ENGINE, *SMALL, *own])
-        make_engine_parts(folder, link, objects + objects_of(link, bitcode), archives)
+        scalar = link == "scalar"
+        files = [folder / f"{'dynamics' if scalar else link}_exports.cpp", WEB / "native/heap.cpp"]
+        objects = compile_batch(folder / f"{link}_part", files, [*ENGINE, *([] if scalar else SIMD), *SMALL, *own])
+        if scalar:
+            make_scalar_engine(folder, objects + objects_of(link, bitcode) + archives)
+        else:
+            make_engine_parts(folder, link, objects + objects_of(link, bitcode), archives)
 
     def machine_code(batch: str) -> list[Path]:
-        return to_machine_code(bitcode[batch].result())
+        return to_machine_code(bitcode[batch].result(), simd=not batch.startswith("plain_"))
 
-    def scene(archives: list[Path]) -> None:
+    def scenes(archives: list[Path]) -> None:
         files = [folder / "scene_exports.cpp", WEB / "native/scene.cpp"]
         objects = compile_batch(folder / "scene_part", files, [*LOADER, *own])
         objects += compile_batch(folder / "scene_system", [WEB / "native/no_system.cpp"], ["-Oz"])
-        make_scene_part(folder, objects + objects_of("scene", {**code, **loader}) + archives)
+        for link in SCENE_LINKS:
+            make_scene_part(folder / f"{link}.wasm", objects + objects_of(link, {**code, **loader}) + archives)
 
-    engines = [pool.submit(engine, link, libraries(link)) for link in ("dynamics", "collision")]
-    code = {name: pool.submit(machine_code, name) for name in bitcode if takes("scene", name)}
-    return [*engines, pool.submit(scene, libraries("scene"))]
+    engines = [pool.submit(engine, link, libraries(link)) for link in ("dynamics", "collision", "scalar")]
+    code = {name: pool.submit(machine_code, name) for name in bitcode if any(takes(one, name) for one in SCENE_LINKS)}
+    return [*engines, pool.submit(scenes, libraries("scene"))]
 
 
 def main(wanted: list[str]) -> None:

@@ -9,7 +9,7 @@ export type PairEvent = Main.SensorEvent;
 export type Engine = typeof Main & typeof Scenes & Partial<typeof Draw>;
 
 export async function loadEngine(dimensions: number, draws = false): Promise<Engine> {
-  const entries = ["/all", "/scene", ...(draws ? ["/draw"] : [])];
+  const entries = ["", "/scene", ...(draws ? ["/draw"] : [])];
   const modules = await Promise.all(
     entries.map((entry) => import(`tumble-physics/${dimensions}d${entry}`) as Promise<object>),
   );

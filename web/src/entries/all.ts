@@ -1,7 +1,6 @@
-// The entry "all": the main one, with the code of every call that it has.
-import "./contents.js";
-import "./decompose.js";
-import "./queries.js";
-import "./snapshots.js";
-
+// The entry "all": the main one and the large extras.
+export * from "./ballistics.js";
+export * from "./draw.js";
 export * from "./index.js";
+export * from "./portable.js";
+export * from "./scene.js";

@@ -1,6 +1,6 @@
 // The entry "ballistics": aiming projectiles, and foreseeing their flight.
 import { type AimOptions, aim as aimOrThrow, type Launch } from "./ballistics-calls.js";
-import { TumbleError, want } from "./wire.js";
+import { TumbleError } from "./wire.js";
 import type { World } from "./world.js";
 
 export * from "./ballistics-api.js";
@@ -18,5 +18,3 @@ export function aim(world: World, options: AimOptions): Launch | null {
     throw error;
   }
 }
-
-want("ballistics", new URL("./ballistics.wasm", import.meta.url));

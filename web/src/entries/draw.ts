@@ -3,8 +3,6 @@ import type { BasicWorld, Shape } from "./collision-calls.js";
 import { type Color as ColorOptions, type DrawCalls, type DrawOptions, drawThrough } from "./draw-calls.js";
 import type { Pose } from "./pose.js";
 import type { Position } from "./space.js";
-import { want } from "./wire.js";
-
 export * from "./draw-api.js";
 
 /** A colour as the engine gives it, with its opacity. */
@@ -35,5 +33,3 @@ export function debugDraw(world: BasicWorld, drawer: Drawer, options?: DrawOptio
   const calls = Object.fromEntries(drawerCalls.map((name) => [name, drawer[name]?.bind(drawer)]));
   drawThrough(world, calls as unknown as DrawCalls, options);
 }
-
-want("draw", new URL("./draw.wasm", import.meta.url), new URL("./draw-collision.wasm", import.meta.url));

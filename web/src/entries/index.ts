@@ -1,12 +1,2 @@
-// The main entry: the whole API, and the code of bodies, convex shapes, joints, events, rays and overlaps.
-import type { JointAxis } from "./dynamics-calls.js";
-import { want } from "./wire.js";
-
-export * from "./core.js";
-export * from "./dynamics-api.js";
-export { type MovedPoses, World } from "./world.js";
-
-/** An axis of a six-axis joint that is held at 0. */
-export const lockedAxis: Readonly<JointAxis> = { limits: { lower: 0, upper: 0 } };
-
-want("dynamics", new URL("./dynamics.wasm", import.meta.url));
+// The main entry: the whole API, with all its code.
+export * from "./lean.js";

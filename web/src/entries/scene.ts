@@ -1,6 +1,4 @@
 // The entry "scene": scene files, prefabs and saved games.
-import "./contents.js";
-
 import type { BasicWorld, CollisionWorldOptions } from "./collision-calls.js";
 import { CollisionWorld } from "./collision-world.js";
 import type { WorldOptions } from "./dynamics-calls.js";
@@ -12,7 +10,6 @@ import {
   type Scene,
   type SceneFile,
 } from "./scene-calls.js";
-import { want } from "./wire.js";
 import { World } from "./world.js";
 import { Adopted } from "./world-core.js";
 
@@ -85,6 +82,3 @@ export function addScene(
   const { readFile, ...rest } = options;
   return noted(world, addSceneWithFiles(world as World, file, readFile as Reader, rest));
 }
-
-const code = new URL("./scene.wasm", import.meta.url);
-want("scene", code, code);

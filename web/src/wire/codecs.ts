@@ -1,7 +1,10 @@
 // The codecs of numbers, text, containers and functions.
 import { type Codec, encoder, lend, put, putBytes, take, takeBytes, takeInt, takeText } from "./wire.js";
 
-/** 64 bits, as of a category, a mask or an id. A negative number has all its high bits set, so `~layer` works. */
+/**
+ * 64 bits, as of a category, a mask or an id. JavaScript's operators give only 32, so of a negative number the high bits
+ * are as most of the low ones: `1 << 31` is one bit, and `~layer` is all but one.
+ */
 export type Bits = bigint | number;
 
 /** @internal */
@@ -92,12 +95,18 @@ export const uint32 = whole(0, 2 ** 32 - 1);
 /** @internal */
 export const uint8 = whole(0, 255);
 
+function widened(value: Bits): bigint {
+  if (typeof value === "bigint" || value >= 0 || value !== (value | 0)) return BigInt(value);
+  const set = (value >>> 0).toString(2).replaceAll("0", "").length;
+  return BigInt(set > 16 ? value : value >>> 0);
+}
+
 /** @internal */
 export const bits: Codec<bigint> = {
   write(value) {
     const all =
       typeof value === "bigint" || Number.isSafeInteger(value)
-        ? BigInt(value as Bits)
+        ? widened(value as Bits)
         : mismatch("a bigint or a whole number", value);
     if (all >= 1n << 64n || all < -(1n << 64n)) mismatch("at most 64 bits", value);
     put(Number(all & 0xffffffffn));
@@ -171,7 +180,11 @@ export function list(codec: Codec, length?: number): Codec {
         throw within(index, error);
       }
     },
-    read: () => Array.from({ length: takeInt() }, () => codec.read()),
+    read() {
+      const items = [];
+      for (let left = takeInt(); left > 0; left--) items.push(codec.read());
+      return items;
+    },
     ...(length && codec === uint32 && { _flat: [length, codec] }),
   };
 }
@@ -221,6 +234,9 @@ export function struct(fields: Readonly<Record<string, Codec>>, complete = false
     },
   };
 }
+
+/** @internal A struct that only the engine gives. */
+export const result = (read: () => unknown): Codec => ({ ...nothing, read });
 
 /** @internal A function that C++ calls. It may change its argument at the place `edited`. None is ever handed back. */
 export function callback(answer: Codec, parameters: readonly Codec[], edited?: number): Codec {

@@ -1,4 +1,4 @@
-// Loading the WebAssembly parts, and calling them. native/host.hpp and native/wire.hpp are the other side.
+// Calling the WebAssembly parts. native/host.hpp and native/wire.hpp are the other side.
 //
 // A call's arguments are gathered on a stack here, since a getter among them may make calls of its own. They are then
 // copied to the start of the wire, where the result is found afterwards.
@@ -29,8 +29,7 @@ const enum Host {
   Timing,
 }
 
-type Part = keyof typeof partEnds;
-type Export = (argument?: number) => void;
+type Export = (...values: number[]) => void;
 
 /** Room for the data, the stack and the functions of each link. tools/parts.py deals it out. */
 const reservedPages = 32;
@@ -136,9 +135,10 @@ function send(base: number): void {
 function notLoaded(index: number): never {
   const part = Object.entries(partEnds).find(([, end]) => index < end)?.[0];
   if (part === "dynamics" && calls[0]) throw new TumbleError("this world has no dynamics");
-  const entry = extras.includes(part as Part)
-    ? `\`import "tumble-physics/${dimensions}d/${part ?? ""}"\` and then `
-    : "";
+  const entry =
+    Object.keys(partEnds).indexOf(part ?? "") > 1
+      ? `\`import "tumble-physics/${dimensions}d/${part ?? ""}"\` and then `
+      : "";
   throw new TumbleError(`this call is not loaded yet: ${entry}\`await init()\``);
 }
 
@@ -189,6 +189,20 @@ export function call<Result>(
     failure = outer;
     leave();
   }
+}
+
+/** @internal Calls an export that takes a handle's fields, and that runs none of the game's code. */
+export function ask(index: number, link: number, slot: number, generation: number, serial: number): void {
+  const run = calls[index] ?? notLoaded(index);
+  rewind();
+  words[Host.Writing] = words[Host.Refused] = words[Host.Allocated] = 0;
+  const outer = failure;
+  failure = undefined;
+  run(link, slot, generation, serial);
+  const own = failure as [unknown] | undefined;
+  failure = outer;
+  if (own) throw own[0];
+  rewind();
 }
 
 /** @internal Runs something once C++ is not running, which may be at once. */
@@ -270,46 +284,8 @@ function halt(outOfMemory: number): never {
   throw new WebAssembly.RuntimeError(outOfMemory ? "Tumble is out of memory" : "Tumble has failed");
 }
 
-/** The bytes of a WebAssembly file, or where to get them. */
-export type WasmSource = string | URL | BufferSource | WebAssembly.Module;
-
-/** How the engine is loaded. */
-export interface InitOptions {
-  /** Gives a WebAssembly file of the package in place of `url`, for a game that serves or stores them itself. */
-  locate?: (url: URL) => WasmSource | Promise<WasmSource>;
-}
-
-const extras = (Object.keys(partEnds) as Part[]).slice(2);
-const wanted = new Map<Part, readonly URL[]>();
-/** The files that need no loading. */
-const loaded = new Set<URL | undefined>([undefined]);
-let loading: Promise<unknown> = Promise.resolve();
-
-/** @internal An entry calls this as it is imported, with its file for a program with dynamics, and then for one without. */
-export function want(part: Part, ...files: URL[]): void {
-  wanted.set(part, files);
-}
-
-async function compile(source: WasmSource): Promise<WebAssembly.Module> {
-  if (source instanceof WebAssembly.Module) return source;
-  if (typeof source !== "string" && !(source instanceof URL)) return WebAssembly.compile(source);
-  const files = (globalThis as Partial<typeof globalThis>).process?.getBuiltinModule("fs");
-  if (files && String(source).startsWith("file:")) return WebAssembly.compile(files.readFileSync(new URL(source)));
-  const response = await fetch(source);
-  if (!response.ok) throw new TumbleError(`cannot load ${String(source)}: status ${response.status}`);
-  // Streaming lets a browser keep the compiled code, but only with this type.
-  if (response.headers.get("content-type") === "application/wasm") return WebAssembly.compileStreaming(response);
-  return WebAssembly.compile(await response.arrayBuffer());
-}
-
-async function loadWanted(options: InitOptions): Promise<void> {
-  // The dynamics have all that collision has, but a world that was made before them goes on using some of its code.
-  const filesOn = (base: Part, which: number): (URL | undefined)[] =>
-    wanted.has(base) ? [wanted.get(base)?.[0], ...extras.map((part) => wanted.get(part)?.[which])] : [];
-  const lean = !wanted.has("dynamics") || (wanted.has("collision") && loaded.has(wanted.get("collision")?.[0]));
-  const files = new Set([...(lean ? filesOn("collision", 1) : []), ...filesOn("dynamics", 0)]);
-  const due = [...files].filter((url) => !loaded.has(url)) as URL[];
-  const modules = await Promise.all(due.map(async (url) => compile((await options.locate?.(url)) ?? url)));
+/** @internal Makes the calls of a part available. */
+export async function install(module: WebAssembly.Module): Promise<void> {
   memory ??= new WebAssembly.Memory({ initial: reservedPages });
   imports ??= {
     env: {
@@ -329,25 +305,11 @@ async function loadWanted(options: InitOptions): Promise<void> {
       now: () => performance.now(),
     },
   };
-  for (const module of modules) {
-    const exports = (await WebAssembly.instantiate(module, imports)).exports as Partial<Record<string, Export>>;
-    if (!service.reserve) exports.serve?.();
-    // A second heap is never started.
-    if (!service.reserve || !exports.serve) exports.__wasm_call_ctors?.();
-    service.reserve ??= exports.reserve;
-    service.destroy ??= exports.destroy;
-    for (const name in exports) if (Number(name) >= 0) calls[Number(name)] = exports[name];
-  }
-  for (const url of due) loaded.add(url);
-}
-
-/**
- * Loads the WebAssembly of every entry that has been imported. Await it before anything else, and again after importing
- * another entry on demand.
- */
-export function init(options: InitOptions = {}): Promise<void> {
-  const load = (): Promise<void> => loadWanted(options);
-  const done = loading.then(load, load);
-  loading = done;
-  return done;
+  const exports = (await WebAssembly.instantiate(module, imports)).exports as Partial<Record<string, Export>>;
+  if (!service.reserve) exports.serve?.();
+  // A second heap is never started.
+  if (!service.reserve || !exports.serve) exports.__wasm_call_ctors?.();
+  service.reserve ??= exports.reserve;
+  service.destroy ??= exports.destroy;
+  for (const name in exports) if (Number(name) >= 0) calls[Number(name)] = exports[name];
 }

@@ -1,10 +1,10 @@
 // `on`, `once`, `off`, `has` and `emit`, for worlds and handles.
 import { mismatch } from "./codecs.js";
 import type { ListenOptions, Listener, WorldEvents } from "./collision-calls.js";
+import { isEngineEvent } from "./event-names.js";
 
 /**
- * The game's own events, each with the arguments of its listeners. Any name can be used without being listed, but one
- * that is added here is checked:
+ * The game's own events, each with the arguments of its listeners. In TypeScript each must be added here:
  *
  * ```ts
  * declare module "tumble-physics/2d" {
@@ -23,12 +23,10 @@ export type JointEvents = Pick<WorldEvents, "jointBreak">;
 /** What the listeners to an event get. */
 export type EventArguments<Known, Name> = Name extends keyof (Known & UserEvents)
   ? Extract<(Known & UserEvents)[Name], unknown[]>
-  : any[]; // eslint-disable-line @typescript-eslint/no-explicit-any -- The game alone knows them.
+  : any[]; // eslint-disable-line @typescript-eslint/no-explicit-any -- So that every handle passes for a plain `Handle`.
 
-/** One of the engine's events, or any other name. */
-export type EventName<Known> = keyof (Known & UserEvents) | (string & {});
-
-const engineEvents = /^(sensor(Enter|Stay|Exit)|contact(Begin|Stay|End)|sleepy?|wake|jointBreak|(before|after)Step)$/;
+/** One of the engine's events, or of those in `UserEvents`. */
+export type EventName<Known> = keyof (Known & UserEvents);
 
 /** @internal */
 export type AnyListener = (...values: unknown[]) => void;
@@ -86,7 +84,7 @@ export abstract class Emitter<Known> {
       },
     };
     const topic = String(name);
-    if (engineEvents.test(topic)) subscription._engine = this._subscribe(topic, subscription._hear, filter);
+    if (isEngineEvent(topic)) subscription._engine = this._subscribe(topic, subscription._hear, filter);
     subscriptions.add(subscription);
     return unsubscribe;
   }

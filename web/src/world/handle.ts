@@ -2,7 +2,7 @@
 import { mismatch } from "./codecs.js";
 import type { BasicWorld, Body, Collider, JointBreakEvent, Listener, ListenOptions } from "./collision-calls.js";
 import { type AnyListener, Emitter } from "./events.js";
-import { claim, type Codec, put, stack, take, takeInt, TumbleError } from "./wire.js";
+import { ask, claim, type Codec, put, stack, take, takeInt, TumbleError } from "./wire.js";
 import type { WorldCore } from "./world-core.js";
 
 /** @internal By the link that their handles know them by. */
@@ -42,7 +42,7 @@ export type UserDataOf<Kind extends "body" | "collider" | "joint" | "vehicle" | 
 
 /**
  * A reference to an object in a world. It goes stale when its object is removed or undone by a restore, or its world is
- * disposed. A call on a stale handle throws, but its `id` and `userData` can still be read.
+ * disposed. A call on a stale handle throws, other than `remove`, but its `id` and `userData` can still be read.
  *
  * Bodies, characters, colliders and joints hear the engine's events about themselves. Any handle carries the game's own.
  */
@@ -197,6 +197,11 @@ export class Slots {
 export function linkOf(world: WorldCore): number {
   if (world.disposed) throw new TumbleError("the world has been disposed");
   return world._link;
+}
+
+/** @internal Makes a call that takes nothing but the handle. Its result is then on the wire. */
+export function askOf(handle: Handle, call: number): void {
+  ask(call, linkOf(handle.world), handle._index, handle._generation, handle._serial);
 }
 
 /** @internal */

@@ -1,9 +1,10 @@
 // What every kind of world has beyond the engine's calls: its lifetime, its handles and its events.
 /// <reference lib="esnext.disposable" preserve="true" />
-import { mismatch } from "./codecs.js";
+import { isObject, mismatch } from "./codecs.js";
 import type { BasicWorld, Listener, ListenOptions, Native, Snapshot, WorldEvents } from "./collision-calls.js";
 import { type AnyListener, Emitter } from "./events.js";
 import { linkOf, noteRemoval, type SavedSlots, Slots, worldsByLink } from "./handle.js";
+import { type KeptState, restoreKept, saveKept } from "./kept.js";
 import { type Codec, destroy, put, TumbleError, whenIdle } from "./wire.js";
 
 /** The kinds of world, as tools/choices.ts numbers them. */
@@ -15,7 +16,12 @@ export class Adopted {
 }
 
 /** What a snapshot holds on this side. One from bytes has nothing. */
-const savedStates = new WeakMap<Snapshot, { _world: WorldCore; readonly _slots: (SavedSlots | undefined)[] }>();
+interface SavedState {
+  _world: WorldCore;
+  readonly _slots: (SavedSlots | undefined)[];
+  _kept?: KeptState | undefined;
+}
+const savedStates = new WeakMap<Snapshot, SavedState>();
 
 /** Where `_slots` has the custom forces, which a restore leaves alone. */
 const customForces = 13;
@@ -42,6 +48,8 @@ export abstract class WorldCore extends Emitter<WorldEvents> {
   _hasStrangers = false;
   /** @internal Passes each break on to the listeners of its joint. */
   _breakRelay: Listener | undefined;
+  /** @internal What the game has let go of is forgotten. */
+  private _kept: WeakRef<object>[] = [];
 
   /** @internal */
   constructor(native: Native, kind: number) {
@@ -93,15 +101,27 @@ export abstract class WorldCore extends Emitter<WorldEvents> {
   }
 
   /**
-   * The present state, with the user data of every handle. Given an older snapshot, it reuses that one's memory. It
-   * needs the entry `snapshots`.
+   * Makes an object of the game's go back with the world: a restore puts into it what it held at the snapshot. So it does
+   * for the plain objects, arrays, maps, sets and typed arrays within it; other things stay as they are. Gives it back.
+   */
+  keep<T extends object>(state: T): T {
+    this._kept.push(new WeakRef(isObject(state) ? state : mismatch("an object", state)));
+    // A game that takes no snapshot would never forget any.
+    if (Number.isInteger(Math.log2(this._kept.length))) this._kept = this._kept.filter((kept) => kept.deref());
+    return state;
+  }
+
+  /**
+   * The present state, with the user data of every handle and all that is given to `keep`. Given an older snapshot, it
+   * reuses that one's memory.
    */
   snapshot(into?: Snapshot): Snapshot {
     const snapshot = (this._snapshot(into) ?? into) as Snapshot;
     if (this._hasStrangers) this._makeHandles();
-    const state = savedStates.get(snapshot) ?? { _world: this, _slots: [] };
+    const state: SavedState = savedStates.get(snapshot) ?? { _world: this, _slots: [] };
     savedStates.set(snapshot, state);
     state._world = this;
+    state._kept = this._kept.length > 0 ? saveKept(this._kept.map((kept) => kept.deref() ?? {})) : undefined;
     const saved = state._slots;
     for (let kind = 0; kind < customForces; kind++) saved[kind] = this._slots[kind]?._save(saved[kind]);
     return snapshot;
@@ -113,6 +133,8 @@ export abstract class WorldCore extends Emitter<WorldEvents> {
     const state = savedStates.get(snapshot);
     this._passes += 2;
     this._hasStrangers = !state;
+    // The objects are the first world's, which goes on.
+    if (state?._kept && state._world === this) restoreKept(state._kept);
     noteRemoval();
     for (let kind = 0; kind < customForces; kind++) {
       const saved = state?._slots[kind];

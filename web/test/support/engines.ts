@@ -1,6 +1,6 @@
 // Both dimensions behind the types of 3D. The 2D engine passes over a vector's third coordinate.
-import * as d2 from "tumble-physics/2d/all";
-import * as d3 from "tumble-physics/3d/all";
+import * as d2 from "tumble-physics/2d";
+import * as d3 from "tumble-physics/3d";
 import { onTestFinished } from "vitest";
 
 await Promise.all([d2.init(), d3.init()]);

@@ -102,8 +102,9 @@ export abstract class View {
   _place(mount: Mount, values: Float64Array, at: number): void {
     /* eslint-disable @typescript-eslint/no-non-null-assertion -- A default would box every double. */
     const angle = mount._turns ? values[at + 2]! : 0;
-    const cos = Math.cos(angle);
-    const sin = Math.sin(angle);
+    const swings = mount._x !== 0 || mount._y !== 0;
+    const cos = swings ? Math.cos(angle) : 1;
+    const sin = swings ? Math.sin(angle) : 0;
     mount._visual.x = this._origin.x + (values[at]! + cos * mount._x - sin * mount._y) * this._scaleX;
     mount._visual.y = this._origin.y + (values[at + 1]! + sin * mount._x + cos * mount._y) * this._scaleY;
     /* eslint-enable */
