@@ -6,5 +6,6 @@ const timeout = 600_000;
 
 export default defineConfig({
   root: import.meta.dirname,
-  test: { include: ["test/*.test.ts"], testTimeout: timeout, hookTimeout: timeout },
+  // The files that use the browser build into one folder, so they take turns.
+  test: { fileParallelism: false, include: ["test/*.test.ts"], testTimeout: timeout, hookTimeout: timeout },
 });

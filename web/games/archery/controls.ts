@@ -2,16 +2,21 @@
 import { element, setText, usesTouch } from "../common/hud.js";
 import { onDrag } from "../common/pointer.js";
 import type { ArcheryGame, Intent } from "./game.js";
+import type { Device } from "./hints.js";
+import { Stick } from "./stick.js";
 
 const radiansPerPixel = { mouse: 0.0022, drag: 0.004 };
-const stickPixels = 44;
 
 export class Controls {
   private readonly keys = new Set<string>();
   private readonly sight = element("div", "sight");
   private readonly bowButton = element("button", "bow touch", document.body, "Draw");
   private readonly carButton = element("button", "car");
-  private stick = { x: 0, y: 0 };
+  private readonly jumpButton = element("button", "jump touch");
+  private readonly stick = new Stick();
+  /** `pressed` lasts until the next frame, so that the briefest tap counts. */
+  private readonly jump = { held: false, pressed: false };
+  private lockRefused = false;
   private drawing = false;
   private touch = usesTouch();
 
@@ -23,34 +28,32 @@ export class Controls {
     addEventListener("pointerdown", ({ pointerType }) => (this.touch = pointerType !== "mouse"), { capture: true });
     this.listenToKeys();
     this.listenToLooks(canvas);
-    this.addStick();
+    this.listenToLock();
+    onDrag(this.jumpButton, {
+      start: () => (this.jump.held = this.jump.pressed = true),
+      end: () => (this.jump.held = false),
+    });
     // Not a click, which a browser withholds while another finger is on the stick.
     this.carButton.onpointerdown = () => game().useCar();
   }
 
-  get intent(): Intent {
+  get device(): Device {
+    if (this.touch) return "touch";
+    if (document.pointerLockElement) return "capturedMouse";
+    return this.lockRefused ? "draggedMouse" : "freeMouse";
+  }
+
+  /** What the player asks for in this frame. */
+  takeIntent(): Intent {
+    const jumping = this.jump.pressed || this.jump.held || this.keys.has("Space");
+    this.jump.pressed = false;
     const held = (...codes: string[]): number => Number(codes.some((code) => this.keys.has(code)));
     return {
       forward: held("KeyW", "ArrowUp") - held("KeyS", "ArrowDown") || -this.stick.y,
       right: held("KeyD", "ArrowRight") - held("KeyA", "ArrowLeft") || this.stick.x,
       drawing: this.drawing,
-      jumping: this.keys.has("Space"),
+      jumping,
     };
-  }
-
-  /** What a player might need to be told now. */
-  get hint(): string {
-    const { driving, car, arrowsLoosed, applesLeft, apples } = this.game();
-    if (driving)
-      return this.touch || Math.abs(car.vehicle.speed) > 2 ? "" : "W A S D to drive, Space for the handbrake";
-    if (arrowsLoosed === 0) {
-      return this.touch
-        ? "Drag to look around. Hold Draw, slide to aim, and let go."
-        : "W A S D to walk, the mouse to look. Hold the button to draw, and let go.";
-    }
-    return applesLeft === apples.length / 2 && car.body.position.z > -20
-      ? "There are more in the orchard. Take the car!"
-      : "";
   }
 
   show(): void {
@@ -59,6 +62,7 @@ export class Controls {
     this.sight.hidden = this.bowButton.hidden = driving;
     this.sight.classList.toggle("on-target", onTarget);
     this.sight.style.setProperty("--draw", String(draw));
+    setText(this.jumpButton, driving ? "Brake" : "Jump");
     this.carButton.hidden = !driving && !nearCar;
     setText(this.carButton, (driving ? "Get out" : "Drive") + (this.touch ? "" : " (E)"));
   }
@@ -66,6 +70,7 @@ export class Controls {
   private listenToKeys(): void {
     addEventListener("keydown", ({ code, repeat }) => {
       this.keys.add(code);
+      if (code === "Space") this.jump.pressed = true;
       if (code === "KeyE" && !repeat) this.game().useCar();
     });
     addEventListener("keyup", ({ code }) => this.keys.delete(code));
@@ -86,15 +91,15 @@ export class Controls {
     };
     const end = (completed: boolean): void => {
       this.drawing = false;
-      if (!completed) this.game().draw = 0;
+      if (!completed) this.lowerBow();
     };
     onDrag(this.bowButton, { start: () => (this.drawing = true), move, end });
     onDrag(canvas, {
       start: () => {
         if (this.touch) return;
-        this.drawing = true;
-        // Where the lock is refused, dragging still aims. Older browsers give no promise.
-        if (!document.pointerLockElement) Promise.resolve(canvas.requestPointerLock()).catch(() => undefined);
+        // The click that captures the mouse is no shot, however long it lasts.
+        this.drawing = this.device !== "freeMouse";
+        if (!document.pointerLockElement) void this.capture(canvas);
       },
       move,
       end: (completed) => {
@@ -103,14 +108,26 @@ export class Controls {
     });
   }
 
-  private addStick(): void {
-    const base = element("div", "stick touch");
-    const knob = element("div", "knob", base);
-    const push = ({ x, y }: { x: number; y: number }): void => {
-      const reach = Math.max(Math.hypot(x, y), stickPixels);
-      this.stick = { x: x / reach, y: y / reach };
-      knob.style.translate = `${this.stick.x * stickPixels}px ${this.stick.y * stickPixels}px`;
-    };
-    onDrag(base, { move: push, end: () => push({ x: 0, y: 0 }) });
+  private async capture(canvas: HTMLCanvasElement): Promise<void> {
+    try {
+      await canvas.requestPointerLock();
+    } catch {
+      this.lockRefused = true;
+    }
+  }
+
+  private listenToLock(): void {
+    // Older browsers tell of a refusal only in this way.
+    document.addEventListener("pointerlockerror", () => (this.lockRefused = true));
+    document.addEventListener("pointerlockchange", () => {
+      this.lockRefused = false;
+      this.lowerBow();
+    });
+  }
+
+  /** Ends a draw without a shot. */
+  private lowerBow(): void {
+    this.drawing = false;
+    this.game().draw = 0;
   }
 }

@@ -16,11 +16,13 @@ import { aim } from "tumble-physics/3d/ballistics";
 import {
   add,
   distance,
+  dot,
   length,
   normalized,
   rotationBetween,
   rotationFromAxisAngle,
   scale,
+  subtract,
 } from "tumble-physics/3d/math";
 import { clamp } from "../common/numbers.js";
 import { Car } from "./car.js";
@@ -30,10 +32,12 @@ import { type ApplePlan, appleRadius, apples, crates, crateSize, fence, type Sol
 export const eyeHeight = 0.75;
 const walkSpeed = 5;
 const drawSeconds = 0.55;
-/** A shorter press, such as the click that captures the mouse, looses nothing. */
+/** A shorter press is taken for a slip, and looses nothing. */
 const leastDraw = 0.25;
 const arrowSpeed = 48;
 const sightRange = 60;
+/** How far from the line of sight an apple may be, in metres, and still be taken for the target. */
+const leeway = { still: 0.5, swinging: 1.5 };
 const carReach = 4;
 /** Each second short of this is worth a point at the end. */
 const parSeconds = 240;
@@ -75,6 +79,8 @@ declare module "tumble-physics/3d" {
 export class ArcheryGame {
   readonly world = new World();
   readonly car = new Car(this.world);
+  /** The layer of trees, posts and all else that stands on the ground for good. */
+  readonly sceneryLayer = this.world.addLayer("scenery");
   readonly archer: Character;
   readonly crates: Body[];
   readonly apples: Apple[];
@@ -99,7 +105,7 @@ export class ArcheryGame {
     scenery.addCollider(Shape.plane());
     for (const solid of solids) {
       const rotation = rotationFromAxisAngle(vec(1, 0, 0), solid.tilt ?? 0);
-      scenery.addCollider(shapeOf(solid), { position: solid.position, rotation });
+      scenery.addCollider(shapeOf(solid), { position: solid.position, rotation, category: this.sceneryLayer });
     }
     // Walls along the fence keep in everything but arrows.
     const category = world.addLayer("boundary");
@@ -216,10 +222,29 @@ export class ArcheryGame {
     return this.world.castShape(cast, this.arrowFilter);
   }
 
-  /** At full draw the arrow's arc comes down on what is in the sight. */
+  /**
+   * How far away the archer means to hit. One who leads a swinging apple has only the background in the sight, so an
+   * apple that will be near the line of sight comes first.
+   */
+  private range(): number {
+    const { eye, gaze } = this;
+    const sighted = this.sight()?.distance ?? sightRange;
+    let best = { range: sighted, angle: Infinity };
+    for (const { body, rope, shot } of this.apples) {
+      const flightSeconds = distance(body.position, eye) / arrowSpeed;
+      const offset = subtract(add(body.position, scale(body.velocity, flightSeconds)), eye);
+      const range = dot(offset, gaze);
+      const miss = distance(offset, scale(gaze, range));
+      if (shot || range <= 0 || range > sighted + 1 || miss > (rope ? leeway.swinging : leeway.still)) continue;
+      if (miss / range < best.angle) best = { range, angle: miss / range };
+    }
+    return Math.max(best.range, 1);
+  }
+
+  /** At full draw the arrow's arc comes down on the line of sight, at the range of the target. */
   private loose(): void {
     const from = this.eye;
-    const to = add(from, scale(this.gaze, Math.max(this.sight()?.distance ?? sightRange, 1)));
+    const to = add(from, scale(this.gaze, this.range()));
     const fullDraw = aim(this.world, { from, to, speed: arrowSpeed })?.velocity ?? scale(this.gaze, arrowSpeed);
     const velocity = scale(fullDraw, 0.3 + 0.7 * this.draw);
     const arrow = this.world.addBody({ position: from, velocity, mass: 0.08, bullet: true });

@@ -23,6 +23,8 @@ export interface ApplePlan {
 
 export const fence = { west: -26, east: 42, north: -96, south: 12 };
 export const roadX = 12;
+/** The orchard lies north of this. */
+export const orchardZ = -60;
 export const carStart = vec(6, 0.85, -9);
 export const crateSize = 0.9;
 export const appleRadius = 0.2;

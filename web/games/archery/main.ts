@@ -1,16 +1,20 @@
 // The archery range: joins the rules, three.js and the player.
 import { init, type Vec } from "tumble-physics/3d";
-import { element, Hud, showDialog, showPoints } from "../common/hud.js";
+import { showDialog } from "../common/dialog.js";
+import { element, Hud, showPoints } from "../common/hud.js";
 import { play } from "../common/loop.js";
 import { jingle, tone } from "../common/sound.js";
 import { keepBest } from "../common/storage.js";
 import { Controls } from "./controls.js";
 import { ArcheryGame } from "./game.js";
+import { hint } from "./hints.js";
 import { Stage } from "./stage.js";
 import { RangeView } from "./view.js";
 
 export interface ArcheryState {
   score: number;
+  arrowsLoosed: number;
+  handbrake: boolean;
   onTarget: boolean;
   nearCar: boolean;
   driving: boolean;
@@ -71,16 +75,31 @@ await play<ArcheryState>(async () => {
 
   return {
     update(seconds) {
-      game.update(seconds, controls.intent);
+      game.update(seconds, controls.takeIntent());
       view.update(seconds);
       controls.show();
-      hud.show(game.score, `${game.applesLeft} to go\n${clock(game.seconds)}`, controls.hint);
+      hud.show(
+        game.score,
+        `${game.applesLeft} of ${game.apples.length} left\n${clock(game.seconds)}`,
+        hint(game, controls.device),
+      );
     },
     draw: () => view.draw(),
     state() {
-      const { score, onTarget, nearCar, driving, archer, car } = game;
+      const { score, arrowsLoosed, onTarget, nearCar, driving, archer, car } = game;
       const apples = game.apples.flatMap(({ body, shot }) => (shot ? [] : (stage.toWindow(body.position) ?? [])));
-      return { score, onTarget, nearCar, driving, archer: archer.position, car: car.body.position, apples };
+      const handbrake = car.vehicle.controls.handbrake > 0;
+      return {
+        score,
+        arrowsLoosed,
+        handbrake,
+        onTarget,
+        nearCar,
+        driving,
+        archer: archer.position,
+        car: car.body.position,
+        apples,
+      };
     },
   };
 });

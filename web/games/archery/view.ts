@@ -4,6 +4,7 @@ import type { Body, Vec } from "tumble-physics/3d";
 import { Sync } from "tumble-physics/3d/sync";
 import { easing } from "../common/numbers.js";
 import * as art from "./art.js";
+import { chase } from "./chase.js";
 import { type ArcheryGame, eyeHeight, type Lodging } from "./game.js";
 import { appleRadius, vec } from "./layout.js";
 import type { Stage } from "./stage.js";
@@ -79,10 +80,8 @@ export class RangeView {
     this.zoom += (1 + 0.45 * game.draw - this.zoom) * easing(10, seconds);
     if (game.driving) {
       const { position } = game.car.body.interpolatedPose;
-      const { heading } = game.car;
-      const behind = vec(position.x + 7.5 * Math.sin(heading), position.y + 3.2, position.z + 7.5 * Math.cos(heading));
-      camera.position.lerp(behind, easing(5, seconds));
-      camera.lookAt(position.x, position.y + 1.6, position.z);
+      camera.position.copy(chase(game, camera.position, seconds));
+      camera.lookAt(position.x, position.y + 0.2 * camera.position.distanceTo(position), position.z);
     } else {
       camera.position.copy(game.archer.interpolatedPose.position).y += eyeHeight;
       camera.rotation.set(game.pitch, game.yaw, 0, "YXZ");

@@ -1,4 +1,4 @@
-// What lies over every game: the score, a hint, floating points and a dialog.
+// What lies over every game: the score, a hint and floating points.
 import { isMuted, setMuted } from "./sound.js";
 
 /** Adds an element to the page. */
@@ -76,38 +76,4 @@ export function showPoints(text: string, { x, y }: { x: number; y: number }): vo
   points.style.left = `${x}px`;
   points.style.top = `${y}px`;
   points.onanimationend = () => points.remove();
-}
-
-export interface DialogOptions {
-  title: string;
-  text: string;
-  /** Out of three. */
-  stars?: number;
-  /** What each does, by its label. The first is the main one. */
-  buttons: Record<string, () => void>;
-}
-
-/** Shows a dialog until the player takes one of its buttons. Escape takes the first. */
-export function showDialog({ title, text, stars, buttons }: DialogOptions): void {
-  const dialog = element("dialog", "");
-  element("h2", "", dialog, title);
-  if (stars !== undefined) {
-    const row = element("div", "stars", dialog);
-    row.role = "img";
-    row.ariaLabel = `${stars} of 3 stars`;
-    for (let star = 0; star < 3; star++) element("i", star < stars ? "won" : "", row);
-  }
-  element("p", "", dialog, text);
-  const choose = (action?: () => void): void => {
-    dialog.remove();
-    action?.();
-  };
-  for (const [label, action] of Object.entries(buttons)) {
-    element("button", "", dialog, label).onclick = () => choose(action);
-  }
-  dialog.onclose = () => choose(Object.values(buttons)[0]);
-  dialog.showModal();
-  // Were a button to have the focus, the space bar of a player in full swing would press it unread.
-  dialog.tabIndex = -1;
-  dialog.focus();
 }

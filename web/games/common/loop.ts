@@ -1,5 +1,5 @@
 // Starts a game and gives it its frames.
-import { showDialog } from "./hud.js";
+import { showDialog } from "./dialog.js";
 
 /** A game with its view and its controls. */
 export interface Playable<State> {
@@ -22,10 +22,17 @@ const longestFrame = 0.1;
 
 /** Runs the game that `load` makes, or tells the player why it could not. */
 export async function play<State>(load: () => Promise<Playable<State>>): Promise<void> {
-  const game = await load().catch((error: unknown) => {
-    showDialog({ title: "The game could not start", text: String(error), buttons: { Retry: () => location.reload() } });
-    throw error;
-  });
+  const game = await load()
+    .catch((error: unknown) => {
+      showDialog({
+        title: "The game could not start",
+        text: String(error),
+        buttons: { Retry: () => location.reload() },
+      });
+      throw error;
+    })
+    // The notice is in the page itself, to be seen before any script has arrived.
+    .finally(() => document.querySelector(".loading")?.remove());
   window.game = game;
   if (new URLSearchParams(location.search).has("manual")) return;
 

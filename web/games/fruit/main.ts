@@ -1,6 +1,7 @@
 // Fruit merge: joins the rules, the canvas and the player.
 import { init } from "tumble-physics/2d";
-import { element, Hud, showDialog, showPoints, usesTouch } from "../common/hud.js";
+import { showDialog } from "../common/dialog.js";
+import { element, Hud, showPoints, usesTouch } from "../common/hud.js";
 import { play } from "../common/loop.js";
 import { onDrag } from "../common/pointer.js";
 import { jingle, tone } from "../common/sound.js";

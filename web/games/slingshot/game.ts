@@ -9,14 +9,18 @@ import { type Level, materials, type Plan } from "./levels.js";
 /** The pouch rests at `position`, and is pulled back by `minPull` to `maxPull` for a shot. */
 export const sling = { position: { x: 0, y: 2.3 }, minPull: 0.35, maxPull: 1.7, speedPerPull: 10.5 };
 export const stoneRadius = 0.36;
-/** What leaves this range along X is gone. */
+/** This range along X is always in sight, and what leaves it is gone. */
 export const field = { left: -3.5, right: 20.5 };
 export const blastRadius = 3;
 
 const stoneCollider = { density: 3.5, friction: 0.6, restitution: 0.25, rollingResistance: 0.15 };
 /** Slower touches, such as those of a tower under its own weight, do no harm. */
 const harmlessSpeed = 1.2;
+/** An imp that lands this far below its perch is out, however softly it came down. */
+const toppleHeight = 1;
 const longestTurn = 7;
+/** Only a piece that never comes to rest makes the verdict wait this long. */
+const longestSettling = 30;
 const pointsPerSpareShot = 1000;
 
 export interface Piece {
@@ -26,7 +30,8 @@ export interface Piece {
   health: number;
 }
 
-export type Phase = "aiming" | "flying" | "won" | "lost";
+/** After the last stone it is `settling`, since what still moves may yet win the level. */
+export type Phase = "aiming" | "flying" | "settling" | "won" | "lost";
 
 declare module "tumble-physics/2d" {
   interface UserEvents {
@@ -118,25 +123,29 @@ export class SlingshotGame {
   update(seconds: number): void {
     if (this.phase === "won" || this.phase === "lost") return;
     for (const piece of this.pieces) {
-      if (!inField(piece.body)) this.hurt(piece, Infinity);
+      if (!inField(piece.body) || toppled(piece)) this.hurt(piece, Infinity);
     }
+    this.turnSeconds += seconds;
     if (this.phase === "flying") {
       const moving = this.world.movedBodies().some((body) => inField(body) && length(body.velocity) > 0.4);
       this.calmSeconds = moving ? 0 : this.calmSeconds + seconds;
-      this.turnSeconds += seconds;
-      if (this.calmSeconds < 0.6 && this.turnSeconds < longestTurn) return;
-      this.endTurn();
+      if (this.calmSeconds >= 0.6 || this.turnSeconds >= longestTurn) this.endTurn();
+    } else if (this.imps === 0) {
+      // An imp may yet fall while the next shot is aimed.
+      this.end("won");
+    } else if (this.phase === "settling") {
+      // A leaning tower is slow at first, so only sleep shows that it will stand.
+      const asleep = [...this.pieces].every(({ body }) => !body.awake);
+      if (asleep || this.turnSeconds >= longestSettling) this.end("lost");
     }
-    // An imp may yet fall while the next shot is aimed.
-    if (this.imps === 0) this.end("won");
-    else if (this.shots === 0) this.end("lost");
   }
 
   private endTurn(): void {
     if (this.stone) this.world.emit("stoneSpent", this.stone);
     this.stone?.remove();
     this.stone = undefined;
-    this.phase = "aiming";
+    this.phase = this.shots > 0 ? "aiming" : "settling";
+    if (this.imps === 0) this.end("won");
   }
 
   private end(phase: Phase): void {
@@ -186,5 +195,9 @@ export class SlingshotGame {
 const pieceOf = (body: Body): Piece | undefined => (body.valid ? body.userData?.piece : undefined);
 
 function inField({ position }: Body): boolean {
-  return position.x > field.left - 1 && position.x < field.right + 1;
+  return position.x > field.left && position.x < field.right;
+}
+
+function toppled({ plan, body }: Piece): boolean {
+  return plan.material === "imp" && plan.y - body.position.y > toppleHeight && body.velocity.y > -1;
 }

@@ -1,7 +1,8 @@
 // The slingshot: joins the rules, PixiJS and the player, and goes from level to level.
 import { autoDetectRenderer } from "pixi.js";
 import { init } from "tumble-physics/2d";
-import { element, Hud, showDialog, showPoints, usesTouch } from "../common/hud.js";
+import { showDialog } from "../common/dialog.js";
+import { element, Hud, showPoints, usesTouch } from "../common/hud.js";
 import { play } from "../common/loop.js";
 import { at } from "../common/numbers.js";
 import { onDrag } from "../common/pointer.js";
@@ -9,6 +10,7 @@ import { jingle, type Tone, tone } from "../common/sound.js";
 import { keepBest } from "../common/storage.js";
 import { type Phase, sling, SlingshotGame } from "./game.js";
 import { levels, type Material, materials } from "./levels.js";
+import { loadProgress, saveProgress } from "./progress.js";
 import { LevelView, Stage } from "./view.js";
 
 export interface SlingshotState {
@@ -34,9 +36,7 @@ await play<SlingshotState>(async () => {
   const [renderer] = await Promise.all([autoDetectRenderer({ canvas, resolution, antialias: true }), init()]);
   const stage = new Stage(renderer);
   const hud = new Hud(() => go(level));
-  let level = 0;
-  /** The points of the levels before this one. */
-  let banked = 0;
+  let { level, banked } = loadProgress();
   let { game, view } = build();
 
   function build(): { game: SlingshotGame; view: LevelView } {
@@ -56,6 +56,7 @@ await play<SlingshotState>(async () => {
     view.destroy({ children: true, context: true });
     game.world.dispose();
     [level, banked] = [to, points];
+    saveProgress({ level, banked });
     ({ game, view } = build());
   }
 
@@ -63,22 +64,27 @@ await play<SlingshotState>(async () => {
     const { phase, stars, imps, score } = game;
     const total = banked + score;
     const again = (): void => go(level);
+    const fromStart = (): void => go(0, 0);
     jingle(phase === "won");
     if (phase === "lost") {
       const text = imps === 1 ? "One imp is still grinning." : `${imps} imps are still grinning.`;
-      showDialog({ title: "Out of stones", text, buttons: { "Try again": again } });
+      const buttons = { "Try again": again, ...(level > 0 && { "Back to level 1": fromStart }) };
+      showDialog({ title: "Out of stones", text, buttons });
     } else if (level + 1 < levels.length) {
+      // The win counts even if the player leaves from the dialog.
+      saveProgress({ level: level + 1, banked: total });
       const buttons = { "Next level": () => go(level + 1, total), Replay: again };
       showDialog({ title: "Level cleared", text: `${score} points`, stars, buttons });
     } else {
+      saveProgress({ level: 0, banked: 0 });
       const text = `You scored ${total} in all.\nYour best is ${keepBest("slingshot", total)}.`;
-      showDialog({ title: "The keep has fallen", text, stars, buttons: { "Play again": () => go(0, 0) } });
+      showDialog({ title: "The keep has fallen", text, stars, buttons: { "Play again": fromStart } });
     }
   }
 
   function hint(): string {
     if (level > 0) return "";
-    if (game.shots === game.level.shots) return "Drag back from anywhere, and let go. Topple every imp!";
+    if (game.shots === game.level.shots) return "Drag back from anywhere, and let go. Hit every imp, or topple it!";
     return usesTouch() && innerWidth < innerHeight ? "Turn the screen sideways for a closer view." : "";
   }
 

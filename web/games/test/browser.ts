@@ -60,6 +60,13 @@ export class Player<State> {
     await (this.finger ? this.touch("touchEnd", []) : this.page.mouse.up());
   }
 
+  /** Clicks the picture, and waits until that has captured the mouse. */
+  async capture(): Promise<void> {
+    await this.press(await this.middleOf("canvas"));
+    await this.release();
+    await this.page.waitForFunction(() => document.pointerLockElement);
+  }
+
   async middleOf(selector: string): Promise<Point> {
     const box = await this.page.locator(selector).boundingBox();
     if (!box) throw new Error(`${selector} is not shown`);
@@ -72,7 +79,7 @@ export class Player<State> {
   }
 
   /** Draws one frame, checks that it is a picture, and leaves a screenshot in build/screenshots. */
-  async look(name: string): Promise<void> {
+  async look(name: string, leastColors = 50): Promise<void> {
     const colors = await this.page.evaluate(() => {
       window.game?.draw();
       const [source, pen] = [document.querySelector("canvas"), new OffscreenCanvas(64, 64).getContext("2d")];
@@ -80,7 +87,7 @@ export class Player<State> {
       pen.drawImage(source, 0, 0, 64, 64);
       return new Set(new Uint32Array(pen.getImageData(0, 0, 64, 64).data.buffer)).size;
     });
-    expect(colors).toBeGreaterThan(50);
+    expect(colors).toBeGreaterThan(leastColors);
     await this.page.screenshot({ path: join(games, "build/screenshots", `${name}.png`) });
   }
 
@@ -93,8 +100,11 @@ export class Player<State> {
 
 export type Device = "mouse" | "touch";
 
+/** `prepare` gets the page before it loads. */
+type Open = <State>(path: string, device: Device, prepare?: (page: Page) => Promise<unknown>) => Promise<Player<State>>;
+
 /** Gives the tests of a file a way to open a page of the games. An error in the page fails its test. */
-export function useBrowser(): <State>(path: string, device: Device) => Promise<Player<State>> {
+export function useBrowser(): Open {
   let browser: Browser;
   let baseURL: string;
   const errors: string[] = [];
@@ -117,7 +127,7 @@ export function useBrowser(): <State>(path: string, device: Device) => Promise<P
     expect(errors.splice(0)).toEqual([]);
   });
 
-  return async (path, device) => {
+  return async (path, device, prepare) => {
     const hasTouch = device === "touch";
     const viewport = hasTouch ? { width: 360, height: 640 } : { width: 640, height: 360 };
     const context = await browser.newContext({ baseURL, viewport, hasTouch, isMobile: hasTouch });
@@ -128,8 +138,9 @@ export function useBrowser(): <State>(path: string, device: Device) => Promise<P
     page.on("console", (message) => {
       if (message.type() === "error") errors.push(message.text());
     });
+    await prepare?.(page);
     await page.goto(path);
-    if (path !== "") await page.waitForFunction(() => window.game ?? document.querySelector("dialog"));
+    await page.locator(".loading").waitFor({ state: "hidden" });
     return new Player(page, hasTouch ? await context.newCDPSession(page) : undefined);
   };
 }

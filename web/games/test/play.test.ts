@@ -63,7 +63,7 @@ describe.each(["mouse", "touch"] as const)("by %s", (device) => {
       expect((await player.wait(0.1)).arcEnd?.x).toBeGreaterThan(8);
       if (shot === 1) await player.look(`slingshot-${device}`);
       await player.release();
-      state = await player.until(({ phase }) => phase !== "flying", 10);
+      state = await player.until(({ phase }) => phase !== "flying" && phase !== "settling", 31);
       expect(state.shots).toBe(3 - shot);
       expect(state.score).toBeGreaterThan(0);
       expect(await player.score()).toBe(state.score);
@@ -80,6 +80,7 @@ describe.each(["mouse", "touch"] as const)("by %s", (device) => {
     const player = await open<ArcheryState>("archery/?manual", device);
     const { page } = player;
     await player.wait(0.5);
+    if (device === "mouse") await player.capture();
     const grip = await player.middleOf(device === "touch" ? ".bow" : "canvas");
     await player.press(grip);
     await player.wait(1);

@@ -1,14 +1,16 @@
 // The rules of the games, with no page: each can be played to its end.
 import { init } from "tumble-physics/2d";
-import { init as init3d } from "tumble-physics/3d";
-import { add, rotationFromAxisAngle, subtract } from "tumble-physics/3d/math";
+import { init as init3d, Shape } from "tumble-physics/3d";
+import { add, distance, rotationFromAxisAngle, subtract } from "tumble-physics/3d/math";
 import { beforeAll, describe, expect, test } from "vitest";
+import { chase } from "../archery/chase.js";
 import { ArcheryGame, eyeHeight, type Intent } from "../archery/game.js";
-import { fence, roadX, vec } from "../archery/layout.js";
+import { hint } from "../archery/hints.js";
+import { fence, orchardZ, roadX, vec } from "../archery/layout.js";
 import { at, seeded } from "../common/numbers.js";
 import { FruitGame, jar } from "../fruit/game.js";
-import { sling, SlingshotGame } from "../slingshot/game.js";
-import { type Level, levels } from "../slingshot/levels.js";
+import { field, sling, SlingshotGame } from "../slingshot/game.js";
+import { type Level, levels, type Plan } from "../slingshot/levels.js";
 
 const frame = 1 / 60;
 
@@ -49,7 +51,7 @@ describe("the slingshot", () => {
       const [angle, pull] = [(degrees * Math.PI) / 180, -power * sling.maxPull];
       game.aim({ x: pull * Math.cos(angle), y: pull * Math.sin(angle) });
       game.release();
-      while (game.phase === "flying") tick();
+      while (game.phase === "flying" || game.phase === "settling") tick();
     }
     const { phase, score, imps } = game;
     const moved = Math.max(
@@ -76,6 +78,45 @@ describe("the slingshot", () => {
       return best.slice(0, 2).some(({ shot }) => canWin([...shots, shot]));
     }
     expect(canWin([])).toBe(true);
+  });
+
+  const imp = (x: number, foot: number): Plan => ({ material: "imp", x, y: foot + 0.48, width: 0.96, height: 0.96 });
+  const pillar: Plan = { material: "stone", x: 12, y: 3, width: 0.4, height: 6 };
+
+  function run(game: SlingshotGame, seconds: number): void {
+    for (let time = 0; time < seconds; time += frame) {
+      game.world.advance(frame);
+      game.update(frame);
+    }
+  }
+
+  test("a tower that leans slowly after the last stone still wins", () => {
+    const game = new SlingshotGame({ name: "", shots: 1, pieces: [pillar, imp(16, 0)] });
+    const { body } = at([...game.pieces], 0);
+    // Just past its balance, on one corner.
+    const lean = Math.atan(0.4 / 6) + 0.006;
+    body.pose = { position: { x: 12, y: 3 * Math.cos(lean) + 0.2 * Math.sin(lean) }, rotation: -lean };
+    body.angularVelocity = -0.02;
+    body.velocity = { x: 0.06, y: 0 };
+    game.aim({ x: sling.maxPull, y: 0 });
+    game.release();
+    run(game, 1);
+    expect([game.phase, game.imps]).toEqual(["settling", 1]);
+    run(game, 10);
+    expect(game.phase).toBe("won");
+    game.world.dispose();
+  });
+
+  test.each([field.left - 0.5, field.right + 0.5])("an imp that rests out of sight at %d is gone", (x) => {
+    expect(playLevel({ name: "", shots: 1, pieces: [imp(x, 0)] }, []).phase).toBe("won");
+  });
+
+  test("an imp that comes down from a roof is out, however softly", () => {
+    const game = new SlingshotGame({ name: "", shots: 1, pieces: [imp(12, 2.06)] });
+    at([...game.pieces], 0).body.linearDamping = 8;
+    run(game, 5);
+    expect(game.phase).toBe("won");
+    game.world.dispose();
   });
 
   test("a slight pull costs no stone, and missing with all of them loses", () => {
@@ -117,6 +158,81 @@ describe("the archery range", () => {
       expect(apple.shot).toBe(true);
     }
     expect([game.applesLeft, game.arrowsLoosed, game.arrows.size, endings]).toEqual([0, game.apples.length, 0, 1]);
+    game.world.dispose();
+  });
+
+  test.each([0, 0.4, 0.8, 1.2, 1.6, 2])("an arrow aimed where a swinging apple will be hits it, %d s on", (delay) => {
+    for (const index of [4, 5]) {
+      // A twin of the round shows where the apple will be.
+      const [game, twin] = [new ArcheryGame(), new ArcheryGame()];
+      // This apple would be in the way.
+      Object.assign(at(game.apples, 2), { shot: true }).body.enabled = false;
+      for (const each of [game, twin]) run(each, 1 + delay, { drawing: true });
+      const eye = add(game.archer.position, vec(0, eyeHeight, 0));
+      const { body } = at(twin.apples, index);
+      run(twin, distance(body.position, eye) / 48 - frame / 2);
+      const { x, y, z } = subtract(body.position, eye);
+      game.look(Math.atan2(-x, -z), Math.atan2(y, Math.hypot(x, z)));
+      run(game, 1);
+      expect(at(game.apples, index).shot).toBe(true);
+      for (const each of [game, twin]) each.world.dispose();
+    }
+  });
+
+  test.each([1, -1])("a car that hangs on the ramp's lip gets away with the throttle at %d", (forward) => {
+    for (const z of [-39.2, -39.6, -40, -40.4]) {
+      const game = seated();
+      const { body } = game.car;
+      body.pose = { position: vec(roadX, 2.2, z), rotation: rotationFromAxisAngle(vec(0, 1, 0), Math.PI) };
+      run(game, 3, { jumping: true });
+      const stranded = body.position;
+      run(game, 4, { forward });
+      expect(body.position.y).toBeLessThan(1);
+      expect(distance(body.position, stranded)).toBeGreaterThan(2);
+      game.world.dispose();
+    }
+  });
+
+  test("a car that pushes at the fence is left there", () => {
+    const game = seated();
+    const { body } = game.car;
+    body.pose = { position: vec(30, 0.85, fence.north + 2), rotation: rotationFromAxisAngle(vec(0, 1, 0), Math.PI) };
+    let farthest = 0;
+    game.world.on("afterStep", () => (farthest = Math.max(farthest, body.position.z - fence.north)));
+    run(game, 8, { forward: 1 });
+    expect(farthest).toBeLessThan(2.2);
+    game.world.dispose();
+  });
+
+  test("no tree hides the car from the camera, wherever it stops in the orchard", () => {
+    const game = seated();
+    const { world, car } = game;
+    const random = seeded(2);
+    let camera = vec(0, 2, 0);
+    for (let stop = 0; stop < 200; stop++) {
+      const position = vec(roadX + 24 * (random() - 0.5), 0.85, orchardZ - 30 * random());
+      car.body.pose = { position, rotation: rotationFromAxisAngle(vec(0, 1, 0), 7 * random()) };
+      if (world.overlapShape(Shape.ball(0.8), { position }, { mask: game.sceneryLayer }).length > 0) continue;
+      for (let tick = 0; tick < 30; tick++) {
+        camera = chase(game, camera, 0.05);
+        const roof = add(position, vec(0, 0.8, 0));
+        const ray = { origin: roof, direction: subtract(camera, roof), maxDistance: distance(roof, camera) };
+        expect(world.castRay(ray, { mask: game.sceneryLayer })).toBeNull();
+      }
+    }
+    world.dispose();
+  });
+
+  test("the hints state the goal until an apple is shot, and tell of the orchard only while it has apples", () => {
+    const game = new ArcheryGame();
+    game.arrowsLoosed = 3;
+    expect(hint(game, "touch")).toContain("Shoot all 12 apples");
+    for (const apple of game.apples) apple.shot = apple.body.position.z > orchardZ;
+    expect(hint(game, "touch")).toContain("orchard");
+    for (const apple of game.apples) apple.shot = !apple.shot;
+    expect(hint(game, "touch")).toBe("");
+    game.archer.position = vec(roadX, 1, orchardZ - 5);
+    expect(hint(game, "touch")).toContain("where you started");
     game.world.dispose();
   });
 
