@@ -4,13 +4,14 @@ import { defineConfig } from "vite";
 import { addresses } from "./addresses.js";
 
 const root = import.meta.dirname;
-const folders = ["fruit", "slingshot", "archery"];
+const folders = ["fruit", "slingshot", "archery", "examples"];
 
 export default defineConfig({
   root,
   base: "./",
   appType: "mpa",
   plugins: [addresses(folders)],
+  worker: { format: "es" },
   build: {
     outDir: "build",
     chunkSizeWarningLimit: 1000,

@@ -14,6 +14,7 @@ test("the index leads to a game that runs by its own clock and takes keys", asyn
     "Fruit merge",
     "Slingshot",
     "Archery range",
+    "Examples",
   ]);
   await page.getByRole("link", { name: "Fruit merge" }).click();
   for (let drop = 0; drop < 2; drop++) {
