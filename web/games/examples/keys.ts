@@ -14,7 +14,7 @@ export function listenToKeys(pad: HTMLElement): () => Keys {
     pressed.add(name);
   };
 
-  for (const button of pad.querySelectorAll("button")) {
+  for (const button of Array.from(pad.querySelectorAll("button"))) {
     onDrag(button, { start: () => press(button.name), end: () => held.delete(button.name) });
   }
   const nameOf = ({ key }: KeyboardEvent) => names.find((name) => key.toLowerCase() === `arrow${name}`);

@@ -48,7 +48,10 @@ export class Run {
 
   private hear(report: Report): void {
     clearTimeout(this.watchdog);
-    if (report.type === "error") return this.fail(report.text);
+    if (report.type === "error") {
+      this.fail(report.text);
+      return;
+    }
     if (report.type === "loaded") this.send({ type: "start", code: this.code });
     else this.listeners.picture(report.picture, report.caption);
     // Asking only after an answer keeps frames from piling up behind slow code.

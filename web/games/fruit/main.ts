@@ -23,7 +23,7 @@ await play<FruitState>(async () => {
   const canvas = element("canvas", "");
   const view = new FruitView(canvas);
   const hud = new Hud(restart);
-  const hint = usesTouch() ? "Drag, and let go to drop. Match two of a kind!" : "Click to drop. Match two of a kind!";
+  const hint = usesTouch() ? "Drag, and let go to drop.\nMatch two of a kind!" : "Click to drop.\nMatch two of a kind!";
   let best = recall("fruit");
   let game = newGame();
 

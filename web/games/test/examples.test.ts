@@ -31,6 +31,14 @@ test("a rollback repeats its run", async () => {
   expect(await page.locator(".caption").textContent()).toBe("That run ended as the first did");
 });
 
+test("a hard pull breaks the bridge", async () => {
+  const player = await open("examples/#bridge", "touch");
+  const { x, y } = await player.middleOf("canvas");
+  await player.press({ x, y: y - 20 });
+  await player.move({ x, y: y + 120 });
+  await said(player.page, "A hinge broke");
+});
+
 test("an edit runs by itself and lasts through another example, until Reset", async () => {
   const { page } = await open("", "mouse");
   await page.getByRole("link", { name: "Examples" }).click();

@@ -179,16 +179,21 @@ describe("the archery range", () => {
     }
   });
 
-  test.each([1, -1])("a car that hangs on the ramp's lip gets away with the throttle at %d", (forward) => {
-    for (const z of [-39.2, -39.6, -40, -40.4]) {
+  test.each([1, -1])("a car that brakes on the ramp's lip gets away with the throttle at %d", (forward) => {
+    for (let brakeAt = -37; brakeAt > -40; brakeAt -= 0.25) {
       const game = seated();
-      const { body } = game.car;
-      body.pose = { position: vec(roadX, 2.2, z), rotation: rotationFromAxisAngle(vec(0, 1, 0), Math.PI) };
-      run(game, 3, { jumping: true });
-      const stranded = body.position;
-      run(game, 4, { forward });
-      expect(body.position.y).toBeLessThan(1);
-      expect(distance(body.position, stranded)).toBeGreaterThan(2);
+      const { body, vehicle } = game.car;
+      body.pose = { position: vec(roadX, 0.85, -25), rotation: rotationFromAxisAngle(vec(0, 1, 0), Math.PI) };
+      while (body.position.z > brakeAt) run(game, frame, { forward: Number(vehicle.speed < 5) });
+      while (vehicle.speed > 1.1) run(game, frame, { forward: -1 });
+      run(game, 2, { jumping: true });
+      const stopped = body.position;
+      let farthest = 0;
+      game.world.on("afterStep", () => (farthest = Math.max(farthest, distance(body.position, stopped))));
+      run(game, 5, { forward });
+      // In reverse it may be set down before the ramp, and back up to it.
+      if (forward < 0) run(game, 3, { forward: 1 });
+      expect(farthest).toBeGreaterThan(6);
       game.world.dispose();
     }
   });

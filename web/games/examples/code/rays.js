@@ -14,13 +14,9 @@ const shapes = [
 for (let index = 0; index < 6; index++) {
   const x = 4.5 * Math.cos(index);
   const y = 5 + 3 * Math.sin(index);
-  world
-    .addBody({
-      position: { x, y },
-      angularVelocity: 0.5,
-      linearDamping: 2,
-    })
-    .addCollider(shapes[index % 3]);
+  const body = world.addBody({ position: { x, y }, linearDamping: 2 });
+  body.addCollider(shapes[index % 3]);
+  body.angularVelocity = 0.5;
 }
 
 const lamp = world.addBody({

@@ -2,12 +2,15 @@
 import * as engine from "tumble-physics/2d/all";
 import type { Body, Vec } from "tumble-physics/2d/all";
 import { drawOnCanvas } from "tumble-physics/2d/canvas";
+import { add } from "tumble-physics/2d/math";
 import type { Spot } from "../messages.js";
 import { Grip } from "./grip.js";
 import { serve } from "./serve.js";
 
 /** At least this much is in view, in metres. */
 const view = { width: 16, height: 12 };
+/** The view is centred this far above a followed body, since below it is mostly ground. */
+const headroom = 3;
 /** A finger needs some leeway to pick a thin body. */
 const pickMargin = 0.25;
 
@@ -40,7 +43,7 @@ serve(async () => {
     },
     move: (spot) => grip.move(toWorld(spot)),
     draw({ width, height, pixelRatio }) {
-      if (followed?.valid) middle = followed.interpolatedPose.position;
+      if (followed?.valid) middle = add(followed.interpolatedPose.position, { x: 0, y: headroom });
       const pixelsPerMeter = Math.min(width / view.width, height / view.height);
       half = { x: width / pixelsPerMeter / 2, y: height / pixelsPerMeter / 2 };
       const origin = { x: width / 2 - middle.x * pixelsPerMeter, y: height / 2 + middle.y * pixelsPerMeter };

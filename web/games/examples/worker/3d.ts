@@ -5,6 +5,7 @@ import type { Body, Vec } from "tumble-physics/3d/all";
 import { DebugLines } from "tumble-physics/3d/three";
 import { clamp } from "../../common/numbers.js";
 import type { Spot } from "../messages.js";
+import { Grid } from "./grid.js";
 import { Grip } from "./grip.js";
 import { serve } from "./serve.js";
 
@@ -20,9 +21,10 @@ serve(async () => {
   const camera = new three.PerspectiveCamera(50);
   const wireframe = new DebugLines(world, { interpolated: true });
   const lines = new three.LineSegments(undefined, new three.LineBasicMaterial({ color: 0xffd23d }));
-  const scene = new three.Scene().add(wireframe, lines);
+  const grid = new Grid();
+  const scene = new three.Scene().add(grid, wireframe, lines);
   const ends: three.Vector3[] = [];
-  const middle = new three.Vector3(0, 2, 0);
+  const middle = new three.Vector3(0, 1.5, 0);
   const orbit = new three.Spherical(11, 1.2, 0.35);
   let followed: Body | undefined;
   /** A held body stays at its `depth` along the pointer's ray. With none, the camera turns. */
@@ -66,6 +68,7 @@ serve(async () => {
       camera.updateProjectionMatrix();
       camera.position.setFromSpherical(orbit).add(middle);
       camera.lookAt(middle);
+      grid.centerUnder(middle);
       wireframe.update();
       lines.geometry.dispose();
       lines.geometry = new three.BufferGeometry().setFromPoints(ends.splice(0));

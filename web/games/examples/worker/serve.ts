@@ -62,14 +62,18 @@ function obey(stage: Stage): void {
   addEventListener("message", ({ data: order }: MessageEvent<Order>) => {
     switch (order.type) {
       case "start":
-        return evaluate(order.code, { ...stage.names, world: stage.world, keys, onFrame, say });
+        evaluate(order.code, { ...stage.names, world: stage.world, keys, onFrame, say });
+        break;
       case "frame":
-        return play(order.frame);
+        play(order.frame);
+        break;
       case "press":
       case "move":
-        return stage[order.type](order.spot);
+        stage[order.type](order.spot);
+        break;
       case "release":
-        return stage.grip.release();
+        stage.grip.release();
+        break;
       case "stop":
         stage.world.dispose();
         close();
