@@ -110,7 +110,12 @@ export function useBrowser(): Open {
   const errors: string[] = [];
 
   beforeAll(async () => {
-    const config = { configFile: join(games, "vite.config.ts"), logLevel: "warn" } as const;
+    // A build empties its folder, which must not hold the screenshots of other test files.
+    const config = {
+      build: { outDir: "build/tested" },
+      configFile: join(games, "vite.config.ts"),
+      logLevel: "warn",
+    } as const;
     await build(config);
     const server = await preview({ ...config, preview: { host: "127.0.0.1", port: 0 } });
     baseURL = server.resolvedUrls?.local[0] ?? "";
