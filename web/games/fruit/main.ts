@@ -1,6 +1,7 @@
 // Fruit merge: joins the rules, the canvas and the player.
 import { init } from "tumble-physics/2d";
-import { element, Hud, showDialog, showPoints, usesTouch } from "../common/hud.js";
+import { showDialog } from "../common/dialog.js";
+import { element, Hud, showPoints, usesTouch } from "../common/hud.js";
 import { play } from "../common/loop.js";
 import { onDrag } from "../common/pointer.js";
 import { jingle, tone } from "../common/sound.js";
@@ -22,7 +23,7 @@ await play<FruitState>(async () => {
   const canvas = element("canvas", "");
   const view = new FruitView(canvas);
   const hud = new Hud(restart);
-  const hint = usesTouch() ? "Drag, and let go to drop. Match two of a kind!" : "Click to drop. Match two of a kind!";
+  const hint = usesTouch() ? "Drag, and let go to drop.\nMatch two of a kind!" : "Click to drop.\nMatch two of a kind!";
   let best = recall("fruit");
   let game = newGame();
 
