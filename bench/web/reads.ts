@@ -23,7 +23,8 @@ function timeRead<Body>(bodies: readonly Body[], read: (body: Body) => unknown):
 
 // Each dimension takes the calls of 3D, and passes over the third coordinate.
 const dimensions = process.argv[2] ?? "3";
-const tumble = (await import(`../../../web/dist/${dimensions}d/index.js`)) as typeof Tumble;
+const entry = new URL(`../../../web/dist/${dimensions}d/index.js`, import.meta.url);
+const tumble = (await import(entry.href)) as typeof Tumble;
 const rapier = (await import(`@dimforge/rapier${dimensions}d-simd-compat`)) as typeof Rapier;
 await Promise.all([tumble.init(), rapier.init()]);
 
@@ -32,7 +33,9 @@ world.addBody({ type: "static" }).addCollider(tumble.Shape.plane());
 const peer = new rapier.World({ x: 0, y: -9.81, z: 0 });
 const places = Array.from({ length: count }, (_none, index) => ({ x: 2 * index, y: 0.5, z: 0 }));
 const ours = places.map((position) => world.addBody({ position }).addCollider(tumble.Shape.ball(0.5)).body);
-const theirs = places.map(({ x, y, z }) => peer.createRigidBody(rapier.RigidBodyDesc.dynamic().setTranslation(x, y, z)));
+const theirs = places.map(({ x, y, z }) =>
+  peer.createRigidBody(rapier.RigidBodyDesc.dynamic().setTranslation(x, y, z)),
+);
 world.advance(0.02);
 peer.step();
 
@@ -49,7 +52,10 @@ const show = (name: string, ...times: number[]): void =>
   console.log(name.padEnd(18), ...times.map((time) => time.toFixed(0).padStart(7)));
 console.log("ns".padEnd(18), " Tumble  Rapier");
 for (const [name, [own, other]] of Object.entries(reads)) show(name, timeRead(ours, own), timeRead(theirs, other));
-show("one of movedPoses", least(count, () => world.movedPoses()));
+show(
+  "one of movedPoses",
+  least(count, () => world.movedPoses()),
+);
 
 const silent = least(count, () => world.step());
 world.on("contactStay", (event) => (results[0] = event));

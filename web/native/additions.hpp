@@ -28,7 +28,7 @@ std::vector<std::optional<Hit<D>>> cast_rays(const BasicWorld<D>& self, List<Ray
 /// Those of `events()` that the last step gave. In an `afterStep` listener, this shows each event once.
 Events<D> step_events(const BasicWorld<D>& self);
 
-/// Leaves on the wire a count, and then each body with its pose.
+/// Leaves on the wire a count, and then the index, generation, serial and pose of each body.
 void write_moved_poses(const World<D>& self, bool interpolated);
 
 /// A right-handed turn about `axis` by `angle` radians.

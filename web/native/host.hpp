@@ -9,7 +9,7 @@
 
 namespace tumble::web {
 
-/// src/wire/wire.ts knows the places of the first seven fields.
+/// src/wire/wire.ts knows the places of the first eight fields.
 struct Host {
   double* wire;        ///< Arguments and results, each from its start.
   uint32_t capacity;   ///< Of the wire.
@@ -18,6 +18,7 @@ struct Host {
   uint32_t refused;    ///< The present call has been reported.
   uint32_t allocated;  ///< Bytes, during the present call.
   uint32_t timing;     ///< The stages of a step are timed.
+  double glance[7];    ///< A property of a body.
 
   void* (*allocate)(size_t alignment, size_t size);
   void (*release)(void* block);

@@ -47,7 +47,6 @@ void push_coordinates(const Vector& value) {
 
 }  // namespace
 
-/// Makes the wire at least so long, and keeps what has been put on it.
 [[clang::export_name("reserve")]] void reserve(uint32_t capacity) {
   Host& shared = host();
   if (capacity <= shared.capacity) return;

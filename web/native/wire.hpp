@@ -12,6 +12,8 @@ namespace tumble::web {
 
 double next();
 int next_int();
+/// Makes the wire at least so long, and keeps what has been put on it.
+void reserve(uint32_t capacity);
 void put(double value);
 void put_count(uint32_t value);
 

@@ -30,13 +30,4 @@ Events<D> step_events(const BasicWorld<D>& self) {
   return last;
 }
 
-void write_moved_poses(const World<D>& self, bool interpolated) {
-  const std::vector<Body<D>> bodies = self.moved_bodies();
-  put_count(bodies.size());
-  for (const Body<D>& body : bodies) {
-    push(body);
-    push(interpolated ? body.interpolated_pose() : body.pose());
-  }
-}
-
 }  // namespace tumble::web

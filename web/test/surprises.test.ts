@@ -32,6 +32,25 @@ describe.each(engines)("%s", (_name, engine) => {
     expect(() => gone.position).toThrow("Body.pose");
   });
 
+  test("the quick properties agree with the general calls", () => {
+    const { world, floor } = floored(engine);
+    const spin = (engine.dimensions === 3 ? v(1, 2, 3) : 2) as ReturnType<typeof v>;
+    const body = addBall(engine, world, v(1e6, 5), { velocity: v(1, 2), angularVelocity: spin });
+    body.addCollider(engine.Shape.ball(1), { position: v(1) });
+    expect([body.mass, floor.mass]).toEqual([body.massProperties.mass, floor.massProperties.mass]);
+    world.advance(0.06);
+    const { position, rotation, velocity, angularVelocity } = body.options();
+    expect([body.pose, body.position, body.rotation]).toEqual([{ position, rotation }, position, rotation]);
+    expect([body.velocity, body.angularVelocity, body.mass]).toEqual([
+      velocity,
+      angularVelocity,
+      body.massProperties.mass,
+    ]);
+    expect([body.awake, floor.awake]).toEqual([true, false]);
+    const poses = world.movedPoses();
+    expect([poses.bodies[0], poses.values[0]]).toEqual([body, body.interpolatedPose.position.x]);
+  });
+
   test("a name that is nearly one of the engine's events is refused", () => {
     const { world, floor } = floored(engine);
     const slips =

@@ -18,6 +18,7 @@ GROUPS = {
     "choosers": r"simd/.*",  # And each file that picks among kernels.
     # Where a step spends its time. These are compiled for speed, and all that follow for size.
     "hot_collision": r"(collision|geometry)/.*/(broad_phase|tree_walks|tree|support|gap|gjk)\.cpp",
+    "hot_reads": r"math/rotation\.cpp|world/step/clock\.cpp",  # What a frame does for each body that it draws.
     "world": r"world/.*",
     "geometry": r"(geometry|math|base)/.*",
     "motion": r"(dynamics|collision)/.*",
@@ -83,6 +84,7 @@ def engine_batches(dimension: str) -> dict[str, Batch]:
             group = next(group for group, pattern in GROUPS.items() if re.fullmatch(pattern, name.as_posix()))
             groups["choosers" if "TUMBLE_DISPATCH(" in file.read_text() else group].append(file)
     groups["native"] = [WEB / f"native/{name}.cpp" for name in NATIVE]
+    groups["hot_reads"].append(WEB / "native/reads.cpp")
     del groups["replaced"]
     kernels, choosers = groups.pop("kernels"), groups.pop("choosers")
 

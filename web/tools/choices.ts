@@ -109,6 +109,11 @@ export const stayMethodKeys = keys("BasicWorld::events step_events");
 /** Properties that also get a method which fills an object of the caller's, and so makes no garbage. */
 export const fillable =
   /^(Body|Character|Collider)::(pose|interpolated_pose|position|rotation|velocity|angular_velocity|bounds)$/;
+/** Properties that have a shorter way, in the order of `Glance` in native/reads.cpp. */
+export const glanced = [
+  ...keys(members("Body", "position rotation pose velocity angular_velocity interpolated_pose awake mass")),
+];
+
 /** Methods that get such a method for the first field of their result. */
 export const firstFieldFillable = keys("Vehicle::wheel");
 

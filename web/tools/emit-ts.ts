@@ -238,8 +238,9 @@ export class ModuleWriter {
       return [this.codec(this.plan.isFlagged(parameter) ? `codecs.optional(${codec})` : codec), names[place] ?? ""];
     });
     const codec = result ?? this.codec(this.types.codec(binding.result, binding.name));
+    const glance = choices.glanced.indexOf(binding.key);
     const call = isQuestion(binding)
-      ? `(askOf(this, ${binding.index}), ${codec}.read() as never)`
+      ? `(${glance < 0 ? "" : `glanceAt(this, ${glance}) || `}askOf(this, ${binding.index}), ${codec}.read() as never)`
       : `call(${[binding.index, codec, ...self, ...values].join(", ")})`;
 
     if (choices.remembered.has(binding.key))

@@ -39,7 +39,7 @@ JOINT_SETS = ("LoopJoints", "CarriedGears", "DirectJoints", "TreeJoints")
 LARGE_EXTRAS = ("ballistics", "portable", "draw")
 
 # What a base exports besides its calls.
-SERVICE = ["reserve", "destroy", "serve", "__wasm_call_ctors"]
+SERVICE = ["reserve", "glance", "destroy", "serve", "__wasm_call_ctors"]
 # What no call reaches until a part has been used, and others therefore leave out: functions, and tables of kernels. The
 # engine must test for that before it calls one.
 ONLY_AFTER = {

@@ -6,11 +6,11 @@ import { entriesOf, featuresOf } from "./layout.js";
 
 /** In KB of 1,024 bytes, WebAssembly and JavaScript together. */
 const limits: Readonly<Record<string, number>> = {
-  "2d/index": 282,
-  "3d/index": 365,
-  "2d/lean": 158,
+  "2d/index": 284,
+  "3d/index": 368,
+  "2d/lean": 160,
   "3d/lean": 300,
-  "2d/collision": 71,
+  "2d/collision": 72,
   "3d/collision": 100,
 };
 

@@ -51,16 +51,6 @@ void Space::plan_ids(std::span<const Id> body_ids, std::span<const Id> collider_
   state_.fat_bounds.resize(collider_ids.size());
 }
 
-Position Space::center(uint32_t body) const {
-  const Placement& at = state_.motions[body].at;
-  return to_position(at.high) + at.low + state_.bodies[body].center_rest;
-}
-
-Pose Space::body_pose(uint32_t body) const {
-  const Rotation& rotation = state_.motions[body].at.rotation;
-  return {center(body) - rotation * state_.bodies[body].local_center, rotation};
-}
-
 Pose Space::collider_pose(uint32_t collider) const {
   const ColliderRecord& record = state_.colliders[collider];
   return Pose{center(record.body), state_.motions[record.body].at.rotation} * record.from_center;

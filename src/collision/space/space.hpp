@@ -146,8 +146,14 @@ class Space {
     state_.pairs.edit(pair).overlap_only = true;
   }
 
-  [[nodiscard]] Position center(uint32_t body) const;
-  [[nodiscard]] Pose body_pose(uint32_t body) const;
+  [[nodiscard]] Position center(uint32_t body) const {
+    const Placement& at = state_.motions[body].at;
+    return to_position(at.high) + at.low + state_.bodies[body].center_rest;
+  }
+  [[nodiscard]] Pose body_pose(uint32_t body) const {
+    const Rotation& rotation = state_.motions[body].at.rotation;
+    return {center(body) - rotation * state_.bodies[body].local_center, rotation};
+  }
   [[nodiscard]] Pose collider_pose(uint32_t collider) const;
   [[nodiscard]] const Geometry& geometry(uint32_t collider) const {
     return state_.shapes.geometry(state_.colliders[collider].shape);

@@ -1,5 +1,4 @@
 // The car: its body and wheels, and how a stick or four keys drive it.
-import "tumble-physics/3d/vehicles";
 
 import { type Body, Shape, type Vec, type Vehicle, type World } from "tumble-physics/3d";
 import { add, distance, rotationFromAxisAngle } from "tumble-physics/3d/math";

@@ -1,6 +1,4 @@
 // The rules of the archery range. It knows nothing of the page.
-import "tumble-physics/3d/characters";
-import "tumble-physics/3d/joints";
 
 import {
   allCategories,

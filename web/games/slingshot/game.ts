@@ -1,5 +1,4 @@
 // The rules of one level of the slingshot. It knows nothing of the page.
-import "tumble-physics/2d/forces";
 
 import { type Body, type ContactEvent, Shape, type Vec, World } from "tumble-physics/2d";
 import { predictTrajectory } from "tumble-physics/2d/ballistics";

@@ -27,6 +27,7 @@ const enum Host {
   Refused,
   Allocated,
   Timing,
+  Glance = 264,
 }
 
 type Export = (...values: number[]) => void;
@@ -205,6 +206,14 @@ export function ask(index: number, link: number, slot: number, generation: numbe
   rewind();
 }
 
+let glanceExport: ((...values: number[]) => number) | undefined;
+
+/** @internal If this succeeds, the values are next to be taken. It allocates nothing, so the views stay good. */
+export function glance(link: number, slot: number, serial: number, what: number): boolean {
+  at = Host.Glance >> 1;
+  return glanceExport?.(link, slot, serial, what) === 1;
+}
+
 /** @internal Runs something once C++ is not running, which may be at once. */
 export function whenIdle(work: () => void): void {
   if (depth === 0) work();
@@ -311,5 +320,7 @@ export async function install(module: WebAssembly.Module): Promise<void> {
   if (!service.reserve || !exports.serve) exports.__wasm_call_ctors?.();
   service.reserve ??= exports.reserve;
   service.destroy ??= exports.destroy;
+  glanceExport ??= exports.glance as typeof glanceExport;
+  rewind();
   for (const name in exports) if (Number(name) >= 0) calls[Number(name)] = exports[name];
 }

@@ -2,7 +2,7 @@
 import { mismatch } from "./codecs.js";
 import type { BasicWorld, Body, Collider, JointBreakEvent, Listener, ListenOptions } from "./collision-calls.js";
 import { type AnyListener, Emitter } from "./events.js";
-import { ask, claim, type Codec, put, stack, take, takeInt, TumbleError } from "./wire.js";
+import { ask, claim, type Codec, glance, put, stack, take, takeInt, TumbleError } from "./wire.js";
 import type { WorldCore } from "./world-core.js";
 
 /** @internal By the link that their handles know them by. */
@@ -203,6 +203,14 @@ export function linkOf(world: WorldCore): number {
 export function askOf(handle: Handle, call: number): void {
   ask(call, linkOf(handle.world), handle._index, handle._generation, handle._serial);
 }
+
+/** @internal As `askOf`, for one of a body's most wanted properties. If it fails, `askOf` will tell why. */
+export const glanceAt = (body: Handle, what: number): boolean =>
+  body.world._address !== 0 && glance(body.world._link, body._index, body._serial, what);
+
+/** @internal Takes a body from the wire, as `write_moved_poses` puts it there. */
+export const takeBodyOf = (world: BasicWorld): Body =>
+  (world._slots[2 * bodyKind] ??= new Slots())._find(world, bodyKind, takeInt(), takeInt(), take()) as Body;
 
 /** @internal */
 export function handleCodec(kind: number): Codec<Handle | null> {

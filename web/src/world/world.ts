@@ -1,7 +1,7 @@
 // A simulated world, and the poses of the bodies that it has moved.
 import type { Body } from "./collision-calls.js";
 import { newWorld, type Stats, WorldCalls, type WorldOptions } from "./dynamics-calls.js";
-import { handleCodec } from "./handle.js";
+import { takeBodyOf } from "./handle.js";
 import { poseStride } from "./space.js";
 import { startTiming, take, takeInt } from "./wire.js";
 import { Adopted } from "./world-core.js";
@@ -17,8 +17,6 @@ export interface MovedPoses {
   /** Whose they are. */
   readonly bodies: readonly Body[];
 }
-
-const bodyCodec = handleCodec(1);
 
 /** A simulated world. It owns every body, collider and joint, and steps them. */
 export class World extends WorldCalls {
@@ -50,7 +48,7 @@ export class World extends WorldCalls {
     if (poses.values.length < count * poseStride) poses.values = new Float64Array(2 * count * poseStride);
     const { values, bodies } = poses;
     for (let index = 0, place = 0; index < count; index++) {
-      bodies[index] = bodyCodec.read() as Body;
+      bodies[index] = takeBodyOf(this);
       for (let value = 0; value < poseStride; value++) values[place++] = take();
     }
     return poses;

@@ -1,6 +1,6 @@
 // A 2D run: debug drawing on a canvas.
-import * as engine from "tumble-physics/2d/all";
-import type { Body, Vec } from "tumble-physics/2d/all";
+import * as engine from "tumble-physics/2d";
+import type { Body, Vec } from "tumble-physics/2d";
 import { drawOnCanvas } from "tumble-physics/2d/canvas";
 import { add } from "tumble-physics/2d/math";
 import type { Spot } from "../messages.js";

@@ -1,7 +1,7 @@
 // A 3D run: debug drawing with three.js, and a camera that a drag of the background turns.
 import * as three from "three";
-import * as engine from "tumble-physics/3d/all";
-import type { Body, Vec } from "tumble-physics/3d/all";
+import * as engine from "tumble-physics/3d";
+import type { Body, Vec } from "tumble-physics/3d";
 import { DebugLines } from "tumble-physics/3d/three";
 import { clamp } from "../../common/numbers.js";
 import type { Spot } from "../messages.js";
