@@ -77,7 +77,8 @@ test.each(Object.entries(commands))(
 
     const home = mkdtempSync(join(folder, "home"));
     write(join(name, home.slice(folder.length)), { "user.js": offline });
-    const [program = "", ...words] = [...commandOf(home), `${await serve(project)}/${name}/index.html`];
+    const [program = "", ...words] = commandOf(home);
+    words.push(`${await serve(project)}/${name}/index.html`);
     const browser = spawn(program, words, { detached: true, stdio: "ignore", env: { ...process.env, HOME: home } });
     const ended = new Promise((_resolve, reject) => {
       browser.on("error", reject).on("exit", (status) => reject(new Error(`${program} ended with ${status}`)));

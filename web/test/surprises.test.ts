@@ -1,7 +1,7 @@
 // What a JavaScript programmer would take for granted.
 import { describe, expect, test } from "vitest";
 
-import { addBall, engines, floored, run, v } from "./support/engines.js";
+import { addBall, engines, floored, isDeep, run, v } from "./support/engines.js";
 
 describe.each(engines)("%s", (_name, engine) => {
   test("anything can be removed twice, and after its world is gone", () => {
@@ -34,7 +34,7 @@ describe.each(engines)("%s", (_name, engine) => {
 
   test("the quick properties agree with the general calls", () => {
     const { world, floor } = floored(engine);
-    const spin = (engine.dimensions === 3 ? v(1, 2, 3) : 2) as ReturnType<typeof v>;
+    const spin = (isDeep(engine) ? v(1, 2, 3) : 2) as ReturnType<typeof v>;
     const body = addBall(engine, world, v(1e6, 5), { velocity: v(1, 2), angularVelocity: spin });
     body.addCollider(engine.Shape.ball(1), { position: v(1) });
     expect([body.mass, floor.mass]).toEqual([body.massProperties.mass, floor.massProperties.mass]);

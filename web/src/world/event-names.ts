@@ -8,7 +8,7 @@ function isOneSlipFrom(a: string, b: string): boolean {
   let at = 0;
   while (at < a.length && a[at] === b[at]) at++;
   const [x, y] = [a.slice(at), b.slice(at)];
-  const exchanged = x[0] === y[1] && x[1] === y[0] && x.slice(2) === y.slice(2);
+  const exchanged = x.charAt(1) + x.charAt(0) + x.slice(2) === y;
   return exchanged || x.slice(1) === y || x === y.slice(1) || x.slice(1) === y.slice(1);
 }
 

@@ -209,8 +209,8 @@ export const glanceAt = (body: Handle, what: number): boolean =>
   body.world._address !== 0 && glance(body.world._link, body._index, body._serial, what);
 
 /** @internal Takes a body from the wire, as `write_moved_poses` puts it there. */
-export const takeBodyOf = (world: BasicWorld): Body =>
-  (world._slots[2 * bodyKind] ??= new Slots())._find(world, bodyKind, takeInt(), takeInt(), take()) as Body;
+export const takeBodyOf = (world: BasicWorld): Handle =>
+  (world._slots[2 * bodyKind] ??= new Slots())._find(world, bodyKind, takeInt(), takeInt(), take());
 
 /** @internal */
 export function handleCodec(kind: number): Codec<Handle | null> {
