@@ -48,6 +48,7 @@ export class World extends WorldCalls {
     if (poses.values.length < count * poseStride) poses.values = new Float64Array(2 * count * poseStride);
     const { values, bodies } = poses;
     for (let index = 0, place = 0; index < count; index++) {
+      // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Its kind chose that class.
       bodies[index] = takeBodyOf(this) as Body;
       for (let value = 0; value < poseStride; value++) values[place++] = take();
     }
