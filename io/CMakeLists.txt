@@ -6,7 +6,9 @@ find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "^src/import/")
 add_library(tumble_io)
-tumble_add_batches(tumble_io "${sources}" scene "src/scene/" save "src/save/" mesh "src/mesh/" text "src/")
+# actions.cpp instantiates one member of a class that group.cpp instantiates whole, which clang refuses in one batch.
+tumble_add_batches(tumble_io "${sources}"
+  actions "src/scene/actions" scene "src/scene/" save "src/save/" mesh "src/mesh/" text "src/")
 add_library(tumble::io ALIAS tumble_io)
 tumble_target_defaults(tumble_io)
 tumble_precompile_standard_headers(tumble_io)
