@@ -77,7 +77,7 @@ class GameAllocator : public testing::Test {
   void SetUp() override { set_allocator(&game); }
   void TearDown() override {
     set_allocator(nullptr);
-    EXPECT_GT(game.calls, 0U);
+    EXPECT_TRUE(game.calls > 0 || IsSkipped());
     EXPECT_EQ(game.held, 0U);
     EXPECT_EQ(game.mismatches, 0U);
   }
