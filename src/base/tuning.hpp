@@ -98,8 +98,11 @@ inline constexpr float steadying = 0.75f;
 inline constexpr float turning_miss = 0.5f, linear_miss = 0.05f;
 /// In so many solves of a substep, rows may let go as well as take hold. Later they only take hold, which cannot cycle.
 inline constexpr int free_rounds = 3;
-/// And after so many the answer stands.
+/// And after so many the answer stands. For the first half of them, a joint may still give way at its maximum force.
 inline constexpr int max_rounds = 16;
+
+/// The square of the cosine between a joint's force and its slip, above which the slip counts as straight.
+inline constexpr float straight_slip = 0.9998f;
 
 /// Two anchored trees become one if at most this many joints lie between them. At half, a ladder's middle is soft; at
 /// double, narrow nets lose their threads.
@@ -120,6 +123,9 @@ inline constexpr int mending_sweeps = 8;
 /// intervals. At double, the loops of a cart ring as they take over.
 inline constexpr float linkage_release = 0.1f;
 inline constexpr uint8_t linkage_reviews = 4;
+/// In a substep a linkage's rows may add the energy that it has at so many metres a second, which lifts a heavy load
+/// back from where it has sagged to. At a tenth, the load stays down.
+inline constexpr double linkage_mending_speed = 0.1;
 
 // Effort.
 
@@ -145,6 +151,9 @@ inline constexpr float bracing = 10;
 inline constexpr uint64_t review_interval = 4, long_interval = 16;
 /// An island is calm after so many reviews in a row have changed nothing.
 inline constexpr uint8_t restless_reviews = 3;
+/// Soft contacts throw a heavy body back from a light one with a restitution of about one less this over the root of
+/// their mass ratio. A rebound of more than so many metres a second is worth a direct solve.
+inline constexpr float ringing_damping = 3, least_ringing = 0.1f;
 /// A new island's loads are foreseen this many times over, for contacts off a body's centre and for the shock of a load
 /// that comes all at once. At half, books on the point of tipping fall.
 /// An island of less work than the second figure can afford more caution.

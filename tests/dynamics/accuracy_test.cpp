@@ -63,9 +63,22 @@ TEST_P(Accuracy, HeavyBodyStandsOnLightOne) {
   world.add_ground();
   world.add(block(), {.position = at(0, size / 2), .mass = 1});
   const float x = random.between(-0.1f, 0.1f) * size;
-  const Body heavy = world.add(block(), {.position = at(x, 1.6f * size), .mass = spread(20, 1000)});
+  const float mass = spread(20, 1000);
+  const Body heavy = world.add(block(), {.position = at(x, 1.6f * size), .mass = mass});
   world.run(1 + 3 * beat());
   EXPECT_LT(length(heavy.position() - at(x, 1.5f * size)), 0.01f * size + 0.001f);
+}
+
+TEST_P(Accuracy, HeavyBodyDoesNotBounceOffLightOne) {
+  TestWorld world(options());
+  world.add_ground();
+  world.add(block(), {.position = at(0, size / 2), .mass = 1});
+  const float mass = spread(20, 300), speed = spread(2, 6);
+  const Body heavy = world.add(block(), {.position = at(0, 1.6f * size), .velocity = vec(0, -speed), .mass = mass});
+  for (int step = 0; step < hertz; ++step) {
+    world.step();
+    ASSERT_LT(heavy.velocity().y, 0.25f * speed) << mass << " kg at " << speed << " m/s";
+  }
 }
 
 TEST_P(Accuracy, ColumnStands) {

@@ -25,8 +25,8 @@ Shape ribbon(const std::vector<Vec>& points) {
 }
 
 /// A closed box 2 m across that turns about Z.
-Body add_drum(TestWorld& world, BodyType type, float spin) {
-  const Body drum = world.add_body({.type = type, .angular_velocity = about_z(spin), .mass = 500});
+Body add_drum(TestWorld& world, BodyType type, float spin, float mass = 500) {
+  const Body drum = world.add_body({.type = type, .angular_velocity = about_z(spin), .mass = mass});
   for (int axis = 0; axis < dimensions; ++axis) {
     for (const float side : {-1.02f, 1.02f}) {
       Vec size = Vec::all(2.08f), place;
@@ -65,9 +65,10 @@ TEST(Curve, ACrateInACentrifugeKeepsItsPlace) {
 }
 
 TEST(Curve, NothingLeavesAFastDrum) {
-  for (const float rate : {30.0f, 60.0f}) {
+  using enum BodyType;
+  for (const auto& [type, rate] : {std::pair(Kinematic, 30.0f), {Kinematic, 60}, {Dynamic, 30}}) {
     TestWorld world({.time_step = 1 / rate});
-    const Body drum = add_drum(world, BodyType::Kinematic, 8);
+    const Body drum = add_drum(world, type, 8, 5);
     const Shape shapes[] = {Shape::ball(0.03f), cube(0.06f), Shape::capsule(0.01f, 0.1f)};
     for (int row = 0; row < 5; ++row) {
       for (int i = 0; i < 5; ++i)

@@ -30,6 +30,13 @@ class Passive : public testing::TestWithParam<int> {
     return kind == 0 ? Shape::ball(size / 2) : kind == 1 ? Shape::capsule(size / 4, size / 2) : cube(0.55f * size);
   }
 
+  /// The draws are in statements of their own, since compilers take a call's arguments in different orders.
+  Body add_body(float size, const Position& place, float heaviest) {
+    const ColliderOptions surface = material();
+    const BodyOptions options{.position = place, .rotation = random.rotation(), .mass = spread(1, heaviest)};
+    return world.add(shape(size), options, surface);
+  }
+
   /// It starts with no stretch, and any motor is a brake.
   JointOptions joint(const Body& a, const Body& b, const Position& between) {
     using enum JointType;
@@ -81,8 +88,7 @@ TEST_P(Passive, AssemblyGainsNoEnergy) {
   for (int i = 0, count = 4 + int(random.below(20)); i < count; ++i) {
     const Body last = bodies.empty() ? Body{} : bodies[bodies.size() - 1 - random.below(uint32_t(std::min(i, 2)))];
     const Position place = at(0.7 * i, 3) + random.vec(0.1f), between = place - vec(0.35f);
-    bodies.push_back(world.add(
-        shape(0.45f), {.position = place, .rotation = random.rotation(), .mass = spread(1, heaviest)}, material()));
+    bodies.push_back(add_body(0.45f, place, heaviest));
     if (last || chance(2)) world.add_joint(joint(last, bodies.back(), between));
     if (i > 2 && chance(6))
       world.add_joint(joint(chance(3) ? Body{} : bodies[size_t(i) - 3], bodies.back(), between - vec(0.5f, 0.5f)));
@@ -95,7 +101,7 @@ TEST_P(Passive, HeapGainsNoEnergy) {
   const float heaviest = spread(2, 1e4f), size = spread(0.1f, 3);
   for (int i = 0, count = 4 + int(random.below(30)); i < count; ++i) {
     const Position place = at(i % 2 * 1.1 * size, (0.6 + i / 2 * 1.1) * size) + random.vec(0.04f * size);
-    world.add(shape(size), {.position = place, .rotation = random.rotation(), .mass = spread(1, heaviest)}, material());
+    add_body(size, place, heaviest);
   }
   expect_no_gain();
 }
@@ -104,9 +110,11 @@ TEST_P(Passive, StackUnderALoadGainsNoEnergy) {
   world.add_ground();
   const float size = spread(0.1f, 3);
   const int base = 1 + int(random.below(5)), height = 1 + int(random.below(4));
-  for (int i = 0; i < base * height; ++i)
+  for (int i = 0; i < base * height; ++i) {
+    const ColliderOptions surface = material();
     world.add(cube(size), {.position = at(i % base * 1.02 * size, (i / base + 0.5) * size), .mass = spread(1, 3)},
-              material());
+              surface);
+  }
   world.add(
       Shape::box(vec(float(base) * size, size, size)),
       {.position = at((base - 1) * 0.5 * size, (height + random.between(0.5f, 2)) * size), .mass = spread(10, 1e5f)});
@@ -114,8 +122,8 @@ TEST_P(Passive, StackUnderALoadGainsNoEnergy) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, Passive, testing::Range(0, 40));
-// These have stiff springs that close loops, and linkages that pass their dead points.
-INSTANTIATE_TEST_SUITE_P(Loops, Passive, testing::Values(183, 339, 585, 587));
+// These have stiff springs that close loops, linkages that pass their dead points, and joints that give way.
+INSTANTIATE_TEST_SUITE_P(Loops, Passive, testing::Values(118, 125, 183, 339, 408, 585, 587, 683, 1085, 1242, 1307));
 
 }  // namespace
 }  // namespace tumble::test

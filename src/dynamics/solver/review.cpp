@@ -14,6 +14,13 @@ float direct_work(uint32_t contacts, int32_t loops) {
   return tuning::direct_work * (float(contacts) + square(float(max(loops, 0))) / 4);
 }
 
+// Warm starting makes a light body between a heavy one and the ground a spring with little damping, at any substep.
+bool rings(const SolverContext& context, const Strain& strain, float mass_share) {
+  const auto velocity = [&](int side) { return context.motions[context.bodies[strain.slot[side]]].velocity; };
+  const float restitution = 1 - tuning::ringing_damping * sqrt(mass_share);
+  return restitution * length(velocity(0) - velocity(1)) > tuning::least_ringing * context.settings.meter;
+}
+
 }  // namespace
 
 void Review::find_errors(const Dynamics& dynamics, const GroupStep& step) {
@@ -57,6 +64,9 @@ void Review::find_errors(const Dynamics& dynamics, const GroupStep& step) {
     }
     if (strain.kind != StrainKind::OfContact) continue;
     light.error = max(light.error, error);
+    if (error > 1 && !light.direct && !light.jointed && rings(context, strain, share) &&
+        !std::exchange(light.rings, true))
+      islands[a.root].ringing_contacts += count_colors(dynamics.contacts.colors(context.bodies[&light - bodies]));
     for (Body* body : {&a, &b}) body->bears |= error > 0;
     heavy.error = max(heavy.error, error * share);
     islands[a.root].direct_contacts += (a.direct || b.direct) && error > 0 ? 1 : 0;
@@ -236,10 +246,13 @@ void Review::decide(Tally& tally, int level, float budget, bool may_rerun) {
       (work + padding + direct_work(island.direct_contacts, 0) * direct_price) * substep_ratio_at(level);
   Plan& plan = tally.plan = best_plan(tally, work, padding, direct_price, budget);
 
+  const float damping = direct_work(island.ringing_contacts, 0) * substep_ratio_at(plan.level);
+  tally.damps = damping > 0 && !island.wary && !island.jammed && plan.work + damping <= allowed_work(work, budget);
+
   const bool saves = plan.work <= tuning::worthwhile_saving * spent;
-  const bool urgent = tally.error > 1 || island.jammed || (island.unsettled && saves);
+  const bool urgent = tally.error > 1 || tally.damps || island.jammed || (island.unsettled && saves);
   const bool improves = tally.error > tuning::rerun_error && plan.shortfall + 2 <= tally.need - level;
-  const bool mends = improves || island.jammed || (island.unsettled && saves);
+  const bool mends = improves || tally.damps || island.jammed || (island.unsettled && saves);
   tally.reruns = may_rerun && can_rerun(work, budget) && (mends || island.loop_error > tuning::rerun_error);
   // A load that has gone for a moment, as in a bounce, may be back soon.
   if (island.in_turn) island.spare = saves ? island.spare + clamp(level - plan.level, 1, tuning::patience / 2) : 0;
@@ -264,7 +277,7 @@ void Review::apply(Dynamics& dynamics, const GroupStep& step) {
     if (island.tally != none && tallies_[island.tally].adopted) {
       const Tally& tally = tallies_[island.tally];
       effort.level = uint8_t(tally.plan.level);
-      effort.direct = !body.jointed && body.need > tally.plan.direct_above ? 1 : 0;
+      effort.direct = (!body.jointed && body.need > tally.plan.direct_above) || (body.rings && tally.damps) ? 1 : 0;
       const int left = min(tally.plan.level + tally.plan.shortfall, level_count - 1);
       effort.error = min(tally.error, gain_at(left) / gain_at(tally.plan.level) / tuning::plan_margin);
     }

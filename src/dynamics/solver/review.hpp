@@ -33,6 +33,7 @@ class Review {
     bool jammed;
     bool jams;  ///< It has just been found to be.
     bool direct;
+    bool rings;  ///< It is hit by a far heavier body, which only a direct solve does not throw back.
     bool links;  ///< It asks for its linkage to be solved directly.
   };
   /// By the slot of its root.
@@ -43,6 +44,7 @@ class Review {
     float loop_error;  ///< The worst of those that a direct solve of their linkage will mend.
     float alarm;
     uint32_t direct_contacts;
+    uint32_t ringing_contacts;
     uint32_t widest;  ///< The most contacts of any body.
     float largest;    ///< Of the amounts that were added up,
     uint64_t parts;   ///< and their sum in 2^-20 of that.
@@ -78,6 +80,7 @@ class Review {
     int need;
     Class classes[level_count];
     Plan plan;
+    bool damps;  ///< The bodies that ring are solved directly too.
     bool adopted;
     bool reruns;
   };

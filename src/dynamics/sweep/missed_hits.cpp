@@ -75,6 +75,9 @@ void Sweeper::run(std::span<const uint32_t> near_spinners, Workers& workers) {
   });
   leniency_ = 0;
 
+  // The largest go first, since what they dwarf goes with them to wherever they end.
+  sort_by(stops_,
+          [&](const Hit& hit) { return std::pair(-dynamics_.bodies.response(body_of(hit)).max_extent, body_of(hit)); });
   bodies_.clear();
   for (const Hit& hit : stops_) marks[bodies_.emplace_back(body_of(hit))] = 1;
   for (const Hit& hit : stops_) put_back(hit);

@@ -11,9 +11,9 @@ Pose Sweeper::pose_after(const Hit& hit) const {
   const uint32_t other = space_.collider(hit.collider[0]).body, body = space_.collider(hit.collider[1]).body;
   Pose pose = center_pose(hit.then[1].at);
   // Or hit after hit would work it through.
-  if (!space_.is_dynamic(other) || spins_around(hit.collider[0], body))
+  if (!space_.is_dynamic(other) || dwarfs(hit.collider[0], body))
     pose.position = pose.position + hit.normal * hit.depth;
-  if (!space_.body(other).awake || marks_[other] != 0) return pose;
+  if (!space_.body(other).awake || (marks_[other] != 0 && !dwarfs(hit.collider[0], body))) return pose;
   // It goes on with an obstacle that does, and is not left behind in its path.
   const Pose then = center_pose(hit.then[0].at);
   Pose now = center_pose(space_.motion(other).at);
@@ -39,6 +39,15 @@ std::optional<Pose> Sweeper::pose_beside(const Hit& hit) const {
   return pose;
 }
 
+bool Sweeper::is_beside_moving_wall(uint32_t body) const {
+  bool found = false;
+  space_.for_body_pairs(body, [&](uint32_t pair, int side) {
+    const uint32_t obstacle = space_.pair(pair).collider[1 - side];
+    found |= space_.body(space_.collider(obstacle).body).awake && dwarfs(obstacle, body);
+  });
+  return found;
+}
+
 void Sweeper::put_back(Hit hit) {
   const uint32_t body = space_.collider(hit.collider[1]).body;
   Pose pose = pose_after(hit);
@@ -52,6 +61,9 @@ void Sweeper::put_back(Hit hit) {
     const uint32_t last = space_.collider(hit.collider[0]).body;
     Hit next;
     sweep_leg(body, {hit.time, 1, center_pose(hit.then[1].at), pose, {}, true}, BodyType::Kinematic, next, last);
+    // Its path to the hit is a guess, and may have led into such a wall already.
+    if (next.collider[0] == none && turn == 0 && is_beside_moving_wall(body))
+      sweep_leg(body, {0, 1, center_pose(hit.start[1]), pose, {}, true}, BodyType::Kinematic, next, last);
     if (next.collider[0] == none) break;
     hit = next;
     pose = pose_after(hit);

@@ -15,6 +15,13 @@ bool Sweeper::spins_around(uint32_t obstacle, uint32_t body) const {
          std::ranges::binary_search(near_spinners_, body);
 }
 
+/// Whether the obstacle is a floor or a wall to the body, even if it is loose.
+bool Sweeper::dwarfs(uint32_t obstacle, uint32_t body) const {
+  const Response& response = dynamics_.bodies.response(body);
+  return space_.extent(obstacle).radius > 4 * max(response.max_extent, response.sweep_distance) ||
+         spins_around(obstacle, body);
+}
+
 bool Sweeper::may_block(uint32_t obstacle, uint32_t collider) const {
   const ColliderRecord &a = space_.collider(obstacle), &b = space_.collider(collider);
   if (!a.is_solid() || !space_.filters_allow(collider, obstacle) || dynamics_.keeps_apart(b.body, a.body)) return false;
@@ -29,9 +36,8 @@ bool Sweeper::may_block(uint32_t obstacle, uint32_t collider) const {
     blocks |= dynamics_.contacts.entry(contact).disabled == 0;
     bore |= dynamics_.contacts.impulses(contact).total_normal > 0;
   });
-  // Between two loose bodies, an overlap is then the give of their contact. A far larger one is a floor like any other.
-  const bool is_floor = space_.extent(obstacle).radius > 4 * dynamics_.bodies.response(b.body).max_extent;
-  return blocks && !(yields && bore && !is_floor && !spins_around(obstacle, b.body));
+  // Between two loose bodies, an overlap is then the give of their contact.
+  return blocks && !(yields && bore && !dwarfs(obstacle, b.body));
 }
 
 bool Sweeper::may_reach(uint32_t obstacle, uint32_t collider, const Tube& other, const Tube& own) const {
@@ -148,7 +154,8 @@ void Sweeper::sweep_leg(uint32_t body, const Leg& leg, BodyType loosest, Hit& hi
     const Aabb box = placed(TUMBLE_DIM::swept({Vec::all(-tube.radius), Vec::all(tube.radius)}, tube.travel), tube.from);
     const auto visit = [&](uint32_t obstacle) {
       if (space_.collider(obstacle).body == ignored) return true;
-      if (space_.body(space_.collider(obstacle).body).type <= loosest || spins_around(obstacle, body))
+      if (space_.body(space_.collider(obstacle).body).type <= loosest ||
+          (leg.is_free ? dwarfs(obstacle, body) : spins_around(obstacle, body)))
         sweep_against(obstacle, collider, leg, tube, hit);
       return true;
     };

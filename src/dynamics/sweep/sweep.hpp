@@ -68,6 +68,7 @@ class Sweeper {
 
   // sweep.cpp: finding the hits.
   [[nodiscard]] bool spins_around(uint32_t obstacle, uint32_t body) const;
+  [[nodiscard]] bool dwarfs(uint32_t obstacle, uint32_t body) const;
   [[nodiscard]] bool may_block(uint32_t obstacle, uint32_t collider) const;
   [[nodiscard]] bool may_reach(uint32_t obstacle, uint32_t collider, const Tube& other, const Tube& own) const;
   [[nodiscard]] bool may_pass_loose_bodies(uint32_t body) const;
@@ -75,7 +76,7 @@ class Sweeper {
   [[nodiscard]] bool is_carried(uint32_t body, uint32_t carrier) const;
   void sweep_within(uint32_t obstacle, uint32_t collider, Hit& hit) const;
   void sweep_against(uint32_t obstacle, uint32_t collider, const Leg& leg, const Tube& tube, Hit& hit) const;
-  /// Against bodies of that type and of those before it.
+  /// Against bodies of that type and of those before it, and on a free leg against all that dwarf the body.
   void sweep_leg(uint32_t body, const Leg& leg, BodyType loosest, Hit& hit, uint32_t ignored = none) const;
   [[nodiscard]] Hit sweep(uint32_t body) const;
   void find_hits(Workers& workers);
@@ -87,6 +88,7 @@ class Sweeper {
   // put_back.cpp.
   [[nodiscard]] Pose pose_after(const Hit& hit) const;
   [[nodiscard]] std::optional<Pose> pose_beside(const Hit& hit) const;
+  [[nodiscard]] bool is_beside_moving_wall(uint32_t body) const;
   void put_back(Hit hit);
   [[nodiscard]] bool is_plain(const Hit& hit) const;
   void rebound(const Hit& hit);

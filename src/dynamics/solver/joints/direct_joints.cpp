@@ -79,7 +79,7 @@ void DirectJoints::solve_all(GroupStep& step, bool factored) {
     for (int round = 1;; ++round) {
       kernels_->give_links(pass, false);
       if (!factored || round > 1) system.factor(pass.context);
-      system.solve(pass.context, false);
+      system.solve(pass.context);
       if (!kernels_->revise_links(pass, round)) break;
     }
     system.end(pass.context, false);
@@ -90,7 +90,7 @@ void DirectJoints::relax(GroupStep& step) {
   for_jobs(step, [&](const Job& /*job*/, LinkageSystem& system, const JointPass& pass) {
     system.begin(pass.context, true);
     kernels_->give_links(pass, true);
-    system.solve(pass.context, true);
+    system.relax(pass.context);
     passes().relax(pass);
     system.end(pass.context, true);
     if (pass.substep == pass.context.settings.substeps - 1) system.spread_overflows(pass.context);

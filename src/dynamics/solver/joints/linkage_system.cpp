@@ -1,5 +1,7 @@
 #include "dynamics/solver/joints/linkage_system.hpp"
 
+#include "base/tuning.hpp"
+
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
@@ -38,10 +40,12 @@ void LinkageSystem::prepare(const JointContext& context, const Linkages& all, co
                             uint32_t first_entry) {
   links_ = linkage.links.of(all.links);
   first_entry_ = first_entry;
+  mass_ = 0;
   bodies_.clear();
   matrix_.clear();
   for (const auto& [body, first_neighbour] : linkage.members.of(all.members)) {
     Body& own = bodies_.emplace_back(Body{context.slot_of_body[body]});
+    mass_ += reciprocal_or_zero(max_coordinate(context.frames[own.slot].inverse_mass));
     for (int i = 0; i < freedoms; ++i) {
       own.scale[i] = i < dim ? sqrt(context.frames[own.slot].inverse_mass[i]) : 1;
       matrix_.add_row(first_neighbour * freedoms);
@@ -88,7 +92,7 @@ void LinkageSystem::factor(const JointContext& context) {
   matrix_.factor();
 }
 
-void LinkageSystem::solve(const JointContext& context, bool relaxing) {
+double LinkageSystem::solve(const JointContext& context, bool relaxing) {
   for (size_t index = 0; index < bodies_.size(); ++index) {
     const Body& body = bodies_[index];
     for (int i = 0; i < freedoms; ++i) {
@@ -105,6 +109,7 @@ void LinkageSystem::solve(const JointContext& context, bool relaxing) {
     }
   });
   matrix_.solve(velocities_);
+  double work = 0;
   for_rows(context, [&](LinkRow& row, std::span<const Side> sides) {
     double miss = row.target;
     for (const Side& side : sides) {
@@ -112,6 +117,7 @@ void LinkageSystem::solve(const JointContext& context, bool relaxing) {
       for (uint32_t i = 0; i < freedoms; ++i) miss -= side.jacobian[i] * velocities_[side.first + i];
     }
     row.impulse = float(row.impulse + row.weight * miss);
+    if (row.held != 0) work -= (double(row.held) + row.impulse) * miss;
   });
   for (size_t index = 0; index < bodies_.size(); ++index) {
     const Body& body = bodies_[index];
@@ -120,6 +126,25 @@ void LinkageSystem::solve(const JointContext& context, bool relaxing) {
           body.scale[i] > 0 ? float(velocities_[index * freedoms + size_t(i)] * body.scale[i]) : freedom(body.free, i);
     }
   }
+  return work;
+}
+
+double LinkageSystem::relax_by(const JointContext& context, float released) {
+  for (size_t entry = first_entry_; entry < first_entry_ + links_.size(); ++entry) {
+    for (LinkRow& row : std::span(context.link_rows + entry * max_joint_rows, context.link_row_counts[entry]))
+      row.impulse = -released * row.held;
+  }
+  return solve(context, true);
+}
+
+// Near a dead point the rows' compliance outweighs their bodies' response, so relaxing leaves some of the speed that
+// mended their errors. With all that they held let go they are dampers, so some share of that ends their work.
+void LinkageSystem::relax(const JointContext& context) {
+  const double work = relax_by(context, 0);
+  const double allowed = mass_ * square(tuning::linkage_mending_speed * context.settings.meter) / 2;
+  if (!(work > allowed)) return;
+  const double damped = min(relax_by(context, 1), 0.0);
+  relax_by(context, float((work - allowed) / (work - damped)));
 }
 
 void LinkageSystem::end(const JointContext& context, bool relaxing) {

@@ -18,7 +18,9 @@ class LinkageSystem {
   void begin(const JointContext& context, bool relaxing);
   void factor(const JointContext& context);
   /// Sets the rows' impulses and the bodies' velocities.
-  void solve(const JointContext& context, bool relaxing);
+  void solve(const JointContext& context) { solve(context, false); }
+  /// The same when relaxing, but the rows that hold give hardly any energy.
+  void relax(const JointContext& context);
   void end(const JointContext& context, bool relaxing);
   /// A body whose motion overflows is put back where it was, so the rest of its linkage must be too.
   void spread_overflows(const JointContext& context) const;
@@ -35,8 +37,14 @@ class LinkageSystem {
   template <class Visit>
   void for_rows(const JointContext& context, const Visit& visit) const;
 
+  /// When relaxing, it returns the work of the rows that hold or give way, beyond what their targets ask for.
+  double solve(const JointContext& context, bool relaxing);
+  /// Relaxes with so much of the held impulses let go.
+  double relax_by(const JointContext& context, float released);
+
   std::span<const Linkages::Link> links_;
   uint32_t first_entry_ = 0;
+  double mass_ = 0;
   Array<Body> bodies_;
   Array<double> velocities_;
   SkylineSystem matrix_;

@@ -6,7 +6,7 @@
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 
 /// Which changes of law a choice may make.
-enum class Latitude : uint8_t { Any, LargeMisses, TakingHold };
+enum class Latitude : uint8_t { Any, LargeMisses, Settling, TakingHold };
 
 template <RowForm Form>
 class LawChooser {
@@ -18,9 +18,13 @@ class LawChooser {
   void guess(Wide rate, const Wide* slack) {
     for (int i = block_.bounded ? 0 : block_.lock_count; i < block_.lock_count + block_.drive_count; ++i)
       block_.states[i].carried = block_.rows[i].impulse;
+    Wide squares[2] = {0.0f, 0.0f};
+    for (int i = 0; i < block_.lock_count && block_.bounded; ++i)
+      squares[block_.states[i].turning] = squares[block_.states[i].turning] + square(block_.states[i].position);
     for (int i = 0; i < block_.lock_count; ++i) {
       RowState& state = block_.states[i];
-      state.closing = closing_speed(state.position, rate, block_.bound(i), state.response, state.travel);
+      state.closing = -state.position * rate;
+      if (block_.bounded) limit_closing(i, sqrt(squares[state.turning]), rate);
       if (slack != nullptr) state.closing = softened(state.closing, slack[i], state.travel);
       if (!block_.bounded) hold(i);
     }
@@ -45,6 +49,19 @@ class LawChooser {
     return soft_target(closing, slack, select(abs(travel) > 0.0f, Wide(1.0f), Wide(settings_.loop_softness.recovery)));
   }
 
+  /// A joint that has given way comes straight back, no faster than half its maximum force can stop it from. It keeps
+  /// that speed, since its bodies really have to travel. `distance` is that of all rows which share the maximum.
+  TUMBLE_INLINE void limit_closing(int i, Wide distance, Wide rate) const {
+    RowState& state = block_.states[i];
+    // A lever makes a point light, but only until the rest of the joint holds.
+    const Wide sliding = max_coordinate(block_.inverse_mass[child] + block_.inverse_mass[parent]);
+    const Wide mobility = state.turning ? state.response : min(state.response, sliding), most = *block_.bound(i);
+    const Wide braking = sqrt(most * (mobility * distance));
+    const Mask travels = (most < unbounded) & (braking < distance * rate);
+    state.closing = select(travels, state.closing * (braking / (distance * rate)), state.closing);
+    state.travel = select(travels, state.closing, Wide(0.0f));
+  }
+
   TUMBLE_INLINE void hold(int i) {
     auto& row = block_.rows[i];
     RowState& state = block_.states[i];
@@ -60,7 +77,13 @@ class LawChooser {
     const int i = block_.lock_count + index;
     DriveState& drive = block_.drives[index];
     RowState& state = block_.states[i];
-    if (drive.limited) find_limits(drive, state, rate, block_.bound(i), 1 / settings_.substep);
+    if (drive.limited) {
+      const Wide error =
+          -(max(drive.lower - state.position, Wide(0.0f)) + min(drive.upper - state.position, Wide(0.0f)));
+      state.closing = -error * rate;
+      if (block_.bounded) limit_closing(i, abs(error), rate);
+      find_limits(drive, state, 1 / settings_.substep);
+    }
     if (drive.motorised) {
       const Wide strength = block_.bounded ? min(drive.strength, *block_.bound(i)) : drive.strength;
       const Mask running = find_motor(drive, state, block_.rows[i].speed, strength, settings_);
@@ -85,6 +108,25 @@ class LawChooser {
     return block_.states[i].turning ? tuning::turning_miss : tuning::linear_miss * settings_.meter;
   }
 
+  /// Narrows the changes to those that cannot cycle and give no energy. A row may take hold, give way at the joint's
+  /// maximum force, and at last stand still.
+  TUMBLE_INLINE Mask settle(int i, Mask chosen, Latitude latitude, Law& law) const {
+    const auto& row = block_.rows[i];
+    const RowState& state = block_.states[i];
+    // A limit that may not let go must at least not pull the joint toward it.
+    const Mask pulls = state.holds & state.leaks & (row.impulse * row.target > 0.0f) &
+                       (abs(row.target - state.closing) > 0.0f) & ~law.slips;
+    const Mask stands = chosen & (pulls | (state.slips & ~law.slips));
+    const Mask gives_way = chosen & law.slips & ~state.slips & (state.leaks | ~state.holds);
+    chosen = (chosen & law.holds & ~state.holds) | stands;
+    if (latitude == Latitude::Settling) chosen = chosen | gives_way;
+    law.holds = law.holds | stands;
+    law.leaks = law.leaks & ~stands;
+    law.target = select(stands, Wide(0.0f), law.target);
+    law.rest = select(stands, Wide(0.0f), law.rest);
+    return chosen;
+  }
+
   TUMBLE_INLINE bool adopt(int i, Law law, Latitude latitude) {
     auto& row = block_.rows[i];
     RowState& state = block_.states[i];
@@ -95,16 +137,7 @@ class LawChooser {
       chosen =
           differs & (abs(law.impulse - row.impulse) * select(law.holds, state.response, row.mobility) > least_miss(i));
       chosen = chosen | (law.slips & state.holds);
-      if (latitude == Latitude::TakingHold) {
-        // A limit that may not let go must at least not pull the joint toward it, which would give energy.
-        const Mask pulls = chosen & state.holds & state.leaks & (row.impulse * row.target > 0.0f) &
-                           (abs(row.target - state.closing) > 0.0f);
-        chosen = (chosen & law.holds & ~state.holds) | pulls;
-        law.holds = law.holds | pulls;
-        law.leaks = law.leaks & ~pulls;
-        law.target = select(pulls, Wide(0.0f), law.target);
-        law.rest = select(pulls, Wide(0.0f), law.rest);
-      }
+      if (latitude >= Latitude::Settling) chosen = settle(i, chosen, latitude, law);
       if (!any(chosen)) return false;
     }
     enact(law, chosen, state, row);
@@ -113,6 +146,31 @@ class LawChooser {
       saturation = select(chosen, law.saturation, saturation);
     }
     return true;
+  }
+
+  /// The locks of one sort, where they clearly slip.
+  struct Slip {
+    Wide drag = 0.0f;  ///< Their maximum impulse over the speed of the slip, or else 0.
+    Mask turns;
+  };
+
+  // A known force would lag behind a slip that turns, and keep it circling. So that one is opposed by a damper.
+  [[nodiscard]] TUMBLE_INLINE Slip slip_of(bool turning, int end) const {
+    Wide speed = 0.0f, load = 0.0f, power = 0.0f;
+    int count = 0, last = 0;
+    for (int i = 0; i < end; ++i) {
+      if (block_.states[i].turning != turning) continue;
+      const Wide behind = block_.states[i].closing - block_.rows[i].speed, impulse = block_.rows[i].impulse;
+      speed = speed + square(behind);
+      load = load + square(impulse);
+      power = power + behind * impulse;
+      ++count;
+      last = i;
+    }
+    if (count < 2) return {0.0f, speed < 0.0f};
+    const Wide most = *block_.bound(last) * settings_.substep;
+    const Mask clear = (speed > square(least_miss(last))) & (sqrt(load) * 2.0f > most) & (power > 0.0f);
+    return {select(clear, most / sqrt(speed), Wide(0.0f)), square(power) < speed * load * tuning::straight_slip};
   }
 
   /// The joint's maximum force bounds the linear rows together, and its maximum torque the turning ones. Motors have
@@ -137,20 +195,26 @@ class LawChooser {
         passive[i] = select(laws[i].leaks | (laws[i].drag > 0.0f) | (abs(block_.drives[i - first].push) > 0.0f),
                             passive[i], Wide(0.0f));
       squares[state.turning] = squares[state.turning] + square(passive[i]);
-      agreement[state.turning] = agreement[state.turning] + select(state.slips, passive[i] * row.impulse, Wide(0.0f));
+      const Wide further = locks ? passive[i] - row.impulse : passive[i];
+      agreement[state.turning] = agreement[state.turning] + select(state.slips, further * row.impulse, Wide(0.0f));
     }
+    const Slip slip[2] = {slip_of(false, locks ? end : 0), slip_of(true, locks ? end : 0)};
     bool changed = false;
     for (int i = first; i < end; ++i) {
       RowState& state = block_.states[i];
       const Wide size = sqrt(squares[state.turning]), most = *block_.bound(i) * settings_.substep;
-      // A slip that would turn right round most likely ends.
+      // A slip that would turn right round most likely ends. So must one whose force has run ahead and gives energy.
       Mask slips = (*block_.bound(i) < unbounded) & (size > most) & (agreement[state.turning] >= 0.0f);
       if (!locks) slips = slips & (abs(passive[i]) > 0.0f);
+      const auto& [drag, turns] = slip[state.turning];
+      slips = slips | (drag > 0.0f);
+      const Mask damped = (drag > 0.0f) & turns;
       Law& law = laws[i];
       law.holds = law.holds & ~slips;
       law.impulse = select(slips, law.motor + passive[i] * (most / size), law.impulse);
-      law.base = select(slips, law.impulse, law.base);
-      law.drag = select(slips, Wide(0.0f), law.drag);
+      law.impulse = select(drag > 0.0f, drag * (state.closing - block_.rows[i].speed), law.impulse);
+      law.base = select(damped, drag * state.closing, select(slips, law.impulse, law.base));
+      law.drag = select(damped, drag, select(slips, Wide(0.0f), law.drag));
       law.slips = slips;
       changed |= adopt(i, law, latitude);
     }
@@ -163,7 +227,8 @@ class LawChooser {
 
 /// Which changes may follow a solve.
 TUMBLE_INLINE Latitude latitude_after(int round) {
-  return round < tuning::free_rounds ? Latitude::LargeMisses : Latitude::TakingHold;
+  if (round < tuning::free_rounds) return Latitude::LargeMisses;
+  return round < tuning::max_rounds / 2 ? Latitude::Settling : Latitude::TakingHold;
 }
 
 /// A row that does not hold goes on as it moved.

@@ -44,6 +44,7 @@ struct TUMBLE_ROW(T) LinkRowOf {
   T weight;
   T target;
   T impulse;       ///< Its base, until the solve.
+  T held;          ///< When relaxing: its impulse so far, if it holds or gives way.
   T steadying[2];  ///< The joint's, which only its first row need have.
 };
 using LinkRow = LinkRowOf<float>;

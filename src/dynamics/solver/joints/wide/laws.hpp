@@ -54,25 +54,12 @@ struct Law {
   Mask slips;
 };
 
-/// The speed at which a row closes `error`, and in `rest` what it keeps of that. A row with a maximum force comes from
-/// afar at a speed that half of that force can stop from, and keeps it, since its bodies really have to travel.
-TUMBLE_INLINE Wide closing_speed(Wide error, Wide rate, const Wide* bound, Wide response, Wide& rest) {
-  rest = 0.0f;
-  if (bound == nullptr) return -error * rate;
-  const Wide braking = sqrt(*bound * (response * abs(error)));
-  const Mask travels = (*bound < unbounded) & (braking < abs(error) * rate);
-  rest = select(travels, -signed_as(braking, error), rest);
-  return select(travels, rest, -error * rate);
-}
-
 /// Short of a limit, it allows just the speed that gets there in a substep, so there is nothing to bounce back from.
-TUMBLE_INLINE void find_limits(DriveState& drive, RowState& row, Wide rate, const Wide* bound, Wide per_second) {
+TUMBLE_INLINE void find_limits(DriveState& drive, const RowState& row, Wide per_second) {
   const Wide below = drive.lower - row.position, above = drive.upper - row.position;
-  const Wide closing = row.closing =
-      closing_speed(-(max(below, Wide(0.0f)) + min(above, Wide(0.0f))), rate, bound, row.response, row.travel);
   const Mask shut = drive.lower >= drive.upper;
-  drive.slowest = select(shut | (below > 0.0f), closing, below * per_second);
-  drive.fastest = select(shut | (above < 0.0f), closing, above * per_second);
+  drive.slowest = select(shut | (below > 0.0f), row.closing, below * per_second);
+  drive.fastest = select(shut | (above < 0.0f), row.closing, above * per_second);
 }
 
 /// Returns where the motor is making headway.

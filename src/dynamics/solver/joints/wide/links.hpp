@@ -29,10 +29,14 @@ TUMBLE_INLINE void give_rows(const JointContext& context, const Batch& batch, Tr
     LinkRowOf<Wide> given{.weight = reciprocal_or_zero(row.compliance),
                           .target = relaxing ? Wide(0.0f) : row.target,
                           .impulse = relaxing ? Wide(0.0f) : row.base,
+                          .held = row.impulse,
                           .steadying = {block.steadying[child], block.steadying[parent]}};
     if constexpr (Form != RowForm::Pivot) {
       given.weight = given.weight * row.firmness;
-      if (relaxing) given.target = row.rest;
+      const RowState& state = block.states[i];
+      const Mask at_maximum = state.slips & (row.firmness <= 0.0f);
+      if (relaxing) given.target = select(at_maximum, state.travel, row.rest);
+      given.held = select(state.holds | at_maximum, given.held, Wide(0.0f));
     }
     if (block.anchored) given.target = given.target - inner(jacobian[child], block.children.filtered);
     TUMBLE_UNROLL
