@@ -59,10 +59,10 @@ if(TARGET tumble_io)
   install(DIRECTORY io/include/ TYPE INCLUDE PATTERN import.hpp EXCLUDE)
 endif()
 if(TARGET tumble_import)
-  tumble_install_library(tumble_import tumble-import "Tiled maps and OBJ and glTF models for Tumble"
-    "tumble-io = ${PROJECT_VERSION}" "pugixml zlib libzstd" "")
+  tumble_install_library(tumble_import tumble-import "Maps, models and drawings for Tumble"
+    "tumble-io = ${PROJECT_VERSION}" "pugixml zlib libzstd draco" "-lb64 -lmeshoptimizer")
   install(FILES io/include/tumble/io/import.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tumble/io)
-  install(FILES cmake/zstd.cmake DESTINATION ${package_folder})
+  install(FILES cmake/codecs.cmake DESTINATION ${package_folder})
 endif()
 if(TARGET tumble_cli)
   file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

@@ -1,7 +1,6 @@
-# tumble::io: scene files and meshes, on the public API only. Its dependencies are headers, and none reaches a user.
+# tumble::io: scene files and meshes, on the public API only. Its one dependency is a header, and reaches no user.
 
 find_package(nlohmann_json 3.10 REQUIRED)
-find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "^src/import/")
@@ -13,10 +12,7 @@ add_library(tumble::io ALIAS tumble_io)
 tumble_target_defaults(tumble_io)
 tumble_precompile_standard_headers(tumble_io)
 target_include_directories(tumble_io PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
-target_include_directories(tumble_io SYSTEM PRIVATE ${TINYOBJLOADER_INCLUDE_DIR})
 target_link_libraries(tumble_io PUBLIC tumble::tumble PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-# Our copy of tinyobjloader gets its own namespace, so that it cannot clash with a game's.
-target_compile_definitions(tumble_io PRIVATE tinyobj=tumble_tinyobj)
 if(NOT MSVC)
   target_compile_options(tumble_io PRIVATE -ffunction-sections -fdata-sections)
 endif()

@@ -38,6 +38,7 @@ struct ImportFlags {
   std::string output;
   std::optional<std::string> scale;
   std::optional<std::string> units_per_meter;
+  std::optional<std::string> pixels_per_meter;
   std::vector<std::string> layers;
   std::vector<std::string> skip;
   std::optional<std::string> tiles;
@@ -49,6 +50,8 @@ struct ImportFlags {
   std::optional<int> max_vertices;
   std::optional<int> max_parts;
   std::optional<std::string> tolerance;
+  std::optional<std::string> simplify;
+  std::optional<std::string> height;
 };
 
 Status import_file(const ImportFlags& flags);

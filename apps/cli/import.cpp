@@ -1,4 +1,4 @@
-// `tumble import`: writes the scene of a map or a model, and says what it took and what it skipped.
+// `tumble import`: writes the scene of a map, a model or a drawing, and says what it took and what it skipped.
 #include "tumble/io/import.hpp"
 
 #include <cerrno>
@@ -6,6 +6,7 @@
 
 #include "commands.hpp"
 #include "failure.hpp"
+#include "import/job.hpp"
 #include "import/strings.hpp"
 #include "scene/words.hpp"
 #include "text.hpp"
@@ -15,11 +16,6 @@ namespace {
 
 using io::Failure;
 using io::json::Choice;
-
-constexpr Choice<io::ImportTiles> tile_modes[] = {
-    {"auto", io::ImportTiles::Auto}, {"marked", io::ImportTiles::Marked}, {"cells", io::ImportTiles::Cells}};
-constexpr Choice<io::ImportShape> model_shapes[] = {
-    {"mesh", io::ImportShape::Mesh}, {"hull", io::ImportShape::Hull}, {"parts", io::ImportShape::Parts}};
 
 [[noreturn]] void refuse(const std::string& flag, const std::string& wanted, const std::string& text) {
   throw Failure(flag + ": expected " + wanted + ", found " + io::in_quotes(text));
@@ -57,10 +53,14 @@ io::ImportOptions options_of(const ImportFlags& flags) {
   io::ImportOptions options{.layers = flags.layers, .skip = flags.skip, .project = flags.project, .z_up = flags.z_up};
   if (flags.scale) options.scale = positive("--scale", *flags.scale);
   if (flags.units_per_meter) options.units_per_meter = float(positive("--units-per-meter", *flags.units_per_meter));
-  if (flags.tiles) options.tiles = choose("--tiles", *flags.tiles, tile_modes);
+  if (flags.pixels_per_meter) options.pixels_per_meter = float(positive("--pixels-per-meter", *flags.pixels_per_meter));
+  if (flags.tiles) options.tiles = choose("--tiles", *flags.tiles, io::tile_modes);
   for (const std::string& rule : flags.rules) options.rules.push_back(rule_of(rule));
-  if (flags.shape) options.shape = choose("--as", *flags.shape, model_shapes);
+  if (flags.shape) options.shape = choose("--as", *flags.shape, io::import_shapes);
   if (flags.body) options.body_type = choose("--body", *flags.body, io::body_types);
+  if (flags.simplify)
+    options.simplify = io::number_in(*flags.simplify) == 0 ? 0 : positive("--simplify", *flags.simplify);
+  if (flags.height) options.height = positive("--height", *flags.height);
 
   const auto imply = [&](io::ImportShape shape, const char* complaint) {
     if (options.shape.value_or(shape) != shape) throw Failure(complaint);

@@ -77,29 +77,32 @@ CLI::App* add_run(CLI::App& app, RunFlags& flags) {
 }
 
 CLI::App* add_import(CLI::App& app, ImportFlags& flags) {
-  CLI::App* command = app.add_subcommand("import", "Make a scene file of a Tiled map, or of an OBJ or glTF model");
+  CLI::App* command = app.add_subcommand("import", "Make a scene file of a map, a model, a drawing or an image");
   command->footer(footer(import_examples));
   const char* group = "Options";
   const auto add = [&](const char* name, const char* symbol, auto& value, const char* help) {
     return command->add_option(name, value, help)->type_name(symbol)->group(group)->allow_extra_args(false);
   };
-  command->add_option("FILE", flags.file, "A .tmx, .tmj, .json, .obj, .gltf or .glb file")->required()->type_name("");
+  command->add_option("FILE", flags.file, "A Tiled, LDtk, OBJ, STL, glTF, SVG or PNG file")->required()->type_name("");
   add("-o,--output", "PATH", flags.output, "The scene file to write; - is standard output")->required();
   add("--scale", "S", flags.scale, "The length of a pixel or a model's unit, such as 0.01 or 1/32");
   add("--units-per-meter", "U", flags.units_per_meter, "The scene's units to a metre (default 1)");
-  add("--layer", "NAME", flags.layers, "Take only this layer or glTF node; * stands for any text");
-  add("--skip", "NAME", flags.skip, "Leave out this layer or glTF node");
+  add("--pixels-per-meter", "P", flags.pixels_per_meter, "Keep a 2D level in its pixels, with Y down");
+  add("--layer", "NAME", flags.layers, "Take only this layer, group or node; * stands for any text");
+  add("--skip", "NAME", flags.skip, "Leave out this layer, group or node");
   group = "For maps";
   add("--tiles", "HOW", flags.tiles, "auto, marked (only tiles with shapes or marks) or cells (ignore shapes)");
   add("--set", "NAME:KEY=VALUE", flags.rules, "Give a class or a layer a property");
   add("--project", "PATH", flags.project, "The .tiled-project file with the defaults of classes");
-  group = "For models";
-  add("--as", "SHAPE", flags.shape, "mesh (default), hull or parts");
-  add("--body", "TYPE", flags.body, "static, kinematic or dynamic (default: static only for a mesh)");
+  group = "For models, drawings and images";
+  add("--as", "SHAPE", flags.shape, "mesh, hull or parts; for an image outline, hull or heightfield");
+  add("--body", "TYPE", flags.body, "static, kinematic or dynamic (default: dynamic for a hull, parts or an outline)");
   command->add_flag("--z-up", flags.z_up, "The model's Z is up")->group(group);
   add("--max-vertices", "N", flags.max_vertices, "Of a hull (default 256)")->transform(whole_number(4, 8192));
   add("--max-parts", "N", flags.max_parts, "The most parts (default 64)")->transform(whole_number(1, 1024));
   add("--tolerance", "T", flags.tolerance, "How far parts may stand off, in diagonals (default 0.01)");
+  add("--simplify", "P", flags.simplify, "How many pixels an outline may be off (default 1, or 0.25 for SVG)");
+  add("--height", "H", flags.height, "Of white in a heightfield (default: a tenth of its longer side)");
   return command;
 }
 

@@ -17,7 +17,10 @@ class Picture {
   template <int D, template <int> class AnyWorld>
   Result<> write(const AnyWorld<D>& world) {
     nd::SvgOptions<D> options{.view = visible_bounds(world)};
-    if constexpr (requires { world.options().up; }) options.up = world.options().up;
+    if constexpr (requires { world.options().up; })
+      options.up = world.options().up;
+    else if (world.options().pixels_per_meter)
+      options.up = {0, -1};
     nd::SvgDrawer<D> drawer(options);
     debug_draw(world, drawer, {.view = drawer.view()});
     file_ << drawer.text() << std::flush;

@@ -12,7 +12,7 @@ struct CharacterOptions {
   std::optional<Shape<D>> shape;        ///< One convex part. Else a capsule 1.8 m tall and 0.6 m wide.
   Vec<D> local_shape_position{};        ///< Of the shape's origin, in the body's frame.
   Position<D> position{};               ///< Of its body's origin.
-  std::optional<Rotation<D>> rotation;  ///< Else the shape's Y axis lies along `up`.
+  std::optional<Rotation<D>> rotation;  ///< Else the shape stands upright along `up`.
   OptionalVector<Vec<D>> up;            ///< It falls the other way. Else the world's.
   float max_slope = pi / 4;             ///< The steepest ground that it stands on, in radians.
   std::optional<float> step_height;     ///< The highest ledge that it walks onto. Else 0.3 m.

@@ -10,6 +10,8 @@ struct CollisionWorldOptions {
   float units_per_meter = 1;  ///< With 30, every length is in thirtieths of a metre.
   Simd simd = Simd::Best;     ///< The instruction set to use.
   ErrorHandler on_error;      ///< Else misuse is printed.
+  /// The world lies as on a canvas: in pixels, with Y down. This sets `units_per_meter`.
+  std::optional<float> pixels_per_meter;
 };
 
 namespace nd {

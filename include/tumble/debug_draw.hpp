@@ -122,7 +122,7 @@ struct SvgOptions {
   Bounds<D> view{};                 ///< What must fit in it. A margin is added.
   int width = 960;                  ///< In pixels.
   int height = 600;                 ///< In pixels.
-  Vec<D> up{0, 1};                  ///< In 3D, which is seen from above at an angle and without perspective.
+  Vec<D> up{0, 1};                  ///< 2D heeds only its sign in Y. 3D is seen from above, without perspective.
   Color background{244, 245, 247};  ///< Behind everything.
 };
 

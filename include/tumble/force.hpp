@@ -47,7 +47,7 @@ struct ForceOptions {
   float quadratic = 0;  ///< Drag: force per square of speed.
   Vec<D> wind{};        ///< Drag: the velocity of the air.
 
-  double level = 0;   ///< Buoyancy: the height of the surface, measured along the world's `up`.
+  double level = 0;   ///< Buoyancy: the height of the surface, along the world's `up`; in pixels, its y.
   float density = 1;  ///< Buoyancy: of the fluid.
   float drag = 0;     ///< Buoyancy: the rate, per second, at which it slows a body as heavy as the fluid displaced.
   Vec<D> current{};   ///< Buoyancy: the velocity of the fluid.

@@ -221,6 +221,8 @@ class Shape {
   [[nodiscard]] MeshOptions mesh_options() const;
   /// The options that make the same heightfield from `heights()`.
   [[nodiscard]] HeightfieldOptions heightfield_options() const;
+  /// Whether it is solid towards +Y, as is the plane or heightfield of a collider in a world in pixels.
+  [[nodiscard]] bool y_down() const;
   /// The options that make the same polygon from `points()` and `holes()`.
   [[nodiscard]] PolygonOptions polygon_options() const;
 

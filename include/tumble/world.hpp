@@ -79,6 +79,9 @@ struct WorldOptions {
   JobSystem* jobs = nullptr;   ///< Runs the `threads` tasks in place of a built-in pool. It must outlive the world.
   Simd simd = Simd::Best;      ///< The instruction set to use.
   ErrorHandler on_error;       ///< Else misuse is printed.
+  /// The world lies as on a canvas: in pixels, with Y down. This sets `units_per_meter` and `up`, and densities stay by
+  /// the metre.
+  std::optional<float> pixels_per_meter;
 };
 
 /// What every kind of world has: bodies with colliders.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <filesystem>
 #include <locale>
 #include <sstream>
 
@@ -14,33 +15,18 @@ namespace {
 
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
 
-void append_utf8(std::string& text, uint32_t code) {
-  if (code < 0x80) {
-    text += char(code);
-    return;
-  }
-  const int tail = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += char((0xff80U >> tail) | (code >> (6 * tail)));
-  for (int i = tail - 1; i >= 0; --i) text += char(0x80 | ((code >> (6 * i)) & 0x3f));
-}
-
 std::string from_utf16(std::string_view bytes, bool big_endian) {
   if (bytes.size() % 2 != 0) throw Failure("the UTF-16 text ends in the middle of a character");
-  const auto unit = [&](size_t at) {
-    const uint32_t first = static_cast<unsigned char>(bytes[at]);
-    const uint32_t second = static_cast<unsigned char>(bytes[at + 1]);
-    return big_endian ? (first << 8) | second : (second << 8) | first;
-  };
-  std::string text;
-  for (size_t at = 0; at < bytes.size(); at += 2) {
-    uint32_t code = unit(at);
-    if ((code & 0xfc00) == 0xd800 && at + 2 < bytes.size() && (unit(at + 2) & 0xfc00) == 0xdc00) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3ff) << 10) + (unit(at) & 0x3ff);
-    }
-    append_utf8(text, code);
+  std::u16string units(bytes.size() / 2, 0);
+  for (size_t i = 0; i < bytes.size(); ++i)
+    units[i / 2] |= char16_t(uint8_t(bytes[i]) << ((i % 2 == 0) == big_endian ? 8 : 0));
+  try {
+    // The one conversion in the standard library that is not deprecated.
+    const std::u8string text = std::filesystem::path(units).u8string();
+    return {text.begin(), text.end()};
+  } catch (const std::runtime_error&) {
+    throw Failure("the UTF-16 text has half of a surrogate pair");
   }
-  return text;
 }
 
 }  // namespace

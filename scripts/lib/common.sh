@@ -3,15 +3,15 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
 
-build_packages=(g++ cmake ninja-build nlohmann-json3-dev libcli11-dev libtinyobjloader-dev
-  libpugixml-dev zlib1g-dev libzstd-dev)
-sandbox_packages=(pkg-config libimgui-dev libglfw3-dev libepoxy-dev libegl-dev libstb-dev libcgif-dev
+build_packages=(g++ cmake ninja-build nlohmann-json3-dev libcli11-dev
+  libpugixml-dev zlib1g-dev libzstd-dev libb64-dev libmeshoptimizer-dev libdraco-dev libstb-dev)
+sandbox_packages=(pkg-config libimgui-dev libglfw3-dev libepoxy-dev libegl-dev libcgif-dev
   libgl1 libglx-mesa0 libegl-mesa0 libgl1-mesa-dri)
 # shellcheck disable=SC2034 # The scripts use it.
 test_packages=("${build_packages[@]}" "${sandbox_packages[@]}" xvfb xdotool libgtest-dev python3 python3-jsonschema)
 
 # The groups of closed-form cases that must hold.
-acceptance_groups=(core shapes gameplay joints hard structures machines motion)
+acceptance_groups=(core shapes gameplay joints hard structures machines motion levels)
 
 # Ninja's own default runs more compilers than there are cores, and they need the memory.
 export CMAKE_BUILD_PARALLEL_LEVEL="${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}"

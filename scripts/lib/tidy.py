@@ -16,7 +16,6 @@ from unity import split_until_accepted
 BATCH_SIZE = 40
 # These use the same names by design, so a batch of them is not worth a try.
 LONERS = ("*_kernels.cpp", "examples/*", "gallery/*")
-THIRD_PARTY = {"tiny_obj_loader.cpp"}
 
 Flags = tuple[str, ...]
 
@@ -35,7 +34,7 @@ def batches(build: Path, roots: list[Path]) -> list[tuple[Flags, list[Path]]]:
     ways: defaultdict[Path, list[Flags]] = defaultdict(list)
     for entry in json.loads((build / "compile_commands.json").read_text()):
         file = Path(entry["file"]).resolve()
-        if any(map(file.is_relative_to, roots)) and not file.is_relative_to(build) and file.name not in THIRD_PARTY:
+        if any(map(file.is_relative_to, roots)) and not file.is_relative_to(build):
             ways[file].append(compile_flags(entry["command"]))
     groups: defaultdict[tuple[Flags, Path | None], list[Path]] = defaultdict(list)
     for file in sorted(ways):

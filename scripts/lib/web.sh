@@ -2,7 +2,7 @@
 # The tools of the web package. Source it after common.sh.
 
 # shellcheck disable=SC2034 # The scripts use it.
-web_packages=(python3 nlohmann-json3-dev libtinyobjloader-dev)
+web_packages=(python3 nlohmann-json3-dev libstb-dev)
 
 # Puts Emscripten on the PATH. The sizes hold for this version, so another is used only where micromamba is missing.
 # shellcheck disable=SC2154 # common.sh sets tool_cache.
@@ -45,8 +45,8 @@ tidy_web_native() {
   flags=(--target=wasm32-unknown-emscripten "$sysroot" -Xclang -iwithsysroot/include/compat -std=c++20 -msimd128 -w
     -DTUMBLE_DIMENSIONS=3 -DTUMBLE_WANTS_WASM -Iinclude -Isrc -Iio/include -Iio/src -Iweb/native)
   # The loader is compiled with exceptions, and the rest without.
-  clang-tidy-19 --quiet web/native/scene.cpp -- "${flags[@]}" || status=1
-  find web/native -name '*.cpp' ! -name scene.cpp -print0 |
+  clang-tidy-19 --quiet web/native/{scene,files}.cpp web/native/import/*.cpp -- "${flags[@]}" || status=1
+  find web/native -maxdepth 1 -name '*.cpp' ! -name scene.cpp ! -name files.cpp -print0 |
     xargs -0 -P "$CMAKE_BUILD_PARALLEL_LEVEL" -I{} clang-tidy-19 --quiet {} -- "${flags[@]}" -fno-exceptions || status=1
   return "$status"
 }

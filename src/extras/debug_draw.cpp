@@ -91,8 +91,9 @@ void draw_fluids(const World<D>& world, Drawer<D>& drawer, const DrawOptions<D>&
   for (const Force<D>& force : world.forces()) {
     const ForceOptions<D> fluid = force.options();
     if (fluid.type != ForceType::Buoyancy || !fluid.enabled) continue;
+    const double level = world.options().pixels_per_meter ? -fluid.level : fluid.level;
     if (!fluid.region) {
-      const Pose<D> surface{Position<D>() + up * float(fluid.level), rotation_between(Vec<D>{0, 1}, up)};
+      const Pose<D> surface{Position<D>() + up * float(level), rotation_between(Vec<D>{0, 1}, up)};
       draw_plane(world, drawer, options, surface, options.palette.fluid);
       continue;
     }
@@ -100,8 +101,8 @@ void draw_fluids(const World<D>& world, Drawer<D>& drawer, const DrawOptions<D>&
     Bounds<D> pool = *fluid.region;
     const Bounds<D> shown = options.view ? *options.view : visible_bounds(world);
     for (int axis = 0; axis < D; ++axis) {
-      pool.min[axis] = std::max({pool.min[axis], shown.min[axis], up[axis] == -1 ? -fluid.level : -infinity});
-      pool.max[axis] = std::min({pool.max[axis], shown.max[axis], up[axis] == 1 ? fluid.level : infinity});
+      pool.min[axis] = std::max({pool.min[axis], shown.min[axis], up[axis] == -1 ? -level : -infinity});
+      pool.max[axis] = std::min({pool.max[axis], shown.max[axis], up[axis] == 1 ? level : infinity});
     }
     if (const Shape<D> box = Shape<D>::box(pool.max - pool.min))
       drawer.shape(box, {middle(pool)}, options.palette.fluid);

@@ -20,6 +20,12 @@ void draw_box(Drawer<D>& drawer, const Bounds<D>& box, Color color) {
   }
 }
 
+/// A drawer's plane is solid below its Y axis.
+template <int D>
+Pose<D> facing_up(const Shape<D>& plane, const Pose<D>& pose) {
+  return plane.y_down() ? Pose<D>{pose.position, pose.rotation * rotation_between(Vec<D>{0, 1}, Vec<D>{0, -1})} : pose;
+}
+
 template <int D>
 std::vector<Collider<D>> enabled_colliders(const BasicWorld<D>& world) {
   std::vector<Collider<D>> all;
@@ -67,7 +73,7 @@ void Drawer<D>::draw_plane(const Pose<D>& pose, float reach, Color color) {
 template <int D>
 void Drawer<D>::draw_shape(const Shape<D>& shape, const Pose<D>& pose, Color color) {
   if (!shape) return;
-  if (shape.type() == ShapeType::Plane) return plane(pose, 100, color);
+  if (shape.type() == ShapeType::Plane) return plane(facing_up(shape, pose), 100, color);
   if (shape.type() == ShapeType::Particle) return point(pose.position, outline_of(color));
   const Tessellation<D> drawn = tessellate(shape);
   std::vector<Position<D>> corners;
@@ -101,7 +107,7 @@ void debug_draw(const BasicWorld<D>& world, Drawer<D>& drawer, const DrawOptions
     const Shape<D> shape = collider.shape();
     const Pose<D> pose = drawn_pose(body, options) * collider.local_pose();
     if (shape.type() == ShapeType::Plane) {
-      if (options.shapes) draw_plane(world, drawer, options, pose, color);
+      if (options.shapes) draw_plane(world, drawer, options, facing_up(shape, pose), color);
       continue;
     }
     if (options.shapes) drawer.shape(shape, pose, color);

@@ -38,6 +38,8 @@ void SvgDrawer<D>::frame() {
   if (D == 3) {
     to_camera_ = Rotation<3>::from_angle({0.45f, 0, 0}) * Rotation<3>::from_angle({0, -0.5f, 0}) *
                  rotation_between(in_space(options_.up), Vec<3>{0, 1});
+  } else if (options_.up.y < 0) {
+    to_camera_ = Rotation<3>::from_angle({pi, 0, 0});
   }
   float fill = 0;
   for (int bits = 0; bits < 1 << D; ++bits) {

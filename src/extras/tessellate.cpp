@@ -70,11 +70,13 @@ Tessellation<D> of_simple(const Shape<D>& shape) {
     Tessellation<D> result = wireframe(shape);
     const Bounds<D> box = shape.bounds();
     const auto count = uint32_t(result.points.size());
-    float bottom = infinity;
-    for (const Vec<D>& point : result.points) bottom = std::min(bottom, point.y);
-    bottom -= float(box.max.x - box.min.x) / 16;
+    const double skirt = (box.max.x - box.min.x) / 16;
+    const auto bottom = float(shape.y_down() ? box.max.y + skirt : box.min.y - skirt);
     for (uint32_t i = 0; i < count; ++i) result.points.push_back({result.points[i].x, bottom});
-    for (uint32_t i = 0; i + 1 < count; ++i) result.faces.push_back({i, count + i, count + i + 1, i + 1});
+    for (uint32_t i = 0; i + 1 < count; ++i) {
+      result.faces.push_back({i, count + i, count + i + 1, i + 1});
+      if (shape.y_down()) std::ranges::reverse(result.faces.back());
+    }
     return result;
   }
   Tessellation<D> result;

@@ -42,7 +42,7 @@ class Import(unittest.TestCase):
 
     def test_it_says_what_it_took_and_skipped(self):
         account = self.imports_and_runs(LEVEL)
-        self.assertIn('took     layer "Solid": 17 tiles as 1 collider\n', account)
+        self.assertIn('took     layer "Solid" (named for collision): 17 tiles as 1 collider\n', account)
         self.assertIn('skipped  layer "Sky": an image\n', account)
 
     def test_flags_reach_the_scene(self):

@@ -38,6 +38,9 @@ class ForwardingDrawer final : public Drawer<D> {
 template <class AnyWorld>
 std::string picture_of(const AnyWorld& world, SvgOptions<D> frame, DrawOptions<D> options) {
   if (frame.view.min == frame.view.max) frame.view = visible_bounds(world);
+  if constexpr (requires { world.options(); }) {
+    if (world.options().pixels_per_meter && frame.up == Vec<D>{0, 1}) frame.up = world.options().up;
+  }
   SvgDrawer<D> svg(frame);
   if (!options.view) options.view = svg.view();
   debug_draw(world, svg, options);

@@ -22,6 +22,7 @@ __wasi_errno_t __wasi_fd_seek(__wasi_fd_t /*file*/, __wasi_filedelta_t /*offset*
 void* __libc_malloc(size_t size) { return malloc(size); }
 void __libc_free(void* block) { free(block); }
 void _tzset_js(long* /*zone*/, int* /*daylight*/, char* /*name*/, char* /*daylight_name*/) {}
+void _abort_js() { __builtin_trap(); }
 char* getenv(const char* /*name*/) { return nullptr; }
 
 }  // extern "C"

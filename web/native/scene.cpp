@@ -1,6 +1,4 @@
 // Loading scenes, with the files that they mention read by JavaScript.
-#include <algorithm>
-
 #include "failure.hpp"
 #include "text.hpp"
 #include "wire.hpp"
@@ -48,13 +46,6 @@ std::string io::read_file(std::string_view path) {
   std::optional<std::string> bytes = (*present_reader)(std::string(path));
   if (!bytes) throw Failure("cannot open the file");
   return *std::move(bytes);
-}
-
-std::string io::find_beside(std::string_view owner, std::string_view name) {
-  if (name.empty() || name.find('\0') != std::string_view::npos) throw Failure(in_quotes(name) + " is not a file name");
-  std::string path(name);
-  std::ranges::replace(path, '\\', '/');
-  return path.starts_with('/') ? path : std::string(owner.substr(0, owner.find_last_of("/\\") + 1)) + path;
 }
 
 namespace web {

@@ -1,5 +1,5 @@
 // The packed package runs with no configuration wherever a game may put it.
-import { readdirSync, readFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
@@ -9,7 +9,7 @@ import { rollup } from "rollup";
 import * as vite from "vite";
 import { expect, onTestFinished, test } from "vitest";
 
-import { installed, project, web } from "./support/places.js";
+import { checkout, installed, project, web } from "./support/places.js";
 import { drop, node, resultAt, serve, write } from "./support/projects.js";
 
 /** A program that uses both dimensions, the second on demand, and a worker. */
@@ -116,6 +116,10 @@ test("debug drawing on a canvas and in three.js", async () => {
         });
         const context = new OffscreenCanvas(200, 200).getContext("2d");
         drawOnCanvas(flat, context, { palette: { dynamicBody: { r: 255, g: 0, b: 0 } } });
+        const pixels = new d2.World({ pixelsPerMeter: 50 });
+        pixels.addBody({ type: "static", position: { x: 0, y: 190 } }).addCollider(d2.Shape.plane());
+        drawOnCanvas(pixels, context);
+        if (context.getImageData(20, 195, 1, 1).data[3] === 0 || context.getImageData(20, 185, 1, 1).data[3] > 0) return "no floor";
         const lines = new DebugLines(deep);
         lines.update();
         const ends = lines.geometry.attributes.position.array.slice(0, 3 * lines.geometry.drawRange.count);
@@ -124,6 +128,32 @@ test("debug drawing on a canvas and in three.js", async () => {
   });
   await vite.build({ root, logLevel: "error" });
   expect(await resultAt(`${await serve(join(root, "dist"))}/index.html`)).toEqual([[255, 0, 0, 255], 0, 12, 1.5]);
+});
+
+test("importing in a page: a map with its tileset from the server, a drawing as data, and a Draco model", async () => {
+  const root = write("importing", {
+    "index.html": '<script type="module" src="/index.js"></script>',
+    "public/my maps/level.tmx": `<map width="2" height="1" tilewidth="16" tileheight="16"><tileset firstgid="1" source="../é.tsx"/>
+      <layer name="Solid"><data encoding="csv">1,1</data></layer></map>`,
+    "public/é.tsx": '<tileset tilewidth="16" tileheight="16"/>',
+    "art.svg": '<svg xmlns="http://www.w3.org/2000/svg"><circle r="5"/></svg>',
+    "index.js": `import * as d2 from "tumble-physics/2d";
+      import { importInto } from "tumble-physics/2d/import";
+      import * as d3 from "tumble-physics/3d";
+      import { importInto as importModel } from "tumble-physics/3d/import";
+      import art from "./art.svg";
+      import model from "./steps.glb?url";
+      globalThis.result = Promise.all([d2.init(), d3.init()]).then(() => Promise.all([
+        importInto(new d2.World(), "my maps/level.tmx?v=2"),
+        importInto(new d2.World(), art),
+        importModel(new d3.World(), model),
+        importInto(new d2.World(), "absent.tmx"),
+      ].map((level) => level.then(({ scene }) => scene.bodies().length, (error) => error.message))));`,
+  });
+  copyFileSync(join(checkout, "acceptance/inputs/steps_draco.glb"), join(root, "steps.glb"));
+  await vite.build({ root, logLevel: "error" });
+  const absent = expect.stringContaining("/absent.tmx: cannot open the file: status 404");
+  expect(await resultAt(`${await serve(join(root, "dist"))}/index.html`)).toEqual([1, 1, 1, absent]);
 });
 
 /** It uses an extra too, which must share the main entry's state. */

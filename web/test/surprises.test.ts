@@ -1,7 +1,9 @@
 // What a JavaScript programmer would take for granted.
+import type * as Portable from "tumble-physics/3d/portable";
+import type * as Scenes from "tumble-physics/3d/scene";
 import { describe, expect, test } from "vitest";
 
-import { addBall, engines, floored, isDeep, run, v } from "./support/engines.js";
+import { addBall, engines, floored, isDeep, load, run, v } from "./support/engines.js";
 
 describe.each(engines)("%s", (_name, engine) => {
   test("anything can be removed twice, and after its world is gone", () => {
@@ -144,3 +146,26 @@ describe.each(engines)("%s", (_name, engine) => {
     }
   });
 });
+
+test.each(engines)(
+  "%s: with one option a world is in pixels with Y down, also once it is saved",
+  async (_name, engine) => {
+    const { loadWorld, SceneFile, writeScene } = await load<typeof Scenes>(engine, "scene");
+    const { fromBytes, toBytes } = await load<typeof Portable>(engine, "portable");
+    using world = new engine.World({ pixelsPerMeter: 50 });
+    world.addBody({ type: "static", position: v(0, 400) }).addCollider(engine.Shape.plane());
+    const hill = engine.Shape.heightfield([300, 300, 300, 300], { spacing: 200, columns: isDeep(engine) ? 2 : 4 });
+    world.addBody({ type: "static", position: v(100, 0, -100) }).addCollider(hill);
+    world.addBody({ name: "ball", position: v(150, 100) }).addCollider(engine.Shape.ball(20));
+    world.addCharacter({ name: "hero", position: v(0, 100) });
+    using saved = loadWorld(SceneFile.parse(writeScene(world), "game.json")).world;
+    using sent = new engine.World();
+    sent.restore(fromBytes(toBytes(world.snapshot())));
+    for (const one of [world, saved, sent]) {
+      run(one, 120);
+      expect(one.findBody("ball")?.position.y).toBeCloseTo(280, 0);
+      expect(one.findBody("hero")?.bounds.max.y).toBeCloseTo(399.5, -0.3);
+      expect(one.findBody("hero")?.worldVector(v(0, 1)).y).toBe(1);
+    }
+  },
+);

@@ -44,8 +44,11 @@ BRISK = ["-Os", *FAST[1:]]
 SMALL = ["-Oz", "-mllvm", "-inline-call-penalty=0", "-mllvm", "-inline-threshold=0"]
 SCALAR = [*SMALL, "-DTUMBLE_WANTS_SCALAR"]
 # The scene loader reports bad input with exceptions.
-LOADER = ["-Oz", "-fwasm-exceptions", "-Dtinyobj=tumble_tinyobj", f"-I{ROOT / 'io/src'}"]
+LOADER = ["-Oz", "-fwasm-exceptions", f"-I{ROOT / 'io/src'}"]
 LOADER += ["-isystem", str(WEB / "build/include")]
+
+# native/import has its own in place of these, and leaves loading and saving to JavaScript.
+NOT_IMPORTING = r".*/(import|save|codecs/(unpack|xml|meshes))\.cpp"
 
 
 class Batch(NamedTuple):
@@ -103,6 +106,10 @@ def engine_batches(dimension: str) -> dict[str, Batch]:
 
 def takes(link: str, batch: str) -> bool:
     """A world from a scene file can choose the scalar kernels, and a world without dynamics has no time to save."""
+    if link == "import":
+        return batch.startswith(("import_", "loader_", "plain_geometry", "plain_hot_collision"))
+    if batch.startswith("import_"):
+        return False
     if link.endswith("scalar"):
         return batch.startswith(("plain_", "loader_"))
     if batch.startswith("plain_"):
@@ -115,13 +122,20 @@ def takes(link: str, batch: str) -> bool:
 def loader_batches() -> dict[str, Batch]:
     """The loader serves both dimensions. Of the system's headers it may see only those of its own libraries."""
     (WEB / "build/include").mkdir(exist_ok=True)
-    for name in ("nlohmann", "tiny_obj_loader.h"):
+    for name in ("nlohmann", "stb/stb_image.h"):
         places = [Path(prefix, "include", name) for prefix in ("/usr", "/usr/local", "/opt/homebrew")]
         found = next((place for place in places if place.exists()), None)
         if not found:
             sys.exit(f"The header {name} is missing.")
-        (WEB / "build/include" / name).unlink(missing_ok=True)
-        (WEB / "build/include" / name).symlink_to(found)
+        link = WEB / "build/include" / found.name
+        link.unlink(missing_ok=True)
+        link.symlink_to(found)
     groups = {name: sorted((ROOT / "io/src" / name).glob("*.cpp")) for name in ("scene", "save", "json", "mesh")}
     groups["json"].append(ROOT / "io/src/text.cpp")
-    return {f"loader_{name}": Batch(files, LOADER) for name, files in groups.items()}
+    batches = {f"loader_{name}": Batch(files, LOADER) for name, files in groups.items()}
+    importers = sorted((ROOT / "io/src/import").rglob("*.cpp"))
+    importers = [file for file in importers if not re.fullmatch(NOT_IMPORTING, file.as_posix())]
+    maps = [file for file in importers if file.parent.name in ("tiled", "ldtk")]
+    models = [file for file in importers if file.parent.name in ("models", "gltf")]
+    groups = {"maps": maps, "models": models, "others": [file for file in importers if file not in maps + models]}
+    return batches | {f"import_{name}": Batch(files, LOADER) for name, files in groups.items()}

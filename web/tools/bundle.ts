@@ -21,6 +21,27 @@ function asOneFolder(folders: readonly string[]): Plugin {
   };
 }
 
+const draco = "node_modules/draco3dgltf/draco_decoder_gltf";
+
+/** Draco's script would reach for Node's modules to read its WebAssembly, which it is given instead. */
+const dracoAnywhere: Plugin = {
+  name: "draco-anywhere",
+  setup(bundler) {
+    bundler.onLoad({ filter: /draco_decoder_gltf_nodejs/ }, ({ path }) => ({
+      contents: `let require;${readFileSync(path, "utf8").replaceAll("globalThis.process", "undefined")}`,
+    }));
+  },
+};
+
+/** The importer's libraries ask that their licences go with them. */
+function notices(): string {
+  const licences = ["@rgrove/parse-xml/LICENSE", "pako/LICENSE", "fzstd/LICENSE", "meshoptimizer/LICENSE.md"];
+  const texts = licences.map((file) => `${dirname(file)}\n\n${readFileSync(`node_modules/${file}`, "utf8")}`);
+  // Draco's package has no copy of its licence, and TypeScript's is the same one.
+  const apache = readFileSync("node_modules/typescript/LICENSE.txt", "utf8");
+  return [...texts, `draco3dgltf\n\nCopyright The Draco Authors\n\n${apache}`].join("\n\n");
+}
+
 /** Writes the source of an entry, which offers its WebAssembly and then exports its names. Gives its path. */
 function wrap(dimension: string, entry: string, flavour: flavours.Flavour, tag: string): string {
   const files = filesOf(dimension, entry);
@@ -57,7 +78,7 @@ async function bundle(dimension: string): Promise<void> {
     tsconfig: "tsconfig.base.json",
     external: ["three"],
     loader: { ".wasm": "base64" },
-    plugins: [asOneFolder(folders)],
+    plugins: [asOneFolder(folders), dracoAnywhere],
   };
   const entries = (flavour: flavours.Flavour, tag: string, folder = ""): { in: string; out: string }[] =>
     entriesOf(dimension).map((entry) => ({ in: wrap(dimension, entry, flavour, tag), out: folder + entry }));
@@ -98,6 +119,7 @@ function declare(dimension: string): void {
 }
 
 rmSync("dist", { recursive: true, force: true });
+copyFileSync(`${draco}.wasm`, "build/3d/draco.wasm");
 for (const dimension of ["2d", "3d"]) {
   mkdirSync(`dist/${dimension}`, { recursive: true });
   await bundle(dimension);
@@ -112,5 +134,6 @@ await build({
   packages: "external",
 });
 writeFileSync("dist/cjs/package.json", '{ "type": "commonjs" }\n');
+writeFileSync("dist/NOTICES.txt", notices());
 // npm shows these only from the top of the package.
 for (const file of ["LICENSE", "CHANGELOG.md"]) copyFileSync(`../${file}`, file);

@@ -2,7 +2,8 @@
 
 /** The files of these folders import each other as if they lay in one. */
 export const foldersOf = (dimension: string): string[] => [
-  ...["wire", "space", `space/${dimension}`, "world", "entries", `entries/${dimension}`].map((name) => `src/${name}`),
+  ...["wire", "space", "world", "entries", "import"].map((name) => `src/${name}`),
+  ...["space", "entries", "import"].map((name) => `src/${name}/${dimension}`),
   `build/${dimension}`,
 ];
 
@@ -14,7 +15,7 @@ export const featuresOf = (dimension: string): string[] => [
 
 export const entriesOf = (dimension: string): string[] => [
   ...["index", "lean", "collision", "all", ...featuresOf(dimension)],
-  ...["math", "sync", "ballistics", "draw", "scene", "portable"],
+  ...["math", "sync", "ballistics", "draw", "scene", "portable", "import"],
   ...(dimension === "2d" ? ["canvas"] : ["three"]),
 ];
 
@@ -33,6 +34,7 @@ export function filesOf(dimension: string, entry: string): string[] {
     decompose: ["decompose", "shapes"],
     portable: ["portable", "snapshots", ...contents],
     scene: ["scene", "scene-scalar", ...contents],
+    import: ["import", ...(dimension === "3d" ? ["draco"] : []), "scene", "scene-scalar", ...contents],
     canvas: ["draw"],
     three: ["draw"],
     math: [],

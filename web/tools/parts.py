@@ -76,10 +76,9 @@ SHRINK = [
 
 def libraries(link: str) -> list[Path]:
     """Emscripten comes with these, but for a few small ones that `embuilder` makes once."""
-    if link == "scene":
-        names = ["libc++-noexcept", "libc++abi-legacyexcept", "libunwind-legacyexcept"]
-    else:
-        names = ["libemmalloc", "libc++-noexcept", "libc++abi-debug-noexcept"]
+    throws = link in ("scene", "import")
+    names = [*([] if link == "scene" else ["libemmalloc"]), "libc++-noexcept"]
+    names += ["libc++abi-legacyexcept", "libunwind-legacyexcept"] if throws else ["libc++abi-debug-noexcept"]
     names += ["libc-debug", "libcompiler_rt"]
     paths = [setting("CACHE") / f"sysroot/lib/wasm32-emscripten/{name}.a" for name in names]
     if missing := [path.stem for path in paths if not path.exists()]:
@@ -112,7 +111,7 @@ def check_table(link: str, end_slot: int) -> None:
 def wasm_opt(source: Path, output: Path, options: list[str]) -> None:
     features = "bulk-memory sign-ext mutable-globals nontrapping-float-to-int".split()
     # Without this the optimiser refuses any vector, which proves that those files have none.
-    features += [] if output.stem.endswith("scalar") else ["simd"]
+    features += [] if output.stem.endswith(("scalar", "import")) else ["simd"]
     command: Command = [setting("BINARYEN_ROOT") / "bin/wasm-opt", source, "-o", output, *options]
     make(output, [source], [*command, *(f"--enable-{name}" for name in features), "--strip-producers"])
 
@@ -190,3 +189,12 @@ def make_scene_part(output: Path, inputs: list[Path]) -> None:
     check_table("scene", ROOM["scene"].first_slot + int(element_bytes, 16) // 2 + 64)
     options = ["-O1", "--low-memory-unused", "--zero-filled-memory", "--strip-target-features"]
     wasm_opt(linked, output, options)
+
+
+def make_importer(output: Path, inputs: list[Path]) -> None:
+    """A module with a memory of its own. Its stack has room for files that are nested as deeply as they may be."""
+    linked = output.with_suffix(".linked")
+    options = "--no-entry --export=__wasm_call_ctors -O2 --allow-multiple-definition --strip-debug --stack-first".split()
+    options += ["--keep-section=target_features", "-z", f"stack-size={4 << 20}"]
+    make(linked, inputs, [setting("LLVM_ROOT") / "wasm-ld", *inputs, "-o", linked, *options])
+    wasm_opt(linked, output, ["-O1", "--zero-filled-memory", "--strip-target-features"])

@@ -6,8 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from batches import ENGINE, LOADER, SIMD, SMALL, compile_batch, engine_batches, loader_batches, takes, to_machine_code
-from parts import libraries, make_engine_parts, make_scalar_engine, make_scene_part
-from toolchain import WEB
+from parts import libraries, make_engine_parts, make_importer, make_scalar_engine, make_scene_part
+from toolchain import ROOT, WEB
 
 DIMENSIONS = ("2d", "3d")
 SCENE_LINKS = ("scene", "scene-scalar")
@@ -40,15 +40,23 @@ def build(pool: ThreadPoolExecutor, dimension: str, loader: Queued) -> list[Futu
         return to_machine_code(bitcode[batch].result(), simd=not batch.startswith("plain_"))
 
     def scenes(archives: list[Path]) -> None:
-        files = [folder / "scene_exports.cpp", WEB / "native/scene.cpp"]
+        files = [folder / "scene_exports.cpp", WEB / "native/scene.cpp", WEB / "native/files.cpp"]
         objects = compile_batch(folder / "scene_part", files, [*LOADER, *own])
         objects += compile_batch(folder / "scene_system", [WEB / "native/no_system.cpp"], ["-Oz"])
         for link in SCENE_LINKS:
             make_scene_part(folder / f"{link}.wasm", objects + objects_of(link, {**code, **loader}) + archives)
 
+    def importer(archives: list[Path]) -> None:
+        files = [*sorted(WEB.glob("native/import/*.cpp")), WEB / "native/files.cpp"]
+        objects = compile_batch(folder / "import_part", files, [*LOADER, *own])
+        system = [WEB / "native/heap.cpp", WEB / "native/no_system.cpp"]
+        system += [ROOT / "src" / name for name in ("base/memory.cpp", "base/platform.cpp", "math/rotation.cpp")]
+        objects += compile_batch(folder / "import_system", system, ["-Oz", *own])
+        make_importer(folder / "import.wasm", objects + objects_of("import", {**code, **loader}) + archives)
+
     engines = [pool.submit(engine, link, libraries(link)) for link in ("dynamics", "collision", "scalar")]
     code = {name: pool.submit(machine_code, name) for name in bitcode if any(takes(one, name) for one in SCENE_LINKS)}
-    return [*engines, pool.submit(scenes, libraries("scene"))]
+    return [*engines, pool.submit(scenes, libraries("scene")), pool.submit(importer, libraries("import"))]
 
 
 def main(wanted: list[str]) -> None:

@@ -100,6 +100,7 @@
   FIELD(gravity,              finite,       "m/s^2")        \
   FIELD(up,                   direction,    "")             \
   FIELD(units_per_meter,      scale,        "")             \
+  FIELD(pixels_per_meter,     scale,        "")             \
   FIELD(time_step,            step_length,  "s")            \
   FIELD(substeps,             between(1, 1024, "must lie between 1 and 1024"), "") \
   FIELD(sleep,                any,          "")             \

@@ -37,6 +37,18 @@ struct Affine {
   }
 };
 
+/// A map that flattens space has none, and gives the identity.
+inline Affine<3> inverse(const Affine<3>& map) {
+  const auto& [x, y, z] = map.axes;
+  const double volume = dot(cross(x, y), z);
+  if (volume == 0) return {};
+  const Point<3> rows[3] = {cross(y, z) / volume, cross(z, x) / volume, cross(x, y) / volume};
+  Affine<3> back;
+  for (int axis = 0; axis < 3; ++axis) back.axes[axis] = {rows[0][axis], rows[1][axis], rows[2][axis]};
+  back.origin = -back.vector(map.origin);
+  return back;
+}
+
 /// Rounds to floats, without -0. What is too large becomes infinite, which every shape refuses.
 template <int D>
 nd::Vec<D> narrowed(const Point<D>& point) {

@@ -2,7 +2,6 @@
 #include "import/draft.hpp"
 
 #include <algorithm>
-#include <set>
 #include <unordered_map>
 
 #include "failure.hpp"
@@ -25,15 +24,29 @@ std::string writable(std::string_view given) {
 template <int D>
 class DraftWriter {
  public:
-  std::string text(const Draft<D>& bodies, float units_per_meter) {
+  std::string text(const Draft<D>& draft, const ImportOptions& options) {
     to_.begin_object().member("tumble", format_version).member("dimensions", D);
-    if (units_per_meter != 1) to_.key("world").begin_object().member("units_per_meter", units_per_meter).end_object();
+    Keys world;
+    if (options.units_per_meter != 1) world.add("units_per_meter", options.units_per_meter);
+    if (options.pixels_per_meter) world.add("pixels_per_meter", *options.pixels_per_meter);
+    if (!world.empty()) to_.key("world").literal(world.text());
+    rising_ = options.pixels_per_meter ? -1 : 1;
+    if (!draft.layers.empty()) to_.member("layers", draft.layers);
+    materials_ = draft.materials;
     to_.key("bodies").begin_list();
-    for (const DraftBody<D>& body : bodies) write_body(body);
+    for (const DraftBody<D>& body : draft.bodies) write_body(body);
     to_.end_list();
+    if (!draft.joints.empty()) {
+      to_.key("joints").begin_list();
+      for (const auto& [bodies, keys] : draft.joints) {
+        keys.write(to_.begin_object().member("a", names_[bodies[0]]).member("b", names_[bodies[1]]));
+        to_.end_object();
+      }
+      to_.end_list();
+    }
     if (!materials_.empty()) {
       to_.key("materials").begin_object();
-      for (const std::string& name : materials_) to_.key(name).begin_object().end_object();
+      for (const auto& [name, keys] : materials_) to_.key(name).literal(keys.text());
       to_.end_object();
     }
     shapes_.write(to_);
@@ -58,7 +71,7 @@ class DraftWriter {
   void write_body(const DraftBody<D>& body) {
     const Traits traits = body.traits.only(Trait::Type, Trait::Bullet);
     const std::string_view type = traits.get(Trait::Type).empty() ? "static" : traits.get(Trait::Type);
-    to_.begin_object().member("name", unique_name(body)).member("type", type);
+    to_.begin_object().member("name", names_.emplace_back(unique_name(body))).member("type", type);
     nd::Position<D> position;
     for (int axis = 0; axis < D; ++axis) position[axis] = body.position[axis] + 0;
     to_.member_unless("position", position, {}).member_unless("rotation", body.angle, 0);
@@ -66,9 +79,12 @@ class DraftWriter {
     if (type == "dynamic") {
       write_plain(traits);
       if (traits.is(Trait::FixedRotation)) to_.member("angular_factor", nd::Angular<D>{});
-      const bool massless = std::ranges::all_of(body.colliders, [](const auto& it) { return it.shape.volume() == 0; });
+      const bool massless = std::ranges::all_of(body.colliders, [](const DraftCollider<D>& it) {
+        return it.shape.volume() == 0 || it.traits.is(Trait::Sensor);
+      });
       if (massless && traits.get(Trait::Mass).empty()) to_.member("mass", 1);
     }
+    body.keys.write(to_);
     if (!body.colliders.empty()) {
       to_.key("colliders").begin_list();
       for (const DraftCollider<D>& collider : body.colliders) write_collider(collider);
@@ -83,13 +99,15 @@ class DraftWriter {
     if (!collider.name.empty()) to_.member("name", writable(collider.name));
     to_.member_unless("position", narrowed(collider.position), {}).member_unless("rotation", collider.angle, 0);
     write_plain(traits);
+    collider.keys.write(to_);
+    if (collider.traits.is(Trait::Path)) to_.member("category", 0).member("mask", 0);
     if (const std::string_view material = traits.get(Trait::Material); !material.empty()) {
-      to_.member("material", *materials_.insert(writable(material)).first);
+      to_.member("material", materials_.try_emplace(writable(material)).first->first);
     }
     if constexpr (D == 2) {
       if (const std::string_view side = traits.get(Trait::OneWay); !side.empty()) {
         const nd::Vec<2> direction{float((side == "right") - (side == "left")),
-                                   float((side == "up") - (side == "down"))};
+                                   float((side == "up") - (side == "down")) * rising_};
         to_.member("one_way", nd::Rotation<2>::from_angle(-collider.angle) * direction + nd::Vec<2>{});
       }
     }
@@ -97,19 +115,31 @@ class DraftWriter {
   }
 
   Writer to_{2};
+  float rising_ = 1;  ///< The sign of Y that is up.
   ShapeTable<D> shapes_;
-  std::set<std::string> materials_;
+  std::map<std::string, Keys> materials_;
+  std::vector<std::string> names_;                ///< Of the bodies.
   std::unordered_map<std::string, size_t> uses_;  ///< For each name that is taken, the last count that it got.
 };
 
 }  // namespace
 
-template <int D>
-std::string scene_text(const Draft<D>& bodies, float units_per_meter) {
-  return DraftWriter<D>().text(bodies, units_per_meter);
+void Keys::write(Writer& to) const {
+  for (const auto& [key, value] : members_) to.key(key).literal(value);
 }
 
-template std::string scene_text(const Draft<2>&, float);
-template std::string scene_text(const Draft<3>&, float);
+std::string Keys::text() const {
+  Writer to;
+  write(to.begin_object());
+  return to.end_object().text();
+}
+
+template <int D>
+std::string scene_text(const Draft<D>& draft, const ImportOptions& options) {
+  return DraftWriter<D>().text(draft, options);
+}
+
+template std::string scene_text(const Draft<2>&, const ImportOptions&);
+template std::string scene_text(const Draft<3>&, const ImportOptions&);
 
 }  // namespace tumble::io

@@ -51,6 +51,17 @@ void Job::check_picks(std::string_view things) const {
   }
 }
 
+std::string Job::stem() const {
+  const std::string name = path.substr(path.find_last_of("/\\") + 1);
+  return name.substr(0, name.rfind('.'));
+}
+
+Affine<2> Job::from_screen(double pixels_in_meter) const {
+  if (options.pixels_per_meter) return Affine<2>::scaling(Point<2>::all(options.scale.value_or(1)));
+  const double scale = options.scale.value_or(options.units_per_meter / pixels_in_meter);
+  return Affine<2>::scaling({scale, -scale});
+}
+
 bool Job::has_room_to_warn() const { return warnings_given_ <= max_warnings; }
 
 void Job::warn(std::string warning) {

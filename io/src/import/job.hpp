@@ -6,9 +6,19 @@
 #include <string_view>
 #include <vector>
 
+#include "import/affine.hpp"
+#include "json/reader.hpp"
 #include "tumble/io/import.hpp"
 
 namespace tumble::io {
+
+inline constexpr json::Choice<ImportTiles> tile_modes[] = {
+    {"auto", ImportTiles::Auto}, {"marked", ImportTiles::Marked}, {"cells", ImportTiles::Cells}};
+inline constexpr json::Choice<ImportShape> import_shapes[] = {{"mesh", ImportShape::Mesh},
+                                                              {"hull", ImportShape::Hull},
+                                                              {"parts", ImportShape::Parts},
+                                                              {"outline", ImportShape::Outline},
+                                                              {"heightfield", ImportShape::Heightfield}};
 
 /// What the options `layers` and `skip` say of a layer or a node. A later value wins over an earlier one.
 enum class Pick : uint8_t { Unnamed, Chosen, Skipped };
@@ -32,6 +42,13 @@ class Job {
   /// Whether a further warning would be shown. Finding a place is slow, so ask first.
   [[nodiscard]] bool has_room_to_warn() const;
   void warn(std::string warning);
+
+  /// The file's name without its folder and its ending.
+  [[nodiscard]] std::string stem() const;
+  /// From the pixels of a 2D level, of which so many make a metre by default, to the scene.
+  [[nodiscard]] Affine<2> from_screen(double pixels_in_meter = 100) const;
+  /// The scene's length for a unit of a model, or a pixel of a heightfield.
+  [[nodiscard]] double unit_size() const { return options.scale.value_or(options.units_per_meter); }
 
   const std::string path;
   const ImportOptions& options;

@@ -29,6 +29,28 @@ bool fits(std::string_view pattern, std::string_view name) {
   return text.substr(used).ends_with(wanted.substr(star + 1));
 }
 
+bool listed(std::string_view list, const std::string& word) { return list.find(' ' + word + ' ') != list.npos; }
+
+std::vector<std::string> words_of(std::string_view name) {
+  enum class Sort : uint8_t { Other, Digit, Lower, Upper };
+  const auto sort_at = [&](size_t at) {
+    const char letter = at < name.size() ? name[at] : ' ';
+    if (letter >= '0' && letter <= '9') return Sort::Digit;
+    return letter >= 'a' && letter <= 'z' ? Sort::Lower : letter >= 'A' && letter <= 'Z' ? Sort::Upper : Sort::Other;
+  };
+  std::vector<std::string> words;
+  Sort before = Sort::Other;
+  for (size_t at = 0; at < name.size(); before = sort_at(at++)) {
+    const Sort sort = sort_at(at);
+    if (sort == Sort::Other) continue;
+    // The last of several capitals begins a word, as in "BGWalls", unless only a plural follows.
+    const bool after_capitals = sort == Sort::Upper && sort_at(at + 1) == Sort::Lower && sort_at(at + 2) == Sort::Lower;
+    if (after_capitals || (sort != before && (sort != Sort::Lower || before != Sort::Upper))) words.emplace_back();
+    words.back() += lower_case(name.substr(at, 1));
+  }
+  return words;
+}
+
 std::string counted(size_t count, std::string_view thing) {
   return std::to_string(count) + ' ' + std::string(thing) + (count == 1 ? "" : "s");
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tumble::io {
 
@@ -12,6 +13,12 @@ std::string lower_case(std::string_view text);
 
 /// Whether a name fits a pattern, in which `*` stands for any text. Case does not count.
 bool fits(std::string_view pattern, std::string_view name);
+
+/// Whether a word is among those of a list that has a space before and after each.
+bool listed(std::string_view list, const std::string& word);
+
+/// "OneWay_platforms 2" gives one, way, platforms, 2.
+std::vector<std::string> words_of(std::string_view name);
 
 /// "1 tile", "3 tiles".
 std::string counted(size_t count, std::string_view thing);

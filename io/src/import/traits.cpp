@@ -1,9 +1,8 @@
-// The vocabulary of level files: the properties and the words that mean something. docs/importing.md lists them.
+// The properties that mean something. docs/importing.md lists them.
 #include "import/traits.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
 
 #include "import/strings.hpp"
 #include "json/writer.hpp"
@@ -40,34 +39,6 @@ constexpr Property properties[] = {
 };
 
 constexpr std::string_view body_words = " static dynamic kinematic ";
-constexpr std::string_view solid_words =
-    " solid collision collider collide collidable wall platform obstacle block blocked blocking blocker physics bound"
-    " boundary boundaries ";
-constexpr std::string_view ground_words = " ground floor terrain slope ";
-constexpr std::string_view sensor_words = " sensor trigger zone ladder checkpoint ";
-constexpr std::string_view pickup_words = " coin pickup collectable collectible ";
-constexpr std::string_view backdrop_words =
-    " background bg back backdrop foreground fg front overlay above deco decor decoration shadow sky parallax ";
-constexpr std::string_view gameplay_words =
-    " spawn spawner player enemy enemies npc entity entities item camera start exit goal portal warp area region ";
-
-bool listed(std::string_view list, const std::string& word) { return list.find(' ' + word + ' ') != list.npos; }
-
-/// "OneWay_platforms 2" gives one, way, platforms.
-std::vector<std::string> words_of(std::string_view name) {
-  const auto is_lower = [](char letter) { return letter >= 'a' && letter <= 'z'; };
-  std::vector<std::string> words;
-  char before = ' ';
-  for (const char letter : name) {
-    const char lower = lower_case({&letter, 1})[0];
-    if (is_lower(lower)) {
-      if (before == ' ' || (is_lower(before) && letter != lower)) words.emplace_back();
-      words.back() += lower;
-    }
-    before = is_lower(lower) ? letter : ' ';
-  }
-  return words;
-}
 
 /// "unity:isTrigger" gives "istrigger".
 std::string plain_name(std::string_view name) {
@@ -114,31 +85,6 @@ std::string_view expected(Takes takes) {
 
 }  // namespace
 
-Traits Traits::of_words(std::string_view name, bool is_class) {
-  Traits traits;
-  std::string before;
-  for (const std::string& word : words_of(name)) {
-    const auto among = [&](std::string_view list) {
-      return listed(list, word) || (word.ends_with('s') && listed(list, word.substr(0, word.size() - 1)));
-    };
-    if (among(solid_words)) traits.set(Trait::Solid, listed(" no non not ", before) ? "false" : "true");
-    if (among(sensor_words) || among(pickup_words)) traits.set(Trait::Sensor, "true");
-    if (among(pickup_words)) traits.set(Trait::Merge, "false");
-    if (among(backdrop_words)) traits.set(Trait::Backdrop, "true");
-    if (among(ground_words)) traits.set(Trait::Ground, "true");
-    if (among(gameplay_words)) traits.set(Trait::Gameplay, "true");
-    if (word == "oneway" || (before == "one" && word == "way")) traits.set(Trait::OneWay, "up");
-    if (is_class && listed(body_words, word)) traits.set(Trait::Type, word);
-    before = word;
-  }
-  // "Background walls" are a picture, and "Camera bounds" stop only the camera.
-  const bool names_collision = lower_case(name).find("colli") != std::string::npos;
-  if (traits.is(Trait::Solid) && !names_collision && (traits.is(Trait::Backdrop) || traits.is(Trait::Gameplay))) {
-    traits.erase(Trait::Solid);
-  }
-  return traits;
-}
-
 bool Traits::knows(std::string_view property) { return find_property(plain_name(property)) != nullptr; }
 
 std::string_view Traits::scene_key(Trait trait) {
@@ -161,9 +107,8 @@ std::optional<std::string_view> Traits::read(std::string_view property, std::str
   return std::nullopt;
 }
 
-void Traits::imply_solid() {
-  const bool one_way = !get(Trait::OneWay).empty() && !is_not(Trait::OneWay);
-  if (one_way || is(Trait::Sensor) || !get(Trait::Type).empty()) values_.try_emplace(Trait::Solid, "true");
+bool Traits::implies_solid() const {
+  return (has(Trait::OneWay) && !is_not(Trait::OneWay)) || is(Trait::Sensor) || has(Trait::Type) || has(Trait::Mass);
 }
 
 std::string_view Traits::get(Trait trait) const {

@@ -1,10 +1,12 @@
-// What names, classes and custom properties say about physics.
+// What custom properties say about physics.
 #pragma once
 
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "tumble/body.hpp"
 
 namespace tumble::io {
 
@@ -28,16 +30,18 @@ enum class Trait : uint8_t {
   // For the importer alone.
   Solid,  ///< It is taken, if only as a sensor.
   Merge,
-  Backdrop,  ///< Its name suggests a picture.
-  Ground,    ///< Its name suggests ground, which is solid only if it is seen from the side.
-  Gameplay,  ///< Its name suggests an area that the game uses.
+  Implied,  ///< A property that is not `solid` says that it is taken.
+  Path,     ///< It is a line for the game to read, and meets nothing.
 };
+
+/// As a scene file spells it.
+inline std::string_view word_of(BodyType type) {
+  return type == BodyType::Static ? "static" : type == BodyType::Dynamic ? "dynamic" : "kinematic";
+}
 
 /// Values are spelled in one way each, so equal traits compare equal.
 class Traits {
  public:
-  /// What the words of a name suggest. Those of a class can also give a body type.
-  static Traits of_words(std::string_view name, bool is_class);
   /// Whether a property of this name means anything.
   static bool knows(std::string_view property);
   /// The key of a scene file that takes the value as it is, if there is one.
@@ -45,11 +49,12 @@ class Traits {
 
   /// Takes in a custom property, if it knows the name. For a value that makes no sense, it gives what was expected.
   std::optional<std::string_view> read(std::string_view property, std::string_view value);
-  /// Marks it as solid if it has a body type, is a sensor or is one-way, unless it says otherwise.
-  void imply_solid();
+  /// Whether it has a body type or a mass, is a sensor or is one-way.
+  [[nodiscard]] bool implies_solid() const;
 
   /// Its value; empty if it has none.
   [[nodiscard]] std::string_view get(Trait trait) const;
+  [[nodiscard]] bool has(Trait trait) const { return !get(trait).empty(); }
   [[nodiscard]] bool is(Trait trait) const { return get(trait) == "true"; }
   [[nodiscard]] bool is_not(Trait trait) const { return get(trait) == "false"; }
   void set(Trait trait, std::string_view value) { values_[trait] = value; }

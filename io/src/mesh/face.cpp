@@ -13,11 +13,7 @@ constexpr size_t max_point_tests = 200'000'000;
 
 /// The face seen along the axis nearest its normal, from the side where it runs counter-clockwise.
 std::vector<Point> flatten(const Mesh& mesh, std::span<const uint32_t> corners) {
-  const nd::Vec<3> origin = mesh.vertices[corners[0]];
-  const auto offset = [&](size_t corner) {
-    const nd::Vec<3> vertex = mesh.vertices[corners[corner]];
-    return nd::Vec<3, double>{double(vertex.x) - origin.x, double(vertex.y) - origin.y, double(vertex.z) - origin.z};
-  };
+  const auto offset = [&](size_t corner) { return mesh.vertices[corners[corner]] - mesh.vertices[corners[0]]; };
   nd::Vec<3, double> normal;
   for (size_t i = 2; i < corners.size(); ++i) normal += cross(offset(i - 1), offset(i));
   int axis = std::abs(normal.x) > std::abs(normal.y) ? 0 : 1;

@@ -1,12 +1,8 @@
-// Reads OBJ files with tinyobjloader. That library reads a bad number as 0 and skips what it does not know, so the
-// vertices and faces are screened first, which also gives each fault its line.
-#include <tiny_obj_loader.h>
-
+// Reads the vertices, faces and names of OBJ files. tinyobjloader would take a bad number for 0, and name no line.
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
-#include <sstream>
 
 #include "failure.hpp"
 #include "mesh/mesh.hpp"
@@ -44,19 +40,17 @@ bool parse_index(std::string_view word, int& number) {
   return error == std::errc() && end == word.data() + word.size();
 }
 
-/// Copies the sound `v` and `f` statements of a text, less all that collision does not need.
-class Screen {
+class ObjReader {
  public:
-  explicit Screen(std::string_view text) {
+  ObjFile read(std::string_view text) {
     std::string statement;
     while (!text.empty()) {
       const std::string_view line = take_line(text);
       ++line_;
       statement += line;
-      // A name or a Windows path may end in a backslash without going on.
       std::string_view rest = statement;
       const std::string_view keyword = take_word(rest);
-      if (line.ends_with('\\') && is_among(keyword, {"v", "f", "fo"}) && !text.empty()) {
+      if (line.ends_with('\\') && goes_on(keyword, text)) {
         statement.back() = ' ';
         continue;
       }
@@ -65,25 +59,46 @@ class Screen {
     }
     if (highest_ == 0) throw Failure("there are no faces in it; is it an OBJ file?");
     line_ = line_of_highest_;
-    if (highest_ > vertices_) fail_index(highest_);
+    if (highest_ > vertex_count()) fail_index(highest_);
+    add_faces();
+    return std::move(file_);
   }
 
-  [[nodiscard]] const std::string& kept() const { return kept_; }
-  [[nodiscard]] size_t other_elements() const { return other_elements_; }
-
  private:
+  struct Face {
+    uint32_t size;
+    uint32_t part;
+  };
+
+  /// A name or a Windows path may end in a backslash without going on, so there the next line decides.
+  static bool goes_on(std::string_view keyword, std::string_view text) {
+    if (text.empty()) return false;
+    if (is_among(keyword, {"v", "f", "fo", "l", "p"})) return true;
+    std::string_view next = take_line(text);
+    return !is_among(take_word(next), {"", "v", "vt", "vn", "f", "fo", "o", "g", "s", "usemtl", "mtllib"});
+  }
+
+  [[nodiscard]] int vertex_count() const { return int(file_.vertices.size()); }
+
   [[noreturn]] void fail(const std::string& cause) const {
     throw Failure("line " + std::to_string(line_) + ": " + cause);
   }
 
   [[noreturn]] void fail_index(int index) const {
-    fail("there is no vertex " + std::to_string(index) + " among " + std::to_string(vertices_) + ", counted from 1");
+    fail("there is no vertex " + std::to_string(index) + " among " + std::to_string(vertex_count()) +
+         ", counted from 1");
   }
 
   void take(std::string_view keyword, std::string_view rest) {
     if (keyword == "v") return vertex(rest);
     if (is_among(keyword, {"f", "fo"})) return face(rest);
-    if (is_among(keyword, {"p", "l", "curv", "surf"})) ++other_elements_;
+    if (is_among(keyword, {"p", "l", "curv", "surf"})) ++file_.other_elements;
+    has_objects_ |= keyword == "o";
+    if (keyword == "o" || (keyword == "g" && !has_objects_)) {
+      std::string& name = file_.parts.emplace_back().name;
+      for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest))
+        name.append(name.empty() ? "" : " ").append(word);
+    }
     // Skipping a mistyped vertex would shift every index after it, and a mistyped face would leave a hole.
     if (keyword.find_first_of("vVfF") == 0 && !is_among(keyword, {"vt", "vn", "vp", "vc", "vw"})) {
       fail("unknown statement " + in_quotes(keyword));
@@ -91,7 +106,7 @@ class Screen {
   }
 
   void vertex(std::string_view words) {
-    kept_ += 'v';
+    nd::Vec<3, double> point;
     for (int axis = 0; axis < 3; ++axis) {
       const std::string_view word = take_word(words);
       if (word.empty()) fail("a vertex needs 3 numbers");
@@ -99,70 +114,59 @@ class Screen {
       if (!number) fail(in_quotes(word) + " is not a finite number");
       if (std::abs(*number) > std::numeric_limits<float>::max())
         fail(excerpt(word) + " is too large for a 32-bit float");
-      kept_.append(" ").append(word);
+      point[axis] = *number;
     }
-    kept_ += '\n';
-    ++vertices_;
+    file_.vertices.push_back(point);
   }
 
   void face(std::string_view words) {
-    kept_ += 'f';
-    size_t corners = 0;
-    for (std::string_view word = take_word(words); !word.empty(); word = take_word(words), ++corners) {
+    uint32_t size = 0;
+    for (std::string_view word = take_word(words); !word.empty(); word = take_word(words), ++size) {
       int index = 0;
       if (!parse_index(word.substr(0, word.find('/')), index)) fail(in_quotes(word) + " is not a vertex index");
-      if (index == 0 || index < -vertices_) fail_index(index);
-      if (index < 0) index += vertices_ + 1;
+      if (index == 0 || index < -vertex_count()) fail_index(index);
+      if (index < 0) index += vertex_count() + 1;
       if (index > highest_) {
         highest_ = index;
         line_of_highest_ = line_;
       }
-      kept_.append(" ").append(std::to_string(index));
+      corners_.push_back(uint32_t(index - 1));
     }
-    if (corners < 3) fail("a face needs at least 3 corners");
-    kept_ += '\n';
+    faces_.push_back({size, uint32_t(file_.parts.size() - 1)});
   }
 
-  std::string kept_;
-  size_t other_elements_ = 0;
-  size_t line_ = 0;
-  int vertices_ = 0;
-  int highest_ = 0;  ///< Faces may come before their vertices, so it is checked at the end.
-  size_t line_of_highest_ = 0;
-};
+  /// Faces may come before their vertices, so they are cut into triangles last.
+  void add_faces() {
+    std::span<const uint32_t> rest = corners_;
+    size_t part = 0;
+    const auto begin_parts = [&](size_t last) {
+      while (part < last) file_.parts[++part].first_triangle = file_.triangles.size();
+    };
+    for (const Face& each : faces_) {
+      begin_parts(each.part);
+      // Some tools write a loose edge as a face.
+      if (each.size < 3) ++file_.other_elements;
+      if (each.size >= 3) add_face(file_, rest.first(each.size));
+      rest = rest.subspan(each.size);
+    }
+    begin_parts(file_.parts.size() - 1);
+    if (file_.triangles.empty()) throw Failure("none of its faces has 3 corners");
+  }
 
-struct Faces {
-  Mesh mesh;
-  std::vector<uint32_t> corners;
-  std::vector<size_t> sizes;
+  ObjFile file_;
+  std::vector<uint32_t> corners_;
+  std::vector<Face> faces_;
+  bool has_objects_ = false;
+  size_t line_ = 0;
+  int highest_ = 0;
+  size_t line_of_highest_ = 0;
 };
 
 }  // namespace
 
-Mesh parse_obj(std::string_view bytes) {
+ObjFile parse_obj(std::string_view bytes) {
   std::string converted;
-  const Screen screen(as_utf8(bytes, converted));
-  std::istringstream stream(screen.kept());
-
-  tinyobj::callback_t callbacks;
-  callbacks.vertex_cb = [](void* context, float x, float y, float z, float /*w*/) {
-    static_cast<Faces*>(context)->mesh.vertices.push_back({x, y, z});
-  };
-  callbacks.index_cb = [](void* context, tinyobj::index_t* indices, int count) {
-    Faces& found = *static_cast<Faces*>(context);
-    for (int i = 0; i < count; ++i) found.corners.push_back(uint32_t(indices[i].vertex_index - 1));
-    found.sizes.push_back(size_t(count));
-  };
-  Faces faces{.mesh = {.other_elements = screen.other_elements()}};
-  std::string error;
-  if (!tinyobj::LoadObjWithCallback(stream, callbacks, &faces, nullptr, nullptr, &error)) throw Failure(error);
-
-  std::span<const uint32_t> rest = faces.corners;
-  for (const size_t size : faces.sizes) {
-    add_face(faces.mesh, rest.first(size));
-    rest = rest.subspan(size);
-  }
-  return std::move(faces.mesh);
+  return ObjReader().read(as_utf8(bytes, converted));
 }
 
 }  // namespace tumble::io

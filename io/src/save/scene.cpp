@@ -16,6 +16,7 @@ void save_world_options(const Members& put, const nd::WorldOptions<D>& options) 
 void save_world_options(const Members& put, const CollisionWorldOptions& options) {
   put.always("collision_only", true);
   put.always("units_per_meter", options.units_per_meter);
+  put.given("pixels_per_meter", options.pixels_per_meter);
 }
 
 template <int D>

@@ -203,7 +203,7 @@ class Copier {
     options.wind = turn(options.wind);
     options.current = turn(options.current);
     options.position = place(options.position);
-    const nd::Vec<D> up = model_.options().up;
+    const nd::Vec<D> up = model_.options().up * (model_.options().pixels_per_meter ? -1.0f : 1.0f);
     for (int index = 0; index < D; ++index) options.level += pose_.position[index] * up[index];
     return options;
   }
@@ -222,8 +222,10 @@ template <int D>
 const LoadedWorld<D>& model_of(const detail::SceneFileData& file, const nd::WorldOptions<D>& options) {
   auto& model = std::get<D - 2>(file.models);
   if (!model || model->world.options().units_per_meter != options.units_per_meter ||
-      model->world.options().up != options.up)
+      model->world.options().pixels_per_meter != options.pixels_per_meter || model->world.options().up != options.up)
     model = load_any_world<D>(file, options);
+  if (model->world.options().pixels_per_meter != options.pixels_per_meter)
+    throw Failure("world.pixels_per_meter: it differs from that of the world");
   if (model->world.options().units_per_meter != options.units_per_meter)
     throw Failure("world.units_per_meter: it differs from that of the world");
   return *model;
@@ -244,7 +246,8 @@ Result<Scene<D>> add(World& world, const SceneFile& source, const AddOptions<D>&
   constexpr bool simulated = std::is_same_v<World, nd::World<D>>;
   const detail::SceneFileData& file = detail::SceneFileData::of(source);
   return guarded<Scene<D>>(file.path, [&] {
-    nd::WorldOptions<D> defaults{.units_per_meter = world.options().units_per_meter};
+    nd::WorldOptions<D> defaults{.units_per_meter = world.options().units_per_meter,
+                                 .pixels_per_meter = world.options().pixels_per_meter};
     if constexpr (simulated) defaults.up = world.options().up;
     const std::scoped_lock lock(file.models_in_use);
     const LoadedWorld<D>& model = model_of(file, defaults);

@@ -143,9 +143,11 @@ Result<LoadedCollisionWorld<D>> load_collision_world(const SceneFile& file, cons
     if (read_header(root) != D) root.at("dimensions").fail_expecting(std::to_string(D) + " for this world");
     refuse_dynamics<D>(data);
     // The keys that only dynamics use are checked all the same.
-    const nd::WorldOptions<D> checked =
-        make_world<D>(root, {.units_per_meter = options.units_per_meter, .simd = options.simd}).options();
-    nd::CollisionWorld<D> world({checked.units_per_meter, checked.simd, options.on_error});
+    const nd::WorldOptions<D> checked = make_world<D>(root, {.units_per_meter = options.units_per_meter,
+                                                             .simd = options.simd,
+                                                             .pixels_per_meter = options.pixels_per_meter})
+                                            .options();
+    nd::CollisionWorld<D> world({checked.units_per_meter, checked.simd, options.on_error, checked.pixels_per_meter});
     Scene<D> scene = load_sections<D>(BasicLoader<D>(world, data.path), root);
     return LoadedCollisionWorld<D>{std::move(world), std::move(scene)};
   });

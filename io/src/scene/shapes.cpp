@@ -146,8 +146,11 @@ Shape<3> read_mesh_file(BasicLoader<3>& loader, const Reader& file, const MeshOp
     key.append(options.materials.begin(), options.materials.end());
     const auto [entry, added] = loader.mesh_files.try_emplace(key);
     if (added) {
-      const Mesh mesh = parse_obj(read_file(path));
-      const Result<Shape<3>> built = Shape<3>::mesh(mesh.vertices, mesh.triangles, options);
+      const ObjFile mesh = parse_obj(read_file(path));
+      std::vector<nd::Vec<3>> vertices;
+      vertices.reserve(mesh.vertices.size());
+      for (const auto& [x, y, z] : mesh.vertices) vertices.push_back({float(x), float(y), float(z)});
+      const Result<Shape<3>> built = Shape<3>::mesh(vertices, mesh.triangles, options);
       if (!built) throw Failure(built.error());
       entry->second = *built;
     }

@@ -12,9 +12,10 @@ void Space::restore(const SpaceState& state, uint64_t last_serial) {
   last_serial_ = max(last_serial_, last_serial);
 }
 
-void Space::set_units_per_meter(float units) {
-  TUMBLE_ASSERT(units == state_.units_per_meter || body_count() == 0);
-  state_.units_per_meter = units;
+void Space::set_units(float per_meter, bool in_pixels) {
+  TUMBLE_ASSERT((per_meter == state_.units_per_meter && in_pixels == state_.in_pixels) || body_count() == 0);
+  state_.units_per_meter = per_meter;
+  state_.in_pixels = in_pixels;
 }
 
 void Space::close(Identity& identity) {

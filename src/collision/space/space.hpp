@@ -26,6 +26,15 @@ class Space {
 
   [[nodiscard]] uint64_t step_count() const { return state_.step_count; }
   [[nodiscard]] float units_per_meter() const { return state_.units_per_meter; }
+  [[nodiscard]] bool is_in_pixels() const { return state_.in_pixels; }
+  [[nodiscard]] std::optional<float> pixels_per_meter() const {
+    return state_.in_pixels ? std::optional(state_.units_per_meter) : std::nullopt;
+  }
+  /// From a density as it is given to mass for each unit of volume.
+  [[nodiscard]] float density_scale() const {
+    const float meter = state_.in_pixels ? state_.units_per_meter : 1;
+    return 1 / (square(meter) * (dim == 3 ? meter : 1));
+  }
   /// The length of step that the fat bounds allow for.
   [[nodiscard]] float time_step() const { return state_.time_step; }
   [[nodiscard]] uint32_t body_count() const { return state_.body_pool.count(); }
@@ -54,7 +63,7 @@ class Space {
 
   void set_step_count(uint64_t count) { state_.step_count = count; }
   /// It cannot change while there are bodies.
-  void set_units_per_meter(float units);
+  void set_units(float per_meter, bool in_pixels);
   /// The caller touches the awake bodies if it grows.
   void set_time_step(float seconds) { state_.time_step = seconds; }
 

@@ -11,6 +11,7 @@ namespace tumble::core::TUMBLE_DIM {
 struct SpaceState {
   uint64_t step_count = 0;
   float units_per_meter = 1;
+  bool in_pixels = false;  ///< Y is down, and densities are still by the metre.
   /// The length of step that the fat bounds allow for.
   float time_step = 0;
 

@@ -119,8 +119,8 @@ bool Walk::unbury() {
     const Geometry& geometry = space_.geometry(collider);
     if (geometry.type != ShapeType::Heightfield) continue;
     const Pose pose = space_.collider_pose(collider);
-    const Vec local = pose.local_point(center), out = pose.rotation * unit_axis(1);
-    const float depth = geometry.surface->height_at(local) - local.y;
+    const Vec local = pose.local_point(center), out = pose.rotation * unit_axis(1, geometry.surface->rising());
+    const float depth = geometry.surface->depth_of(local);
     if (depth > 0) at_ += out * (depth + extent_along(shape_, -out) + dot(shape_.center(), out) + skin_);
   }
   return at_ != Vec{};

@@ -26,7 +26,7 @@ MassProperties natural_mass(const Space& space, uint32_t body) {
     const Geometry& geometry = space.geometry(collider);
     if (record.sensor || geometry.outer_radius >= far_away / 2) return;
     const LocalPose pose{record.local_position, record.from_center.rotation};
-    solid = combined(solid, transformed(scaled(geometry.solid, record.density), pose));
+    solid = combined(solid, transformed(scaled(geometry.solid, record.density * space.density_scale()), pose));
     const MassProperties& spread = geometry.solid.mass > 0 ? geometry.solid : geometry.shell;
     shell = combined(shell, transformed(scaled(spread, geometry.outer_radius * reciprocal_or_zero(spread.mass)), pose));
     radius = max(radius, geometry.outer_radius);

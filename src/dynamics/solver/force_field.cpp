@@ -78,7 +78,8 @@ class BodyLoad {
   }
 
   void add_buoyancy(const Generator& fluid, const Vec& up) {
-    const auto height = float(dot(cast<double>(center_.position), cast<double>(up)) - fluid.level);
+    const double level = space_.is_in_pixels() ? -fluid.level : fluid.level;
+    const auto height = float(dot(cast<double>(center_.position), cast<double>(up)) - level);
     // A pool's region may end at its surface, so a body that rides high is judged by the water under it.
     if (!fluid.covers(center_.position - up * max(height + 1e-3f * space_.units_per_meter(), 0.0f))) return;
     Immersion under;
@@ -89,7 +90,7 @@ class BodyLoad {
     });
     if (!(under.volume > 0)) return;
     const Vec arm = under.moment / under.volume;
-    const float displaced = fluid.density * under.volume;
+    const float displaced = fluid.density * space_.density_scale() * under.volume;
     add_force(gravity_ * -displaced, arm);
 
     // Under a very light body the surface is a spring too stiff for a substep. The excess is taken implicitly.

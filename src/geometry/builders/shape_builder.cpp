@@ -150,4 +150,18 @@ std::shared_ptr<ShapeData> compound_data(ShapeType type, Array<Geometry::Child> 
   return data;
 }
 
+bool is_y_down(const Geometry& geometry) {
+  return geometry.type == ShapeType::Heightfield ? geometry.surface->y_down : geometry.convex.y_down;
+}
+
+Shape facing(const Shape& shape, bool y_down) {
+  const ShapeData& data = *ShapeData::of(shape);
+  if (is_y_down(data) == y_down) return shape;
+  if (data.type == ShapeType::Plane)
+    return ShapeData::wrap(convex_data(ShapeType::Plane, {.kind = ConvexKind::Plane, .y_down = y_down}));
+  return data.type == ShapeType::Heightfield
+             ? ShapeData::wrap(std::static_pointer_cast<const ShapeData>(data.surface->turned_over()))
+             : shape;
+}
+
 }  // namespace tumble::core::TUMBLE_DIM

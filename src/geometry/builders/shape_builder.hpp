@@ -45,4 +45,9 @@ inline Shape shape_of(const Geometry::Child& child) {
   return ShapeData::wrap(std::static_pointer_cast<const ShapeData>(child.geometry));
 }
 
+/// Whether it is a plane or a heightfield that is solid toward +Y.
+bool is_y_down(const Geometry& geometry);
+/// A plane or a heightfield that is solid below, as a world has that. Any other shape stays as it is.
+Shape facing(const Shape& shape, bool y_down);
+
 }  // namespace tumble::core::TUMBLE_DIM

@@ -183,7 +183,8 @@ TUMBLE_INLINE Stretch through_convex(const Line& line, const Geometry& geometry)
     case ConvexKind::Cone: return through_cone(line, convex.half.x, convex.half.y);
     default: {
       Stretch stretch;
-      stretch.cut(line, up, line.origin.y);
+      const double sign = convex.y_down ? -1 : 1;
+      stretch.cut(line, up * sign, line.origin.y * sign);
       return stretch;
     }
   }

@@ -61,7 +61,8 @@ struct Placed {
   void find_parts(const Aabb& box, Array<uint32_t>& found) const {
     Aabb within = local(box);
     if (geometry->form == Form::Surface) {
-      if (geometry->surface->solid_behind) within.max.y = far_away;
+      const Surface& surface = *geometry->surface;
+      if (surface.solid_behind) (surface.y_down ? within.min : within.max).y = far_away * surface.rising();
       geometry->surface->find_facets(within, found);
       return;
     }

@@ -61,6 +61,7 @@ TUMBLE_INLINE Part place(const Geometry& geometry, const VecOf<double>& origin, 
   if (part.core == Core::Segment) part.half = axes * convex.half;
   if (part.core == Core::Hull) part.to_center = axes * geometry.solid.local_center_of_mass;
   if (part.core == Core::Plane) {
+    for (int axis = 0; axis < 2 && convex.y_down; ++axis) part.axes.column[axis] = -axes.column[axis];
     part.origin = axes.column[1] * float(dot(cast<double>(axes.column[1]), origin));
     part.size = 0;
   }

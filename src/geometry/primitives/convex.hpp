@@ -27,6 +27,7 @@ struct Convex {
   float radius = 0;
   Vec half;
   const Hull* hull = nullptr;
+  bool y_down = false;  ///< Of a plane: it is solid toward +Y.
 };
 
 /// A part of a surface: an edge of a chain in 2D, a triangle of a mesh in 3D. It has no thickness.

@@ -36,6 +36,8 @@ class Visitor {
 /// It is given a facet's index and its `dim` corners.
 using FacetVisitor = Visitor<uint32_t, const Vec*>;
 
+struct Geometry;
+
 /// The facets of a chain, a mesh or a heightfield. No search finds a degenerate facet or the copy of an earlier one.
 class Surface {
  public:
@@ -51,18 +53,28 @@ class Surface {
                      const FacetVisitor& visit) const = 0;
   /// Visits at least the facets within the distance `limit` of `box`, nearer ones mostly first. Returns the last limit.
   virtual float nearest(const Aabb& box, float limit, const FacetVisitor& visit) const = 0;
-  /// Of a heightfield, the height straight above or below `point`. Beyond its rim, and for other surfaces, -infinity.
+  /// Of a heightfield, the height straight above or below `point`. Beyond its rim, and for other surfaces, infinitely
+  /// deep.
   [[nodiscard]] virtual float height_at(const Vec& /*point*/) const { return -infinity; }
+  /// How far a point lies under a heightfield.
+  [[nodiscard]] float depth_of(const Vec& point) const { return (height_at(point) - point.y) * rising(); }
+  /// The sign of Y that leads out of a heightfield.
+  [[nodiscard]] float rising() const { return y_down ? -1 : 1; }
 
   /// A box around all that differs from `earlier`, which was another heightfield if this is one.
   [[nodiscard]] virtual Aabb changes_since(const Surface& /*earlier*/) const {
     return {Vec::all(-far_away), Vec::all(far_away)};
   }
 
+  /// Of a heightfield: the same surface, solid on its other side.
+  [[nodiscard]] virtual std::shared_ptr<const Geometry> turned_over() const { return nullptr; }
+
   /// It blocks only what comes from the front.
   bool one_sided = false;
   /// All that lies behind it is inside: a heightfield.
   bool solid_behind = false;
+  /// That is toward +Y.
+  bool y_down = false;
   /// For each facet, which of its collider's materials it has. Empty if they all have the collider's own.
   Array<uint8_t> materials;
 };
@@ -101,7 +113,8 @@ struct Geometry {
 
   /// Of a surface: whether a point lies under a heightfield, which is solid down to the floor of its bounds.
   [[nodiscard]] bool buries(const Vec& point) const {
-    return surface->solid_behind && point.y >= core_bounds.min.y && point.y < surface->height_at(point);
+    return surface->solid_behind && point.y >= core_bounds.min.y && point.y <= core_bounds.max.y &&
+           surface->depth_of(point) > 0;
   }
 };
 

@@ -23,7 +23,7 @@ Aabb core_bounds_at(const Convex& convex, const Matrix<dim>& axes) {
     case ConvexKind::Point: return {{}, {}};
     case ConvexKind::Segment: return {-abs(axes * convex.half), abs(axes * convex.half)};
     case ConvexKind::Box: return {-turned_extents(axes, convex.half), turned_extents(axes, convex.half)};
-    case ConvexKind::Plane: return plane_bounds(axes.column[1]);
+    case ConvexKind::Plane: return plane_bounds(convex.y_down ? -axes.column[1] : axes.column[1]);
     case ConvexKind::Hull: {
       Aabb box;
       for (const Vec& vertex : convex.hull->vertices) box = merged(box, axes * vertex);

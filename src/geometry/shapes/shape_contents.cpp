@@ -172,6 +172,11 @@ MeshOptions Shape<D>::mesh_options() const {
 }
 
 template <int D>
+bool Shape<D>::y_down() const {
+  return *this && is_y_down(*data_);
+}
+
+template <int D>
 HeightfieldOptions Shape<D>::heightfield_options() const {
   const Heightfield* field = field_of(*this);
   return field ? field->options() : HeightfieldOptions{};
@@ -194,6 +199,7 @@ template std::vector<float> Shape<dim>::heights() const;
 template ChainOptions Shape<dim>::chain_options() const;
 template MeshOptions Shape<dim>::mesh_options() const;
 template HeightfieldOptions Shape<dim>::heightfield_options() const;
+template bool Shape<dim>::y_down() const;
 template PolygonOptions Shape<dim>::polygon_options() const;
 
 }  // namespace tumble::nd

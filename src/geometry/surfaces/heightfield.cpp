@@ -179,7 +179,7 @@ uint32_t Heightfield::facet_count() const { return uint32_t(cell_columns() * cel
 
 std::array<uint32_t, dim> Heightfield::indices(uint32_t facet) const {
   const int cell = int(facet) / facets_per_cell, column = cell % cell_columns(), row = cell / cell_columns();
-  const Pattern pattern = pattern_of(facet, spacing_ * row_spacing_ < 0);
+  const Pattern pattern = pattern_of(facet, is_mirrored());
   std::array<uint32_t, dim> result;
   for (int i = 0; i < dim; ++i) {
     result[i] = uint32_t((row + pattern.corner[i].row) * columns_ + column + pattern.corner[i].column);
@@ -190,7 +190,7 @@ std::array<uint32_t, dim> Heightfield::indices(uint32_t facet) const {
 Facet Heightfield::facet(uint32_t index) const {
   const int cell = int(index) / facets_per_cell, column = cell % cell_columns(), row = cell / cell_columns();
   const Leaf& leaf = leaf_of(column, row);
-  const Pattern pattern = pattern_of(index, spacing_ * row_spacing_ < 0);
+  const Pattern pattern = pattern_of(index, is_mirrored());
   Facet result;
   for (int i = 0; i < dim; ++i) {
     const Step corner{column + pattern.corner[i].column, row + pattern.corner[i].row};
@@ -206,7 +206,8 @@ Facet Heightfield::facet(uint32_t index) const {
 }
 
 void Heightfield::find_facets(const Aabb& box, Array<uint32_t>& found) const {
-  if (box.min.y > root_->high) return;
+  const auto is_clear = [&](const Node& range) { return y_down ? box.max.y < range.low : box.min.y > range.high; };
+  if (is_clear(*root_)) return;
   const auto [first_column, last_column] = cells_between(box.min.x, box.max.x, spacing_, cell_columns());
   const auto [first_row, last_row] =
       dim == 2 ? std::pair(0, 0) : cells_between(box.min[dim - 1], box.max[dim - 1], row_spacing_, cell_rows());
@@ -214,8 +215,8 @@ void Heightfield::find_facets(const Aabb& box, Array<uint32_t>& found) const {
     for (int column = first_column; column <= last_column;) {
       const Leaf& leaf = leaf_of(column, row);
       const int end = min(last_column + 1, leaf.square.column + leaf_size);
-      for (; column < end && box.min.y <= leaf.high; ++column) {
-        if (box.min.y > leaf.cell(column, row).high) continue;
+      for (; column < end && !is_clear(leaf); ++column) {
+        if (is_clear(leaf.cell(column, row))) continue;
         const auto first = uint32_t((row * cell_columns() + column) * facets_per_cell);
         for (uint32_t i = 0; i < facets_per_cell; ++i) found.push_back(first + i);
       }
@@ -226,7 +227,7 @@ void Heightfield::find_facets(const Aabb& box, Array<uint32_t>& found) const {
 
 float Heightfield::height_at(const Vec& point) const {
   const double x = double(point.x) / spacing_, z = dim == 2 ? 0 : double(point[dim - 1]) / row_spacing_;
-  if (!(x >= 0 && x <= cell_columns() && z >= 0 && z <= cell_rows())) return -infinity;
+  if (!(x >= 0 && x <= cell_columns() && z >= 0 && z <= cell_rows())) return -infinity * rising();
   const int column = min(int(x), cell_columns() - 1), row = min(int(z), cell_rows() - 1);
   const Leaf& leaf = leaf_of(column, row);
   const auto u = float(x - column), v = float(z - row);
@@ -242,7 +243,7 @@ float Heightfield::search(const Node& node, const Square& square, const Distance
   if (square.size == 1) {
     const auto first = uint32_t((square.row * cell_columns() + square.column) * facets_per_cell);
     for (uint32_t index = first; index < first + facets_per_cell && limit >= 0; ++index) {
-      const Pattern pattern = pattern_of(index, spacing_ * row_spacing_ < 0);
+      const Pattern pattern = pattern_of(index, is_mirrored());
       Vec corners[dim];
       for (int i = 0; i < dim; ++i) {
         const int column = square.column + pattern.corner[i].column, row = square.row + pattern.corner[i].row;

@@ -23,6 +23,7 @@ class Heightfield final : public Surface {
   float nearest(const Aabb& box, float limit, const FacetVisitor& visit) const override;
   [[nodiscard]] float height_at(const Vec& point) const override;
   [[nodiscard]] Aabb changes_since(const Surface& earlier) const override;
+  [[nodiscard]] std::shared_ptr<const Geometry> turned_over() const override;
 
   [[nodiscard]] int columns() const { return columns_; }
   [[nodiscard]] int rows() const { return rows_; }
@@ -44,6 +45,7 @@ class Heightfield final : public Surface {
     [[nodiscard]] Square quarter(int i) const { return {column + i % 2 * size / 2, row + i / 2 * size / 2, size / 2}; }
   };
 
+  [[nodiscard]] bool is_mirrored() const { return (spacing_ * row_spacing_ < 0) != y_down; }
   [[nodiscard]] int cell_columns() const { return columns_ - 1; }
   [[nodiscard]] int cell_rows() const { return dim == 2 ? 1 : rows_ - 1; }
   [[nodiscard]] bool has_cells(const Square& s) const { return s.column < cell_columns() && s.row < cell_rows(); }

@@ -19,19 +19,27 @@ std::string check_heights(std::span<const float> heights, int columns) {
   return {};
 }
 
-Shape heightfield_shape(std::shared_ptr<const Heightfield> field) {
+std::shared_ptr<const ShapeData> heightfield_data(std::shared_ptr<const Heightfield> field) {
   auto data = core::share<ShapeData>();
   data->form = Form::Surface;
   data->type = ShapeType::Heightfield;
   data->core_bounds = field->bounds();
   // What has sunk into the ground must still overlap it.
-  data->core_bounds.min.y -= 2 * max_coordinate(data->core_bounds.half());
+  Aabb& box = data->core_bounds;
+  (field->y_down ? box.max : box.min).y -= 2 * max_coordinate(box.half()) * field->rising();
   data->outer_radius = length(data->core_bounds.half());
   data->surface = std::move(field);
-  return ShapeData::wrap(std::move(data));
+  return data;
 }
 
 }  // namespace
+
+std::shared_ptr<const Geometry> Heightfield::turned_over() const {
+  auto field = share<Heightfield>(*this);
+  field->y_down = !y_down;
+  return heightfield_data(std::move(field));
+}
+
 }  // namespace tumble::core::TUMBLE_DIM
 
 namespace tumble::nd {
@@ -57,7 +65,7 @@ Result<Shape<D>> Shape<D>::heightfield(List<float> heights, const HeightfieldOpt
   if (fault.empty()) fault = check_size("its depth", std::abs(filled.row_spacing) * float(cell_rows));
   if (fault.empty()) fault = check_materials(filled.materials.size(), (columns - 1) * cell_rows, "cells");
   if (!fault.empty()) return Error{"heightfield: " + fault};
-  return heightfield_shape(core::share<Heightfield>(heights, filled));
+  return Shape(heightfield_data(core::share<Heightfield>(heights, filled)));
 }
 
 template <int D>
@@ -80,7 +88,7 @@ Result<Shape<D>> Shape<D>::with_heights(const HeightRegion& region, List<float> 
   }
   auto edited = core::share<Heightfield>(field);
   edited->replace({region.column, region.row, columns}, heights);
-  return heightfield_shape(std::move(edited));
+  return Shape(heightfield_data(std::move(edited)));
 }
 
 template Result<Shape<dim>> Shape<dim>::heightfield(List<float>, const HeightfieldOptions&);

@@ -90,6 +90,11 @@ bool Call::body_type(BodyType type) const { return require(type <= BodyType::Dyn
 
 bool Call::shape(const Shape& value) const { return require(value.error().empty(), value.error()); }
 
+bool Call::pixels_suit(std::optional<float> pixels_per_meter, float units_per_meter) const {
+  return require(units_per_meter == 1 || units_per_meter == pixels_per_meter.value_or(units_per_meter),
+                 "units_per_meter", "must be left out beside pixels_per_meter, or equal it");
+}
+
 bool Call::shape_for(uint32_t body, const Shape& value) const {
   return shape(value) && require(!space().is_dynamic(body) || !is_boundless(*ShapeData::of(value)),
                                  "a plane or a heightfield cannot be on a dynamic body");

@@ -38,11 +38,12 @@ struct ShapeForm::Recipe {
   MeshOptions mesh;
   HeightfieldOptions field;
   PolygonOptions polygon;
+  bool y_down = false;
 
   friend void code(Coder& coder, Recipe& own) {
     coder(own.type);
     switch (own.type) {
-      case ShapeType::Plane: return;
+      case ShapeType::Plane: return coder(own.y_down);
       case ShapeType::Ball:
       case ShapeType::Particle: return coder(own.radius);
       case ShapeType::Box: return coder(own.radius, own.size);
@@ -51,7 +52,7 @@ struct ShapeForm::Recipe {
       case ShapeType::Cone: return coder(own.radius, own.length);
       case ShapeType::Convex:
       case ShapeType::Segment: return coder(own.radius, own.points);
-      case ShapeType::Heightfield: return coder(own.heights, own.field);
+      case ShapeType::Heightfield: return coder(own.heights, own.field, own.y_down);
       case ShapeType::Chain: return coder(own.points, own.chain);
       case ShapeType::Mesh: return coder(own.points, own.triangles, own.mesh);
       case ShapeType::Polygon: return coder(own.parts, own.outlines, own.polygon);
@@ -100,6 +101,7 @@ ShapeForm::ShapeForm(std::span<const Shape> known) {
 ShapeForm::Recipe ShapeForm::recipe_of(const Shape& shape) {
   const ShapeType type = shape.type();
   Recipe recipe{type, shape.radius(), shape.length(), shape.size()};
+  recipe.y_down = is_y_down(*ShapeData::of(shape));
   if (type == ShapeType::Heightfield) {
     recipe.heights = shape.heights();
     recipe.field = shape.heightfield_options();
@@ -174,7 +176,7 @@ Shape ShapeForm::build_compound(Coder& coder, const Recipe& recipe) {
 
 Shape ShapeForm::build(Coder& coder, const Recipe& recipe) {
   switch (recipe.type) {
-    case ShapeType::Plane: return Shape::plane();
+    case ShapeType::Plane: return facing(Shape::plane(), recipe.y_down);
     case ShapeType::Ball: return Shape::ball(recipe.radius);
     case ShapeType::Particle: return Shape::particle(recipe.radius);
     case ShapeType::Box: return Shape::box(recipe.size, recipe.radius);
@@ -182,7 +184,10 @@ Shape ShapeForm::build(Coder& coder, const Recipe& recipe) {
     case ShapeType::Convex: return hull_of(recipe.points, recipe.radius);
     case ShapeType::Segment:
       return recipe.points.size() == 2 ? Shape::segment(recipe.points[0], recipe.points[1], recipe.radius) : Shape();
-    case ShapeType::Heightfield: return or_nothing(Shape::heightfield(recipe.heights, recipe.field));
+    case ShapeType::Heightfield: {
+      const Result<Shape> field = Shape::heightfield(recipe.heights, recipe.field);
+      return field ? facing(*field, recipe.y_down) : Shape();
+    }
     case ShapeType::Polygon:
     case ShapeType::Compound: return build_compound(coder, recipe);
     default: return build_own_type<dim>(recipe);

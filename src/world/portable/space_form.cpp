@@ -205,9 +205,9 @@ void code_pairs(Coder& coder, SnapshotData& data) {
 void code_space(Coder& coder, SnapshotData& data, ShapeForm& shapes) {
   SpaceState& space = data.space;
   static_assert(
-      count_fields<SpaceState>() == 23 && count_fields<WatchState>() == 3 && count_fields<SnapshotData>() == 6,
+      count_fields<SpaceState>() == 24 && count_fields<WatchState>() == 3 && count_fields<SnapshotData>() == 6,
       "a new field needs a place in the portable form");
-  coder(space.step_count, space.units_per_meter, space.time_step, space.unscreened);
+  coder(space.step_count, space.units_per_meter, space.in_pixels, space.time_step, space.unscreened);
   coder.require(space.units_per_meter >= 1e-6f && space.units_per_meter <= 1e6f &&
                     (data.collision_only ? space.time_step == 0 : space.time_step >= 1e-7f && space.time_step <= 1e4f),
                 "the units or the step's length are out of range");

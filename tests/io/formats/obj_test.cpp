@@ -23,12 +23,13 @@ TEST(Obj, EverySpellingGivesTheSameTriangle) {
            "v 0 0 0\nv 1.5 0 0\nv 0 2 0\nf 1 2 3",
            "\xef\xbb\xbfv 0 0 0\r\nv 1.5 0 0\r\n\r\nv 0 2 0\r\nf 1 2 3\r\n",
            "v 0 0 0\nv 1.5 0 0\nv 0 2 0\nfo 1 2 \\\n 3",
+           "g a \\\n b\nv 0 0 0\nv 1.5 0 0\nv 0 2 0\nf 1 2\nf 1 2 3",
            "v 0 0 0\rv 1.5 0 0\rv 0 2 0\rf -3 -2 -1\r",
            "mtllib C:\\absent\\\n v\t0 .0 0. 1\nv +15e-1 0 0 1 0.5 0 # Coloured.\nv 0 \\\n 2 0\nf 1 2 \\\r\n 3 # End.",
            "f 1/1/1 2//1 3/1\no a\ng b\nusemtl c\ns off\nvt 0 0\nvn 0 0 1\nv 0 0 0\nv 1.5 0 0\nv 0 2 0\nl 1 2\n",
        }) {
     const Mesh mesh = parse_obj(text);
-    EXPECT_EQ(mesh.vertices, (std::vector<nd::Vec<3>>{{0, 0, 0}, {1.5f, 0, 0}, {0, 2, 0}})) << text;
+    EXPECT_EQ(mesh.vertices, (std::vector<nd::Vec<3, double>>{{0, 0, 0}, {1.5, 0, 0}, {0, 2, 0}})) << text;
     EXPECT_EQ(mesh.triangles, (std::vector<Triangle>{{0, 1, 2}})) << text;
   }
 }
@@ -41,7 +42,6 @@ TEST(Obj, AFaultHasItsLine) {
   EXPECT_EQ(obj_refusal(start + "v 1 2"), "m: line 4: a vertex needs 3 numbers");
   EXPECT_EQ(obj_refusal(start + "V 1 2 3"), R"(m: line 4: unknown statement "V")");
   EXPECT_EQ(obj_refusal(start + "f 1 2 3\nf1 3 2"), R"(m: line 5: unknown statement "f1")");
-  EXPECT_EQ(obj_refusal(start + "f 1 2"), "m: line 4: a face needs at least 3 corners");
   EXPECT_EQ(obj_refusal(start + "f 1 2 x"), R"(m: line 4: "x" is not a vertex index)");
   for (const std::string index : {"0", "4", "-4"}) {
     EXPECT_EQ(obj_refusal(start + "f 1 2 " + index + "\nf 1 2 3"),
@@ -62,15 +62,16 @@ TEST(Obj, AConcaveFaceKeepsItsAreaAndWinding) {
       Mesh mesh;
       std::vector<uint32_t> corners;
       for (size_t i = 0; i < count; ++i) {
-        nd::Vec<3>& vertex = mesh.vertices.emplace_back();
+        nd::Vec<3, double>& vertex = mesh.vertices.emplace_back();
         vertex[(axis + 1) % 3] = outline[i].x;
         vertex[(axis + 2) % 3] = outline[i].y * side;
         corners.push_back(uint32_t((i + way) % count));
       }
       add_face(mesh, corners);
-      float total = 0;
+      double total = 0;
       for (const auto& [a, b, c] : mesh.triangles) {
-        const float part = cross(mesh.vertices[b] - mesh.vertices[a], mesh.vertices[c] - mesh.vertices[a])[axis] * side;
+        const double part =
+            cross(mesh.vertices[b] - mesh.vertices[a], mesh.vertices[c] - mesh.vertices[a])[axis] * side;
         EXPECT_GE(part, 0);
         total += part / 2;
       }

@@ -95,7 +95,7 @@ TEST_F(MapFiles, AFaultNamesItsFilePlaceAndCause) {
   }
   EXPECT_TRUE(refused("map.tmx", packed_tmx("zstd", packings[1].second), "damaged"));
   EXPECT_TRUE(refused("map.tmx", packed_tmx("lzma", ""), "compression: expected one of"));
-  EXPECT_TRUE(refused("map.tmx", packed_tmx("", "AA*A"), "not valid base64"));
+  EXPECT_TRUE(refused("map.tmx", packed_tmx("", "AA*A"), "do not make whole tile ids"));
   EXPECT_TRUE(refused("map.tmx", tmx(layer("", "1,x")), "line 2, column 16: cell 2: \"x\" is not a tile id"));
   EXPECT_TRUE(refused("map.tmx", tmx(layer("", "1,1,1,1,1,1,1,1")), "no tileset has the tile 1"));
   EXPECT_TRUE(refused("map.tmx", tmx("<layer></group>"), "line 2, column 10: not valid XML"));

@@ -178,10 +178,6 @@ TEST_F(Models, MorphsSkinsAndInstancesAreAtRest) {
 
 TEST_F(Models, AFaultNamesItsPlaceAndCause) {
   EXPECT_TRUE(
-      refuses({.more = R"("extensionsRequired": ["KHR_draco_mesh_compression"])"}, "export it without compression"));
-  EXPECT_TRUE(
-      refuses({.more = R"("extensionsRequired": ["EXT_meshopt_compression"])"}, "export it without compression"));
-  EXPECT_TRUE(
       refuses({.more = R"("extensionsRequired": ["X_new"])"}, "extensionsRequired[0]: it needs the extension X_new"));
   EXPECT_TRUE(refuses({.uri = "gone.bin"}, "buffers[0].uri: gone.bin: cannot open"));
   EXPECT_TRUE(refuses({.views = R"({"buffer": 0, "byteLength": 40})"}, "bufferViews[0]: it runs past the end"));

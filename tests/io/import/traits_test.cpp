@@ -40,10 +40,46 @@ TEST_F(Choosing, AMapThatMarksNothingIsGuessed) {
   EXPECT_EQ(bodies(layers, {.tiles = ImportTiles::Marked}), "");
 }
 
-TEST_F(Choosing, LooseShapesAreSolidUnlessTheMapHasALayerForThat) {
-  const std::string loose = objects("Things", box("name='rock'") + box("name='PlayerSpawn'") + box("name='floor'"));
-  EXPECT_EQ(bodies(loose), "rock PlayerSpawn? floor");
-  EXPECT_EQ(bodies(loose + tileset() + layer("Solid", row)), "rock? PlayerSpawn? floor Solid");
+TEST_F(Choosing, LooseShapesAreSensorsUnlessAWordOrAMassSaysOtherwise) {
+  const std::string loose = objects("Things", box("name='rock'") + box("name='PlayerSpawn'") + box("name='floor'") +
+                                                  box("type='ItemBlock'") + box("name='keg'", property("mass", "2")));
+  EXPECT_EQ(bodies(loose + tileset() + layer("Solid", row)), "rock? PlayerSpawn? floor ItemBlock keg Solid");
+  EXPECT_EQ(bodies(objects("Things", box("name='rock'") + box("name='PlayerSpawn'"))), "rock PlayerSpawn?");
+}
+
+TEST_F(Choosing, AnUnmarkedPolylineIsAPathThatMeetsNothing) {
+  const std::string line = "<object name='round'><polyline points='0,0 30,5 60,0'/></object>";
+  const auto world = load_map(tmx(tileset() + layer("Solid", row) + objects("Things", line)));
+  const nd::Collider<2> path = world.find_body("round").colliders().at(0);
+  EXPECT_EQ(path.shape().points().size(), 3U);
+  EXPECT_EQ(path.mask(), 0U);
+  EXPECT_EQ(bodies("<objectgroup name='Collision' visible='0'>" + line + "</objectgroup>"), "round");
+}
+
+TEST_F(Choosing, AGroupMakesNoSensorsAndOneLiftIsNoGround) {
+  EXPECT_EQ(bodies(tileset() + "<group name='Zone 8'>" + layer("Level", row) + "</group>"), "Zone 8/Level");
+  const std::string lift = objects("Things", box("name='lift'", property("body_type", "kinematic")));
+  EXPECT_EQ(bodies(tileset() + layer("Level", row) + lift), "Level lift");
+}
+
+TEST_F(Choosing, TilesShapesCountOnlyOnVisibleLayersThatAreNoPictures) {
+  const auto with = [&](const std::string& attributes) {
+    return "<layer " + attributes + "><data encoding='csv'>" + row + "</data></layer>";
+  };
+  EXPECT_EQ(bodies(tileset(tile(0, box(""))) + with("name='Background'") + with("name='Main'") + with("name='Front'") +
+                   with("name='Try' visible='0'") + with("name='Hills' parallaxx='0.5'")),
+            "Main");
+}
+
+TEST_F(Choosing, APropertyBeatsAWordAndATileBeatsItsClass) {
+  EXPECT_EQ(bodies(objects("Triggers", box("name='gate'", property("sensor", "false") + property("solid", "true")))),
+            "gate");
+  scratch.write(
+      "game.tiled-project",
+      R"({"propertyTypes": [{"name": "Ice", "type": "class", "members": [{"name": "friction", "value": 0.1}]}]})");
+  const std::string map = tmx(tileset("<tile id='0'>" + property("friction", "0.3") + "</tile>") +
+                              objects("Solid", "<object gid='1' type='Ice' width='16' height='16'/>"));
+  EXPECT_EQ(colliders_of(load_map(map, {.project = scratch.path("game.tiled-project")})).at(0).friction(), 0.3f);
 }
 
 TEST_F(Choosing, OptionsNameLayersAndGroups) {

@@ -1,5 +1,5 @@
-// The flags of `tumble run`.
-import { parseArgs } from "node:util";
+// The help, and the flags of `tumble run`.
+import { parseArgs, type ParseArgsConfig } from "node:util";
 
 /** Ends the command with one message. */
 export class Failure extends Error {
@@ -26,6 +26,27 @@ Usage: tumble run SCENE [flags]
   --save-scene PATH  Write the world after the last step as a scene file
   --profile          Show the time that each stage of the step took
 
+Usage: tumble import FILE -o SCENE [flags]
+
+  FILE                  A Tiled, LDtk, OBJ, STL, glTF, SVG or PNG file
+  -o, --output PATH     The scene file to write; - is standard output
+  --scale S             The length of a pixel or a model's unit, such as 0.01 or 1/32
+  --units-per-meter U   The scene's units to a metre (default 1)
+  --pixels-per-meter P  Keep a 2D level in its pixels, with Y down
+  --layer NAME          Take only this layer, group or node; * stands for any text
+  --skip NAME           Leave out this layer, group or node
+  --tiles HOW           auto, marked (only tiles with shapes or marks) or cells (ignore shapes)
+  --set NAME:KEY=VALUE  Give a class or a layer a property
+  --project PATH        The .tiled-project file with the defaults of classes
+  --as SHAPE            mesh, hull or parts; for an image outline, hull or heightfield
+  --body TYPE           static, kinematic or dynamic
+  --z-up                The model's Z is up
+  --max-vertices N      Of a hull (default 256)
+  --max-parts N         The most parts (default 64)
+  --tolerance T         How far parts may stand off, in diagonals (default 0.01)
+  --simplify P          How many pixels an outline may be off (default 1, or 0.25 for SVG)
+  --height H            Of white in a heightfield (default: a tenth of its longer side)
+
 Exit status: 0 done, 1 the output could not be written, 2 bad input or flags.`;
 
 export interface RunFlags {
@@ -41,15 +62,15 @@ export interface RunFlags {
   readonly profile: boolean;
 }
 
-function whole(flag: string, given: string | undefined, fallback: number, least: number, most = 1e12): number {
+export function whole(flag: string, given: string | undefined, fallback: number, least: number, most = 1e12): number {
   if (given === undefined) return fallback;
   if (/^\d+$/.test(given) && Number(given) >= least && Number(given) <= most) return Number(given);
   throw new Failure(`--${flag}: expected a whole number from ${least} to ${most}, found "${given}" (see --help)`);
 }
 
-const text = { type: "string" } as const;
-const flag = { type: "boolean", default: false } as const;
-const options = {
+export const text = { type: "string" } as const;
+export const flag = { type: "boolean", default: false } as const;
+const runOptions = {
   ...{
     steps: text,
     threads: text,
@@ -63,7 +84,10 @@ const options = {
   ...{ json: flag, profile: flag, version: flag, help: { ...flag, short: "h" } },
 };
 
-function split(args: string[]) {
+export function split<Options extends ParseArgsConfig["options"]>(
+  args: string[],
+  options: Options,
+): ReturnType<typeof parseArgs<{ options: Options; allowPositionals: true }>> {
   try {
     return parseArgs({ args, options, allowPositionals: true });
   } catch (error) {
@@ -72,7 +96,7 @@ function split(args: string[]) {
 }
 
 export function parseFlags(args: string[]): RunFlags | "help" | "version" {
-  const { values, positionals } = split(args);
+  const { values, positionals } = split(args, runOptions);
   if (values.help || values.version) return values.help ? "help" : "version";
   const [command, scene, extra] = positionals;
   if (command !== "run") throw new Failure("a command is needed, as in: tumble run scene.json (see --help)");

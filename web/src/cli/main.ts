@@ -2,11 +2,13 @@
 import { loadEngine } from "./engine.js";
 import { Output } from "./files.js";
 import { Failure, help, parseFlags } from "./flags.js";
+import { importFile } from "./import.js";
 import { run } from "./run.js";
 
 try {
-  const flags = parseFlags(process.argv.slice(2));
-  if (flags === "help") Output.standard.write(help);
+  const flags = process.argv[2] === "import" ? "import" : parseFlags(process.argv.slice(2));
+  if (flags === "import") await importFile(process.argv.slice(3));
+  else if (flags === "help") Output.standard.write(help);
   else if (flags === "version") Output.standard.write(`tumble ${(await loadEngine(2)).version()}`);
   else await run(flags);
 } catch (error) {

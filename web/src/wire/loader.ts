@@ -21,6 +21,7 @@ export type Place = URL | (() => WasmSource | Promise<WasmSource>);
 const places = new Map<string, Place>();
 const loaded = new Set<string>();
 let loading: Promise<unknown> = Promise.resolve();
+let latest: InitOptions = {};
 
 /** @internal An entry calls this as it is imported. */
 export function offer(files: Readonly<Record<string, Place>>): void {
@@ -28,7 +29,7 @@ export function offer(files: Readonly<Record<string, Place>>): void {
 }
 
 /** @internal */
-export function fromBase64(text: string): BufferSource {
+export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   const characters = atob(text);
   const bytes = new Uint8Array(characters.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = characters.charCodeAt(at);
@@ -71,14 +72,16 @@ async function compile(source: WasmSource): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await response.arrayBuffer());
 }
 
+/** @internal One of the files that an entry has offered. */
+export async function compileOffered(name: string): Promise<WebAssembly.Module> {
+  const place = places.get(name) as Place;
+  return compile(typeof place === "function" ? await place() : ((await latest.locate?.(place)) ?? place));
+}
+
 async function loadNeeded(options: InitOptions): Promise<void> {
+  latest = options;
   const due = neededFiles().filter((name) => places.has(name) && !loaded.has(name));
-  const modules = await Promise.all(
-    due.map(async (name) => {
-      const place = places.get(name) as Place;
-      return compile(typeof place === "function" ? await place() : ((await options.locate?.(place)) ?? place));
-    }),
-  );
+  const modules = await Promise.all(due.map(compileOffered));
   for (const module of modules) await install(module);
   for (const name of due) loaded.add(name);
 }

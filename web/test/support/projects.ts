@@ -33,7 +33,7 @@ export function write(folder: string, files: Record<string, string>): string {
 export async function serve(root: string): Promise<string> {
   const types: Record<string, string> = { ".html": "text/html", ".js": "text/javascript" };
   const server = createServer((request, response) => {
-    const path = join(root, new URL(request.url ?? "", "http://localhost").pathname);
+    const path = join(root, decodeURIComponent(new URL(request.url ?? "", "http://localhost").pathname));
     if (existsSync(path) && extname(path))
       response.setHeader("content-type", types[extname(path)] ?? "application/octet-stream").end(readFileSync(path));
     else response.writeHead(404).end();

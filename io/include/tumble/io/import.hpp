@@ -1,4 +1,4 @@
-// Tiled maps and OBJ and glTF models, turned into scenes. Link `tumble::import`. Paths are in UTF-8.
+// Maps, models, drawings and images, turned into scenes. Link `tumble::import`. Paths are in UTF-8.
 #pragma once
 
 #include <optional>
@@ -17,11 +17,13 @@ enum class ImportTiles : uint8_t {
   Cells,   ///< Each tile that is taken fills its cell, whatever shapes it has.
 };
 
-/// What a model becomes.
+/// What a model or an image becomes.
 enum class ImportShape : uint8_t {
-  Mesh,   ///< Its triangles. Not for a dynamic body.
-  Hull,   ///< Its convex hull.
-  Parts,  ///< Convex parts that follow it. They are stored, so loading decomposes nothing.
+  Mesh,         ///< Its triangles. Not for a dynamic body.
+  Hull,         ///< Its convex hull.
+  Parts,        ///< Convex parts that follow it. They are stored, so loading decomposes nothing.
+  Outline,      ///< Of an image: polygons around what is opaque.
+  Heightfield,  ///< Of an image: ground that is higher where it is lighter.
 };
 
 /// A custom property that a map need not hold itself. It wins over the map's own.
@@ -33,22 +35,31 @@ struct ImportRule {
 
 /// How a file is imported. An option that its format has no use for is an error.
 struct ImportOptions {
-  /// The scene's length for one pixel of a map or one unit of a model. Else a tile's width, or a unit, is a metre.
+  /// The scene's length for one pixel, or one unit of a model. Else a metre is a map's cell, a model's unit, a pixel
+  /// of a heightfield, or 100 pixels of a drawing or a sprite.
   std::optional<double> scale;
   float units_per_meter = 1;  ///< Of the scene's world.
-  /// The names of the only layers or glTF nodes to take, with all that they hold. `*` stands for any text.
+  /// The names of the only layers, groups or nodes to take, with all that they hold. `*` stands for any text.
   std::vector<std::string> layers;
-  std::vector<std::string> skip;  ///< The names of layers or glTF nodes to leave out.
+  std::vector<std::string> skip;  ///< The names of layers, groups or nodes to leave out.
 
   ImportTiles tiles = ImportTiles::Auto;  ///< Of a map.
   std::vector<ImportRule> rules;          ///< For a map.
   std::string project;                    ///< The Tiled project file that holds the defaults of a map's classes.
 
-  std::optional<ImportShape> shape;   ///< Of a model. Else a mesh, or parts for a dynamic body.
-  std::optional<BodyType> body_type;  ///< Of a model. Else static for a mesh, and dynamic for a hull or parts.
-  bool z_up = false;                  ///< The model's Z is up, and is turned to Y.
-  ConvexOptions hull;                 ///< For `ImportShape::Hull`.
-  DecomposeOptions parts;             ///< For `ImportShape::Parts`.
+  /// Of a model or an image. With this or `body_type`, a model is one body whatever its file says of physics.
+  std::optional<ImportShape> shape;
+  /// Not of a map. Else it is dynamic for a hull, parts or an outline, and static for the rest.
+  std::optional<BodyType> body_type;
+  bool z_up = false;       ///< The model's Z is up, and is turned to Y.
+  ConvexOptions hull;      ///< For `ImportShape::Hull`.
+  DecomposeOptions parts;  ///< For `ImportShape::Parts`.
+
+  /// How many pixels an outline may be off. Else 1 for a sprite, and a quarter for a drawing's curves.
+  std::optional<double> simplify;
+  std::optional<double> height;  ///< Of white in a heightfield, in the scene. Else a tenth of its longer side.
+  /// For a world with this option: a 2D level lies as its editor draws it, with Y down, and `scale` is 1 unless given.
+  std::optional<float> pixels_per_meter;
 };
 
 /// An imported file, and an account of it for people to read.
@@ -64,8 +75,8 @@ struct ImportedScene {
   Result<> save(std::string_view path) const;
 };
 
-/// Reads a Tiled map (TMX or JSON) as a 2D scene, or an OBJ, glTF or GLB model as a 3D one. An error names the file,
-/// the place and the cause.
+/// Reads a Tiled map, an LDtk project, an SVG drawing or a PNG sprite as a 2D scene, or an OBJ, STL, glTF or GLB model
+/// or a PNG of heights as a 3D one. An error names the file, the place and the cause.
 Result<ImportedScene> import_scene(std::string_view path, const ImportOptions& options = {});
 
 }  // namespace tumble::io

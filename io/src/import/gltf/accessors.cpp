@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-#include "import/bytes.hpp"
+#include "import/codecs/codecs.hpp"
 #include "import/gltf/file.hpp"
 #include "import/strings.hpp"
 #include "text.hpp"
@@ -47,23 +47,17 @@ struct File::Component {
 void File::unpack(const Reader& owner, const Component& component, size_t width, std::vector<double>& numbers) {
   Object source(owner);
   Object view(at("bufferViews", source.at("bufferView")));
-  std::string_view bytes = buffer(view.at("buffer"));
-  uint32_t view_offset = 0, offset = 0, stride = 0;
-  view.read("byteOffset", view_offset);
+  const std::string_view bytes = this->view(source.at("bufferView"));
+  uint32_t offset = 0, stride = 0;
   view.read("byteStride", stride);
   source.read("byteOffset", offset);
-  const auto view_size = view.get<uint32_t>("byteLength");
-  if (uint64_t{view_offset} + view_size > bytes.size()) {
-    view.value().fail("it runs past the end of its buffer of " + counted(bytes.size(), "byte"));
-  }
-  bytes = bytes.substr(view_offset, view_size);
 
   const uint64_t count = numbers.size() / width, element_size = width * component.size;
   if (stride == 0) stride = uint32_t(element_size);
   if (stride < element_size) view.at("byteStride").fail("an element takes " + counted(element_size, "byte"));
   if (count > 0 && offset + (count - 1) * stride + element_size > bytes.size()) {
     owner.fail("with " + counted(count, "element") + " it runs past the end of its view of " +
-               counted(view_size, "byte"));
+               counted(bytes.size(), "byte"));
   }
   for (size_t i = 0; i < numbers.size(); ++i) {
     numbers[i] = component.at(bytes, offset + i / width * stride + i % width * component.size);

@@ -5,7 +5,7 @@
 #include <charconv>
 
 #include "failure.hpp"
-#include "import/bytes.hpp"
+#include "import/codecs/codecs.hpp"
 #include "import/strings.hpp"
 #include "text.hpp"
 
@@ -16,6 +16,12 @@ namespace {
 constexpr std::string_view harmless_extensions[] = {
     "KHR_mesh_quantization",
     "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "KHR_meshopt_compression",
+    "KHR_draco_mesh_compression",
+    "KHR_physics_rigid_bodies",
+    "KHR_implicit_shapes",
+    "OMI_physics_",
     "KHR_materials_",
     "KHR_texture_",
     "EXT_texture_",
@@ -73,9 +79,6 @@ void check_requirements(Object root) {
   for (const Reader required : root.items("extensionsRequired")) {
     const std::string_view name = required.string();
     if (std::ranges::any_of(harmless_extensions, [&](std::string_view it) { return name.starts_with(it); })) continue;
-    if (name.ends_with("_compression")) {
-      required.fail("its meshes are packed with " + excerpt(name) + "; export it without compression");
-    }
     required.fail("it needs the extension " + excerpt(name) + ", which is not supported");
   }
 }
@@ -119,10 +122,10 @@ File::File(Job& job, std::string_view bytes) : job_(job) {
   check_requirements(Object(root()));
 }
 
-const std::vector<Reader>& File::all(std::string_view section) {
-  const auto [entry, added] = sections_.try_emplace(section);
-  if (added) {
-    for (const Reader item : Object(root()).items(section)) entry->second.push_back(item);
+const std::vector<Reader>& File::all(std::string_view section, std::string_view family) {
+  const auto [entry, added] = sections_.try_emplace({family, section});
+  if (const std::optional<Reader> owner = !added ? std::nullopt : family.empty() ? root() : extension(root(), family)) {
+    for (const Reader item : Object(*owner).items(section)) entry->second.push_back(item);
   }
   return entry->second;
 }
@@ -145,15 +148,61 @@ std::string_view File::buffer(const Reader& index) {
     bytes = buffers_[number];
   } else if (number == 0 && binary_chunk_) {
     bytes = *binary_chunk_;
-  } else if (extension(entry.value(), "EXT_meshopt_compression") ||
-             extension(entry.value(), "KHR_meshopt_compression")) {
-    entry.value().fail("its meshes are packed with meshopt; export it without compression");
   } else {
     entry.value().fail(R"(it has no "uri", and no binary chunk holds it)");
   }
   const Reader length = entry.at("byteLength");
   if (length.as<uint32_t>() > bytes.size()) length.fail("the buffer has only " + counted(bytes.size(), "byte"));
   return bytes.substr(0, length.as<uint32_t>());
+}
+
+std::string_view File::range_of(const Reader& owner) {
+  Object range(owner);
+  const std::string_view bytes = buffer(range.at("buffer"));
+  uint32_t offset = 0;
+  range.read("byteOffset", offset);
+  const auto size = range.get<uint32_t>("byteLength");
+  if (uint64_t{offset} + size > bytes.size())
+    owner.fail("it runs past the end of its buffer of " + counted(bytes.size(), "byte"));
+  return bytes.substr(offset, size);
+}
+
+std::string File::unpack_meshopt(const Reader& packing) {
+  using enum MeshoptMode;
+  using enum MeshoptFilter;
+  constexpr json::Choice<MeshoptMode> modes[] = {
+      {"ATTRIBUTES", Attributes}, {"TRIANGLES", Triangles}, {"INDICES", Indices}};
+  constexpr json::Choice<MeshoptFilter> filters[] = {
+      {"NONE", None}, {"OCTAHEDRAL", Octahedral}, {"QUATERNION", Quaternion}, {"EXPONENTIAL", Exponential}};
+  Object fields(packing);
+  const MeshoptMode mode = fields.at("mode").choose(modes);
+  const MeshoptFilter filter = fields.find("filter") ? fields.at("filter").choose(filters) : None;
+  const auto count = fields.get<uint32_t>("count"), stride = fields.get<uint32_t>("byteStride");
+  const bool suits_mode = mode == Attributes ? stride % 4 == 0 && stride > 0 && stride <= 256
+                                             : (stride == 2 || stride == 4) && filter == None;
+  const bool suits_filter = filter == Quaternion ? stride == 8 : filter != Octahedral || stride <= 8;
+  if (!suits_mode || !suits_filter) fields.at("byteStride").fail("it does not suit the mode and the filter");
+  if (mode == Triangles && count % 3 != 0) fields.at("count").fail_expecting("a multiple of 3");
+  const std::string_view packed = range_of(packing);
+  // The format packs at most a thousand to one.
+  const uint64_t size = uint64_t{count} * stride;
+  if (size / 1024 > packed.size() || (unpacked_ += size) > max_file_bytes)
+    fields.at("count").fail("it is more than the data can hold, or over the limit of 1 GiB");
+  try {
+    return from_meshopt(packed, count, stride, mode, filter);
+  } catch (const Failure& failure) {
+    packing.fail(failure.what());
+  }
+}
+
+std::string_view File::view(const Reader& index) {
+  const uint32_t number = position("bufferViews", index);
+  const Reader source = all("bufferViews")[number];
+  std::optional<Reader> packing = extension(source, "EXT_meshopt_compression");
+  if (!packing) packing = extension(source, "KHR_meshopt_compression");
+  if (!packing) return range_of(source);
+  if (!views_.contains(number)) views_[number] = unpack_meshopt(*packing);
+  return views_[number];
 }
 
 std::optional<Reader> extension(const Reader& owner, std::string_view name) {

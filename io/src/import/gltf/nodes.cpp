@@ -1,5 +1,8 @@
 // The transforms of a glTF file: of nodes, of instances and of joints.
 #include "import/gltf/nodes.hpp"
+
+#include <algorithm>
+
 #include "import/strings.hpp"
 
 namespace tumble::io::gltf {
@@ -58,7 +61,7 @@ std::string name_of(const Reader& object) {
   return name && name->is_string() ? name->as<std::string>() : std::string();
 }
 
-std::vector<Node> place_nodes(Job& job, File& file) {
+Tree place_nodes(Job& job, File& file) {
   const std::vector<Reader>& sources = file.all("nodes");
   std::vector<Node> nodes(sources.size());
   mark_scene(job, file, nodes);
@@ -75,26 +78,31 @@ std::vector<Node> place_nodes(Job& job, File& file) {
   // Each node starts with what its parent hands down.
   std::vector<uint32_t> waiting;
   std::vector<bool> placed(sources.size());
-  for (uint32_t index = 0; index < sources.size(); ++index) {
+  std::vector<uint32_t> order;
+  for (auto index = uint32_t(sources.size()); index-- > 0;) {
     if (!has_parent[index]) waiting.push_back(index);
   }
   while (!waiting.empty()) {
     const uint32_t index = waiting.back();
     waiting.pop_back();
     placed[index] = true;
+    order.push_back(index);
     Object source(sources[index]);
     Node& node = nodes[index];
-    node.to_scene = node.to_scene * local_transform(source);
+    node.local = local_transform(source);
+    node.to_scene = node.to_scene * node.local;
     node.pick = job.pick(name_of(source.value()), node.pick);
+    const auto first_child = ptrdiff_t(waiting.size());
     for (const Reader child : source.items("children")) {
       Node& inner = nodes[waiting.emplace_back(child.as<uint32_t>())];
-      inner = {node.to_scene, node.pick, node.in_scene || inner.in_scene};
+      inner = {node.to_scene, {}, index, node.pick, node.in_scene || inner.in_scene};
     }
+    std::reverse(waiting.begin() + first_child, waiting.end());
   }
   for (size_t index = 0; index < sources.size(); ++index) {
     if (!placed[index]) sources[index].fail("its parents form a loop");
   }
-  return nodes;
+  return {std::move(nodes), std::move(order)};
 }
 
 std::vector<Affine<3>> instances_of(File& file, const Reader& node) {

@@ -9,13 +9,22 @@
 namespace tumble::io::gltf {
 
 struct Node {
+  static constexpr uint32_t no_node = UINT32_MAX;
+
   Affine<3> to_scene;
+  Affine<3> local;
+  uint32_t parent = no_node;
   Pick pick = Pick::Unnamed;
   bool in_scene = false;
 };
 
-/// One for each of the file's `nodes`. The scene is the file's default, or its first; without any, it is all nodes.
-std::vector<Node> place_nodes(Job& job, File& file);
+struct Tree {
+  std::vector<Node> nodes;      ///< One for each of the file's.
+  std::vector<uint32_t> order;  ///< Depth first, with each parent before its children.
+};
+
+/// The scene is the file's default, or its first; without any, it is all nodes.
+Tree place_nodes(Job& job, File& file);
 
 /// Where a node's mesh is drawn within it: once at its origin, unless it has instances.
 std::vector<Affine<3>> instances_of(File& file, const Reader& node);

@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "failure.hpp"
-#include "import/bytes.hpp"
+#include "import/codecs/codecs.hpp"
 #include "import/strings.hpp"
 #include "import/tiled/map.hpp"
 #include "text.hpp"

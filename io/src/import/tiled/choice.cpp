@@ -1,10 +1,12 @@
-// Chooses which layers of a map are taken, and which are solid throughout. Tiled has no notion of that, so a map that
-// marks nothing is taken with more and more liberty until it gives something.
+// Decides for each layer of a map how much of it is taken, by the rule in docs/importing.md. Editors have no notion of
+// what is solid, so a map that gives no ground is taken with more and more liberty.
 #include <algorithm>
+#include <unordered_set>
 
 #include "import/formats.hpp"
 #include "import/strings.hpp"
 #include "import/tiled/level.hpp"
+#include "import/tiled/source.hpp"
 #include "text.hpp"
 
 namespace tumble::io::tiled {
@@ -12,8 +14,18 @@ namespace {
 
 enum class Liberty : uint8_t {
   None,
-  Guess,       ///< Tile layers that do not look like a backdrop are solid.
-  Everything,  ///< All layers that are shown are solid.
+  Cells,             ///< Of the tile layers that do not look like a picture.
+  ForegroundShapes,  ///< Many a map calls its main layer that.
+  ForegroundCells,
+  LooseShapes,
+  Everything,
+};
+
+struct Verdict {
+  Reach reach = Reach::Nothing;
+  std::string_view reason;
+  bool solid = false;  ///< Throughout.
+  bool guessed = false;
 };
 
 /// A layer of tiles with hardly a gap is a floor seen from above, or a sky.
@@ -26,68 +38,117 @@ bool is_nearly_full(const Layer& layer) {
   return empty * 10 <= cells;
 }
 
-/// Why nothing of a layer is taken; empty if something may be.
-std::string_view reason_to_skip(const Job& job, const Layer& layer) {
-  if (!job.admits(layer.pick)) return "not chosen";
-  if (layer.kind == LayerKind::Image) return "an image";
-  if (layer.pick == Pick::Chosen || layer.traits.is(Trait::Solid)) return {};
-  if (layer.traits.is_not(Trait::Solid)) return "marked as not solid";
-  return layer.parallax ? "it scrolls with parallax" : "";
-}
-
-bool is_guessed_solid(const Layer& layer, Liberty liberty) {
-  if (liberty == Liberty::None || !layer.visible || layer.traits.is(Trait::Solid)) return false;
-  if (liberty == Liberty::Everything) return true;
-  return layer.kind == LayerKind::Tiles && !layer.traits.is(Trait::Backdrop) && !layer.traits.is(Trait::Gameplay) &&
-         !is_nearly_full(layer);
-}
-
-/// Where there are platforms, the map is seen from the side, and its ground is not a floor to walk across.
-void make_ground_solid_beside_platforms(Map& map) {
-  const bool has_platforms =
-      std::ranges::any_of(map.layers, [](const Layer& it) { return fits("*platform*", it.path); });
-  for (Layer& layer : map.layers) {
-    if (has_platforms && layer.kind == LayerKind::Tiles && layer.traits.is(Trait::Ground) && !layer.parallax &&
-        !layer.traits.is(Trait::Backdrop) && layer.traits.get(Trait::Solid).empty() && !is_nearly_full(layer)) {
-      layer.traits.set(Trait::Solid, "true");
+class Judge {
+ public:
+  Judge(const Job& job, const Map& map) : job_(job), map_(map) {
+    for (const Layer& layer : map.layers) {
+      if (!job.admits(layer.pick)) continue;
+      has_platforms_ |= mentions(layer.path, " platform ");
+      has_solid_values_ |= layer.holds_values && (layer.marks.suggests_solid() || layer.marks.is_marked());
     }
   }
-}
+
+  [[nodiscard]] Verdict verdict(const Layer& layer, Liberty liberty) const {
+    if (const std::optional<Verdict> certain = by_marks(layer)) return *certain;
+    const bool tiles = layer.kind == LayerKind::Tiles, front = layer.marks.role == Role::Foreground;
+    const Liberty needed = !tiles || !may_be_ground(layer) ? Liberty::Everything
+                           : front                         ? Liberty::ForegroundCells
+                                                           : Liberty::Cells;
+    if (liberty >= needed) return {Reach::Usual, "guessed to be solid", true, true};
+    if (front && liberty >= Liberty::ForegroundShapes) return {Reach::Usual, "the only ground", false, true};
+    if (layer.marks.is_picture()) return {Reach::Marked, front ? "a foreground" : "a background"};
+    if (!tiles && liberty >= Liberty::LooseShapes) return {Reach::Shapes, "guessed to be solid", false, true};
+    if (!tiles && layer.marks.role == Role::Ground) return {Reach::Usual, "named for terrain"};
+    return {Reach::Usual, "not marked"};
+  }
+
+  /// One door or lift is no ground: that must span half the columns in which ground could be guessed.
+  [[nodiscard]] double least_ground() const {
+    std::unordered_set<int64_t> columns;
+    for (const Layer& layer : map_.layers) {
+      if (layer.kind != LayerKind::Tiles || by_marks(layer) || !may_be_ground(layer)) continue;
+      for (const Chunk& chunk : layer.chunks) {
+        for (int64_t column = 0; column < chunk.columns; ++column) {
+          auto cell = size_t(column);
+          while (cell < chunk.gids.size() && chunk.gids[cell] == 0) cell += size_t(chunk.columns);
+          if (cell < chunk.gids.size()) columns.insert(chunk.column + column);
+        }
+      }
+    }
+    return double(columns.size()) * map_.grid.cell_size().x / 2;
+  }
+
+ private:
+  static bool may_be_ground(const Layer& layer) {
+    return layer.marks.role != Role::Background && layer.marks.role != Role::Gameplay && !is_nearly_full(layer);
+  }
+
+  /// The verdict that no liberty changes, if there is one.
+  [[nodiscard]] std::optional<Verdict> by_marks(const Layer& layer) const {
+    const Traits traits = layer.marks.traits();
+    if (!job_.admits(layer.pick)) return Verdict{.reason = "not chosen"};
+    if (layer.elsewhere) return Verdict{.reason = "its level lies at another depth, or in another world"};
+    if (layer.kind == LayerKind::Image) return Verdict{.reason = "an image"};
+    if (layer.chosen) return Verdict{Reach::Usual, "chosen", true};
+    if (layer.marks.is_marked()) return Verdict{Reach::Usual, "marked by a property"};
+    if (traits.is_not(Trait::Solid)) return Verdict{.reason = "marked as not solid"};
+    if (!layer.visible && mentions(layer.path, " draft old unused backup ")) return Verdict{.reason = "a hidden draft"};
+    if (traits.is(Trait::Solid))
+      return Verdict{Reach::Usual, traits.is(Trait::Sensor) ? "named for sensors" : "named for collision"};
+    if (layer.parallax) return Verdict{.reason = "it scrolls with parallax"};
+    const bool unnamed = layer.marks.role == Role::None || layer.marks.role == Role::Ground;
+    if (layer.holds_values && unnamed && !has_solid_values_) return Verdict{Reach::Usual, "an IntGrid", true};
+    if (!layer.visible) return Verdict{Reach::Marked, "hidden"};
+    // Where there are platforms, the map is seen from the side, and its ground is not a floor to walk across.
+    if (has_platforms_ && layer.kind == LayerKind::Tiles && layer.marks.role == Role::Ground && may_be_ground(layer))
+      return Verdict{Reach::Usual, "ground beside platforms", true};
+    return std::nullopt;
+  }
+
+  const Job& job_;
+  const Map& map_;
+  bool has_platforms_ = false;
+  bool has_solid_values_ = false;
+};
 
 struct Attempt {
-  Draft<2> bodies;
-  bool has_ground = false;
+  Draft<2> draft;
+  double ground_width = 0;
   bool has_colliders = false;
+  bool is_certain = false;  ///< Some layer is there to say what collides.
   bool guessed = false;
   std::vector<std::string> taken;
   std::vector<std::string> skipped;
 };
 
-Attempt attempt(Job& job, const Map& map, Liberty liberty) {
-  const double scale = job.options.scale.value_or(job.options.units_per_meter / map.grid.cell_size().x);
-  Level level{job, map, Affine<2>::scaling({scale, -scale})};
-  level.has_solid_layer = std::ranges::any_of(map.layers, [&](const Layer& layer) {
-    return reason_to_skip(job, layer).empty() && layer.traits.is(Trait::Solid) && !layer.traits.is(Trait::Sensor);
-  });
-
+Attempt attempt(Job& job, const Map& map, const Judge& judge, Liberty liberty) {
+  Level level{job, map, job.from_screen(map.grid.cell_size().x)};
   Attempt result;
   for (const Layer& layer : map.layers) {
-    const std::string lead = "layer " + in_quotes(layer.path) + ": ";
-    if (const std::string_view reason = reason_to_skip(job, layer); !reason.empty()) {
-      result.skipped.push_back(lead + std::string(reason));
+    const Verdict verdict = judge.verdict(layer, liberty);
+    const std::string name = "layer " + in_quotes(layer.path);
+    if (verdict.reach == Reach::Nothing) {
+      result.skipped.push_back(name + ": " + std::string(verdict.reason));
       continue;
     }
-    const bool guessed = is_guessed_solid(layer, liberty);
-    Traits traits = layer.traits;
-    if (guessed || layer.pick == Pick::Chosen) traits.set(Trait::Solid, "true");
-    const Account account = (layer.kind == LayerKind::Tiles ? add_tile_layer : add_object_layer)(level, layer, traits);
+    Marks marks = layer.marks;
+    if (verdict.solid && marks.role != Role::Sensor) marks.role = Role::Collision;
+    if (layer.chosen) {
+      for (Traits* given : {&marks.defaults, &marks.own}) given->erase(Trait::Solid);
+    }
+    const double before = level.ground_width;
+    const auto add = layer.kind == LayerKind::Tiles ? add_tile_layer : add_object_layer;
+    const Account account = add(level, layer, marks, verdict.reach);
+    const bool gave_ground = level.ground_width > before;
+    const std::string lead = name + " (" + std::string(verdict.reason) + "): ";
     const std::string taken = account.taken.text(), skipped = account.skipped.text();
     if (!taken.empty()) result.taken.push_back(lead + taken);
     if (!skipped.empty() || taken.empty()) result.skipped.push_back(lead + (skipped.empty() ? "empty" : skipped));
-    result.guessed = result.guessed || (guessed && !taken.empty());
+    result.guessed |= verdict.guessed && gave_ground;
+    result.is_certain |= layer.chosen || (gave_ground && (layer.holds_values || layer.marks.role == Role::Collision));
   }
-  result.bodies = std::move(level.bodies);
-  result.has_ground = level.has_ground;
+  result.draft = std::move(level.draft);
+  result.ground_width = level.ground_width;
   result.has_colliders = level.colliders > 0;
   return result;
 }
@@ -97,20 +158,28 @@ Attempt attempt(Job& job, const Map& map, Liberty liberty) {
 
 namespace tumble::io {
 
-Draft<2> import_map(Job& job, std::string_view bytes) {
+Draft<2> import_map(Job& job, std::vector<std::unique_ptr<Source>> sources) {
   using namespace tiled;
-  Map map = read_map(job, bytes);
-  make_ground_solid_beside_platforms(map);
-  Attempt result = attempt(job, map, Liberty::None);
-  if (!result.has_ground && job.options.layers.empty() && job.options.tiles != ImportTiles::Marked) {
-    result = attempt(job, map, Liberty::Guess);
-    if (!result.has_colliders) result = attempt(job, map, Liberty::Everything);
+  using enum Liberty;
+  const Map map = read_map(job, std::move(sources));
+  const Judge judge(job, map);
+  Attempt result = attempt(job, map, judge, None);
+  const double least_ground = result.is_certain || job.options.tiles == ImportTiles::Marked ? -1 : judge.least_ground();
+  for (const Liberty liberty : {Cells, ForegroundShapes, ForegroundCells, LooseShapes, Everything}) {
+    if (least_ground < 0 || (result.ground_width > 0 && result.ground_width >= least_ground)) break;
+    if (liberty != Everything || !result.has_colliders) result = attempt(job, map, judge, liberty);
   }
-  if (result.guessed) job.warn("the map marks nothing as solid, so its layers were guessed; name them to be sure");
+  if (result.guessed) job.warn("the map marks no ground, so its layers were guessed; name them to be sure");
   if (!result.has_colliders) job.warn("the scene has no colliders");
   job.taken = std::move(result.taken);
   job.skipped = std::move(result.skipped);
-  return std::move(result.bodies);
+  return std::move(result.draft);
+}
+
+Draft<2> import_tiled(Job& job, std::string_view bytes) {
+  std::vector<std::unique_ptr<Source>> sources;
+  sources.push_back(tiled::parse_source(bytes, job.path, ""));
+  return import_map(job, std::move(sources));
 }
 
 }  // namespace tumble::io

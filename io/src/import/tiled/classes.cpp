@@ -68,21 +68,24 @@ void Classes::add_properties(Traits& traits, const Element& owner, size_t depth)
   }
 }
 
-Traits Classes::traits_of(const Element& element, std::string_view layer_name) {
+Marks Classes::marks_of(const Element& element, std::string_view layer_name) {
   const std::string_view class_name = class_of(element);
-  Traits traits = Traits::of_words(layer_name, false).with(Traits::of_words(class_name, true));
-  traits = traits.with(defaults_of(class_name, 0));
-  add_properties(traits, element, 0);
+  const bool group = element.tag == "group";
+  // The name of a level says nothing of its layers.
+  Marks marks = Marks::of_name(element.has("level") ? "" : layer_name, group ? NameOf::Group : NameOf::Layer)
+                    .with(Marks::of_name(class_name, group ? NameOf::Group : NameOf::Class));
+  marks.defaults = defaults_of(class_name, 0);
+  add_properties(marks.own, element, 0);
   for (size_t i = 0; i < rule_used_.size(); ++i) {
     const ImportRule& rule = job_.options.rules[i];
     const auto names = [&](std::string_view name) { return !name.empty() && fits(rule.name, name); };
     if (!names(class_name) && !names(layer_name)) continue;
-    traits.read(rule.property, rule.value);
+    marks.own.read(rule.property, rule.value);
     rule_used_[i] = true;
   }
   // A tileset of sensors still has tiles that are only pictures.
-  if (element.tag != "tileset") traits.imply_solid();
-  return traits;
+  if (element.tag != "tileset" && marks.defaults.with(marks.own).implies_solid()) marks.own.set(Trait::Implied, "true");
+  return marks;
 }
 
 void Classes::check_rules() {

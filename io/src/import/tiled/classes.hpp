@@ -1,12 +1,12 @@
-// The traits of an element of a map: from its name, its class, its custom properties and the rules in the options.
+// The marks of an element of a map: from its name, its class, its custom properties and the rules in the options.
 #pragma once
 
 #include <map>
 #include <string>
 
 #include "import/job.hpp"
-#include "import/tiled/element.hpp"
-#include "import/traits.hpp"
+#include "import/marks.hpp"
+#include "import/tiled/source.hpp"
 
 namespace tumble::io::tiled {
 
@@ -18,9 +18,8 @@ class Classes {
   /// Reads the project, and checks the rules.
   explicit Classes(Job& job);
 
-  /// Each of these wins over those before it: the words of the layer's name and of the class, the class's defaults in
-  /// the project, the element's properties, and the rules. `layer_name` is empty for anything but a layer.
-  Traits traits_of(const Element& element, std::string_view layer_name = {});
+  /// Rules win over the element's own properties. `layer_name` is empty for anything but a layer or a group.
+  Marks marks_of(const Element& element, std::string_view layer_name = {});
   /// Warns of each rule that nothing has matched.
   void check_rules();
 

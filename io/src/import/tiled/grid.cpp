@@ -1,8 +1,6 @@
 // The five orientations of a map.
 #include "import/tiled/grid.hpp"
 
-#include <numbers>
-
 namespace tumble::io::tiled {
 namespace {
 
@@ -74,13 +72,6 @@ std::vector<Point<2>> Grid::cell_outline() const {
   const Point<2> far = near + side_, full = far + near;
   return {{near.x, 0},      {far.x, 0},        {full.x, -near.y}, {full.x, -far.y},
           {far.x, -full.y}, {near.x, -full.y}, {0, -far.y},       {0, -near.y}};
-}
-
-Affine<2> turn(double degrees) {
-  const double angle = std::fmod(degrees, 360) * std::numbers::pi / 180;
-  Point<2> right{exact::cos(angle), exact::sin(angle)};
-  if (std::fmod(degrees, 90) == 0) right = {std::round(right.x), std::round(right.y)};
-  return {{{right, {-right.y, right.x}}}};
 }
 
 }  // namespace tumble::io::tiled

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "import/affine.hpp"
-#include "import/tiled/element.hpp"
+#include "import/element.hpp"
 
 namespace tumble::io::tiled {
 
@@ -38,8 +38,5 @@ class Grid {
   Point<2> side_{};
   Point<2> slope_{};
 };
-
-/// A turn that looks clockwise on the screen. Right angles are exact.
-Affine<2> turn(double degrees);
 
 }  // namespace tumble::io::tiled

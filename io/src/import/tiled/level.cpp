@@ -44,20 +44,25 @@ void Level::add_collider(DraftBody<2>& body, DraftCollider<2> collider, const El
   body.colliders.push_back(std::move(collider));
 }
 
-std::vector<TilePart> parts_of(const TileUse& use, const Traits& traits, ImportTiles mode) {
+TileParts parts_of(const TileUse& use, const Marks& layer, const Marks& own, Reach reach, ImportTiles mode) {
   const Tile& tile = use.tileset->tile(use.id);
-  std::vector<TilePart> parts;
-  for (const MapObject& shape : tile.shapes) {
-    const Traits own = traits.with(shape.traits);
-    if (mode == ImportTiles::Cells || traits.is_not(Trait::Solid) || own.is_not(Trait::Solid)) continue;
-    parts.push_back({figure_in_tile(shape, use), shape.class_name.empty() ? tile.class_name : shape.class_name, own});
+  const Marks alone = use.tileset->marks.holding(own), marks = layer.holding(alone);
+  TileParts parts{.traits = marks.traits()};
+  if (parts.traits.is_not(Trait::Solid)) return parts;
+  const auto counts = [&](const Marks& of) { return reach >= Reach::Usual || of.is_marked(); };
+  if (tile.shapes.empty()) {
+    parts.whole = counts(alone) && (mode == ImportTiles::Marked ? alone.traits() : parts.traits).is(Trait::Solid);
+  } else if (mode == ImportTiles::Cells) {
+    parts.whole = counts(alone);
+  } else {
+    for (const MapObject& shape : tile.shapes) {
+      const Traits traits = marks.holding(shape.marks).traits();
+      if (traits.is_not(Trait::Solid) || !counts(alone.holding(shape.marks))) continue;
+      const std::string& name = shape.class_name.empty() ? tile.class_name : shape.class_name;
+      parts.shapes.push_back({figure_in_tile(shape, use), name, traits});
+    }
   }
   return parts;
-}
-
-bool is_taken_whole(const Tile& tile, const Traits& traits, const Traits& own, ImportTiles mode) {
-  if (!tile.shapes.empty()) return mode == ImportTiles::Cells && !traits.is_not(Trait::Solid);
-  return (mode == ImportTiles::Marked ? own : traits).is(Trait::Solid);
 }
 
 }  // namespace tumble::io::tiled

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "import/tiled/figure.hpp"
+#include "import/tiled/placing.hpp"
 
 namespace tumble::io::tiled {
 
@@ -29,18 +29,24 @@ struct Level {
   Job& job;
   const Map& map;
   Affine<2> to_scene;  ///< From the screen.
-  /// Whether the map has a layer for what is solid, so that loose shapes elsewhere are meant as something else.
-  bool has_solid_layer = false;
 
-  Draft<2> bodies;
+  Draft<2> draft;
   size_t colliders = 0;
-  /// Whether the map itself has marked anything as ground to stand on.
-  bool has_ground = false;
+  /// The summed widths of all that blocks and stays in place, on the screen.
+  double ground_width = 0;
 
   /// Gives the body a collider with these traits, if the figure makes one. A fault is laid at `owner`.
   bool add_collider(DraftBody<2>& body, const Figure& figure, const std::string& name, const Traits& traits,
                     const Element& owner);
   void add_collider(DraftBody<2>& body, DraftCollider<2> collider, const Element& owner);
+};
+
+/// How much of a layer is taken.
+enum class Reach : uint8_t {
+  Nothing,
+  Marked,  ///< Only what its own properties mark. Other shapes are sensors.
+  Usual,   ///< Also tiles' collision shapes, and what is named as solid.
+  Shapes,  ///< Also shapes that are not named for gameplay.
 };
 
 /// A shape of a tile, in the pixels of its picture.
@@ -50,14 +56,18 @@ struct TilePart {
   Traits traits;
 };
 
-/// The collision shapes of a tile that count, with `traits` under their own.
-std::vector<TilePart> parts_of(const TileUse& use, const Traits& traits, ImportTiles mode);
+/// What a tile gives: those of its collision shapes that count, or else perhaps the whole of it.
+struct TileParts {
+  std::vector<TilePart> shapes;
+  bool whole = false;
+  Traits traits;
+};
 
-/// Whether a tile with these traits and none of its `parts_of` is taken whole.
-bool is_taken_whole(const Tile& tile, const Traits& traits, const Traits& own, ImportTiles mode);
+/// `own` is said of the tile, or of it and the object that shows it.
+TileParts parts_of(const TileUse& use, const Marks& layer, const Marks& own, Reach reach, ImportTiles mode);
 
-/// `traits` stands in for the layer's own.
-Account add_tile_layer(Level& level, const Layer& layer, const Traits& traits);
-Account add_object_layer(Level& level, const Layer& layer, const Traits& traits);
+/// `marks` stand in for the layer's own.
+Account add_tile_layer(Level& level, const Layer& layer, const Marks& marks, Reach reach);
+Account add_object_layer(Level& level, const Layer& layer, const Marks& marks, Reach reach);
 
 }  // namespace tumble::io::tiled

@@ -60,12 +60,13 @@ class MapReader {
  public:
   explicit MapReader(Job& job) : job_(job), classes_(job) {}
 
-  Map read(std::string_view bytes) {
-    const Element& root = map_.sources.emplace_back(parse_source(bytes, job_.path, ""))->root;
+  Map read(std::vector<std::unique_ptr<Source>> sources) {
+    map_.sources = std::move(sources);
+    const Element& root = map_.sources[0]->root;
     if (root.tag == "tileset" || root.tag == "template") {
       throw Failure("this is a " + root.tag + "; import a map that uses it");
     }
-    if (root.tag != "map") throw Failure("this is no Tiled map and no glTF model");
+    if (root.tag != "map") throw Failure("this is no Tiled map, LDtk project or glTF model");
     map_.grid = Grid(root);
     map_.palette = read_palette(root);
     read_layers(root, root, {});
@@ -108,8 +109,9 @@ class MapReader {
     Tileset*& known = tilesets_[&element];
     if (known != nullptr) return *known;
     Tileset& tileset = *(known = &map_.tilesets.emplace_back());
-    tileset.plain = {.size = size_of(element, "tilewidth", "tileheight", map_.grid.cell_size()),
-                     .traits = classes_.traits_of(element)};
+    tileset.plain = {.size = size_of(element, "tilewidth", "tileheight", map_.grid.cell_size())};
+    tileset.marks = classes_.marks_of(element);
+    tileset.plain.marks.role = std::exchange(tileset.marks.role, Role::None);
     tileset.alignment = element.choose("objectalignment", alignments);
     tileset.fits_grid = element.string("tilerendersize") == "grid";
     tileset.keeps_aspect = element.string("fillmode") == "preserve-aspect-fit";
@@ -127,7 +129,7 @@ class MapReader {
 
   void read_tile(const Element& element, Tile& tile) {
     if (!class_of(element).empty()) tile.class_name = class_of(element);
-    tile.traits = tile.traits.with(classes_.traits_of(element));
+    tile.marks = tile.marks.with(classes_.marks_of(element));
     if (const Element* image = element.child("image")) tile.size = size_of(*image, "width", "height", tile.size);
     tile.size = size_of(element, "width", "height", size_of(element, "imagewidth", "imageheight", tile.size));
     if (const Element* group = element.child("objectgroup")) tile.shapes = read_objects(*group, nullptr);
@@ -153,7 +155,7 @@ class MapReader {
     object.id = uint32_t(element.whole("id", 0, UINT32_MAX, 0));
     if (element.has("name")) object.name = element.string("name");
     if (!class_of(element).empty()) object.class_name = class_of(element);
-    object.traits = object.traits.with(classes_.traits_of(element));
+    object.marks = object.marks.with(classes_.marks_of(element));
     object.position = pair_of(element, "x", "y");
     const Point<2> size = pair_of(element, "width", "height");
     if (!element.has("template") || (size.x > 0 && size.y > 0)) object.size = size;
@@ -176,7 +178,7 @@ class MapReader {
       object.kind = ObjectKind::Marker;
     // melonJS and its followers draw one-way platforms so.
     if (object.kind == ObjectKind::Polyline && lower_case(object.class_name) == "platform") {
-      object.traits = Traits::of_words("one way", false).with(object.traits);
+      object.marks.words.set(Trait::OneWay, "up");
     }
     return object;
   }
@@ -203,9 +205,18 @@ class MapReader {
           .offset = outer.offset + pair_of(element, "offsetx", "offsety"),
           .visible = outer.visible && element.flag("visible", true),
           .parallax = outer.parallax || pair_of(element, "parallaxx", "parallaxy", {1, 1}) != Point<2>{1, 1},
-          .traits = outer.traits.with(classes_.traits_of(element, name)),
+          .holds_values = element.has("values"),
+          .elsewhere = outer.elsewhere || element.string("level") == "elsewhere",
+          .grid = element.has("tilewidth") ? Grid(element) : map_.grid,
       };
-      layer.pick = job_.pick(layer.path, job_.pick(name, outer.pick));
+      const Marks own = classes_.marks_of(element, name);
+      layer.marks = outer.marks.holding(own);
+      // A group may be named after a place, such as "Castle walls", and still hold a background.
+      if (own.is_picture() || own.role == Role::Gameplay) layer.marks.role = own.role;
+      const Pick pick = job_.pick(layer.path, job_.pick(name, Pick::Unnamed));
+      layer.pick = std::max(pick, outer.pick);
+      layer.chosen = outer.chosen || (pick == Pick::Chosen && !element.has("level"));
+      if (pick == Pick::Chosen && element.has("level")) layer.elsewhere = false;
       if (tag == "layer") layer.chunks = read_chunks(element, root, cell_budget_);
       if (tag == "objectgroup") layer.objects = read_objects(element, &map_.palette);
       if (tag == "group") {
@@ -229,6 +240,6 @@ class MapReader {
 
 }  // namespace
 
-Map read_map(Job& job, std::string_view bytes) { return MapReader(job).read(bytes); }
+Map read_map(Job& job, std::vector<std::unique_ptr<Source>> sources) { return MapReader(job).read(std::move(sources)); }
 
 }  // namespace tumble::io::tiled

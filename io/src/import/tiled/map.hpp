@@ -9,8 +9,9 @@
 #include <vector>
 
 #include "import/job.hpp"
+#include "import/marks.hpp"
+#include "import/outlines/figure.hpp"
 #include "import/tiled/grid.hpp"
-#include "import/traits.hpp"
 
 namespace tumble::io::tiled {
 
@@ -26,8 +27,6 @@ struct TileUse {
   bool turn_120 = false;       ///< In a hexagonal map only.
 };
 
-enum class ObjectKind : uint8_t { Rectangle, Ellipse, Capsule, Polygon, Polyline, Marker, Text };
-
 struct MapObject {
   const Element* element = nullptr;
   uint32_t id = 0;
@@ -39,17 +38,18 @@ struct MapObject {
   double degrees = 0;
   std::vector<Point<2>> points;
   std::optional<TileUse> tile;
-  Traits traits;
+  Marks marks;
 };
 
 struct Tile {
   std::string class_name;
   Point<2> size{};
   std::vector<MapObject> shapes;
-  Traits traits;  ///< With those of its tileset.
+  Marks marks;
 };
 
 struct Tileset {
+  Marks marks;
   Point<2> offset{};
   /// Where in its picture a tile object has its position, from 0 to 1. Else it depends on the map.
   std::optional<Point<2>> alignment;
@@ -92,8 +92,12 @@ struct Layer {
   Point<2> offset{};
   bool visible = true;
   bool parallax = false;
+  bool holds_values = false;  ///< It is one of LDtk's grids of numbers, which are not pictures.
+  bool elsewhere = false;     ///< Its level lies over or under the first one.
   Pick pick = Pick::Unnamed;
-  Traits traits;
+  bool chosen = false;  ///< The options name it or a group of it, and not only its level.
+  Marks marks;
+  Grid grid;
   std::vector<Chunk> chunks;
   std::vector<MapObject> objects;
 };
@@ -106,7 +110,7 @@ struct Map {
   std::vector<std::unique_ptr<Source>> sources;
 };
 
-/// Reads a map, and the files that it names.
-Map read_map(Job& job, std::string_view bytes);
+/// Reads the map that is the root of the first source, and the files that it names.
+Map read_map(Job& job, std::vector<std::unique_ptr<Source>> sources);
 
 }  // namespace tumble::io::tiled

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "import/outlines/regions.hpp"
 #include "import/tiled/level.hpp"
-#include "import/tiled/regions.hpp"
 
 namespace tumble::io::tiled {
 namespace {
@@ -31,28 +31,40 @@ struct Stamp {
     bool is_line;
   };
   bool is_blank = false;
+  bool is_ground = false;
   std::vector<Piece> merging;
   std::vector<TilePart> apart;
   std::vector<TilePart> dynamic;
 };
 
-/// Shapes that are drawn by hand miss the border of their tile by a little, which would leave cracks and lips.
+/// The nearest border, half, quarter or third of a side, if that is less than a pixel away.
+double snapped(double place, double side, bool on_border) {
+  const double reach = std::max(std::min(1.0, side / 8), side / 128);
+  for (const double parts : {1, 2, 4, 3}) {
+    const double nearest = std::round(place / side * parts) * side / parts;
+    if (std::abs(place - nearest) < reach) return nearest;
+    // A whole pixel is meant as it is.
+    if (!on_border || place == std::round(place)) break;
+  }
+  return place;
+}
+
+/// Shapes that are drawn by hand miss the border of their tile, and where the next tile's shape meets it, by a little.
+/// That would leave cracks and lips.
 Figure snapped(const Figure& figure, const Point<2>& size) {
   Figure result{figure.kind == ObjectKind::Polyline ? figure.kind : ObjectKind::Polygon, {}, figure.corners(), {}};
   for (Point<2>& point : result.points) {
-    for (int axis = 0; axis < 2; ++axis) {
-      for (const double border : {0.0, size[axis]}) {
-        if (std::abs(point[axis] - border) <= std::min(0.5, size[axis] / 64)) point[axis] = border;
-      }
-    }
+    for (int axis = 0; axis < 2; ++axis) point[axis] = snapped(point[axis], size[axis], false);
+    for (int axis = 0; axis < 2; ++axis)
+      point[axis] = snapped(point[axis], size[axis], std::fmod(point[1 - axis], size[1 - axis]) == 0);
   }
   return result;
 }
 
 class TileLayer {
  public:
-  TileLayer(Level& level, const Layer& layer, const Traits& traits)
-      : level_(level), layer_(layer), owner_(*layer.element), traits_(traits) {}
+  TileLayer(Level& level, const Layer& layer, const Marks& marks, Reach reach)
+      : level_(level), layer_(layer), owner_(*layer.element), marks_(marks), reach_(reach) {}
 
   Account add_all() {
     for (const Chunk& chunk : layer_.chunks) {
@@ -71,7 +83,7 @@ class TileLayer {
     account.taken.add("tile as " + colliders_text(), fixed_cells_);
     account.taken.add("tile with a dynamic body", dynamic_cells_);
     account.skipped.add("tile with no collision shape or mark", skipped_cells_);
-    for (auto& entry : bodies_) level_.bodies.push_back(std::move(entry.second));
+    for (auto& entry : bodies_) level_.draft.bodies.push_back(std::move(entry.second));
     return account;
   }
 
@@ -95,14 +107,15 @@ class TileLayer {
       return;
     }
     ++(stamp.dynamic.empty() ? fixed_cells_ : dynamic_cells_);
-    const Point<2> anchor = level_.map.grid.anchor(column, row);
+    if (stamp.is_ground) level_.ground_width += layer_.grid.cell_size().x;
+    const Point<2> anchor = layer_.grid.anchor(column, row);
     for (const Stamp::Piece& piece : stamp.merging) add_piece(piece, anchor);
     for (const TilePart& part : stamp.apart) {
       add_figure(part.figure.moved(level_.to_scene * Affine<2>::shift(anchor)), part.name, part.traits);
     }
     if (stamp.dynamic.empty()) return;
 
-    const Point<2> center = level_.map.grid.cell_size() * Point<2>{0.5, -0.5};
+    const Point<2> center = layer_.grid.cell_size() * Point<2>{0.5, -0.5};
     DraftBody<2> body{.name = layer_.path + ' ' + std::to_string(column) + ',' + std::to_string(row),
                       .position = level_.to_scene(layer_.offset + anchor + center),
                       .traits = stamp.dynamic[0].traits};
@@ -110,18 +123,17 @@ class TileLayer {
     for (const TilePart& part : stamp.dynamic) {
       level_.add_collider(body, part.figure.moved(to_body), part.name, part.traits, owner_);
     }
-    if (!body.colliders.empty()) level_.bodies.push_back(std::move(body));
+    if (!body.colliders.empty()) level_.draft.bodies.push_back(std::move(body));
   }
 
   Stamp make_stamp(uint32_t gid) {
     const std::optional<TileUse> use = tile_of(gid, level_.map.palette, owner_);
     if (!use) return {.is_blank = true};
     const Tile& tile = use->tileset->tile(use->id);
-    const Grid& grid = level_.map.grid;
-    const ImportTiles mode = level_.job.options.tiles;
-    const Traits traits = traits_.with(tile.traits);
+    const Grid& grid = layer_.grid;
+    const auto [shapes, whole, traits] = parts_of(*use, marks_, tile.marks, reach_, level_.job.options.tiles);
     Stamp stamp;
-    if (is_taken_whole(tile, traits, tile.traits, mode)) {
+    if (whole) {
       const Point<2> size = grid.cell_size();
       const Figure cell{ObjectKind::Polygon, {}, grid.cell_outline(), {}};
       const Figure box{.size = size, .frame = Affine<2>::shift(size * Point<2>{0.5, -0.5})};
@@ -129,7 +141,7 @@ class TileLayer {
     }
     const Point<2> size = use->tileset->fits_grid ? grid.cell_size() : tile.size;
     const Affine<2> frame = Affine<2>::shift({0, -size.y}) * picture_frame(*use, size, grid);
-    for (const TilePart& part : parts_of(*use, traits, mode)) {
+    for (const TilePart& part : shapes) {
       add_part(stamp, {part.figure.moved(frame), part.name, part.traits}, snapped(part.figure, tile.size).moved(frame));
     }
     return stamp;
@@ -139,7 +151,7 @@ class TileLayer {
   void add_part(Stamp& stamp, const TilePart& part, const Figure& outline) {
     if (part.traits.get(Trait::Type) == "dynamic") return stamp.dynamic.push_back(part);
     const bool is_sensor = part.traits.is(Trait::Sensor), is_line = outline.kind == ObjectKind::Polyline;
-    if (!is_sensor) level_.has_ground = true;
+    stamp.is_ground |= !is_sensor && part.traits.get(Trait::Type) != "kinematic";
     const bool is_round = part.figure.kind == ObjectKind::Ellipse || part.figure.kind == ObjectKind::Capsule;
     const std::vector<Point<2>> corners = outline.corners();
     if (is_round || part.traits.is_not(Trait::Merge) ||
@@ -204,7 +216,8 @@ class TileLayer {
   Level& level_;
   const Layer& layer_;
   const Element& owner_;
-  const Traits& traits_;
+  const Marks& marks_;
+  Reach reach_;
   std::unordered_map<uint32_t, Stamp> stamps_;
   std::map<GroupKey, Group> groups_;
   std::map<bool, DraftBody<2>> bodies_;  ///< The static one, and the kinematic one.
@@ -216,8 +229,8 @@ class TileLayer {
 
 }  // namespace
 
-Account add_tile_layer(Level& level, const Layer& layer, const Traits& traits) {
-  return TileLayer(level, layer, traits).add_all();
+Account add_tile_layer(Level& level, const Layer& layer, const Marks& marks, Reach reach) {
+  return TileLayer(level, layer, marks, reach).add_all();
 }
 
 }  // namespace tumble::io::tiled

@@ -1,4 +1,5 @@
 // The API of a collider.
+#include "geometry/builders/shape_builder.hpp"
 #include "geometry/primitives/mass.hpp"
 #include "world/common/call.hpp"
 
@@ -62,7 +63,7 @@ template <int D>
 void Collider<D>::set_shape(const Shape<D>& shape) const {
   const Call call = edit(*this, "Collider::set_shape");
   if (!call || !call.shape_for(call.collider().body, shape)) return;
-  call.space().reshape(call.index(), shape, local_pose());
+  call.space().reshape(call.index(), facing(shape, call.space().is_in_pixels()), local_pose());
 }
 
 template <int D>
@@ -93,9 +94,10 @@ Bounds<D> Collider<D>::bounds() const {
 template <int D>
 MassProperties<D> Collider<D>::mass_properties() const {
   const Call call = read(*this, "Collider::mass_properties");
-  return call && !call.collider().sensor
-             ? transformed(scaled(call.space().geometry(call.index()).solid, call.collider().density), local_pose())
-             : MassProperties<D>();
+  return call && !call.collider().sensor ? transformed(scaled(call.space().geometry(call.index()).solid,
+                                                              call.collider().density * call.space().density_scale()),
+                                                       local_pose())
+                                         : MassProperties<D>();
 }
 
 template <int D>

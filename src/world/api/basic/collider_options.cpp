@@ -1,4 +1,5 @@
 // A collider's options as a whole: making it from them, and reading them back.
+#include "geometry/builders/shape_builder.hpp"
 #include "world/api/basic/materials.hpp"
 
 namespace tumble::nd {
@@ -38,7 +39,7 @@ Collider<D> Body<D>::add_collider(const Shape<D>& shape, const ColliderOptions<D
                                   options.restitution.has_value(), options.rolling_resistance.has_value()},
                         .local_position = options.position,
                         .density = options.density.value_or(0)};
-  const uint32_t collider = space.add_collider(record, shape);
+  const uint32_t collider = space.add_collider(record, facing(shape, space.is_in_pixels()));
   space.label_collider(collider, options.name, options.user_data);
   return call.world().collider_handle(collider);
 }

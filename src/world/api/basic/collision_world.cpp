@@ -62,7 +62,11 @@ CollisionWorld<D>::CollisionWorld(const CollisionWorldOptions& options)
   world.on_error = options.on_error;
   const Call call = edit(world, "CollisionWorld::CollisionWorld");
   static constexpr Field scale{"units_per_meter", detail::valid::scale, ""};
-  if (accepts_field(call, scale, options.units_per_meter)) world.space.set_units_per_meter(options.units_per_meter);
+  static constexpr Field pixels{"pixels_per_meter", detail::valid::scale, ""};
+  if (accepts_field(call, scale, options.units_per_meter) && accepts_field(call, pixels, options.pixels_per_meter) &&
+      call.pixels_suit(options.pixels_per_meter, options.units_per_meter))
+    world.space.set_units(options.pixels_per_meter.value_or(options.units_per_meter),
+                          options.pixels_per_meter.has_value());
   const bool usable =
       call.require(is_supported(options.simd), "simd", "is an instruction set that this CPU or build lacks");
   world.simd = resolve(usable ? options.simd : Simd::Best);
@@ -85,7 +89,7 @@ void CollisionWorld<D>::step() {
 template <int D>
 CollisionWorldOptions CollisionWorld<D>::options() const {
   const OverlapWorld& world = data_of(*this);
-  return {world.space.units_per_meter(), world.simd, world.on_error};
+  return {world.space.units_per_meter(), world.simd, world.on_error, world.space.pixels_per_meter()};
 }
 
 template <int D>

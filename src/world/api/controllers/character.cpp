@@ -57,10 +57,11 @@ bool accepts_body(const Call& call, const Body<dim>& body) {
 
 Body<dim> make_body(World<dim>& world, const CharacterOptions<dim>& options, const Shape<dim>& shape,
                     const Vec<dim>& up) {
+  const Vec<dim> upright{0, SimulatedWorld::of(world).space.is_in_pixels() ? -1.0f : 1.0f};
   const Body<dim> body = world.add_body({.name = options.name,
                                          .type = BodyType::Kinematic,
                                          .position = options.position,
-                                         .rotation = options.rotation.value_or(rotation_between(Vec<dim>{0, 1}, up)),
+                                         .rotation = options.rotation.value_or(rotation_between(upright, up)),
                                          .local_center_of_mass = Vec<dim>{},
                                          .user_data = options.user_data});
   body.add_collider(shape, {.position = options.local_shape_position,

@@ -24,7 +24,8 @@ bool box_overlaps(const Space& space, uint32_t collider, const Precise& low, con
   const Geometry& geometry = space.geometry(collider);
   const Pose<dim> pose = space.collider_pose(collider);
   if (geometry.type == ShapeType::Plane) {
-    const Precise up = cast<double>(pose.rotation * Vec<dim>{0, 1}), origin = cast<double>(pose.position);
+    const Precise up = cast<double>(pose.rotation * Vec<dim>{0, geometry.convex.y_down ? -1.0f : 1.0f}),
+                  origin = cast<double>(pose.position);
     const Precise heights = min((low - origin) * up, (high - origin) * up);
     return dot(heights, Precise::all(1)) <= 0;
   }

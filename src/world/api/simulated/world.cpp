@@ -24,6 +24,10 @@ bool mend_one(const Call& call, WorldOptions<dim>& options) {
   detail::world_fields(mend, options, defaults);
   mend(threads, options.threads, defaults.threads);
   if (mended) return true;
+  if (!call.pixels_suit(options.pixels_per_meter, options.units_per_meter)) {
+    options.units_per_meter = defaults.units_per_meter;
+    return true;
+  }
   if (call.require(is_supported(options.simd), "simd", "is an instruction set that this CPU or build lacks"))
     return false;
   options.simd = defaults.simd;
@@ -31,12 +35,13 @@ bool mend_one(const Call& call, WorldOptions<dim>& options) {
 }
 
 void apply(SimulatedWorld& world, const WorldOptions<dim>& options) {
-  const float meter = options.units_per_meter;
-  const Vec<dim> up = renormalized(options.up);
+  const float meter = options.pixels_per_meter.value_or(options.units_per_meter);
+  const Vec<dim> up =
+      options.pixels_per_meter && options.up == Vec<dim>{0, 1} ? Vec<dim>{0, -1} : renormalized(options.up);
   if (std::exchange(world.state.up, up) != up) world.graph.wake_all();
   world.state.time_step = options.time_step;
   world.state.clock = {options.time_scale, options.max_catch_up_steps, options.paused, world.state.clock.owed};
-  world.space.set_units_per_meter(meter);
+  world.space.set_units(meter, options.pixels_per_meter.has_value());
   if (world.space.body_count() == 0) world.space.set_time_step(float(options.time_step));
   world.graph.set_settings({.gravity = options.gravity.value_or(Vec<dim>{} - up * (9.81f * meter)),
                             .substeps = options.substeps,
@@ -96,7 +101,8 @@ WorldOptions<D> World<D>::options() const {
           .threads = world.threads,
           .jobs = world.jobs,
           .simd = world.simd,
-          .on_error = world.on_error};
+          .on_error = world.on_error,
+          .pixels_per_meter = world.space.pixels_per_meter()};
 }
 
 template <int D>
@@ -105,8 +111,12 @@ void World<D>::set_options(const WorldOptions<D>& options) {
   const Call call = edit(world, "World::set_options");
   WorldOptions<D> checked = options;
   if (!call || mend_one(call, checked)) return;
-  const bool same_units = options.units_per_meter == world.space.units_per_meter() || world.space.body_count() == 0;
-  if (call.require(same_units, "units_per_meter", "cannot change while there are bodies")) apply(world, options);
+  const bool empty = world.space.body_count() == 0,
+             same_units = options.units_per_meter == world.space.units_per_meter();
+  const char* cause = "cannot change while there are bodies";
+  if (call.require(empty || options.pixels_per_meter == world.space.pixels_per_meter(), "pixels_per_meter", cause) &&
+      call.require(empty || same_units || options.pixels_per_meter, "units_per_meter", cause))
+    apply(world, options);
 }
 
 template <int D>

@@ -3,14 +3,15 @@ import type { BasicWorld, Bounds, Shape } from "./collision-calls.js";
 import { debugDraw, type DrawColor, type Drawer, type DrawOptions, tessellate } from "./draw.js";
 import type { Pose } from "./pose.js";
 import type { Position, Vec } from "./space.js";
+import type { World } from "./world.js";
 
 /** How the world lies on a canvas, within the context's own transform. */
 export interface CanvasOptions {
-  /** Else 50. */
+  /** Of the canvas, for each of the world's units. Else 50, or 1 for a world in pixels. */
   pixelsPerMeter?: number;
-  /** Where the world's origin is, in pixels. Else the middle of the canvas. */
+  /** Where the world's origin is, in pixels. Else the middle of the canvas, or its corner for a world in pixels. */
   origin?: Vec;
-  /** The world's Y axis points up the canvas, against the canvas's own. Else true. */
+  /** The world's Y axis points up the canvas, against the canvas's own. Else true, but for a world in pixels. */
   yDown?: boolean;
 }
 
@@ -99,7 +100,9 @@ export function drawOnCanvas(world: BasicWorld, context: Context, options: Canva
     .getTransform()
     .inverse()
     .transformPoint({ x: width / 2, y: height / 2 });
-  const { pixelsPerMeter = 50, origin = middle, yDown = true, ...shown } = options;
+  const inPixels = Boolean((world as World).options().pixelsPerMeter);
+  const usual = inPixels ? { scale: 1, origin: { x: 0, y: 0 } } : { scale: 50, origin: middle };
+  const { pixelsPerMeter = usual.scale, origin = usual.origin, yDown = !inPixels, ...shown } = options;
   context.save();
   try {
     context.translate(origin.x, origin.y);
