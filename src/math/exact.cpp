@@ -34,7 +34,9 @@ double shifted_sine(double angle, int quarter_turns) {
 double arc_tangent(double tangent) {
   for (int halving = 0; halving < 2; ++halving) tangent /= 1 + std::sqrt(1 + tangent * tangent);
   double sum = 0;
-  for (int n = 23; n >= 1; n -= 2) sum = 1.0 / n - sum * (tangent * tangent);
+  static constexpr double terms[] = {1.0 / 23, 1.0 / 21, 1.0 / 19, 1.0 / 17, 1.0 / 15, 1.0 / 13,
+                                     1.0 / 11, 1.0 / 9,  1.0 / 7,  1.0 / 5,  1.0 / 3,  1.0};
+  for (const double term : terms) sum = term - sum * (tangent * tangent);
   return 4 * tangent * sum;
 }
 

@@ -64,15 +64,14 @@ enum class Glance : uint8_t { Position, Rotation, Pose, Velocity, AngularVelocit
 
 void write_moved_poses(const World<D>& self, bool interpolated) {
   constexpr uint32_t stride = 3 + (D == 2 ? 3 : 7);
-  const WorldBase& world = SimulatedWorld::of(self);
-  const std::vector<Body<D>> bodies = self.moved_bodies();
+  const SimulatedWorld& world = SimulatedWorld::of(self);
+  const std::vector<uint32_t> bodies = world.moved_bodies();
   put_count(bodies.size());
   reserve(host().writing + bodies.size() * stride);
   double* out = host().wire + std::exchange(host().writing, host().writing + bodies.size() * stride);
-  for (const Body<D>& handle : bodies) {
-    const auto body = uint32_t(handle.id());
+  for (const uint32_t body : bodies) {
     *out++ = body;
-    *out++ = uint32_t(handle.id() >> 32);
+    *out++ = world.space.body(body).identity.generation;
     *out++ = double(world.space.body(body).identity.serial);
     out = write(out, interpolated ? interpolated_pose(world, body) : world.space.body_pose(body));
   }

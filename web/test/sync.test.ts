@@ -268,3 +268,28 @@ test.each(["2d", "3d"])("%s: a frame of 100 moving bodies makes no garbage", (di
   expect(bytesPerFrame).toBeGreaterThanOrEqual(0);
   expect(bytesPerFrame).toBeLessThan(64);
 });
+
+test("each frame moves just the visuals that follow a body by then, through removals and restores", () => {
+  using world = new d2.World();
+  const sync = new Sync2d(world, { interpolated: false });
+  const followed = new Map<Visual, d2.Body>();
+  let [seed, snapshot] = [1, world.snapshot()];
+  const pick = <T>(items: T[]): T | undefined => items[(seed = (seed * 48271) % 2147483647) % items.length];
+  const sprites = Array.from({ length: 6 }, () => ({ x: 0, y: 0, rotation: 0 }));
+  for (let frame = 0; frame < 2000; frame++) {
+    const [body, sprite = expect.unreachable()] = [pick(world.bodies()), pick(sprites)];
+    const action = pick(["add", "follow", "follow", "release", "remove", "save", "restore", "wait", "wait"]);
+    if (action === "add" || !body) world.addBody({ position: v(frame, 0) });
+    else if (action === "follow") followed.set(sync.follow(body, sprite), body);
+    else if (action === "release" && followed.get(sprite) === body && followed.delete(sprite))
+      sync.release(body, sprite);
+    else if (action === "remove") body.remove();
+    else if (action === "save") snapshot = world.snapshot();
+    else if (action === "restore") world.restore(snapshot);
+    const before = sprites.map(({ y }) => y);
+    world.step();
+    sync.updateVisuals();
+    for (const [visual, owner] of followed) if (!owner.valid) followed.delete(visual);
+    expect(sprites.map(({ y }) => y)).toEqual(sprites.map((one, at) => followed.get(one)?.position.y ?? before[at]));
+  }
+});

@@ -83,6 +83,9 @@ class SimulatedWorld final : public WorldData {
   void judge_contact(Watch& watch) override { contact_watch.judge(watch); }
   void describe_contact(uint32_t pair, ContactEvent& event) override { contact_watch.describe_pair(pair, event); }
 
+  /// Those that are awake or have just fallen asleep, in order.
+  [[nodiscard]] std::vector<uint32_t> moved_bodies() const;
+
  private:
   void step(float seconds, bool keep_poses);
   void set_step_length(float seconds);

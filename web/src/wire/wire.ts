@@ -99,6 +99,9 @@ export const take = (): number => doubles[at++]!;
 export const takeInt = (): number => take() | 0;
 
 /** @internal They are good until the next call. */
+export const takeMany = (count: number): Float64Array => doubles.subarray(at, (at += count));
+
+/** @internal They are good until the next call. */
 export function takeBytes(): Uint8Array {
   const length = takeInt();
   const bytes = new Uint8Array(doubles.buffer, at * 8, length);

@@ -208,9 +208,9 @@ export function askOf(handle: Handle, call: number): void {
 export const glanceAt = (body: Handle, what: number): boolean =>
   body.world._address !== 0 && glance(body.world._link, body._index, body._serial, what);
 
-/** @internal Takes a body from the wire, as `write_moved_poses` puts it there. */
-export const takeBodyOf = (world: BasicWorld): Handle =>
-  (world._slots[2 * bodyKind] ??= new Slots())._find(world, bodyKind, takeInt(), takeInt(), take());
+/** @internal */
+export const bodyOf = (world: BasicWorld, index: number, generation: number, serial: number): Handle =>
+  (world._slots[2 * bodyKind] ??= new Slots())._find(world, bodyKind, index, generation, serial);
 
 /** @internal */
 export function handleCodec(kind: number): Codec<Handle | null> {

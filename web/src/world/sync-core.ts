@@ -2,10 +2,10 @@
 import { checkKeys, mismatch } from "./codecs.js";
 import { type BasicWorld, Body } from "./collision-calls.js";
 import { callEach } from "./events.js";
-import { removals } from "./handle.js";
+import { bodyOf, removals } from "./handle.js";
 import { type Anchor, Mount, newPose, poseToValues, View, viewKeys, type ViewOptions, type Visual } from "./placing.js";
 import { poseStride } from "./space.js";
-import { TumbleError } from "./wire.js";
+import { takeInt, takeMany, TumbleError } from "./wire.js";
 import type { World } from "./world.js";
 import { WorldCore } from "./world-core.js";
 
@@ -50,6 +50,12 @@ export abstract class SyncCore<V extends Visual> extends View {
   private readonly _followerOf = new Map<Visual, Link>();
   /** @internal */
   private readonly _drivers = new Map<Body, Link>();
+  /** @internal By a body's index: its serial if it has no visual or one without an anchor, and then that visual. */
+  private readonly _serials: number[] = [];
+  /** @internal */
+  private readonly _plain: (Visual | undefined)[] = [];
+  /** @internal */
+  private _records = new Float64Array();
   /** @internal The world's count, as of the last update. */
   private _passes: number;
   /** @internal Likewise. */
@@ -108,6 +114,7 @@ export abstract class SyncCore<V extends Visual> extends View {
   releaseAll(): void {
     const links = [...this._followerOf.values(), ...this._drivers.values()];
     for (const map of [this._followers, this._followerOf, this._drivers]) map.clear();
+    this._serials.length = this._plain.length = 0;
     this._tell(links);
   }
 
@@ -137,9 +144,7 @@ export abstract class SyncCore<V extends Visual> extends View {
       if (world.disposed || !world.movedPoses || world._passes - this._passes > 1) {
         this.refresh();
       } else {
-        const poses = world.movedPoses(this._interpolated);
-        for (let index = 0; index < poses.count; index++)
-          this._placeAll(this._followers.get(poses.bodies[index] as Body), poses.values, index * poseStride);
+        this._placeMoved(world as World);
       }
       this._passes = world._passes;
     } finally {
@@ -163,6 +168,7 @@ export abstract class SyncCore<V extends Visual> extends View {
     if (this._drivers.get(body)?._mount._visual === visual) this._drivers.delete(body);
     this._followers.set(body, [...(this._followers.get(body) ?? []), link]);
     this._followerOf.set(visual, link);
+    this._forget(body);
     return visual;
   }
 
@@ -180,6 +186,34 @@ export abstract class SyncCore<V extends Visual> extends View {
     poseToValues(this._interpolated ? body.getInterpolatedPose(pose) : body.getPose(pose), values);
     this._placeAll(links, values, 0);
   };
+
+  /** @internal Each record is a body's index, generation and serial, and then its pose. */
+  private _placeMoved(world: World): void {
+    world._writeMovedPoses(this._interpolated);
+    const size = takeInt() * (3 + poseStride);
+    if (this._records.length < size) this._records = new Float64Array(2 * size);
+    // A copy, since a visual's setter may call the engine.
+    const { _records: records, _serials: serials, _plain: plain } = this;
+    records.set(takeMany(size));
+    /* eslint-disable @typescript-eslint/no-non-null-assertion -- A default would box every double. */
+    for (let at = 0; at < size; at += 3 + poseStride) {
+      const index = records[at]! | 0;
+      const serial = records[at + 2]!;
+      if (serials[index] === serial) {
+        const visual = plain[index];
+        if (visual) this._placePlain(visual, records, at + 3);
+        continue;
+      }
+      // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Its kind chose that class.
+      const links = this._followers.get(bodyOf(world, index, records[at + 1]! | 0, serial) as Body);
+      const only = links?.length === 1 && !links[0]!._part && links[0]!._mount._isPlain ? links[0] : undefined;
+      while (serials.length <= index) plain[serials.push(0) - 1] = undefined;
+      serials[index] = only || !links ? serial : 0;
+      plain[index] = only?._mount._visual;
+      this._placeAll(links, records, at + 3);
+    }
+    /* eslint-enable */
+  }
 
   /** @internal */
   private _placeAll(links: readonly Link[] | undefined, from: Float64Array, at: number): void {
@@ -214,6 +248,12 @@ export abstract class SyncCore<V extends Visual> extends View {
     if (rest.length > 0) this._followers.set(body, rest);
     else this._followers.delete(body);
     this._followerOf.delete(link._mount._visual);
+    this._forget(body);
+  }
+
+  /** @internal */
+  private _forget({ _index: index }: Body): void {
+    if (index < this._serials.length) [this._serials[index], this._plain[index]] = [0, undefined];
   }
 
   /** @internal */
@@ -226,6 +266,8 @@ export abstract class SyncCore<V extends Visual> extends View {
     this._drivers.forEach(check);
     for (const link of gone ?? []) this._unlink(link);
     this._removals = removals;
+    // A restore may have put any body in any place.
+    this._serials.fill(0);
     return gone;
   }
 

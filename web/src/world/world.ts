@@ -1,7 +1,7 @@
 // A simulated world, and the poses of the bodies that it has moved.
 import type { Body } from "./collision-calls.js";
 import { newWorld, type Stats, WorldCalls, type WorldOptions } from "./dynamics-calls.js";
-import { takeBodyOf } from "./handle.js";
+import { bodyOf } from "./handle.js";
 import { poseStride } from "./space.js";
 import { startTiming, take, takeInt } from "./wire.js";
 import { Adopted } from "./world-core.js";
@@ -49,7 +49,7 @@ export class World extends WorldCalls {
     const { values, bodies } = poses;
     for (let index = 0, place = 0; index < count; index++) {
       // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Its kind chose that class.
-      bodies[index] = takeBodyOf(this) as Body;
+      bodies[index] = bodyOf(this, takeInt(), takeInt(), take()) as Body;
       for (let value = 0; value < poseStride; value++) values[place++] = take();
     }
     return poses;

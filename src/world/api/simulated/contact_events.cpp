@@ -59,28 +59,10 @@ Listener<D> World<D>::on_joint_break(JointBreakListener<D> listener, const Liste
 template <int D>
 std::vector<Body<D>> World<D>::moved_bodies() const {
   const SimulatedWorld& world = SimulatedWorld::of(*this);
-  std::vector<uint32_t> moved(world.graph.fallen_asleep().begin(), world.graph.fallen_asleep().end());
-  std::erase_if(moved, [&](uint32_t body) { return body >= world.space.bodies().size(); });
-  for (const std::span<const uint32_t> awake : {world.graph.awake.dynamic(), world.graph.awake.kinematic()})
-    moved.insert(moved.end(), awake.begin(), awake.end());
-  if (const size_t slots = world.space.bodies().size(); moved.size() * 16 > slots) {
-    // Many are sorted sooner as flags.
-    std::vector<uint8_t> flags(slots);
-    for (const uint32_t body : moved) flags[body] = 1;
-    moved.clear();
-    for (uint32_t body = 0; body < slots; ++body) {
-      if (flags[body] != 0) moved.push_back(body);
-    }
-  } else {
-    sort_items(moved);
-    moved.erase(std::unique(moved.begin(), moved.end()), moved.end());
-  }
+  const std::vector<uint32_t> moved = world.moved_bodies();
   std::vector<Body<D>> found;
   found.reserve(moved.size());
-  for (const uint32_t body : moved) {
-    const BodyRecord& record = world.space.body(body);
-    if (record.identity.serial != 0 && !record.hidden) found.push_back(world.body_handle(body));
-  }
+  for (const uint32_t body : moved) found.push_back(world.body_handle(body));
   return found;
 }
 

@@ -42,6 +42,7 @@ export class Mount {
   readonly _y: number;
   readonly _angle: number;
   readonly _turns: boolean;
+  readonly _isPlain: boolean;
 
   constructor(
     readonly _visual: Visual,
@@ -53,6 +54,7 @@ export class Mount {
     this._y = offset.y;
     this._angle = rotation;
     this._turns = turns;
+    this._isPlain = turns && offset.x === 0 && offset.y === 0 && rotation === 0;
   }
 }
 
@@ -109,6 +111,15 @@ export abstract class View {
     mount._visual.y = this._origin.y + (values[at + 1]! + sin * mount._x + cos * mount._y) * this._scaleY;
     /* eslint-enable */
     if (mount._turns) mount._visual.rotation = (angle + mount._angle) * this._scaleAngle;
+  }
+
+  /** @internal The same without an anchor. */
+  _placePlain(visual: Visual, values: Float64Array, at: number): void {
+    /* eslint-disable @typescript-eslint/no-non-null-assertion -- A default would box every double. */
+    visual.x = this._origin.x + values[at]! * this._scaleX;
+    visual.y = this._origin.y + values[at + 1]! * this._scaleY;
+    visual.rotation = values[at + 2]! * this._scaleAngle;
+    /* eslint-enable */
   }
 
   /** @internal Changes `pose` to that of a body which carries the visual where it is. */

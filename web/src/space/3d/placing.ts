@@ -39,6 +39,7 @@ export class Mount {
   readonly _rotation: Rotation;
   readonly _inverse: Rotation;
   readonly _turns: boolean;
+  readonly _isPlain: boolean;
 
   constructor(
     readonly _visual: Visual,
@@ -51,6 +52,7 @@ export class Mount {
     this._rotation = { x, y, z, w };
     this._inverse = { x: -x, y: -y, z: -z, w };
     this._turns = turns;
+    this._isPlain = turns && offset === zero && rotation === unturned;
   }
 }
 
@@ -168,6 +170,17 @@ export abstract class View {
     /* eslint-enable */
     if (!mount._turns) return;
     turnBy(mount._rotation);
+    copyRotation(turn, quaternion);
+  }
+
+  /** @internal The same without an anchor. */
+  _placePlain({ position, quaternion }: Visual, values: Float64Array, at: number): void {
+    /* eslint-disable @typescript-eslint/no-non-null-assertion -- A default would box every double. */
+    position.x = this._origin.x + values[at]! * this._scale;
+    position.y = this._origin.y + values[at + 1]! * this._scale;
+    position.z = this._origin.z + values[at + 2]! * this._scale;
+    /* eslint-enable */
+    findTurn(values, at);
     copyRotation(turn, quaternion);
   }
 

@@ -82,7 +82,7 @@ TUMBLE_INLINE bool steady(const SolverSettings& settings, TreeBlock<Form>& block
 }
 
 template <RowForm Form>
-TUMBLE_INLINE void guess_branch(const JointContext& context, TreeBlock<Form>& block, int substep) {
+void guess_branch(const JointContext& context, TreeBlock<Form>& block, int substep) {
   const Wide rate = context.settings.joint_rate;
   if (substep > 0) pose<Form>(context, block, substep, rate);
   if constexpr (Form != RowForm::Pivot) LawChooser<Form>(context.settings, block).guess(rate, nullptr);
@@ -91,7 +91,7 @@ TUMBLE_INLINE void guess_branch(const JointContext& context, TreeBlock<Form>& bl
 
 /// Returns whether it must be solved again.
 template <RowForm Form>
-TUMBLE_INLINE bool revise_branch(const JointContext& context, TreeBlock<Form>& block, int round) {
+bool revise_branch(const JointContext& context, TreeBlock<Form>& block, int round) {
   bool changed = steady<false>(context.settings, block);
   if constexpr (Form != RowForm::Pivot)
     changed |= LawChooser<Form>(context.settings, block).choose(latitude_after(round));

@@ -98,15 +98,11 @@ class BundleSolver {
 
   /// A body whose motion overflows is put back where it was, so the rest of its tree must be too.
   void spread_overflows() const {
-    const auto sound = [&](const uint32_t* slot) {
-      return stays_finite(read<&SolverBody::velocity>(context_, slot), gather(context_.frames, slot).root,
-                          gather(context_.progress, slot));
-    };
     bool spreads = false;
-    for_nodes([&](const Nodes& nodes) { spreads |= any(~sound(nodes.slot)); });
+    for_nodes([&](const Nodes& nodes) { spreads |= overflows(nodes.slot) != 0; });
     if (!spreads) return;
     const auto spread = [&](const Batch& batch, auto& block) {
-      const uint32_t faults = block.anchored ? 0 : bits(~(sound(block.slot[child]) & sound(block.slot[parent])));
+      const uint32_t faults = block.anchored ? 0 : overflows(block.slot[child]) | overflows(block.slot[parent]);
       for (uint32_t lane = 0; lane < batch.count; ++lane) {
         for (int side = 0; side < 2 && (faults >> lane & 1) != 0; ++side)
           context_.solver_bodies[block.slot[side][lane]].velocity.linear.x = infinity;
@@ -117,6 +113,12 @@ class BundleSolver {
   }
 
  private:
+  /// A bit for each lane.
+  [[nodiscard]] uint32_t overflows(const uint32_t* slot) const {
+    return bits(~stays_finite(read<&SolverBody::velocity>(context_, slot), gather(context_.frames, slot).root,
+                              gather(context_.progress, slot)));
+  }
+
   [[nodiscard]] TUMBLE_INLINE Nodes*& first_nodes() const {
     Nodes** first = nullptr;
     visit_block<TreeBlock>(context_, bundle_.first_batch,

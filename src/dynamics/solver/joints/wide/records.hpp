@@ -133,8 +133,8 @@ TUMBLE_INLINE void read_rows_ahead(const JointContext& context, const JointLanes
 }
 
 template <RowForm Form>
-TUMBLE_INLINE void open_block(const JointContext& context, const JointLanes& joints, JointBlock<Form>& block,
-                              bool in_tree, Wide rate) {
+void open_block(const JointContext& context, const JointLanes& joints, JointBlock<Form>& block, bool in_tree,
+                Wide rate) {
   read_rows_ahead<Form>(context, joints);
   block.anchored = joints.entries[0].anchored;
   block.flipped = joints.numbers([](const TreeEntry& entry) { return entry.flipped; }) > 0.0f;
@@ -224,7 +224,7 @@ TUMBLE_INLINE void keep_count(JointBlock<Form>& block, const Velocity* velocity,
 }
 
 template <RowForm Form>
-TUMBLE_INLINE void finish_block(const JointContext& context, const JointLanes& joints, const JointBlock<Form>& block) {
+void finish_block(const JointContext& context, const JointLanes& joints, const JointBlock<Form>& block) {
   const SolverSettings& settings = context.settings;
   const auto store = [&]<class Record>(Record* table, const auto& memory, const auto& carry) {
     Record spare{};
