@@ -18,7 +18,7 @@ GROUPS = {
     "choosers": r"simd/.*",  # And each file that picks among kernels.
     # Where a step spends its time. These are compiled for speed, and all that follow for size.
     "hot_collision": r"(collision|geometry)/.*/(broad_phase|tree_walks|tree|support|gap|gjk)\.cpp",
-    "hot_reads": r"math/rotation\.cpp|world/step/(clock|moved_bodies)\.cpp",  # What a frame does for each body that it draws.
+    "hot_reads": r"math/rotation\.cpp|world/step/clock\.cpp",  # What a frame does for each body that it draws.
     "world": r"world/.*",
     "geometry": r"(geometry|math|base)/.*",
     "motion": r"(dynamics|collision)/.*",
