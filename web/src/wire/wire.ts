@@ -98,8 +98,12 @@ export const take = (): number => doubles[at++]!;
 /** @internal For a whole number, which then stays a small integer. */
 export const takeInt = (): number => take() | 0;
 
-/** @internal They are good until the next call. */
-export const takeMany = (count: number): Float64Array => doubles.subarray(at, (at += count));
+/** @internal */
+export function takeInto(values: Float64Array, count: number): void {
+  // eslint-disable-next-line @typescript-eslint/no-non-null-assertion -- A default would box every double.
+  for (let index = 0, from = at; index < count; index++) values[index] = doubles[from + index]!;
+  at += count;
+}
 
 /** @internal They are good until the next call. */
 export function takeBytes(): Uint8Array {

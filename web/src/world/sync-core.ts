@@ -5,7 +5,7 @@ import { callEach } from "./events.js";
 import { bodyOf, removals } from "./handle.js";
 import { type Anchor, Mount, newPose, poseToValues, View, viewKeys, type ViewOptions, type Visual } from "./placing.js";
 import { poseStride } from "./space.js";
-import { takeInt, takeMany, TumbleError } from "./wire.js";
+import { takeInt, takeInto, TumbleError } from "./wire.js";
 import type { World } from "./world.js";
 import { WorldCore } from "./world-core.js";
 
@@ -194,7 +194,7 @@ export abstract class SyncCore<V extends Visual> extends View {
     if (this._records.length < size) this._records = new Float64Array(2 * size);
     // A copy, since a visual's setter may call the engine.
     const { _records: records, _serials: serials, _plain: plain } = this;
-    records.set(takeMany(size));
+    takeInto(records, size);
     /* eslint-disable @typescript-eslint/no-non-null-assertion -- A default would box every double. */
     for (let at = 0; at < size; at += 3 + poseStride) {
       const index = records[at]! | 0;
