@@ -19,7 +19,7 @@ struct CharacterOptions {
   std::optional<float> snap_distance;   ///< The deepest drop that it follows on foot. Else `step_height`.
   std::optional<float> skin;            ///< The gap that it keeps from everything. Else 0.01 m.
   float gravity_scale = 1;              ///< Of the strength of the world's gravity. With 0 it flies.
-  std::optional<float> mass;            ///< Gives its weight. Else its shape's at density 1, like a body's.
+  std::optional<float> mass;            ///< For its weight and momentum. Else its shape's at density 1, like a body's.
   std::optional<float> max_push_force;  ///< The most that it puts on dynamic bodies in its way. Else mass * 9.81 m/s².
   Vec<D> wanted_velocity{};             ///< See `Character::set_wanted_velocity`.
   Vec<D> air_velocity{};                ///< See `Character::set_air_velocity`.
@@ -80,7 +80,10 @@ class Character : public Handle {
   bool jump(float speed, float lean = 0) const;
   /// Replaces its air velocity, grounded or not: for a double jump, a jump cut short or a knock-back.
   void set_air_velocity(const Vec<D>& air_velocity) const;
-  /// What jumps, falls and the ground that it left add to the wanted velocity. Zero on the ground.
+  /// Changes its velocity at once by `impulse / mass`.
+  void apply_impulse(const Vec<D>& impulse) const;
+  /// What jumps, falls, blows and the ground that it left add to the wanted velocity. On the ground it is how it skids
+  /// over that, until friction ends it.
   [[nodiscard]] Vec<D> air_velocity() const;
   /// Lets it fall through the one-way platforms that it stands on.
   void drop_through() const;

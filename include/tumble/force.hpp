@@ -29,7 +29,7 @@ struct Wrench {
 };
 
 /// How a force generator is made. It acts on the dynamic bodies that pass all of `bodies`, `mask` and `region`, and
-/// reads only the fields of its type.
+/// unless it is custom on such characters too. It reads only the fields of its type.
 template <int D>
 struct ForceOptions {
   std::string name;                            ///< For the game's own use.

@@ -206,6 +206,9 @@ inline constexpr uint32_t few_contacts = 32;
 
 /// Metres a second squared: the most load that one puts on a dynamic body, for each unit of that body's mass.
 inline constexpr float bearable_acceleration = 500;
+/// A shove between characters fades within so many seconds, and has this share to one side. Above 1 that would add
+/// energy.
+inline constexpr float shove_time = 0.3f, sidestep = 0.8f;
 /// Passes over a vehicle's tyres in a step.
 inline constexpr int tyre_iterations = 12;
 /// A wheel's inertia, as a fraction of that of its share of the chassis at its rim.

@@ -24,12 +24,15 @@ struct Controllers {
 
   [[nodiscard]] bool empty() const { return characters.pool.count() == 0 && vehicles.pool.count() == 0; }
   // The web package leaves out the code behind these tests until a game asks for it.
-  void step() {
-    if (characters.pool.count() > 0) characters.step();
+  void step(ForceField& forces, const Vec& up) {
+    if (characters.pool.count() > 0) characters.step(forces, up);
     if (vehicles.pool.count() > 0) vehicles.step();
   }
   void ease_contacts() {
     if (characters.pool.count() > 0) characters.ease_contacts();
+  }
+  void after_solve() {
+    if (characters.pool.count() > 0) characters.take_blows();
   }
   void body_ending(uint32_t body) {
     if (characters.pool.count() > 0) characters.body_ending(body);

@@ -18,6 +18,7 @@ TEST_P(Riding, StaysAtOneHeightOnALiftAndWalksOnWhenItStops) {
     ASSERT_NEAR(feet_of(hero), lift.position().y + 0.5, 1e-3);
   }
   lift.set_velocity({});
+  world.run(0.5f);
   hero.set_wanted_velocity(vec(1));
   EXPECT_TRUE(world.run_grounded(hero, 1));
   EXPECT_NEAR(hero.position().x, 1, 1e-3);
@@ -152,16 +153,18 @@ TEST(Meeting, LightBodiesBounceOffAndHeavyOnesMoveIt) {
         world.add(Shape::ball(0.5f), {.position = at(-2, 1), .velocity = vec(4), .mass = mass, .gravity_scale = 0},
                   {.restitution = mass < 80 ? 1.0f : 0});
     world.run(1);
-    EXPECT_NEAR(ball.velocity().x, mass < 80 ? -4 : 4, 0.1);
-    EXPECT_NEAR(hero.position().x, mass < 80 ? 0 : 2.81, 0.05);
+    // The heavy one drags it along against its friction for the 0.7 s that are left.
+    const float shared = 4 * mass / (mass + 80), slowing = 0.5f * 80 * g / (mass + 80);
+    EXPECT_NEAR(ball.velocity().x, mass < 80 ? -3.9 : shared - slowing * 0.7, 0.03);
+    EXPECT_NEAR(hero.position().x, mass < 80 ? 0 : (shared - slowing * 0.35) * 0.7, 0.08);
   }
 }
 
-TEST_P(Riding, StopsAtAnotherCharacterUnlessFilteredOut) {
+TEST_P(Riding, WithNoForceStopsAtAnotherCharacterUnlessFilteredOut) {
   for (const int group : {0, -1}) {
     Playground world;
-    const Character left = world.stand(at(-2), {.shape = shape(), .group = group});
-    const Character right = world.stand(at(2), {.shape = shape(), .group = group});
+    const Character left = world.stand(at(-2), {.shape = shape(), .max_push_force = 0, .group = group});
+    const Character right = world.stand(at(2), {.shape = shape(), .max_push_force = 0, .group = group});
     left.set_wanted_velocity(vec(5));
     right.set_wanted_velocity(vec(-5));
     world.run(1);

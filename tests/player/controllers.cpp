@@ -84,7 +84,7 @@ void Game::edit_characters() {
     case 1: return character->set_position(in.position());
     case 2: return character->set_target_rotation(in.rotation());
     case 3: return digest(character->jump(amount, in.number(0, 1)));
-    case 4: return character->set_air_velocity(in.vec(4));
+    case 4: return in.flag() ? character->set_air_velocity(in.vec(4)) : character->apply_impulse(in.vec(2));
     case 5: return character->drop_through();
     case 6: return digest(character->try_shape(solid_shape(in)));
     case 7: return character->set_up(in.flag() ? Vec{0, 1} : in.vec(1));

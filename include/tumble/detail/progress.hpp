@@ -66,6 +66,8 @@ struct CharacterProgress {
   float ground_level = 0;   ///< The height of the ground, from its body's origin.
   float ground_rise = 0;    ///< How fast a dynamic ground was rising.
   float load = 0;           ///< The force that it put on a dynamic ground.
+  nd::Vec<D> carried{};     ///< The velocity that its ground has given it.
+  nd::Vec<D> shove{};       ///< What other characters have added to its wanted velocity.
   bool dropping = false;    ///< It is falling through a one-way platform.
   bool at_wall = false;     ///< See `Character::at_wall`.
   bool at_ceiling = false;  ///< See `Character::at_ceiling`.

@@ -74,6 +74,8 @@ void keys(saved::CharacterProgress<D>& character, const Visit& visit) {
   visit("ground_level", character.ground_level);
   visit("ground_rise", character.ground_rise);
   visit("load", character.load);
+  visit("carried", character.carried);
+  visit("shove", character.shove);
   visit("dropping", character.dropping);
   visit("at_wall", character.at_wall);
   visit("at_ceiling", character.at_ceiling);

@@ -30,12 +30,17 @@ struct CharacterRecord {
   /// What its body is to have after the next step.
   Rotation rotation;
   Vec wanted_velocity;
+  /// On the ground it is what is left of a knock-back, relative to that.
   Vec air_velocity;
+  /// What other characters have added to its wanted velocity. It fades.
+  Vec shove;
 
   /// With no collider while it is in the air.
   CharacterTouch ground;
   /// The height of what it stands on, along `up` from its body's origin.
   float ground_level = 0;
+  /// The velocity that its ground has given it.
+  Vec carried;
   /// The force with which it pressed on a dynamic ground in the last step, and how fast that was rising before.
   float load = 0;
   float ground_rise = 0;

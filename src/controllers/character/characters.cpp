@@ -1,4 +1,4 @@
-// The characters' side of the step: moving their bodies, and what they do to dynamic ones.
+// The characters' side of the step: their momentum, and moving their bodies.
 #include "controllers/character/characters.hpp"
 
 #include "controllers/character/walk.hpp"
@@ -56,7 +56,40 @@ Vec Characters::ground_velocity(const CharacterRecord& character) const {
   return velocity_at(space_, space_.collider(collider).body, feet) + belt_velocity(space_, collider, ground.normal);
 }
 
+Vec Characters::own_velocity(const CharacterRecord& character) const {
+  return character.air_velocity + (gravity_of(character) > 0 ? ground_velocity(character) : Vec{});
+}
+
+void Characters::set_own_velocity(CharacterRecord& character, const Vec& velocity) {
+  const Vec relative = velocity - ground_velocity(character);
+  const float rise = dot(relative, character.up);
+  const bool stays =
+      character.ground.collider.find(space_) != none && gravity_of(character) > 0 && rise <= 1e-4f * length(relative);
+  if (!stays) leave_ground(character);
+  character.air_velocity = stays ? relative - character.up * rise : velocity;
+}
+
+void Characters::apply_impulse(CharacterRecord& character, const Vec& impulse) {
+  set_own_velocity(character, own_velocity(character) + impulse * reciprocal_or_zero(character.limits.mass));
+}
+
+// A light ground may rest on something, so it is kicked no faster than the character leaves.
+void Characters::jump(CharacterRecord& character, const Vec& velocity) {
+  const uint32_t body = space_.collider(character.ground.collider.index).body;
+  character.air_velocity += ground_velocity(character) + velocity;
+  if (space_.is_dynamic(body)) {
+    dynamics_.update_masses();
+    const Position& point = character.ground.point;
+    const float mass = character.limits.mass;
+    const Vec kick =
+        velocity * (-mass / max(1.0f, mass * inverse_mass_at(dynamics_, body, point, normalized(velocity))));
+    dynamics_.apply_impulse(body, kick, cross(point - space_.center(body), kick));
+  }
+  leave_ground(character);
+}
+
 void Characters::leave_ground(CharacterRecord& character) {
+  character.carried = {};
   const uint32_t collider = std::exchange(character.ground, {}).collider.find(space_);
   if (collider != none && character.load > 0) dynamics_.wake(space_.collider(collider).body);
   character.load = 0;
@@ -77,115 +110,63 @@ bool Characters::try_shape(uint32_t index, const Shape& shape) {
   return true;
 }
 
-// The load is its mass times what is left of gravity once the ground has given way. Solving that for the load to come
-// keeps it stable however light the ground is.
-void Characters::weigh(CharacterRecord& character) {
-  const uint32_t collider = character.ground.collider.find(space_);
-  if (collider == none || !space_.is_dynamic(space_.collider(collider).body)) return;
-  const uint32_t body = space_.collider(collider).body;
-  const Position& point = character.ground.point;
-  const float rise = dot(velocity_at(space_, body, point), character.up);
-  const float before = std::exchange(character.ground_rise, rise), mass = character.limits.mass;
-  const float gravity = length(dynamics_.settings().gravity) * character.gravity_scale;
-  if (gravity == 0) return;
-  const float felt = gravity + (character.load > 0 ? (rise - before) / space_.time_step() : 0);
-  const float ratio = mass * inverse_mass_at(dynamics_, body, point, character.up);
-  const float load = clamp((mass * felt + ratio * character.load) / (1 + ratio), 1e-6f * mass * gravity,
-                           bearable_load(dynamics_, body));
-  if (abs(load - character.load) > 0.01f * load || character.wanted_velocity != Vec{}) dynamics_.wake(body);
-  character.load = load;
-  lean_on(dynamics_, body, character.up * -load, point);
-}
-
-// Each body gets the force that would bring it to the character's speed in one step, within its share of the limit.
-void Characters::push(const CharacterRecord& character, const Vec& velocity) {
-  const uint32_t ground = character.ground.collider.index;
-  const auto is_pushed = [&](const CharacterTouch& hit) {
-    const uint32_t body = space_.collider(hit.collider.index).body;
-    return space_.is_dynamic(body) && (ground == none || space_.collider(ground).body != body);
-  };
-  const std::span own_hits = std::span(hits).subspan(character.first_hit, character.hit_count);
-  const auto count = float(std::ranges::count_if(own_hits, is_pushed));
-  for (const CharacterTouch& hit : own_hits) {
-    if (!is_pushed(hit)) continue;
-    const uint32_t body = space_.collider(hit.collider.index).body;
-    // A low thing is kicked along the ground, not pressed into it.
-    const float upward = ground != none ? max(dot(hit.normal, character.up), 0.0f) : 0;
-    const Vec direction = normalized(character.up * upward - hit.normal);
-    const float lacking = dot(velocity - velocity_at(space_, body, hit.point), direction);
-    if (lacking <= 0 || dot(velocity, direction) <= 0) continue;
-    const float mass = reciprocal_or_zero(inverse_mass_at(dynamics_, body, hit.point, direction));
-    const Vec force = direction * min(mass * lacking / space_.time_step(), character.limits.max_push_force / count);
-    dynamics_.apply_force(body, force, cross(hit.point - space_.center(body), force));
-  }
-}
-
-void Characters::step() {
+void Characters::step(ForceField& forces, const Vec& world_up) {
   hits.clear();
-  const float seconds = space_.time_step();
-  for (uint32_t index = 0; index < records.size(); ++index) {
-    CharacterRecord& character = records.edit(index);
+  Array<Drifter>& drifters = scratch_->drifters;
+  drifters.clear();
+  for (CharacterRecord& character : records.edit_all()) {
     character.hit_count = 0;
     if (!can_walk(character)) continue;
-    const uint32_t old_ground = character.ground.collider.find(space_);
-    const uint32_t carrier = old_ground != none ? space_.collider(old_ground).body : none;
-    const bool has_weight = character.gravity_scale > 0 && dynamics_.settings().gravity != Vec{};
-    if (carrier != none && has_weight && find(carrier) == none) {
-      const Angular turn = spin_about(space_.motion(carrier).spin, character.up) * seconds;
-      if (turn != Angular{}) character.rotation = normalized(safe_turn(turn) * character.rotation);
-    }
-    const Vec wanted = character.wanted_velocity;
-    const Vec intent = has_weight ? wanted - character.up * dot(wanted, character.up) + character.air_velocity +
-                                        ground_velocity(character)
-                                  : wanted + character.air_velocity;
-
-    Vec shift = Walk(*this, index, dynamics_, *scratch_).run();
-
-    const uint32_t ground = character.ground.collider.index;
-    if (character.load > 0 && (ground == none || space_.collider(ground).body != carrier)) {
-      if (carrier != none) dynamics_.wake(carrier);
-      character.load = 0;
-    }
-    // Following the last tremor of a dynamic ground would keep both awake for ever.
-    if (character.load > 0 && wanted == Vec{} && length(shift) < 1e-3f * character.limits.skin) shift = {};
-    weigh(character);
-    push(character, intent);
-
-    const Motion& motion = space_.motion(character.body);
-    const Rotation turn = character.rotation * inverse(motion.at.rotation);
-    const Angular spin = chord(turn) > 1e-5f ? turn.angle() / seconds : Angular{};
-    const Vec velocity = shift / seconds;
-    if (velocity != Vec{} || spin != Angular{} || motion.velocity != Vec{} || motion.spin != Angular{})
-      dynamics_.set_velocity(character.body, velocity, spin);
+    drifters.push_back({.body = character.body,
+                        .mass = character.limits.mass,
+                        .velocity = own_velocity(character),
+                        .gravity = character.up * -gravity_of(character),
+                        .falls = character.ground.collider.find(space_) == none});
   }
+  if (dynamics_.generators.pool.count() > 0) forces.find_pushes(drifters, world_up);
+  for (const Drifter& drifter : drifters) move(find(drifter.body), drifter.acceleration);
 }
 
-// The walk ends clear of every body, but the straight line to its end may cross the plane of a contact, as when it
-// steps onto a crate or rounds its corner. Such a plane is moved back for this step.
-void Characters::ease_contacts() {
-  for (const CharacterRecord& character : records) {
-    if (!can_walk(character)) continue;
-    const Motion& own = space_.motion(character.body);
-    if (own.velocity == Vec{}) continue;
-    space_.for_body_pairs(character.body, [&](uint32_t pair, int /*side*/) {
-      const PairEntry& entry = space_.pair_entry(pair);
-      const Placement& other = space_.motion(entry.body[1]).at;
-      dynamics_.for_contacts(pair, [&](uint32_t index) {
-        Contact& contact = dynamics_.contacts.edit_manifold(index);
-        const Vec offset = offset_between(own.at, other), normal = contact_normal(contact, own.at, offset);
-        // The solver looks up to one more step ahead when it limits the last velocity.
-        const float closing = 2 * dot(own.velocity, normal) * space_.time_step();
-        for (Contact::Point& point : std::span(contact.points, dynamics_.contacts.entry(index).point_count)) {
-          const float separation =
-              dot(offset, normal) - contact.plane + dot(other.rotation * point.anchor, normal) - point.offset;
-          const float excess = closing - max(separation, 0.0f);
-          if (excess <= 0) continue;
-          point.offset -= excess;
-          space_.forget_cache(pair);
-        }
-      });
-    });
+Vec Characters::walking_of(const CharacterRecord& character) const {
+  const Vec walking = character.wanted_velocity + character.shove;
+  return gravity_of(character) > 0 ? walking - character.up * dot(walking, character.up) : walking;
+}
+
+void Characters::move(uint32_t index, const Vec& acceleration) {
+  CharacterRecord& character = records.edit(index);
+  const float seconds = space_.time_step();
+  const uint32_t old_ground = character.ground.collider.find(space_);
+  const uint32_t carrier = old_ground != none ? space_.collider(old_ground).body : none;
+  const bool has_weight = gravity_of(character) > 0;
+  if (carrier != none && has_weight && find(carrier) == none) {
+    const Angular turn = spin_about(space_.motion(carrier).spin, character.up) * seconds;
+    if (turn != Angular{}) character.rotation = normalized(safe_turn(turn) * character.rotation);
   }
+  character.shove *= 1 / (1 + seconds / tuning::shove_time);
+  if (length(character.shove) < character.limits.skin) character.shove = {};
+  const Vec walking = walking_of(character);
+
+  Walk walk(*this, index, dynamics_, *scratch_);
+  Vec shift = walk.run(walking, acceleration);
+
+  const uint32_t ground = character.ground.collider.index;
+  if (character.load > 0 && (ground == none || space_.collider(ground).body != carrier)) {
+    if (carrier != none) dynamics_.wake(carrier);
+    character.load = 0;
+  }
+  // Following the last tremor of a dynamic ground would keep both awake for ever.
+  if (character.load > 0 && walking == Vec{} && length(shift) < 1e-3f * character.limits.skin) shift = {};
+  collide(character, walk.unhindered(), walking, carrier != none && has_weight);
+  weigh(character);
+  push(character, walking);
+  shove(character);
+
+  const Motion& motion = space_.motion(character.body);
+  const Rotation turn = character.rotation * inverse(motion.at.rotation);
+  const Angular spin = chord(turn) > 1e-5f ? turn.angle() / seconds : Angular{};
+  const Vec velocity = shift / seconds;
+  if (velocity != Vec{} || spin != Angular{} || motion.velocity != Vec{} || motion.spin != Angular{})
+    dynamics_.set_velocity(character.body, velocity, spin);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -8,6 +8,7 @@
 namespace tumble::core::TUMBLE_DIM {
 
 struct WalkScratch;
+class ForceField;
 
 class Characters : public CharactersState {
  public:
@@ -26,17 +27,35 @@ class Characters : public CharactersState {
   [[nodiscard]] bool can_walk(const CharacterRecord& character) const;
   [[nodiscard]] Vec ground_velocity(const CharacterRecord& character) const;
   void leave_ground(CharacterRecord& character);
+  /// Its velocity without its walking.
+  [[nodiscard]] Vec own_velocity(const CharacterRecord& character) const;
+  /// It stays on its ground unless that is too slow to keep up with it.
+  void set_own_velocity(CharacterRecord& character, const Vec& velocity);
+  void apply_impulse(CharacterRecord& character, const Vec& impulse);
+  void jump(CharacterRecord& character, const Vec& velocity);
   /// Changes its shape and keeps its feet in place, if there is room.
   bool try_shape(uint32_t index, const Shape& shape);
 
   /// Before the pairs are found.
-  void step();
+  void step(ForceField& forces, const Vec& world_up);
   /// After the contacts are updated: keeps the characters' own motion from moving any body through the solver.
   void ease_contacts();
+  /// After the solve, in which lighter bodies have met the characters as they would a wall.
+  void take_blows();
 
  private:
+  [[nodiscard]] float gravity_of(const CharacterRecord& character) const {
+    return length(dynamics_.settings().gravity) * character.gravity_scale;
+  }
+  [[nodiscard]] Vec walking_of(const CharacterRecord& character) const;
+  void move(uint32_t index, const Vec& acceleration);
+
+  // What they do to dynamic bodies and to each other: character_contacts.cpp.
+  void collide(CharacterRecord& character, Vec own, const Vec& walking, bool was_grounded);
+  void shove(CharacterRecord& character);
+  void take_blow(CharacterRecord& character, uint32_t body, const Vec& impulse, const Position& point);
   void weigh(CharacterRecord& character);
-  void push(const CharacterRecord& character, const Vec& velocity);
+  void push(const CharacterRecord& character, const Vec& walking);
 
   Dynamics& dynamics_;
   Space& space_;

@@ -19,7 +19,8 @@ Walk::Walk(Characters& characters, uint32_t index, const Dynamics& dynamics, Wal
       up_(character_.up),
       skin_(limits_.skin),
       slack_(0.02f * skin_),
-      origin_(space_.body_pose(character_.body).position) {
+      origin_(space_.body_pose(character_.body).position),
+      gravity_(length(dynamics.settings().gravity) * character_.gravity_scale) {
   const uint32_t own = space_.body(character_.body).first_collider, ground = character_.ground.collider.find(space_);
   const ColliderRecord& collider = space_.collider(own);
   shape_ =
@@ -47,8 +48,8 @@ Cone Walk::slide(const Vec& motion, uint32_t ignored_body, bool* landed) {
   return cone;
 }
 
-/// Moves by `motion` across `up`, rising and sinking with walkable ground only. Returns whether a wall was in the way.
-bool Walk::stride(const Vec& motion, Vec ground_normal) {
+/// Moves by `motion` across `up`, rising and sinking with walkable ground only. Gives the first wall in the way.
+std::optional<Vec> Walk::stride(const Vec& motion, Vec ground_normal) {
   Cone walls;
   float left = 1;
   for (int turn = 0; turn < Cone::capacity; ++turn) {
@@ -67,7 +68,7 @@ bool Walk::stride(const Vec& motion, Vec ground_normal) {
     else
       walls.add(touch->normal);
   }
-  return !walls.normals().empty();
+  return walls.normals().empty() ? std::nullopt : std::optional(walls.normals()[0]);
 }
 
 /// Sinks by up to `depth` onto ground. If there is none, it stays where it is.
@@ -163,23 +164,45 @@ void Walk::recover() {
   }
 }
 
-/// Tries `motion` again from `from`, a step higher. It keeps the result if that is on ground and has come farther.
-std::optional<Walk::Footing> Walk::step_up(const Vec& from, const Vec& motion, float level) {
-  const Vec blocked_at = std::exchange(at_, from), lift = up_ * limits_.step_height;
+/// Makes `motion` from `from`, a step higher, and comes down. It must get on beyond `to_pass`, if there is that.
+std::optional<Walk::Footing> Walk::step_over(const Vec& from, const Vec& motion, const std::optional<Vec>& to_pass) {
+  const Vec lift = up_ * limits_.step_height;
+  at_ = from;
   const std::optional<Touch> ceiling = cast(shape(), lift, skin_);
   at_ += ceiling ? lift * ceiling->fraction : lift;
   noting_ = false;
   stride(motion, up_);
   noting_ = true;
-  const auto has_gained = [&] { return dot(at_ - blocked_at, normalized(motion)) > slack_ + 0.01f * length(motion); };
-  if (has_gained()) {
-    const std::optional<Footing> footing = settle(dot(at_ - from, up_) + skin_);
-    if (footing && has_gained()) {
-      // On a ramp, the ground at the foot of a ledge is higher than that under the character.
-      const Vec& normal = character_.ground.normal;
-      const float ramp = max(-dot(flat(normal), footing->point - (character_.ground.point - origin_)), 0.0f);
-      if (footing->level - level - ramp / dot(normal, up_) <= limits_.step_height + skin_ / 4) return footing;
-    }
+  const auto has_gained = [&] {
+    return !to_pass || dot(at_ - *to_pass, normalized(motion)) > slack_ + 0.01f * length(motion);
+  };
+  const std::optional<Footing> footing = has_gained() ? settle(dot(at_ - from, up_) + skin_) : std::nullopt;
+  if (!footing || !has_gained()) return std::nullopt;
+  // On a ramp, the ground at the foot of a ledge is higher than that under the character.
+  const Vec& normal = character_.ground.normal;
+  const float ramp = max(-dot(flat(normal), footing->point - (character_.ground.point - origin_)), 0.0f);
+  const float rise = footing->level - dot(from, up_) - character_.ground_level - ramp / dot(normal, up_);
+  return rise <= limits_.step_height + skin_ / 4 ? footing : std::nullopt;
+}
+
+/// Climbs what has stopped its stride from `from`, or else stays where it is.
+std::optional<Walk::Footing> Walk::step_up(const Vec& from, const Vec& motion, std::optional<Vec> wall) {
+  const Vec blocked_at = at_;
+  const float distance = length(motion), reach = skin_ / 2;
+  if (wall) {
+    if (const std::optional<Footing> footing = step_over(from, motion, blocked_at)) return footing;
+  } else if (distance > 0 && distance < reach) {
+    // So short a stride may fit within the slack, and meet nothing.
+    const std::optional<Touch> touch = cast(shape_.moved(from), motion * (reach / distance), skin_);
+    if (touch && !is_walkable(touch->normal) && touch->fraction * reach <= distance) wall = touch->normal;
+  }
+  // If there is too little to gain for that to show, rising or being on the edge shows it. A flat side needs a start
+  // for that.
+  const Vec inward = wall ? -normalized(flat(*wall)) : Vec{};
+  const float gain = square(dot(motion, inward)) * reciprocal_or_zero(distance) - 0.01f * distance;
+  for (int start = 0; start < 2 && gain > 0 && gain < 3 * slack_; ++start) {
+    const std::optional<Footing> footing = step_over(from, motion + inward * (3 * slack_ * float(start)), std::nullopt);
+    if (footing && (footing->on_edge || dot(at_ - from, up_) > slack_ / 4)) return footing;
   }
   at_ = blocked_at;
   return std::nullopt;
@@ -188,8 +211,9 @@ std::optional<Walk::Footing> Walk::step_up(const Vec& from, const Vec& motion, f
 std::optional<Walk::Footing> Walk::walk(const Vec& motion) {
   const Vec from = at_;
   const auto first_hit = std::ptrdiff_t(characters_.hits.size());
-  if (stride(motion, character_.ground.normal) && limits_.step_height > 0) {
-    if (const std::optional<Footing> footing = step_up(from, motion, dot(from, up_) + character_.ground_level)) {
+  const std::optional<Vec> wall = stride(motion, character_.ground.normal);
+  if (limits_.step_height > 0) {
+    if (const std::optional<Footing> footing = step_up(from, motion, wall)) {
       // A step that it has climbed is no hit, but a loose thing still gets its kick.
       Table<CharacterTouch>& hits = characters_.hits;
       const auto is_fixed = [&](const CharacterTouch& hit) {
@@ -204,18 +228,22 @@ std::optional<Walk::Footing> Walk::walk(const Vec& motion) {
   return settle(max(limits_.snap_distance, length(motion) * steepest) + max(dot(at_ - from, up_), 0.0f) + skin_ / 4);
 }
 
-std::optional<Walk::Footing> Walk::fall(const Vec& motion, float gravity) {
-  Vec& velocity = character_.air_velocity;
-  const Vec kick = up_ * (-gravity * seconds_), flight = (velocity + kick / 2) * seconds_;
-  bool landed = false;
-  // Only the way along `up` follows steep slopes, so neither running nor a sideways throw climbs them.
-  const size_t first_hit = characters_.hits.size();
-  stride(motion + flat(flight), up_);
-  velocity += kick;
+void Walk::stop_at_walls(Vec& velocity, size_t first_hit) const {
   for (const CharacterTouch& hit : std::span(characters_.hits).subspan(first_hit)) {
     const Vec wall = normalized(flat(hit.normal));
     if (!is_walkable(hit.normal)) velocity -= wall * min(dot(velocity, wall), 0.0f);
   }
+}
+
+std::optional<Walk::Footing> Walk::fall(const Vec& motion, const Vec& acceleration) {
+  Vec& velocity = character_.air_velocity;
+  const Vec kick = (acceleration - up_ * gravity_) * seconds_, flight = (velocity + kick / 2) * seconds_;
+  bool landed = false;
+  // Only the way along `up` follows steep slopes, so neither running nor a sideways throw climbs them.
+  const size_t first_hit = characters_.hits.size();
+  stride(motion + flat(flight), up_);
+  unhindered_ = velocity += kick;
+  stop_at_walls(velocity, first_hit);
   const Vec from = at_;
   const float rise = dot(flight, up_);
   const Cone cone = slide(up_ * rise, none, &landed);
@@ -236,27 +264,28 @@ std::optional<Walk::Footing> Walk::fall(const Vec& motion, float gravity) {
   return std::nullopt;
 }
 
-std::optional<Walk::Footing> Walk::fly() {
+std::optional<Walk::Footing> Walk::fly(const Vec& motion, const Vec& acceleration) {
   Vec& velocity = character_.air_velocity;
-  velocity = slide((character_.wanted_velocity + velocity) * seconds_).clip(velocity);
+  unhindered_ = velocity + acceleration * seconds_;
+  velocity = slide(motion + (velocity + unhindered_) * (seconds_ / 2)).clip(unhindered_);
   dodge();
   recover();
   return find_footing();
 }
 
-Vec Walk::run() {
-  const float gravity = length(dynamics_.settings().gravity) * character_.gravity_scale;
-  const bool grounded = ground_body_ != none && gravity > 0;
+Vec Walk::run(const Vec& walking, const Vec& acceleration) {
   const Vec ground_velocity = characters_.ground_velocity(character_);
-  Vec motion = flat(character_.wanted_velocity) * seconds_;
+  const uint32_t old_ground = character_.ground.collider.index;
+  Vec motion = walking * seconds_;
   character_.first_hit = uint32_t(characters_.hits.size());
 
   if (unbury()) {
     character_.ground = {};
-    character_.air_velocity = {};
+    character_.air_velocity = character_.carried = {};
     return at_;
   }
-  const Vec drift = (grounded ? ground_velocity : character_.air_velocity) * seconds_;
+  const bool grounded = ground_body_ != none && gravity_ > 0 && !is_thrown(ground_velocity, acceleration);
+  const Vec drift = (character_.air_velocity + (grounded ? ground_velocity : Vec{})) * seconds_;
   look_at(grown(swept(swept(bounds_of(shape_), motion + drift), up_ * -limits_.snap_distance), 3 * skin_));
 
   std::optional<Footing> footing;
@@ -265,17 +294,24 @@ Vec Walk::run() {
     motion += flat(belt_velocity(space_, character_.ground.collider.index, character_.ground.normal)) * seconds_;
     dodge();
     recover();
+    motion += skid(ground_velocity, acceleration);
+    unhindered_ = ground_velocity + character_.air_velocity;
     footing = walk(motion);
-    if (!footing) character_.air_velocity = ground_velocity;
+    stop_at_walls(character_.air_velocity, character_.first_hit);
+    if (!footing) character_.air_velocity += ground_velocity;
   } else {
-    footing = gravity > 0 ? fall(motion, gravity) : fly();
+    footing = gravity_ > 0 ? fall(motion, acceleration) : fly(motion, acceleration);
   }
 
   character_.ground = {};
   if (footing) {
     character_.ground = {ColliderRef::to(space_, footing->collider), origin_ + footing->point, footing->normal};
     character_.ground_level = footing->level - dot(at_, up_);
-    if (gravity > 0) character_.air_velocity = {};
+    if (gravity_ > 0 && !grounded) land(characters_.ground_velocity(character_));
+    // Walking off a platform or a belt is no stop of it.
+    if (grounded && footing->collider != old_ground) character_.carried = {};
+  } else {
+    character_.carried = {};
   }
   character_.dropping = still_dropping_ && !footing;
   character_.hit_count = uint32_t(characters_.hits.size()) - character_.first_hit;

@@ -5,6 +5,7 @@
 
 #include "controllers/character/characters.hpp"
 #include "controllers/sensing/surroundings.hpp"
+#include "dynamics/solver/force_field.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -20,6 +21,7 @@ struct WalkScratch : OnHeap {
 
   Surroundings surroundings;
   Array<Plane> planes;
+  Array<Drifter> drifters;
 };
 
 /// The normals of a few planes, and the motions that go through none of them.
@@ -42,7 +44,9 @@ class Walk {
   Walk(Characters& characters, uint32_t index, const Dynamics& dynamics, WalkScratch& scratch);
 
   /// Updates the character's record and appends its hits. Returns how far it goes.
-  Vec run();
+  Vec run(const Vec& walking, const Vec& acceleration);
+  /// After `run`: its own velocity, had it hit nothing.
+  [[nodiscard]] const Vec& unhindered() const { return unhindered_; }
   /// Whether the character would have room as `shape`, given from its body's origin.
   bool has_room_for(const Part& shape);
 
@@ -54,6 +58,7 @@ class Walk {
     Vec normal;
     float level;  ///< Along `up`, of the surface that it stands on or has a foot on.
     bool on_edge = false;
+    uint32_t part = 0;
   };
 
   // Looking around: walk_senses.cpp.
@@ -79,12 +84,19 @@ class Walk {
   bool unbury();
   void recover();
   Cone slide(const Vec& motion, uint32_t ignored_body = none, bool* landed = nullptr);
-  bool stride(const Vec& motion, Vec ground_normal);
+  std::optional<Vec> stride(const Vec& motion, Vec ground_normal);
   std::optional<Footing> settle(float depth);
   std::optional<Footing> walk(const Vec& motion);
-  std::optional<Footing> step_up(const Vec& from, const Vec& motion, float level);
-  std::optional<Footing> fall(const Vec& motion, float gravity);
-  std::optional<Footing> fly();
+  std::optional<Footing> step_over(const Vec& from, const Vec& motion, const std::optional<Vec>& to_pass);
+  std::optional<Footing> step_up(const Vec& from, const Vec& motion, std::optional<Vec> wall);
+  std::optional<Footing> fall(const Vec& motion, const Vec& acceleration);
+  std::optional<Footing> fly(const Vec& motion, const Vec& acceleration);
+  void stop_at_walls(Vec& velocity, size_t first_hit) const;
+
+  // Its momentum on the ground: walk_skids.cpp.
+  bool is_thrown(const Vec& ground_velocity, const Vec& acceleration);
+  Vec skid(const Vec& ground_velocity, const Vec& acceleration);
+  void land(const Vec& ground_velocity);
 
   Characters& characters_;
   const uint32_t index_;
@@ -100,10 +112,12 @@ class Walk {
   /// Nearing an obstacle by less is no hit.
   const float slack_;
   const Position origin_;
+  const float gravity_;
 
   uint32_t ground_body_ = none;
   Part shape_;
   Vec at_;
+  Vec unhindered_;
   Aabb seen_;
   bool looks_ahead_ = true;
   bool still_dropping_ = false;

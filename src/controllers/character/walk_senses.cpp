@@ -95,7 +95,8 @@ std::optional<Walk::Footing> Walk::find_foothold(uint32_t collider, const Vec& p
     if (cast(probe.moved(inward * -skin_), inward * (depth + skin_), 0)) break;
     const std::optional<Touch> top = cast(probe.moved(inward * depth), up_ * -(room + skin_), 0);
     if (!top) break;
-    if (is_walkable(top->normal)) return Footing{collider, point, top->normal, max(dot(top->point, up_), level), true};
+    if (is_walkable(top->normal))
+      return Footing{collider, point, top->normal, max(dot(top->point, up_), level), true, top->obstacle->index};
   }
   return std::nullopt;
 }
@@ -108,7 +109,8 @@ std::optional<Walk::Footing> Walk::find_footing() {
   Cone cone;
   around_.for_touches(shape(), 1.25f * skin_, [&](const Touch& touch) {
     const float upward = dot(touch.normal, up_);
-    Footing footing{touch.obstacle->collider, touch.point, touch.normal, dot(touch.point, up_)};
+    Footing footing{touch.obstacle->collider, touch.point, touch.normal,
+                    dot(touch.point, up_),    false,       touch.obstacle->index};
     cone.add(touch.normal);
     if (is_walkable(touch.normal)) {
       if (best && upward <= dot(best->normal, up_)) return;
@@ -153,7 +155,8 @@ void Walk::record_neighbours(const std::optional<Footing>& footing) {
     const bool underfoot = footing && footing->on_edge && dot(touch.normal, up_) > 0.02f &&
                            abs(dot(touch.point, up_) - dot(footing->point, up_)) < skin_ / 2;
     if (!underfoot) record_side(touch.normal);
-    character_.crushed |= touch.distance < -2 * skin_ && !gives_way(touch.obstacle->body);
+    const uint32_t body = touch.obstacle->body;
+    character_.crushed |= touch.distance < -2 * skin_ && !gives_way(body) && characters_.find(body) == none;
   });
 }
 

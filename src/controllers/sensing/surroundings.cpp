@@ -71,7 +71,7 @@ void Surroundings::add_parts(uint32_t collider, const Position& origin, const Aa
   search_parts(at, NearSearch{swept(box, shift)}, 0, [&](const FoundPart& found) {
     if (found.is_open_to(viewpoint + shift)) return 0.0f;
     const Aabb bounds = found.part.core == Core::Plane ? at.bounds() : bounds_of(found.part);
-    obstacles.push_back({found.part, bounds, collider, body, shift});
+    obstacles.push_back({found.part, bounds, collider, body, shift, found.index});
     return 0.0f;
   });
 }

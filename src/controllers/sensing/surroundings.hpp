@@ -18,6 +18,7 @@ struct Obstacle {
   uint32_t body = none;
   /// How far it was moved ahead, to where it will be when the step ends.
   Vec shift;
+  uint32_t index = 0;  ///< Of the part within its collider.
 };
 
 /// Where a mover meets an obstacle.

@@ -53,6 +53,12 @@ ContactRules find_rules(const Space& space, const uint32_t collider[2], const ui
   return rules;
 }
 
+float surface_friction(const Space& space, uint32_t collider, uint32_t part, uint32_t material) {
+  const Finish finish = finish_of(space, collider, part);
+  const MaterialPairRecord* pair = space.materials().find_pair(finish.material, material);
+  return pair != nullptr && pair->friction >= 0 ? pair->friction : finish.values.friction;
+}
+
 void apply_rules(Dynamics& dynamics, uint32_t contact, const ContactRules& rules) {
   dynamics.set_enabled(contact, rules.enabled);
   dynamics.contacts.edit_manifold(contact).friction = rules.friction;

@@ -16,6 +16,9 @@ struct ContactRules {
 /// For two colliders that meet with these parts. The rolling resistance is still to be multiplied by a radius.
 ContactRules find_rules(const Space& space, const uint32_t collider[2], const uint32_t part[2]);
 
+/// The friction of a part of a collider, or that of its pair with `material` if there is one.
+float surface_friction(const Space& space, uint32_t collider, uint32_t part, uint32_t material);
+
 /// Makes the next solve follow them.
 void apply_rules(Dynamics& dynamics, uint32_t contact, const ContactRules& rules);
 

@@ -32,8 +32,8 @@ float Generators::margin_of(const Space& space, uint32_t body) {
   return size + 2 * length(space.motion(body).velocity) * space.time_step();
 }
 
-bool Generators::concerns(const Space& space, const Generator& generator, uint32_t body) {
-  if (!space.is_dynamic(body) || !space.body(body).enabled) return false;
+bool Generators::reaches(const Space& space, const Generator& generator, uint32_t body) {
+  if (!space.body(body).enabled) return false;
   bool in_layer = generator.mask == all_categories;
   if (!in_layer)
     space.for_colliders(body, [&](uint32_t collider) { in_layer |= generator.takes(space.collider(collider).filter); });

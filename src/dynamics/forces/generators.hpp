@@ -81,7 +81,11 @@ struct Generators {
     }
   }
 
-  static bool concerns(const Space& space, const Generator& generator, uint32_t body);
+  static bool concerns(const Space& space, const Generator& generator, uint32_t body) {
+    return space.is_dynamic(body) && reaches(space, generator, body);
+  }
+  /// The same for a body of any type.
+  static bool reaches(const Space& space, const Generator& generator, uint32_t body);
   /// How far from a region its centre may be for the body to be concerned.
   static float margin_of(const Space& space, uint32_t body);
 };

@@ -3,7 +3,6 @@
 #include "geometry/immersion/immersion.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
-namespace {
 
 /// Sums what acts on one body in one substep. Drag is integrated implicitly, so no strength of it can overshoot.
 class BodyLoad {
@@ -12,16 +11,26 @@ class BodyLoad {
       : space_(dynamics.space),
         body_(context.bodies[slot]),
         response_(context.responses[body_]),
-        frame_(context.frames[slot]),
         velocity_(context.solver_bodies[slot].velocity),
         gravity_(context.settings.gravity),
         substep_(context.settings.substep),
         mass_(dynamics.bodies.mass(body_).mass),
-        center_{to_position(frame_.at.high) + frame_.at.low + context.progress[slot].shift,
+        center_{to_position(context.frames[slot].at.high) + context.frames[slot].at.low + context.progress[slot].shift,
                 context.progress[slot].rotation},
-        root_(frame_.root) {
+        root_(context.frames[slot].root) {
     context.progress[slot].update(root_);
   }
+  /// For a body that does not turn, over a whole step.
+  BodyLoad(const Space& space, const Drifter& drifter, const Response& response)
+      : space_(space),
+        body_(drifter.body),
+        response_(response),
+        velocity_{drifter.velocity, {}},
+        gravity_(drifter.gravity),
+        substep_(space.time_step()),
+        mass_(drifter.mass),
+        center_{space.center(body_), space.motion(body_).at.rotation},
+        root_(InertiaRootOf<float>::of(response.spin, center_.rotation)) {}
 
   /// All but air drag, which needs their sum.
   void add_push(const Generator& generator, const Vec& up) {
@@ -112,7 +121,6 @@ class BodyLoad {
   const Space& space_;
   uint32_t body_;
   const Response& response_;
-  const FrameOf<float>& frame_;
   VelocityOf<float> velocity_;
   Vec gravity_;
   float substep_;
@@ -126,6 +134,8 @@ class BodyLoad {
   VecOf<double> dragged_flow_;  ///< The sum of each one's share of that times its velocity.
   double spin_drag_ = 0;        ///< A rate.
 };
+
+namespace {
 
 /// Whether it would set a free body moving, however slowly.
 bool drives(const Generator& generator) {
@@ -176,12 +186,26 @@ void ForceField::index_regions() {
   region_tree_.build(regions_);
 }
 
-void ForceField::add_link(uint32_t body, uint32_t index) {
+template <class Visit>
+void ForceField::for_regions_near(uint32_t body, const Visit& visit) const {
+  if (regional_.empty()) return;
+  const Vec half = Vec::all(Generators::margin_of(dynamics_.space, body));
+  region_tree_.query(placed({-half, half}, dynamics_.space.center(body)), [&](uint32_t item) {
+    visit(regional_[item]);
+    return true;
+  });
+}
+
+void ForceField::insert_link(uint32_t body, uint32_t index) {
   // Each list is in falling order, since the order of a sum shows in its bits.
   links_.push_back({body, index, none});
   uint32_t* place = &first_link_[body];
   while (*place != none && links_[*place].generator > index) place = &links_[*place].next;
   links_.back().next = std::exchange(*place, uint32_t(links_.size() - 1));
+}
+
+void ForceField::add_link(uint32_t body, uint32_t index) {
+  insert_link(body, index);
   // A weak thruster needs longer than the sleep time to bring its ship up to the sleep speed.
   const Generator& generator = dynamics_.generators.records[index];
   float& idle_time = dynamics_.awake.write_idle_times().edit(body);
@@ -189,9 +213,13 @@ void ForceField::add_link(uint32_t body, uint32_t index) {
     idle_time = 0;
 }
 
-void ForceField::gather() {
+void ForceField::clear_links() {
   for (const Link& link : links_) first_link_[link.body] = none;
   links_.clear();
+}
+
+void ForceField::gather() {
+  clear_links();
   if (dynamics_.generators.pool.count() > 0 && !dynamics_.awake.dynamic().empty()) link_bodies();
 }
 
@@ -209,11 +237,37 @@ void ForceField::link_bodies() {
   index_regions();
   if (regional_.empty()) return;
   for (const uint32_t body : dynamics_.awake.dynamic()) {
-    const Vec half = Vec::all(Generators::margin_of(space, body));
-    region_tree_.query(placed({-half, half}, space.center(body)), [&](uint32_t item) {
-      if (Generators::concerns(space, generators.records[regional_[item]], body)) add_link(body, regional_[item]);
-      return true;
+    for_regions_near(body, [&](uint32_t index) {
+      if (Generators::concerns(space, generators.records[index], body)) add_link(body, index);
     });
+  }
+}
+
+void ForceField::find_pushes(std::span<Drifter> drifters, const Vec& up) {
+  const Generators& generators = dynamics_.generators;
+  const Space& space = dynamics_.space;
+  up_ = up;
+  clear_links();
+  if (first_link_.size() < space.bodies().size()) first_link_.resize(space.bodies().size(), none);
+  const auto offer = [&](uint32_t body, uint32_t index) {
+    if (Generators::reaches(space, generators.records[index], body)) insert_link(body, index);
+  };
+  for (uint32_t index = 0; index < generators.records.size(); ++index) {
+    const Generator& generator = generators.records[index];
+    if (generator.identity.serial == 0 || !generator.enabled || is_regional(generator)) continue;
+    for (const ChosenBody& body : generators.chosen_of(generator)) {
+      if (body.alive(space) && !space.is_dynamic(body.index)) offer(body.index, index);
+    }
+    for (size_t i = 0; i < drifters.size() && !generator.has_bodies; ++i) offer(drifters[i].body, index);
+  }
+  index_regions();
+  for (Drifter& drifter : drifters) {
+    for_regions_near(drifter.body, [&](uint32_t index) { offer(drifter.body, index); });
+    if (first_link_[drifter.body] == none) continue;
+    Response response{};
+    response.inverse_mass = Vec::all(reciprocal_or_zero(drifter.mass));
+    response.gravity_scale = Vec::all(drifter.falls ? 1 : 0);
+    drifter.acceleration = total(BodyLoad(space, drifter, response), drifter.body).linear;
   }
 }
 
@@ -221,10 +275,9 @@ bool ForceField::acts_on(std::span<const uint32_t> bodies) const {
   return !links_.empty() && std::ranges::any_of(bodies, [&](uint32_t body) { return first_link_[body] != none; });
 }
 
-VelocityOf<float> ForceField::acceleration(const SolverContext& context, uint32_t slot) const {
+VelocityOf<float> ForceField::total(BodyLoad load, uint32_t body) const {
   const Table<Generator>& generators = dynamics_.generators.records;
-  const uint32_t first = first_link_[context.bodies[slot]];
-  BodyLoad load(dynamics_, context, slot);
+  const uint32_t first = first_link_[body];
   for (uint32_t at = first; at != none; at = links_[at].next) load.add_push(generators[links_[at].generator], up_);
   for (uint32_t at = first; at != none; at = links_[at].next) load.add_air_drag(generators[links_[at].generator]);
   return load.acceleration();
@@ -235,7 +288,7 @@ void ForceField::accelerate(const SolverContext& context, uint32_t first_slot, u
   const VelocityOf<float> nothing{-Vec{}, -Angular{}};
   for (uint32_t slot = first_slot; slot < end_slot; ++slot) {
     const bool forced = slot < context.body_count && first_link_[context.bodies[slot]] != none;
-    context.accelerations[slot] = forced ? acceleration(context, slot) : nothing;
+    context.accelerations[slot] = forced ? total(BodyLoad(dynamics_, context, slot), context.bodies[slot]) : nothing;
   }
 }
 

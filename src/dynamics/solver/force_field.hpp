@@ -6,6 +6,18 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
+class BodyLoad;
+
+/// A kinematic body whose controller wants to know what the generators would do to it.
+struct Drifter {
+  uint32_t body = none;
+  float mass = 0;
+  Vec velocity;
+  Vec gravity;
+  bool falls = false;  ///< Nothing holds it against that.
+  Vec acceleration;    ///< The answer, without gravity.
+};
+
 class ForceField {
  public:
   explicit ForceField(Dynamics& dynamics) : dynamics_(dynamics) {}
@@ -17,6 +29,8 @@ class ForceField {
   }
   /// Again, after more have woken.
   void gather();
+  /// Before `gather`, in a world with generators.
+  void find_pushes(std::span<Drifter> drifters, const Vec& up);
   [[nodiscard]] bool acts_on(std::span<const uint32_t> bodies) const;
   /// Fills the accelerations of a range of slots, for the coming kick. Threads may do so for different slots at once.
   void accelerate(const SolverContext& context, uint32_t first_slot, uint32_t end_slot) const;
@@ -30,8 +44,12 @@ class ForceField {
 
   void link_bodies();
   void index_regions();
+  template <class Visit>
+  void for_regions_near(uint32_t body, const Visit& visit) const;
+  void clear_links();
+  void insert_link(uint32_t body, uint32_t index);
   void add_link(uint32_t body, uint32_t index);
-  [[nodiscard]] VelocityOf<float> acceleration(const SolverContext& context, uint32_t slot) const;
+  [[nodiscard]] VelocityOf<float> total(BodyLoad load, uint32_t body) const;
 
   Dynamics& dynamics_;
   Vec up_;

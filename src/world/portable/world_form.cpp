@@ -13,8 +13,9 @@ TUMBLE_FIELDS(ColliderRef, index, generation)
 TUMBLE_FIELDS(CharacterTouch, collider, point, normal)
 TUMBLE_FIELDS_WITH_LIMITS(CharacterLimits, max_slope, slope_cosine, step_height, snap_distance, skin, mass,
                           max_push_force)
-TUMBLE_FIELDS(CharacterRecord, body, own_limits, up, gravity_scale, rotation, wanted_velocity, air_velocity, ground,
-              ground_level, load, ground_rise, dropping, at_wall, at_ceiling, crushed, first_hit, hit_count, identity)
+TUMBLE_FIELDS(CharacterRecord, body, own_limits, up, gravity_scale, rotation, wanted_velocity, air_velocity, shove,
+              ground, ground_level, carried, load, ground_rise, dropping, at_wall, at_ceiling, crushed, first_hit,
+              hit_count, identity)
 
 namespace {
 
@@ -81,8 +82,9 @@ bool is_sound(const SpaceState& space, const CharacterRecord& character) {
   const CharacterLimits& limits = character.limits;
   return is_within(space, character.ground.collider) && is_in_range(character.ground.point) && is_unit(character.up) &&
          is_in_range(character.wanted_velocity) && is_in_range(character.air_velocity) &&
-         is_in_range(character.gravity_scale) && limits.slope_cosine > 0 && limits.slope_cosine <= 1 &&
-         limits.skin > 0 && is_in_range(max(max(limits.step_height, limits.snap_distance), limits.skin)) &&
+         is_in_range(character.shove) && is_in_range(character.carried) && is_in_range(character.gravity_scale) &&
+         limits.slope_cosine > 0 && limits.slope_cosine <= 1 && limits.skin > 0 &&
+         is_in_range(max(max(limits.step_height, limits.snap_distance), limits.skin)) &&
          min(min(limits.step_height, limits.snap_distance), min(limits.mass, limits.max_push_force)) >= 0;
 }
 

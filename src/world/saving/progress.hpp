@@ -16,6 +16,8 @@ void copy_footing(const From& from, To& to) {
   to.ground_level = from.ground_level;
   to.ground_rise = from.ground_rise;
   to.load = from.load;
+  to.carried = from.carried;
+  to.shove = from.shove;
   to.dropping = from.dropping;
   to.at_wall = from.at_wall;
   to.at_ceiling = from.at_ceiling;

@@ -49,7 +49,7 @@ class ProgressChecker {
     each("characters", progress.characters, [&](const detail::CharacterProgress<dim>& own) {
       find(world.controllers.characters.records, own.id, "character");
       check_ground(own);
-      finite(own.point, own.ground_level, own.ground_rise, own.load);
+      finite(own.point, own.ground_level, own.ground_rise, own.load, own.carried, own.shove);
     });
     each("vehicles", progress.vehicles, [&](const auto& own) { check_vehicle(world.controllers.vehicles, own); });
   }

@@ -43,7 +43,7 @@ void SimulatedWorld::step(float seconds, bool keep_poses) {
   graph.update_masses();
   set_step_length(seconds);
   graph.steer_to_targets();
-  if (!controllers.empty()) stage("controllers", [&] { controllers.step(); });
+  if (!controllers.empty()) stage("controllers", [&] { controllers.step(solver.forces, state.up); });
   stage("find pairs", [&] { space.find_pairs(workers); });
   stage("collide", [&] { contact_update.run(workers); });
   stage("forces", [&] {
@@ -58,6 +58,7 @@ void SimulatedWorld::step(float seconds, bool keep_poses) {
   stage("solve", [&] { solver.solve(workers); });
   stage("sweep", [&] { sweeper.run(contact_update.near_spinners, workers); });
   if (keep_poses) state.pose_history.finish(graph);
+  controllers.after_solve();
   graph.bodies.clear_forces();
   space.set_step_count(space.step_count() + 1);
   stage("touches", [&] {

@@ -37,6 +37,22 @@ class Track : public TestWorld {
   [[nodiscard]] float uprightness() const { return chassis.world_vector({0, 1, 0}).y; }
 };
 
+TEST(Vehicle, GripsByTheMaterialOfAFacetOrOfAPair) {
+  for (const std::string source : {"collider", "facet", "pair"}) {
+    Track track;
+    track.ground.remove();
+    track.set_material({.name = "ice", .friction = source == "pair" ? 0.5f : 0.02f});
+    if (source == "pair") track.set_material_pair({.a = "ice", .friction = 0.02f});
+    const Shape road = *Shape::mesh({{-50, 0, -50}, {0, 0, 500}, {50, 0, -50}}, {{0, 1, 2}}, {.materials = {0}});
+    track.add(road, {.type = BodyType::Static},
+              source == "facet" ? ColliderOptions{.facet_materials = {"ice"}} : ColliderOptions{.material = "ice"});
+    track.run(1);
+    track.chassis.set_velocity({0, 0, 20});
+    track.drive({.brake = 1}, 1);
+    EXPECT_NEAR(track.car.speed(), 18, 0.15) << source;
+  }
+}
+
 TEST(Vehicle, RestsLevelOnItsSpringsWhereverItsWeightIs) {
   Track track;
   track.tune([](VehicleOptions& options) { options.local_center_of_mass = Vec{0, -0.3f, 0.5f}; });

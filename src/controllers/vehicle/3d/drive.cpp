@@ -1,6 +1,7 @@
 #include "controllers/vehicle/3d/drive.hpp"
 
 #include "base/tuning.hpp"
+#include "dynamics/collide/contact_rules.hpp"
 
 namespace tumble::core::in3d {
 namespace {
@@ -108,6 +109,9 @@ class VehicleStep {
     wheel.ground_pose = space_.collider_pose(tyre.ground);
     wheel.point = origin + touch->point;
     wheel.normal = touch->normal;
+    const uint32_t own = space_.body(vehicle_.body).first_collider;
+    const uint32_t material = own != none ? space_.collider(own).material : 0;
+    tyre.grip = sqrt(wheel.traits.friction * surface_friction(space_, tyre.ground, touch->obstacle->index, material));
   }
 
   void prepare_row(TyreRow& row, const WheelRecord& wheel, const Vec& direction, float last_force) {
@@ -147,7 +151,6 @@ class VehicleStep {
     prepare_row(tyre.normal, wheel, wheel.normal, wheel.load);
     prepare_row(tyre.forward, wheel, ahead, wheel.forward_force);
     prepare_row(tyre.side, wheel, cross(wheel.normal, ahead), wheel.side_force);
-    tyre.grip = sqrt(traits.friction * space_.collider(tyre.ground).friction);
     tyre.rolling_speed = abs(present_speed(tyre.forward));
 
     const float sprung = mass_ * traits.share, rate = 2 * pi * traits.hertz, stiffness = sprung * square(rate);

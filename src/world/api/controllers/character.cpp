@@ -187,8 +187,7 @@ bool Character<D>::jump(float speed, float lean) const {
   if (!call || !call.not_negative("speed", speed) || !call.fraction("lean", lean) || !grounded()) return false;
   CharacterRecord& character = call.record();
   const Vec<D> direction = normalized(character.up * (1 - lean) + character.ground.normal * lean);
-  character.air_velocity = call.characters().ground_velocity(character) + direction * speed;
-  call.characters().leave_ground(character);
+  call.characters().jump(character, direction * speed);
   return true;
 }
 
@@ -196,8 +195,17 @@ template <int D>
 void Character<D>::set_air_velocity(const Vec<D>& air_velocity) const {
   const CharacterCall call(*this, "Character::set_air_velocity", Call::Editing);
   if (!call || !call.finite("air_velocity", air_velocity)) return;
-  call.record().air_velocity = air_velocity;
-  call.characters().leave_ground(call.record());
+  CharacterRecord& character = call.record();
+  const bool lifts = dot(air_velocity, character.up) > 0;
+  // Unless it leaves the ground, it goes by that.
+  const Vec<D> base = lifts ? Vec<D>() : call.characters().own_velocity(character) - character.air_velocity;
+  call.characters().set_own_velocity(character, base + air_velocity);
+}
+
+template <int D>
+void Character<D>::apply_impulse(const Vec<D>& impulse) const {
+  const CharacterCall call(*this, "Character::apply_impulse", Call::Editing);
+  if (call && call.finite("impulse", impulse)) call.characters().apply_impulse(call.record(), impulse);
 }
 
 template <int D>

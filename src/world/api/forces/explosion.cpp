@@ -19,13 +19,13 @@ struct Struck {
   Vec<dim> direction;
 };
 
-/// The dynamic bodies within reach, in rising order, each at its nearest point.
-std::vector<Struck> find_struck(const Space& space, const Explosion<dim>& blast) {
+/// The dynamic bodies and characters within reach, in rising order, each at its nearest point.
+std::vector<Struck> find_struck(const Space& space, const Characters& characters, const Explosion<dim>& blast) {
   std::vector<Struck> struck;
   const Aabb box = placed(grown({{}, {}}, blast.radius), blast.position);
   visit_in_box(space, box, {.bits = {all_categories, blast.mask}, .without_response = true}, [&](uint32_t collider) {
     const uint32_t body = space.collider(collider).body;
-    if (!space.is_dynamic(body)) return true;
+    if (!space.is_dynamic(body) && characters.find(body) == none) return true;
     const std::optional<Closest> near =
         find_closest(space.geometry(collider), space.collider_pose(collider), blast.position, blast.radius);
     if (near) struck.push_back({body, near->distance, collider, near->point_a, -near->normal});
@@ -59,7 +59,8 @@ std::vector<Body<D>> World<D>::explode(const Explosion<D>& explosion) {
   std::vector<Body<D>> pushed;
   if (!accepted) return pushed;
   world.graph.update_masses();
-  for (Struck& struck : find_struck(world.space, explosion)) {
+  Characters& characters = world.controllers.characters;
+  for (Struck& struck : find_struck(world.space, characters, explosion)) {
     const float fading = explosion.falloff * explosion.radius, left = explosion.radius - max(struck.distance, 0.0f);
     const float impulse = left < fading ? explosion.impulse * (left / fading) : explosion.impulse;
     if (left < 0 || impulse == 0 || is_shielded(world.space, explosion, struck)) continue;
@@ -70,7 +71,10 @@ std::vector<Body<D>> World<D>::explode(const Explosion<D>& explosion) {
       if (struck.direction == Vec<D>{}) struck.direction = world.state.up;
     }
     const Vec<D> push = struck.direction * impulse;
-    world.graph.apply_impulse(struck.body, push, cross(struck.point - center, push));
+    if (world.space.is_dynamic(struck.body))
+      world.graph.apply_impulse(struck.body, push, cross(struck.point - center, push));
+    else
+      characters.apply_impulse(characters.records.edit(characters.find(struck.body)), push);
     pushed.push_back(world.body_handle(struck.body));
   }
   return pushed;
