@@ -31,8 +31,8 @@ struct Controllers {
   void ease_contacts() {
     if (characters.pool.count() > 0) characters.ease_contacts();
   }
-  void after_solve() {
-    if (characters.pool.count() > 0) characters.take_blows();
+  void after_solve(const Solver& solver) {
+    if (characters.pool.count() > 0) characters.take_blows(solver);
   }
   void body_ending(uint32_t body) {
     if (characters.pool.count() > 0) characters.body_ending(body);

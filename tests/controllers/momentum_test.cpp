@@ -159,6 +159,18 @@ TEST_P(AtAnyRate, CrowdsPushPastEachOther) {
   for (const Character& one : crowd) EXPECT_GT(one.position().x * one.wanted_velocity().x / 2, 4);
 }
 
+TEST_P(AtAnyRate, ABodyThatIsPinnedAgainstItIsNotShotOut) {
+  Playground world(paced);
+  world.add_block(-2, -1.3f, 0, 3);
+  const Body ball = world.add(Shape::ball(0.5f), {.position = at(-0.8, 0.9), .mass = 70});
+  world.add_joint({.type = JointType::Fixed, .b = ball});
+  const Character hero = world.stand(at(-0.1), {.mass = 80, .wanted_velocity = vec(-3)});
+  for (int step = 0; step < GetParam(); ++step) {
+    world.step();
+    ASSERT_LT(length(ball.velocity()) + length(hero.air_velocity()), 3);
+  }
+}
+
 TEST(Shoving, TakesMoreForceThanTheOthersGrip) {
   for (const float force : {300.0f, 500.0f}) {
     Playground world;

@@ -2,6 +2,7 @@
 // trades in collisions. Its walking is not, and pushes with a limited force.
 #include "controllers/character/characters.hpp"
 #include "dynamics/collide/contact_rules.hpp"
+#include "dynamics/solver/solver.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
@@ -120,23 +121,30 @@ void Characters::shove(CharacterRecord& character) {
   }
 }
 
-// Between two free bodies the impulse would have been less by this share, which the body therefore gets back.
-void Characters::take_blow(CharacterRecord& character, uint32_t body, const Vec& impulse, const Position& point) {
-  const float mass = character.limits.mass, gravity = gravity_of(character), size = length(impulse);
+// Between two free bodies the impulse would have been less, and the body gets the excess back. What it took beyond a
+// free body's, it was held by something else. That speeds the character up to the body's speed at most.
+void Characters::take_blow(CharacterRecord& character, uint32_t body, const Blow& blow) {
+  const float mass = character.limits.mass, gravity = gravity_of(character), size = length(blow.impulse);
   const uint32_t ground = gravity > 0 ? character.ground.collider.find(space_) : none;
-  const Vec direction = normalized(impulse), give = yielding(character, ground != none, direction) / mass;
+  const Vec direction = normalized(blow.impulse), give = yielding(character, ground != none, direction) / mass;
   if (ground != none) {
     const uint32_t colliders[2] = {space_.body(character.body).first_collider, ground}, parts[2] = {};
     // What only leans on it must be left to fall asleep.
     if (length(give) * size <= find_rules(space_, colliders, parts).friction * gravity * space_.time_step()) return;
   }
-  const float own = dot(give, direction), theirs = inverse_mass_at(dynamics_, body, point, direction);
-  const float excess = size * own * reciprocal_or_zero(own + theirs);
-  dynamics_.apply_impulse(body, direction * excess, cross(point - space_.center(body), direction * excess));
-  set_own_velocity(character, own_velocity(character) + give * (size - excess));
+  const Vec velocity = own_velocity(character);
+  const float closing = dot(blow.velocity - velocity, direction);
+  if (!(closing > 0)) return;
+  const float own = dot(give, direction), theirs = inverse_mass_at(dynamics_, body, blow.point, direction);
+  const float free = min(size, (1 + blow.restitution) * closing * reciprocal_or_zero(theirs));
+  const float kept = free * theirs * reciprocal_or_zero(own + theirs);
+  const float held = clamp(closing * reciprocal_or_zero(own) - kept, 0, size - free);
+  const Vec excess = direction * (free - kept);
+  dynamics_.apply_impulse(body, excess, cross(blow.point - space_.center(body), excess));
+  set_own_velocity(character, velocity + give * (kept + held));
 }
 
-void Characters::take_blows() {
+void Characters::take_blows(const Solver& solver) {
   for (uint32_t index = 0; index < records.size(); ++index) {
     if (!can_walk(records[index])) continue;
     const uint32_t own = records[index].body;
@@ -153,8 +161,12 @@ void Characters::take_blows() {
         const Vec normal = contact_normal(row, at, offset_between(at, other));
         Vec anchor;
         for (const Contact::Point& point : std::span(row.points, size_t(count))) anchor += point.anchor / float(count);
-        take_blow(records.edit(index), body, -(normal * impulses.total_normal + impulses.total_friction),
-                  space_.center(body) + (other.rotation * anchor - normal * row.radius));
+        const Motion& start = solver.start_of(body).motion;
+        take_blow(records.edit(index), body,
+                  {.impulse = -(normal * impulses.total_normal + impulses.total_friction),
+                   .point = space_.center(body) + (other.rotation * anchor - normal * row.radius),
+                   .velocity = start.velocity + cross(start.spin, start.at.rotation * anchor - normal * row.radius),
+                   .restitution = row.restitution});
       });
     });
   }

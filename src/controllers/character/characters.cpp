@@ -11,6 +11,12 @@ namespace {
 [[maybe_unused]] float spin_about(float /*spin*/, const nd::Vec<2>& /*up*/) { return 0; }
 [[maybe_unused]] nd::Vec<3> spin_about(const nd::Vec<3>& spin, const nd::Vec<3>& up) { return up * dot(spin, up); }
 
+/// Absurd forces and masses must not take a velocity to where a walk would overflow.
+Vec bounded(Vec velocity) {
+  for (int axis = 0; axis < dim; ++axis) velocity[axis] = abs(velocity[axis]) < far_away ? velocity[axis] : 0;
+  return velocity;
+}
+
 }  // namespace
 
 Characters::Characters(Dynamics& dynamics)
@@ -66,7 +72,7 @@ void Characters::set_own_velocity(CharacterRecord& character, const Vec& velocit
   const bool stays =
       character.ground.collider.find(space_) != none && gravity_of(character) > 0 && rise <= 1e-4f * length(relative);
   if (!stays) leave_ground(character);
-  character.air_velocity = stays ? relative - character.up * rise : velocity;
+  character.air_velocity = bounded(stays ? relative - character.up * rise : velocity);
 }
 
 void Characters::apply_impulse(CharacterRecord& character, const Vec& impulse) {
@@ -142,12 +148,14 @@ void Characters::move(uint32_t index, const Vec& acceleration) {
     const Angular turn = spin_about(space_.motion(carrier).spin, character.up) * seconds;
     if (turn != Angular{}) character.rotation = normalized(safe_turn(turn) * character.rotation);
   }
-  character.shove *= 1 / (1 + seconds / tuning::shove_time);
+  character.shove = bounded(character.shove) / (1 + seconds / tuning::shove_time);
   if (length(character.shove) < character.limits.skin) character.shove = {};
   const Vec walking = walking_of(character);
 
   Walk walk(*this, index, dynamics_, *scratch_);
-  Vec shift = walk.run(walking, acceleration);
+  Vec shift = walk.run(walking, bounded(acceleration));
+  character.air_velocity = bounded(character.air_velocity);
+  character.carried = bounded(character.carried);
 
   const uint32_t ground = character.ground.collider.index;
   if (character.load > 0 && (ground == none || space_.collider(ground).body != carrier)) {

@@ -9,6 +9,7 @@ namespace tumble::core::TUMBLE_DIM {
 
 struct WalkScratch;
 class ForceField;
+class Solver;
 
 class Characters : public CharactersState {
  public:
@@ -41,9 +42,17 @@ class Characters : public CharactersState {
   /// After the contacts are updated: keeps the characters' own motion from moving any body through the solver.
   void ease_contacts();
   /// After the solve, in which lighter bodies have met the characters as they would a wall.
-  void take_blows();
+  void take_blows(const Solver& solver);
 
  private:
+  /// Of a body on a character.
+  struct Blow {
+    Vec impulse;
+    Position point;
+    Vec velocity;  ///< Of the body at that point, when the step began.
+    float restitution;
+  };
+
   [[nodiscard]] float gravity_of(const CharacterRecord& character) const {
     return length(dynamics_.settings().gravity) * character.gravity_scale;
   }
@@ -53,7 +62,7 @@ class Characters : public CharactersState {
   // What they do to dynamic bodies and to each other: character_contacts.cpp.
   void collide(CharacterRecord& character, Vec own, const Vec& walking, bool was_grounded);
   void shove(CharacterRecord& character);
-  void take_blow(CharacterRecord& character, uint32_t body, const Vec& impulse, const Position& point);
+  void take_blow(CharacterRecord& character, uint32_t body, const Blow& blow);
   void weigh(CharacterRecord& character);
   void push(const CharacterRecord& character, const Vec& walking);
 

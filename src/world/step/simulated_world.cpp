@@ -58,7 +58,7 @@ void SimulatedWorld::step(float seconds, bool keep_poses) {
   stage("solve", [&] { solver.solve(workers); });
   stage("sweep", [&] { sweeper.run(contact_update.near_spinners, workers); });
   if (keep_poses) state.pose_history.finish(graph);
-  controllers.after_solve();
+  controllers.after_solve(solver);
   graph.bodies.clear_forces();
   space.set_step_count(space.step_count() + 1);
   stage("touches", [&] {
