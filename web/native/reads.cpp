@@ -65,7 +65,7 @@ enum class Glance : uint8_t { Position, Rotation, Pose, Velocity, AngularVelocit
 void write_moved_poses(const World<D>& self, bool interpolated) {
   constexpr uint32_t stride = 3 + (D == 2 ? 3 : 7);
   const SimulatedWorld& world = SimulatedWorld::of(self);
-  const std::vector<uint32_t> bodies = world.moved_bodies();
+  const core::Array<uint32_t> bodies = world.moved_bodies();
   put_count(bodies.size());
   reserve(host().writing + bodies.size() * stride);
   double* out = host().wire + std::exchange(host().writing, host().writing + bodies.size() * stride);

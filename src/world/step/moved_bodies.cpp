@@ -4,24 +4,27 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
-std::vector<uint32_t> SimulatedWorld::moved_bodies() const {
-  std::vector<uint32_t> moved(graph.fallen_asleep().begin(), graph.fallen_asleep().end());
-  std::erase_if(moved, [&](uint32_t body) { return body >= space.bodies().size(); });
-  for (const std::span<const uint32_t> awake : {graph.awake.dynamic(), graph.awake.kinematic()})
-    moved.insert(moved.end(), awake.begin(), awake.end());
-  if (const size_t slots = space.bodies().size(); moved.size() * 16 > slots) {
-    // Many are sorted sooner as flags.
-    std::vector<uint8_t> flags(slots);
-    for (const uint32_t body : moved) flags[body] = 1;
-    moved.clear();
-    for (uint32_t body = 0; body < slots; ++body) {
-      if (flags[body] != 0) moved.push_back(body);
+Array<uint32_t> SimulatedWorld::moved_bodies() const {
+  const size_t slots = space.bodies().size();
+  const std::span<const uint32_t> lists[] = {graph.fallen_asleep(), graph.awake.dynamic(), graph.awake.kinematic()};
+  const size_t count = lists[0].size() + lists[1].size() + lists[2].size();
+  // Many are sorted sooner by putting each in its own place.
+  const bool many = count * 16 > slots;
+  Array<uint32_t> moved;
+  moved.resize(many ? slots : count, none);
+  uint32_t* place = moved.data();
+  for (const std::span<const uint32_t> list : lists) {
+    for (const uint32_t body : list) {
+      if (body < slots) *(many ? moved.data() + body : place++) = body;
     }
-  } else {
-    sort_items(moved);
-    moved.erase(std::unique(moved.begin(), moved.end()), moved.end());
   }
-  std::erase_if(moved, [&](uint32_t body) { return space.body(body).identity.serial == 0 || space.body(body).hidden; });
+  if (!many) sort_items(moved);
+  size_t kept = 0;
+  for (const uint32_t body : moved) {
+    if (body == none || (kept > 0 && moved[kept - 1] == body)) continue;
+    if (space.body(body).identity.serial != 0 && !space.body(body).hidden) moved[kept++] = body;
+  }
+  moved.resize(kept);
   return moved;
 }
 

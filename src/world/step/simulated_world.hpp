@@ -84,7 +84,7 @@ class SimulatedWorld final : public WorldData {
   void describe_contact(uint32_t pair, ContactEvent& event) override { contact_watch.describe_pair(pair, event); }
 
   /// Those that are awake or have just fallen asleep, in order.
-  [[nodiscard]] std::vector<uint32_t> moved_bodies() const;
+  [[nodiscard]] Array<uint32_t> moved_bodies() const;
 
  private:
   void step(float seconds, bool keep_poses);

@@ -59,7 +59,7 @@ Listener<D> World<D>::on_joint_break(JointBreakListener<D> listener, const Liste
 template <int D>
 std::vector<Body<D>> World<D>::moved_bodies() const {
   const SimulatedWorld& world = SimulatedWorld::of(*this);
-  const std::vector<uint32_t> moved = world.moved_bodies();
+  const Array<uint32_t> moved = world.moved_bodies();
   std::vector<Body<D>> found;
   found.reserve(moved.size());
   for (const uint32_t body : moved) found.push_back(world.body_handle(body));
