@@ -16,10 +16,7 @@ const vec = ([x, y, z]: Triple): Rapier.Vector => ({ x, y, z });
 /** The second group, which meets only the first. */
 const apartGroups = 0x0002_0001;
 
-function describe(
-  { ColliderDesc, TriMeshFlags }: typeof Rapier,
-  shape: Shape,
-): Rapier.ColliderDesc {
+function describe({ ColliderDesc, TriMeshFlags }: typeof Rapier, shape: Shape): Rapier.ColliderDesc {
   switch (shape.type) {
     case "ball":
       return ColliderDesc.ball(shape.radius);
@@ -28,10 +25,7 @@ function describe(
     case "capsule":
       return ColliderDesc.capsule(shape.length / 2, shape.radius);
     case "convex":
-      return (
-        ColliderDesc.convexHull(new Float32Array(shape.points.flat())) ??
-        unsupported("this hull")
-      );
+      return ColliderDesc.convexHull(new Float32Array(shape.points.flat())) ?? unsupported("this hull");
     case "chain":
       return ColliderDesc.polyline(new Float32Array(shape.points.flat()));
     case "mesh":
@@ -44,29 +38,19 @@ function describe(
 }
 
 /** The classes of joints have no limits for a ball. */
-function configure(
-  world: Rapier.World,
-  handle: number,
-  { limits, cone, motor }: Joint,
-  dimensions: number,
-): void {
-  const { raw } = world.impulseJoints;
+function configure(world: Rapier.World, handle: number, { limits, cone, motor }: Joint, dimensions: number): void {
+  const raw = world.impulseJoints.raw as unknown as Record<
+    "jointSetLimits" | "jointConfigureMotorVelocity" | "jointSetMotorMaxForce",
+    (handle: number, axis: number, ...values: number[]) => void
+  >;
   // The angular axes follow the linear ones.
   const first = dimensions;
-  for (const axis of cone === undefined
-    ? [first]
-    : [first, first + 1, first + 2]) {
+  for (const axis of cone === undefined ? [first] : [first, first + 1, first + 2]) {
     const range = axis === first ? limits : [-(cone ?? 0), cone ?? 0];
     if (range) raw.jointSetLimits(handle, axis, range[0] ?? 0, range[1] ?? 0);
     if (!motor) continue;
-    if (!("jointSetMotorMaxForce" in raw))
-      unsupported("a motor's greatest force");
-    raw.jointConfigureMotorVelocity(
-      handle,
-      axis,
-      axis === first ? motor.speed : 0,
-      1e4,
-    );
+    if (!("jointSetMotorMaxForce" in raw)) unsupported("a motor's greatest force");
+    raw.jointConfigureMotorVelocity(handle, axis, axis === first ? motor.speed : 0, 1e4);
     raw.jointSetMotorMaxForce(handle, axis, motor.max_force);
   }
 }
@@ -80,11 +64,7 @@ export async function startRapier(
   const world = new rapier.World(vec(gravity));
   const events = new rapier.EventQueue(true);
   const listeners = new Map<number, Sprite>();
-  const kinds = {
-    static: "fixed",
-    kinematic: "kinematicVelocityBased",
-    dynamic: "dynamic",
-  } as const;
+  const kinds = { static: "fixed", kinematic: "kinematicVelocityBased", dynamic: "dynamic" } as const;
   const ray = new rapier.Ray(vec([0, 0, 0]), vec([0, -1, 0]));
   const hear = (collider: number): void => {
     const sprite = listeners.get(collider);
@@ -101,24 +81,13 @@ export async function startRapier(
     }
   };
   return {
-    addBody({
-      type,
-      position,
-      velocity,
-      spin,
-      mass,
-      colliders,
-      sprite,
-      listens,
-    }) {
+    addBody({ type, position, velocity, spin, mass, colliders, sprite, listens }) {
       const made = rapier.RigidBodyDesc[kinds[type]]()
         .setTranslation(...position)
         .setLinvel(...velocity)
         .setCanSleep(sleep)
         .setUserData(sprite);
-      const body = world.createRigidBody(
-        made.setAngvel(dimensions === 2 ? (spin[2] as never) : vec(spin)),
-      );
+      const body = world.createRigidBody(made.setAngvel(dimensions === 2 ? (spin[2] as never) : vec(spin)));
       for (const collider of colliders) {
         const described = describe(rapier, collider.shape)
           .setTranslation(...collider.position)
@@ -127,35 +96,24 @@ export async function startRapier(
           .setRestitutionCombineRule(rapier.CoefficientCombineRule.Max);
         if (mass !== undefined) described.setMass(mass / colliders.length);
         if (collider.apart) described.setCollisionGroups(apartGroups);
-        if (listens)
-          described.setActiveEvents(rapier.ActiveEvents.COLLISION_EVENTS);
+        if (listens) described.setActiveEvents(rapier.ActiveEvents.COLLISION_EVENTS);
         const { handle } = world.createCollider(described, body);
         if (listens) listeners.set(handle, sprite);
       }
       return body;
     },
     addJoint(a, b, joint) {
-      const [inA, inB, axis] = [
-        vec(joint.inA),
-        vec(joint.inB),
-        vec(joint.axis),
-      ];
+      const [inA, inB, axis] = [vec(joint.inA), vec(joint.inB), vec(joint.axis)];
       const { JointData, JointAxesMask: locks } = rapier;
       const data =
         joint.type === "hinge"
           ? JointData.revolute(inA, inB, axis)
-          : JointData.generic(
-              inA,
-              inB,
-              axis,
-              locks.LinX | locks.LinY | locks.LinZ,
-            );
+          : JointData.generic(inA, inB, axis, locks.LinX | locks.LinY | locks.LinZ);
       const made = world.createImpulseJoint(data, a, b, true);
       made.setContactsEnabled(false);
       configure(world, made.handle, joint, dimensions);
     },
-    push: (body, impulse) =>
-      body.applyImpulse({ x: impulse, y: 0, z: 0 }, true),
+    push: (body, impulse) => body.applyImpulse({ x: impulse, y: 0, z: 0 }, true),
     advance() {
       world.step(events);
       events.drainCollisionEvents((a, b, started) => {

@@ -84,11 +84,7 @@ export interface Engine<Handle> {
 /** At right angles to a coordinate axis. */
 export const across = ([x, y, z]: Triple): Triple => [z, x, y];
 
-export const triple = ([
-  x = 0,
-  y = 0,
-  z = 0,
-]: readonly number[] = []): Triple => [x, y, z];
+export const triple = ([x = 0, y = 0, z = 0]: readonly number[] = []): Triple => [x, y, z];
 
 /** With this status the race leaves the peer out of the scene. */
 export function unsupported(what: string): never {
@@ -127,24 +123,11 @@ interface SceneFile {
 
 type Built<Handle> = Map<string, Body & { handle: Handle }>;
 
-function build<Handle>(
-  scene: SceneFile,
-  engine: Engine<Handle>,
-): Built<Handle> {
+function build<Handle>(scene: SceneFile, engine: Engine<Handle>): Built<Handle> {
   const bodies: Built<Handle> = new Map();
   // Not every engine has a joint to the world, or a body without a shape.
-  const world: SceneFile["bodies"] = scene.joints?.some(
-    (joint) => joint.a === undefined,
-  )
-    ? [
-        {
-          name: "",
-          type: "static",
-          colliders: [
-            { shape: { type: "ball", radius: 0.1 }, position: [0, 500, 0] },
-          ],
-        },
-      ]
+  const world: SceneFile["bodies"] = scene.joints?.some((joint) => joint.a === undefined)
+    ? [{ name: "", type: "static", colliders: [{ shape: { type: "ball", radius: 0.1 }, position: [0, 500, 0] }] }]
     : [];
   for (const [index, given] of [...scene.bodies, ...world].entries()) {
     if (given.rotation !== undefined) unsupported("a rotation");
@@ -155,52 +138,23 @@ function build<Handle>(
       velocity: triple(given.velocity),
       spin: typeof spin === "number" ? [0, 0, spin] : triple(spin),
       mass,
-      colliders: given.colliders.map(
-        ({ shape, position, friction = 0.5, restitution = 0, group = 0 }) => ({
-          shape:
-            typeof shape === "string"
-              ? (scene.shapes?.[shape] ?? unsupported(shape))
-              : shape,
-          position: triple(position),
-          friction,
-          restitution,
-          apart: group < 0,
-        }),
-      ),
+      colliders: given.colliders.map(({ shape, position, friction = 0.5, restitution = 0, group = 0 }) => ({
+        shape: typeof shape === "string" ? (scene.shapes?.[shape] ?? unsupported(shape)) : shape,
+        position: triple(position),
+        friction,
+        restitution,
+        apart: group < 0,
+      })),
       sprite: new Sprite(triple(given.position)),
       listens: type === "dynamic" && index % 10 === 0,
     };
-    bodies.set(given.name ?? `#${index}`, {
-      ...body,
-      handle: engine.addBody(body),
-    });
+    bodies.set(given.name ?? `#${index}`, { ...body, handle: engine.addBody(body) });
   }
-  for (const {
-    a: nameA = "",
-    b: nameB,
-    type,
-    anchor,
-    axis = [0, 0, 1],
-    limits,
-    twist,
-    cone,
-    motor,
-  } of scene.joints ?? []) {
-    const [a, b] = [
-      bodies.get(nameA) ?? unsupported(nameA),
-      bodies.get(nameB) ?? unsupported(nameB),
-    ];
-    const within = ({ position }: Body): Triple =>
-      triple(anchor.map((value, at) => value - (position[at] ?? 0)));
-    const joint = {
-      type,
-      inA: within(a),
-      inB: within(b),
-      axis: triple(axis),
-      limits: limits ?? twist,
-      cone,
-      motor,
-    };
+  for (const { a: nameA = "", b: nameB, type, anchor, axis = [0, 0, 1], limits, twist, cone, motor } of scene.joints ??
+    []) {
+    const [a, b] = [bodies.get(nameA) ?? unsupported(nameA), bodies.get(nameB) ?? unsupported(nameB)];
+    const within = ({ position }: Body): Triple => triple(anchor.map((value, at) => value - (position[at] ?? 0)));
+    const joint = { type, inA: within(a), inB: within(b), axis: triple(axis), limits: limits ?? twist, cone, motor };
     engine.addJoint(a.handle, b.handle, joint);
   }
   engine.ready?.();
@@ -211,47 +165,25 @@ export async function run<Handle>(
   make: (settings: Settings) => Engine<Handle> | Promise<Engine<Handle>>,
 ): Promise<void> {
   const text = { type: "string" } as const;
-  const options = {
-    steps: text,
-    every: text,
-    trace: text,
-    threads: text,
-    json: { type: "boolean" },
-  } as const;
-  const { values, positionals } = parseArgs({
-    options,
-    allowPositionals: true,
-  });
-  const scene = JSON.parse(
-    readFileSync(positionals[1] ?? "", "utf8"),
-  ) as SceneFile;
+  const options = { steps: text, every: text, trace: text, threads: text, json: { type: "boolean" } } as const;
+  const { values, positionals } = parseArgs({ options, allowPositionals: true });
+  const scene = JSON.parse(readFileSync(positionals[1] ?? "", "utf8")) as SceneFile;
   const { dimensions, world } = scene;
-  const engine = await make({
-    dimensions,
-    sleep: world.sleep ?? true,
-    gravity: triple(world.gravity ?? [0, -9.81]),
-  });
-  const moving = [...build(scene, engine)].filter(
-    ([, body]) => body.type !== "static",
-  );
+  const engine = await make({ dimensions, sleep: world.sleep ?? true, gravity: triple(world.gravity ?? [0, -9.81]) });
+  const moving = [...build(scene, engine)].filter(([, body]) => body.type !== "static");
 
-  const dynamic = moving
-    .map(([, body]) => body)
-    .filter((body) => body.type === "dynamic");
+  const dynamic = moving.map(([, body]) => body).filter((body) => body.type === "dynamic");
   // The pushes are too weak to change a scene.
   const players = dynamic.slice(-10);
   const origins = Array.from({ length: 100 }, (_none, ray): Triple => {
-    const [x, y, z] = triple(
-      dynamic[Math.floor((ray * dynamic.length) / 100)]?.position,
-    );
+    const [x, y, z] = triple(dynamic[Math.floor((ray * dynamic.length) / 100)]?.position);
     return [x + 0.01, y + 2, z];
   });
   const steps = Number(values.steps ?? 600);
   let distances = 0;
   const start = performance.now();
   for (let step = 0; step < steps; step++) {
-    for (const { handle } of players)
-      engine.push(handle, step % 2 === 0 ? 1e-4 : -1e-4);
+    for (const { handle } of players) engine.push(handle, step % 2 === 0 ? 1e-4 : -1e-4);
     engine.advance(1 / 60);
     distances += engine.castRays(origins, 50);
   }
@@ -259,22 +191,13 @@ export async function run<Handle>(
 
   const states = moving.map(([name, { sprite }]) => ({
     name,
-    position:
-      dimensions === 2 ? [sprite.x, sprite.y] : Object.values(sprite.position),
+    position: dimensions === 2 ? [sprite.x, sprite.y] : Object.values(sprite.position),
   }));
   const hits = dynamic.reduce((sum, body) => sum + body.sprite.hits, 0);
   const lines = [
     { step: steps, bodies: states },
-    {
-      steps,
-      step_ms: milliseconds,
-      hits,
-      mean_distance: distances / (steps * origins.length),
-    },
+    { steps, step_ms: milliseconds, hits, mean_distance: distances / (steps * origins.length) },
   ];
   // Some peers keep idle threads, which would keep the program alive.
-  process.stdout.write(
-    lines.map((line) => `${JSON.stringify(line)}\n`).join(""),
-    () => process.exit(0),
-  );
+  process.stdout.write(lines.map((line) => `${JSON.stringify(line)}\n`).join(""), () => process.exit(0));
 }

@@ -152,7 +152,7 @@ test("importing in a page: a map with its tileset from the server, a drawing as 
   });
   copyFileSync(join(checkout, "acceptance/inputs/steps_draco.glb"), join(root, "steps.glb"));
   await vite.build({ root, logLevel: "error" });
-  const absent = expect.stringContaining("/absent.tmx: cannot open the file: status 404");
+  const absent: unknown = expect.stringContaining("/absent.tmx: cannot open the file: status 404");
   expect(await resultAt(`${await serve(join(root, "dist"))}/index.html`)).toEqual([1, 1, 1, absent]);
 });
 

@@ -48,7 +48,7 @@ LOADER = ["-Oz", "-fwasm-exceptions", f"-I{ROOT / 'io/src'}"]
 LOADER += ["-isystem", str(WEB / "build/include")]
 
 # native/import has its own in place of these, and leaves loading and saving to JavaScript.
-NOT_IMPORTING = r".*/(import|save|codecs/(unpack|xml|meshes))\.cpp"
+NOT_IMPORTING = r".*/(import|save|xml|codecs/(unpack|meshes))\.cpp"
 
 
 class Batch(NamedTuple):

@@ -194,7 +194,7 @@ def make_scene_part(output: Path, inputs: list[Path]) -> None:
 def make_importer(output: Path, inputs: list[Path]) -> None:
     """A module with a memory of its own. Its stack has room for files that are nested as deeply as they may be."""
     linked = output.with_suffix(".linked")
-    options = "--no-entry --export=__wasm_call_ctors -O2 --allow-multiple-definition --strip-debug --stack-first".split()
-    options += ["--keep-section=target_features", "-z", f"stack-size={4 << 20}"]
+    options = "--no-entry --export=__wasm_call_ctors -O2 --allow-multiple-definition --strip-debug".split()
+    options += ["--stack-first", "--keep-section=target_features", "-z", f"stack-size={4 << 20}"]
     make(linked, inputs, [setting("LLVM_ROOT") / "wasm-ld", *inputs, "-o", linked, *options])
     wasm_opt(linked, output, ["-O1", "--zero-filled-memory", "--strip-target-features"])

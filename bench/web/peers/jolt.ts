@@ -1,44 +1,22 @@
 // jolt-physics. Only its builds for threads have SIMD, so this is one of those with no workers.
 import loadJolt from "jolt-physics/wasm-multithread";
 
-import {
-  across,
-  type Collider,
-  type Joint,
-  run,
-  type Sprite,
-  type Triple,
-  triple,
-  unsupported,
-} from "../runner.js";
+import { across, type Collider, type Joint, run, type Sprite, type Triple, triple, unsupported } from "../runner.js";
 
 const Jolt = await loadJolt();
-type Made<Name extends keyof typeof Jolt> = (typeof Jolt)[Name] extends new (
-  ...values: never
-) => infer T
-  ? T
-  : never;
+type Made<Name extends keyof typeof Jolt> = (typeof Jolt)[Name] extends new (...values: never) => infer T ? T : never;
 
-const vec = (values: readonly number[]): Made<"Vec3"> =>
-  new Jolt.Vec3(...triple(values));
+const vec = (values: readonly number[]): Made<"Vec3"> => new Jolt.Vec3(...triple(values));
 const layers = { static: 0, moving: 1, apart: 2 };
 
 function settingsOf({ shape }: Collider): Made<"ShapeSettings"> {
-  const solid = (
-    settings: Made<"ConvexShapeSettings">,
-  ): Made<"ShapeSettings"> => Object.assign(settings, { mDensity: 1 });
-  if (shape.type === "ball")
-    return solid(new Jolt.SphereShapeSettings(shape.radius));
-  if (shape.type === "capsule")
-    return solid(new Jolt.CapsuleShapeSettings(shape.length / 2, shape.radius));
+  const solid = (settings: Made<"ConvexShapeSettings">): Made<"ShapeSettings"> =>
+    Object.assign(settings, { mDensity: 1 });
+  if (shape.type === "ball") return solid(new Jolt.SphereShapeSettings(shape.radius));
+  if (shape.type === "capsule") return solid(new Jolt.CapsuleShapeSettings(shape.length / 2, shape.radius));
   if (shape.type === "box") {
     const half = shape.size.map((side) => side / 2);
-    return solid(
-      new Jolt.BoxShapeSettings(
-        vec(half),
-        Math.min(0.05, Math.min(...half) / 2),
-      ),
-    );
+    return solid(new Jolt.BoxShapeSettings(vec(half), Math.min(0.05, Math.min(...half) / 2)));
   }
   if (shape.type === "convex") {
     const hull = new Jolt.ConvexHullShapeSettings();
@@ -47,8 +25,7 @@ function settingsOf({ shape }: Collider): Made<"ShapeSettings"> {
   }
   if (shape.type !== "mesh") unsupported(shape.type);
   const triangles = new Jolt.TriangleList();
-  const corner = (index: number): Made<"Vec3"> =>
-    vec(shape.vertices[index] ?? []);
+  const corner = (index: number): Made<"Vec3"> => vec(shape.vertices[index] ?? []);
   for (const [a, b, c] of shape.triangles.map(triple))
     triangles.push_back(new Jolt.Triangle(corner(a), corner(b), corner(c)));
   return new Jolt.MeshShapeSettings(triangles);
@@ -62,13 +39,7 @@ function shapeOf(colliders: readonly Collider[]): Made<"Shape"> {
   let shape = shapes.get(key);
   if (!shape) {
     const parts = new Jolt.StaticCompoundShapeSettings();
-    for (const part of colliders)
-      parts.AddShape(
-        vec(part.position),
-        new Jolt.Quat(0, 0, 0, 1),
-        settingsOf(part),
-        0,
-      );
+    for (const part of colliders) parts.AddShape(vec(part.position), new Jolt.Quat(0, 0, 0, 1), settingsOf(part), 0);
     shapes.set(key, (shape = parts.Create().Get()));
   }
   return shape;
@@ -79,10 +50,7 @@ function makeEngine(): Made<"JoltInterface"> {
   const trees = new Jolt.BroadPhaseLayerInterfaceTable(3, 2);
   for (const layer of Object.values(layers)) {
     pairs.EnableCollision(layers.moving, layer);
-    trees.MapObjectToBroadPhaseLayer(
-      layer,
-      new Jolt.BroadPhaseLayer(layer === layers.static ? 0 : 1),
-    );
+    trees.MapObjectToBroadPhaseLayer(layer, new Jolt.BroadPhaseLayer(layer === layers.static ? 0 : 1));
   }
   pairs.EnableCollision(layers.static, layers.apart);
   return new Jolt.JoltInterface(
@@ -94,22 +62,14 @@ function makeEngine(): Made<"JoltInterface"> {
       mMaxContactConstraints: 10_240,
       mObjectLayerPairFilter: pairs,
       mBroadPhaseLayerInterface: trees,
-      mObjectVsBroadPhaseLayerFilter:
-        new Jolt.ObjectVsBroadPhaseLayerFilterTable(trees, 2, pairs, 3),
+      mObjectVsBroadPhaseLayerFilter: new Jolt.ObjectVsBroadPhaseLayerFilterTable(trees, 2, pairs, 3),
     }),
   );
 }
 
-function constraintOf(
-  a: Made<"Body">,
-  b: Made<"Body">,
-  joint: Joint,
-): Made<"Constraint"> {
+function constraintOf(a: Made<"Body">, b: Made<"Body">, joint: Joint): Made<"Constraint"> {
   const { type, limits, cone, motor } = joint;
-  const [inA, inB] = [
-    new Jolt.RVec3(...joint.inA),
-    new Jolt.RVec3(...joint.inB),
-  ];
+  const [inA, inB] = [new Jolt.RVec3(...joint.inA), new Jolt.RVec3(...joint.inB)];
   const [axis, normal] = [vec(joint.axis), vec(across(joint.axis))];
   const [lower, upper] = limits ?? [-Math.PI, Math.PI];
   const common = {
@@ -120,44 +80,25 @@ function constraintOf(
     return Object.assign(new Jolt.SwingTwistConstraintSettings(), common, {
       ...{ mPosition1: inA, mTwistAxis1: axis, mPlaneAxis1: normal },
       ...{ mPosition2: inB, mTwistAxis2: axis, mPlaneAxis2: normal },
-      ...{
-        mNormalHalfConeAngle: cone,
-        mPlaneHalfConeAngle: cone,
-        mTwistMinAngle: lower,
-        mTwistMaxAngle: upper,
-      },
+      ...{ mNormalHalfConeAngle: cone, mPlaneHalfConeAngle: cone, mTwistMinAngle: lower, mTwistMaxAngle: upper },
     }).Create(a, b);
   }
   const anchors = { ...common, mPoint1: inA, mPoint2: inB };
-  if (type === "ball")
-    return Object.assign(new Jolt.PointConstraintSettings(), anchors).Create(
-      a,
-      b,
-    );
+  if (type === "ball") return Object.assign(new Jolt.PointConstraintSettings(), anchors).Create(a, b);
   const settings = Object.assign(new Jolt.HingeConstraintSettings(), anchors, {
-    ...{
-      mHingeAxis1: axis,
-      mHingeAxis2: axis,
-      mNormalAxis1: normal,
-      mNormalAxis2: normal,
-    },
+    ...{ mHingeAxis1: axis, mHingeAxis2: axis, mNormalAxis1: normal, mNormalAxis2: normal },
     ...{ mLimitsMin: lower, mLimitsMax: upper },
   });
   const hinge = Jolt.castObject(settings.Create(a, b), Jolt.HingeConstraint);
   if (motor && motor.speed !== 0) {
-    Object.assign(hinge.GetMotorSettings(), {
-      mMinTorqueLimit: -motor.max_force,
-      mMaxTorqueLimit: motor.max_force,
-    });
+    Object.assign(hinge.GetMotorSettings(), { mMinTorqueLimit: -motor.max_force, mMaxTorqueLimit: motor.max_force });
     hinge.SetMotorState(Jolt.EMotorState_Velocity);
     hinge.SetTargetAngularVelocity(motor.speed);
   }
   return hinge;
 }
 
-function rayCaster(
-  system: Made<"PhysicsSystem">,
-): (origin: Triple, length: number) => number {
+function rayCaster(system: Made<"PhysicsSystem">): (origin: Triple, length: number) => number {
   const query = system.GetNarrowPhaseQuery();
   const [ray, settings] = [new Jolt.RRayCast(), new Jolt.RayCastSettings()];
   const closest = new Jolt.CastRayClosestHitCollisionCollector();
@@ -195,8 +136,7 @@ await run<Made<"Body">>(({ dimensions, sleep, gravity }) => {
   };
   system.SetContactListener(
     Object.assign(new Jolt.ContactListenerJS(), {
-      OnContactValidate: () =>
-        Jolt.ValidateResult_AcceptAllContactsForThisBodyPair,
+      OnContactValidate: () => Jolt.ValidateResult_AcceptAllContactsForThisBodyPair,
       OnContactAdded: (a: number, b: number) => [a, b].forEach(hear),
       OnContactPersisted: () => undefined,
       OnContactRemoved: () => undefined,
@@ -205,24 +145,9 @@ await run<Made<"Body">>(({ dimensions, sleep, gravity }) => {
   let jointed: Made<"GroupFilterTable"> | undefined;
   const [impulse, cast] = [vec([]), rayCaster(system)];
   return {
-    addBody({
-      type,
-      position,
-      velocity,
-      spin,
-      mass,
-      colliders,
-      sprite,
-      listens,
-    }) {
-      const { apart, friction, restitution } =
-        colliders[0] ?? unsupported("a body without a shape");
-      const layer =
-        type === "static"
-          ? layers.static
-          : apart
-            ? layers.apart
-            : layers.moving;
+    addBody({ type, position, velocity, spin, mass, colliders, sprite, listens }) {
+      const { apart, friction, restitution } = colliders[0] ?? unsupported("a body without a shape");
+      const layer = type === "static" ? layers.static : apart ? layers.apart : layers.moving;
       const settings = new Jolt.BodyCreationSettings(
         shapeOf(colliders),
         new Jolt.RVec3(...position),
@@ -230,11 +155,7 @@ await run<Made<"Body">>(({ dimensions, sleep, gravity }) => {
         motions[type],
         layer,
       );
-      Object.assign(settings, {
-        mLinearVelocity: vec(velocity),
-        mAngularVelocity: vec(spin),
-        mAllowSleeping: sleep,
-      });
+      Object.assign(settings, { mLinearVelocity: vec(velocity), mAngularVelocity: vec(spin), mAllowSleeping: sleep });
       Object.assign(settings, {
         mLinearDamping: 0,
         mAngularDamping: 0,
@@ -242,8 +163,7 @@ await run<Made<"Body">>(({ dimensions, sleep, gravity }) => {
         mRestitution: restitution,
       });
       if (mass !== undefined) {
-        settings.mOverrideMassProperties =
-          Jolt.EOverrideMassProperties_CalculateInertia;
+        settings.mOverrideMassProperties = Jolt.EOverrideMassProperties_CalculateInertia;
         settings.mMassPropertiesOverride.mMass = mass;
       }
       const body = bodies.CreateBody(settings);
@@ -257,14 +177,9 @@ await run<Made<"Body">>(({ dimensions, sleep, gravity }) => {
     addJoint(a, b, joint) {
       system.AddConstraint(constraintOf(a, b, joint));
       // Jointed bodies collide unless a table says otherwise.
-      const table = (jointed ??= new Jolt.GroupFilterTable(
-        system.GetNumBodies(),
-      ));
+      const table = (jointed ??= new Jolt.GroupFilterTable(system.GetNumBodies()));
       for (const body of [a, b])
-        bodies.SetCollisionGroup(
-          body.GetID(),
-          new Jolt.CollisionGroup(table, 0, body.GetID().GetIndex()),
-        );
+        bodies.SetCollisionGroup(body.GetID(), new Jolt.CollisionGroup(table, 0, body.GetID().GetIndex()));
       table.DisableCollision(a.GetID().GetIndex(), b.GetID().GetIndex());
     },
     ready: () => system.OptimizeBroadPhase(),
@@ -286,7 +201,6 @@ await run<Made<"Body">>(({ dimensions, sleep, gravity }) => {
         quaternion.w = turn.GetW();
       }
     },
-    castRays: (origins, length) =>
-      origins.reduce((sum, origin) => sum + cast(origin, length), 0),
+    castRays: (origins, length) => origins.reduce((sum, origin) => sum + cast(origin, length), 0),
   };
 });

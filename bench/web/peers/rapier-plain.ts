@@ -3,7 +3,5 @@ import { startRapier } from "../rapier.js";
 import { run, unsupported } from "../runner.js";
 
 await run((settings) =>
-  settings.dimensions === 2
-    ? startRapier("@dimforge/rapier2d-compat", settings)
-    : unsupported("3D"),
+  settings.dimensions === 2 ? startRapier("@dimforge/rapier2d-compat", settings) : unsupported("3D"),
 );

@@ -19,18 +19,14 @@ function shapeOf({ Shape }: typeof Tumble, shape: Shape): Tumble.Shape {
     case "convex":
       return Shape.convex(shape.points.flat());
     case "chain":
-      return (
-        Shape as unknown as { chain(points: number[]): Tumble.Shape }
-      ).chain(shape.points.flat());
+      return (Shape as unknown as { chain(points: number[]): Tumble.Shape }).chain(shape.points.flat());
     case "mesh":
       return Shape.mesh(shape.vertices.flat(), shape.triangles.flat());
   }
 }
 
 await run<Tumble.Body>(async ({ dimensions, sleep, gravity }) => {
-  const entry = (name: string): string =>
-    new URL(`../../../web/dist/${dimensions}d/${name}.js`, import.meta.url)
-      .href;
+  const entry = (name: string): string => new URL(`../../../web/dist/${dimensions}d/${name}.js`, import.meta.url).href;
   const tumble = (await import(entry("index"))) as typeof Tumble;
   const { Sync } = (await import(entry("sync"))) as typeof Syncing;
   await tumble.init();
@@ -39,39 +35,13 @@ await run<Tumble.Body>(async ({ dimensions, sleep, gravity }) => {
   const shapes = new Map<Shape, Tumble.Shape>();
   const down = vec([0, -1]);
   return {
-    addBody({
-      type,
-      position,
-      velocity,
-      spin,
-      mass,
-      colliders,
-      sprite,
-      listens,
-    }) {
+    addBody({ type, position, velocity, spin, mass, colliders, sprite, listens }) {
       const angularVelocity = dimensions === 2 ? (spin[2] as never) : vec(spin);
-      const body = world.addBody({
-        type,
-        position: vec(position),
-        velocity: vec(velocity),
-        angularVelocity,
-        mass,
-      });
-      for (const {
-        shape,
-        position,
-        friction,
-        restitution,
-        apart,
-      } of colliders) {
+      const body = world.addBody({ type, position: vec(position), velocity: vec(velocity), angularVelocity, mass });
+      for (const { shape, position, friction, restitution, apart } of colliders) {
         const made = shapes.get(shape) ?? shapeOf(tumble, shape);
         shapes.set(shape, made);
-        body.addCollider(made, {
-          position: vec(position),
-          friction,
-          restitution,
-          group: apart ? -1 : 0,
-        });
+        body.addCollider(made, { position: vec(position), friction, restitution, group: apart ? -1 : 0 });
       }
       if (listens) body.on("contactBegin", () => sprite.hits++);
       sync.follow(body, sprite);
@@ -93,13 +63,7 @@ await run<Tumble.Body>(async ({ dimensions, sleep, gravity }) => {
     },
     castRays: (origins, maxDistance) =>
       world
-        .castRays(
-          origins.map((origin) => ({
-            origin: vec(origin),
-            direction: down,
-            maxDistance,
-          })),
-        )
+        .castRays(origins.map((origin) => ({ origin: vec(origin), direction: down, maxDistance })))
         .reduce((sum, hit) => sum + (hit?.distance ?? 0), 0),
   };
 });

@@ -257,13 +257,16 @@ describe("the archery range", () => {
     const game = seated();
     const { body } = game.car;
     body.pose = { position: vec(roadX, 0.85, -5), rotation: rotationFromAxisAngle(vec(0, 1, 0), Math.PI) };
-    let highest = 0;
-    game.world.on("afterStep", () => (highest = Math.max(highest, body.position.y)));
+    let [highest, farthest] = [0, 0];
+    game.world.on("afterStep", () => {
+      highest = Math.max(highest, body.position.y);
+      farthest = Math.min(farthest, body.position.z);
+    });
     run(game, 12, { forward: 1 });
     expect(highest).toBeGreaterThan(2);
     expect(game.crates.at(-1)?.position.y).toBeLessThan(2);
-    expect(body.position.z).toBeGreaterThan(fence.north);
-    expect(body.position.z).toBeLessThan(fence.north + 10);
+    expect(farthest).toBeGreaterThan(fence.north);
+    expect(farthest).toBeLessThan(fence.north + 10);
     game.world.dispose();
   });
 

@@ -186,7 +186,8 @@ std::string File::unpack_meshopt(const Reader& packing) {
   const std::string_view packed = range_of(packing);
   // The format packs at most a thousand to one.
   const uint64_t size = uint64_t{count} * stride;
-  if (size / 1024 > packed.size() || (unpacked_ += size) > max_file_bytes)
+  unpacked_ += size;
+  if (size / 1024 > packed.size() || unpacked_ > max_file_bytes)
     fields.at("count").fail("it is more than the data can hold, or over the limit of 1 GiB");
   try {
     return from_meshopt(packed, count, stride, mode, filter);

@@ -189,7 +189,9 @@ class BodyReader {
 
   static std::vector<std::string> systems_in(const Reader& filter, std::string_view key) {
     auto names = value_or<std::vector<std::string>>(filter, key, {});
-    for (std::string& name : names) name = is_numeral(name) || name == "default" ? '_' + name : name;
+    for (std::string& name : names) {
+      if (is_numeral(name) || name == "default") name.insert(name.begin(), '_');
+    }
     return names;
   }
 

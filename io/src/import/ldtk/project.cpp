@@ -31,7 +31,7 @@ Reader::Range list_in(const Reader& owner, std::string_view key) {
 }
 
 template <class T>
-T value_in(const Reader& owner, std::string_view key, T usual = {}) {
+T value_in(const Reader& owner, std::string_view key, const T& usual = {}) {
   const std::optional<Reader> value = given(owner, key);
   return value ? value->as<T>() : usual;
 }
@@ -203,7 +203,8 @@ class Converter {
     const auto size = fields.get<int32_t>("__gridSize");
     const int64_t columns = fields.get<int32_t>("__cWid"), rows = fields.get<int32_t>("__cHei");
     if (size < 1 || columns < 0 || rows < 0) from.fail("its size is negative");
-    if ((cells_ += columns * rows) > max_cells) from.fail("the layers are over the limit of 64 million cells");
+    cells_ += columns * rows;
+    if (cells_ > max_cells) from.fail("the layers are over the limit of 64 million cells");
     set_cell(layer, size);
     set(layer, "width", columns);
     set(layer, "height", rows);

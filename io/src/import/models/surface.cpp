@@ -131,7 +131,7 @@ Shape<3> shape_of(Surface surface, ImportShape form, const ImportOptions& option
       return built(hull);
   }
   if (form == ImportShape::Parts) close_openings(surface, up);
-  const Shape<3> mesh = built(Shape<3>::mesh(surface.vertices, surface.triangles));
+  Shape<3> mesh = built(Shape<3>::mesh(surface.vertices, surface.triangles));
   if (form == ImportShape::Mesh) return mesh;
   // This gives a thickness to a hull that is flat.
   return built(

@@ -100,7 +100,7 @@ export function drawOnCanvas(world: BasicWorld, context: Context, options: Canva
     .getTransform()
     .inverse()
     .transformPoint({ x: width / 2, y: height / 2 });
-  const inPixels = Boolean((world as World).options().pixelsPerMeter);
+  const inPixels = Boolean((world as Partial<Pick<World, "options">>).options?.().pixelsPerMeter);
   const usual = inPixels ? { scale: 1, origin: { x: 0, y: 0 } } : { scale: 50, origin: middle };
   const { pixelsPerMeter = usual.scale, origin = usual.origin, yDown = !inPixels, ...shown } = options;
   context.save();
