@@ -253,16 +253,15 @@ test.each(["2d", "3d"])("%s: a frame of 100 moving bodies makes no garbage", (di
     }
     for (let round = 0; round < 30; round++) frames(100);
     gc();
-    const before = process.memoryUsage().heapUsed;
-    frames(1000);
-    console.log((process.memoryUsage().heapUsed - before) / 1000);`;
-  const flags = [
-    "--expose-gc",
-    "--min-semi-space-size=128",
-    "--no-concurrent-recompilation",
-    "--input-type=module",
-    "-e",
-  ];
+    // Compiled code and the collector's bookkeeping come into the heap once, and garbage in every round.
+    const rounds = [0, 1, 2].map(() => {
+      const before = process.memoryUsage().heapUsed;
+      frames(1000);
+      return (process.memoryUsage().heapUsed - before) / 1000;
+    });
+    console.log(rounds.sort((a, b) => a - b)[1]);`;
+  // V8's background threads would make what it optimises depend on the machine's load.
+  const flags = ["--expose-gc", "--min-semi-space-size=128", "--single-threaded", "--input-type=module", "-e"];
   const bytesPerFrame = Number(execFileSync(process.execPath, [...flags, program], { cwd: project, encoding: "utf8" }));
   // V8 may box a number as it passes between functions. One for each body would be 1,200 bytes.
   expect(bytesPerFrame).toBeGreaterThanOrEqual(0);
