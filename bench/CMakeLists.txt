@@ -16,6 +16,11 @@ foreach(dimensions 2 3)
   tumble_target_internals(bench_growth_${dimensions}d ${dimensions})
   target_link_libraries(bench_growth_${dimensions}d PRIVATE tumble::tumble)
 
+  add_executable(bench_destruction_${dimensions}d destruction/main.cpp)
+  tumble_target_internals(bench_destruction_${dimensions}d ${dimensions})
+  target_include_directories(bench_destruction_${dimensions}d PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(bench_destruction_${dimensions}d PRIVATE tumble::tumble)
+
   if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     add_executable(bench_load_${dimensions}d load/main.cpp load/tumble.cpp)
     tumble_target_internals(bench_load_${dimensions}d ${dimensions})

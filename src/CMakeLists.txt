@@ -90,11 +90,13 @@ foreach(dimensions IN LISTS TUMBLE_DIMENSIONS)
   # A program links whole batches, so what it may well do without is in a batch of its own.
   tumble_add_batches(tumble_${dimensions}d "${own}"
     decomposition "geometry/decomposition/"
+    destruction "geometry/(cutting|terrain)/|world/(fracture|api/destruction)/"
     geometry "geometry/"
     collision "collision/"
     dynamics "dynamics/"
     basic_world "world/(events|common|api/basic|api/queries)/"
     storage "world/(portable|saving|snapshot)/"
+    ragdolls "world/(ragdoll|api/ragdoll)/"
     world "world/|controllers/"
     extras "extras/")
 endforeach()

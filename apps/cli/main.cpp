@@ -95,7 +95,7 @@ CLI::App* add_import(CLI::App& app, ImportFlags& flags) {
   add("--set", "NAME:KEY=VALUE", flags.rules, "Give a class or a layer a property");
   add("--project", "PATH", flags.project, "The .tiled-project file with the defaults of classes");
   group = "For models, drawings and images";
-  add("--as", "SHAPE", flags.shape, "mesh, hull or parts; for an image outline, hull or heightfield");
+  add("--as", "SHAPE", flags.shape, "mesh, hull, parts or ragdoll; for an image outline, hull or heightfield");
   add("--body", "TYPE", flags.body, "static, kinematic or dynamic (default: dynamic for a hull, parts or an outline)");
   command->add_flag("--z-up", flags.z_up, "The model's Z is up")->group(group);
   add("--max-vertices", "N", flags.max_vertices, "Of a hull (default 256)")->transform(whole_number(4, 8192));

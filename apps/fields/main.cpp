@@ -19,6 +19,8 @@ const char* type_name() {
   if constexpr (std::is_same_v<T, nd::LocalPose<D>>) return "pose";
   if constexpr (std::is_same_v<T, nd::Tensor<>>) return "tensor";
   if constexpr (std::is_same_v<T, BodyType>) return "body_type";
+  if constexpr (std::is_same_v<T, VehicleType>) return "vehicle_type";
+  if constexpr (std::is_same_v<T, std::vector<float>>) return "numbers";
   if constexpr (std::is_same_v<T, Combine>) return "combine";
   if constexpr (std::is_same_v<T, JointLimits>) return "limits";
   if constexpr (std::is_same_v<T, JointMotor>) return "motor";
@@ -62,9 +64,10 @@ void write_lists(Writer& to) {
   write_list<D>(to, "world", fields::world_fields, nd::WorldOptions<D>{});
   write_list<D>(to, "character_body", fields::character_body_fields, nd::CharacterOptions<D>{});
   write_list<D>(to, "character", fields::character_fields, nd::CharacterOptions<D>{});
-  write_list<3>(to, "vehicle", fields::vehicle_fields, nd::VehicleOptions<3>{});
-  write_list<3>(to, "controls", fields::controls_fields, VehicleControls{});
-  write_list<3>(to, "wheel", fields::wheel_fields, nd::WheelOptions<3>{});
+  write_list<D>(to, "vehicle", fields::vehicle_fields, nd::VehicleOptions<D>{});
+  write_list<D>(to, "engine", fields::engine_fields, EngineOptions{});
+  write_list<D>(to, "controls", fields::controls_fields, VehicleControls{});
+  write_list<D>(to, "wheel", fields::wheel_fields, nd::WheelOptions<D>{});
   write_list<D>(to, "material", fields::material_fields, Material{});
   write_list<D>(to, "material_pair", fields::material_pair_fields, nd::MaterialPair<D>{});
   to.end_object();
@@ -87,6 +90,7 @@ int main() {  // NOLINT(bugprone-exception-escape)
   write_words(to, "body_types", body_types);
   write_words(to, "combine_rules", combine_rules);
   write_words(to, "joint_types", joint_types);
+  write_words(to, "vehicle_types", vehicle_types);
   write_lists<2>(to);
   write_lists<3>(to);
   return std::puts(to.end_object().text().c_str()) < 0 ? 1 : 0;

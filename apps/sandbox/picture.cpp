@@ -80,7 +80,7 @@ Batch& PictureDrawer<D>::batch_of(const nd::Shape<D>& shape) {
     }
   }
   // In 3D, light shows the form of what has many edges better than the edges would.
-  if (D == 3 && (drawn.lines.size() > 100 || shape.type() == ShapeType::Compound)) return batch;
+  if (D == 3 && (drawn.lines.size() > 100 || shape.type() >= ShapeType::Compound)) return batch;
   for (const auto& line : drawn.lines) {
     for (const uint32_t index : line) {
       Vertex end = vertex(index, D == 2 ? 150 : 175);

@@ -17,8 +17,9 @@ class LoadedEngine {
   virtual void add_box(const Vec& position, const Vec& size, bool dynamic) = 0;
   /// A weightless ball of radius 0.4, with a round sensor that reports all that it overlaps.
   virtual void add_sentry(const Vec& position, const Vec& velocity, float range) = 0;
-  /// Characters that walk along X at 3 m/s, on a square of heights 0.25 m apart. False if the engine has none.
-  virtual bool add_walkers(const std::vector<Vec>& /*places*/, const std::vector<float>& /*heights*/, int /*columns*/) {
+  /// Characters that walk along X at 3 m/s, on a square of heights. False if the engine has none.
+  virtual bool add_walkers(const std::vector<Vec>& /*places*/, const std::vector<float>& /*heights*/, int /*columns*/,
+                           float /*spacing*/) {
     return false;
   }
   /// Of the dynamic ones.

@@ -58,8 +58,9 @@ class Jolt final : public LoadedEngine {
       bodies().CreateAndAddBody(settings, JPH::EActivation::Activate);
     }
   }
-  bool add_walkers(const std::vector<Vec>& places, const std::vector<float>& heights, int columns) override {
-    const JPH::HeightFieldShapeSettings ground(heights.data(), JPH::Vec3::sZero(), {0.25f, 1, 0.25f},
+  bool add_walkers(const std::vector<Vec>& places, const std::vector<float>& heights, int columns,
+                   float spacing) override {
+    const JPH::HeightFieldShapeSettings ground(heights.data(), JPH::Vec3::sZero(), {spacing, 1, spacing},
                                                uint32_t(columns));
     bodies().CreateAndAddBody(
         {ground.Create().Get(), JPH::Vec3::sZero(), JPH::Quat::sIdentity(), JPH::EMotionType::Static, 0},

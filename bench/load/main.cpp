@@ -158,22 +158,22 @@ std::vector<double> sentry_steps(Load load) {
   return times;
 }
 
-/// 400 characters, 2 m apart on hills. Not a number for an engine that has none.
-double walking_step(Load load) {
+/// 1,000 characters, 2 m apart on hills that have a sample every `spacing`. Not a number for an engine that has none.
+double walking_step(Load load, float spacing) {
   const auto engine = load({.most_bodies = 1000});
-  const int columns = dim == 2 ? 3300 : 256;
+  const int columns = int((dim == 2 ? 2048 : 96) / spacing);
   std::vector<float> heights;
   for (int row = 0; row < (dim == 2 ? 1 : columns); ++row) {
     for (int column = 0; column < columns; ++column)
-      heights.push_back(0.3f * std::sin(float(column) / 7) * std::cos(float(row) / 9));
+      heights.push_back(0.3f * std::sin(float(column) * spacing / 1.75f) * std::cos(float(row) * spacing / 2.25f));
   }
   std::vector<Vec> places;
-  for (int i = 0; i < 400; ++i) {
-    const int row = i / 20;
-    Vec& at = places.emplace_back(Vec{2 + 2 * float(dim == 2 ? i : i % 20), 1.25f});
+  for (int i = 0; i < 1000; ++i) {
+    const int row = i / 32;
+    Vec& at = places.emplace_back(Vec{2 + 2 * float(dim == 2 ? i : i % 32), 1.25f});
     if (dim == 3) at[dim - 1] = 2 + 2 * float(row);
   }
-  if (!engine->add_walkers(places, heights, columns)) return std::nan("");
+  if (!engine->add_walkers(places, heights, columns, spacing)) return std::nan("");
   for (int step = 0; step < 30; ++step) engine->step();
   return median_milliseconds(60, [&] { engine->step(); });
 }
@@ -212,7 +212,8 @@ int main() {
   compare("ms to replace 1,000 bodies and step", churning_step);
   compare("ms a step of 600 sentries", [](Load load) { return sentry_steps(load)[30]; });
   compare("ms in their worst step", [](Load load) { return sentry_steps(load).back(); });
-  compare("ms a step of 400 characters", walking_step);
+  compare("ms a step of 1,000 characters", [](Load load) { return walking_step(load, 1); });
+  compare("ms the same on fine ground", [](Load load) { return walking_step(load, 0.25f); });
   std::printf("ns an awake body: %.0f among 1,000, %.0f among 100,000\n", nanoseconds_per_body(1000),
               nanoseconds_per_body(100000));
   std::printf("step of 200 bodies: times %.2f beside a million static ones", cost_of_idle_bodies(1000000, false));

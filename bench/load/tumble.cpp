@@ -24,9 +24,10 @@ class Tumble final : public LoadedEngine {
     body.add_collider(nd::Shape<dim>::ball(0.4f));
     body.add_collider(nd::Shape<dim>::ball(range), {.sensor = true});
   }
-  bool add_walkers(const std::vector<Vec>& places, const std::vector<float>& heights, int columns) override {
+  bool add_walkers(const std::vector<Vec>& places, const std::vector<float>& heights, int columns,
+                   float spacing) override {
     world_.add_body({.type = BodyType::Static})
-        .add_collider(*nd::Shape<dim>::heightfield(heights, {.spacing = 0.25f, .columns = columns}));
+        .add_collider(*nd::Shape<dim>::heightfield(heights, {.spacing = spacing, .columns = columns}));
     for (const Vec& at : places)
       world_.add_character({.position = nd::Position<dim>{} + at}).set_wanted_velocity({3, 0});
     return true;

@@ -10,9 +10,4 @@ inline constexpr int dimensions = 3;
 
 #include "tumble/names.inc"
 
-using Vehicle = nd::Vehicle<dimensions>;
-using VehicleOptions = nd::VehicleOptions<dimensions>;
-using WheelOptions = nd::WheelOptions<dimensions>;
-using WheelState = nd::WheelState<dimensions>;
-
 }  // namespace tumble::d3

@@ -66,6 +66,10 @@ struct BodyOptions {
   uint64_t user_data = 0;            ///< For the game's own use.
   std::optional<float> sleep_speed;  ///< If dynamic, it is idle while its every point is slower. Else the world's.
   std::optional<float> sleep_time;   ///< It is ready to sleep once idle for so many seconds. Else the world's.
+  int turns = 0;                     ///< 2D: the whole turns that `angle()` counts besides `rotation`.
+  int dominance = 0;  ///< From -127 to 127. It pushes dynamic bodies that have less, and they do not push it.
+  float break_impulse = infinity;  ///< An impact of more than this shatters it around the point that was hit.
+  int break_pieces = 12;           ///< Into so many, from 2 to 1,000.
 };
 
 /// A handle to a body. Every edit wakes whatever it disturbs.
@@ -127,6 +131,18 @@ class Body : public Handle {
   [[nodiscard]] Rotation<D> rotation() const { return pose().rotation; }
   /// Turns it about its origin, as a teleport.
   void set_rotation(const Rotation<D>& rotation) const;
+  /// The angle of its rotation, counting whole turns. Any other teleport than `set_angle` turns it the short way.
+  [[nodiscard]] double angle() const
+    requires(D == 2)
+  {
+    return read_angle();
+  }
+  /// Turns it about its origin, as a teleport, and sets its count of turns.
+  void set_angle(double angle) const
+    requires(D == 2)
+  {
+    write_angle(angle);
+  }
   /// Where to draw it: between its poses before and after the last step of `World::advance`, by the time left over.
   /// After a plain `step` or a teleport it is `pose()`.
   [[nodiscard]] Pose<D> interpolated_pose() const;
@@ -236,6 +252,18 @@ class Body : public Handle {
   [[nodiscard]] bool swept() const;
   /// Sets whether it is swept when fast.
   void set_swept(bool swept) const;
+  /// It pushes dynamic bodies that have less of this, and they do not push it.
+  [[nodiscard]] int dominance() const;
+  /// Sets the dominance, of existing contacts too.
+  void set_dominance(int dominance) const;
+  /// An impact of more than this shatters it.
+  [[nodiscard]] float break_impulse() const;
+  /// Sets the impulse that shatters it; `infinity` makes it unbreakable.
+  void set_break_impulse(float impulse) const;
+  /// How many pieces an impact shatters it into.
+  [[nodiscard]] int break_pieces() const;
+  /// Sets how many pieces an impact shatters it into.
+  void set_break_pieces(int count) const;
 
   /// Whether it is being simulated: awake or sleepy.
   [[nodiscard]] bool awake() const;
@@ -262,6 +290,11 @@ class Body : public Handle {
 
   /// Everything that `add_body` needs to make it again as it is now.
   [[nodiscard]] BodyOptions<D> options() const;
+
+ private:
+  // Compilers give constrained functions different symbols, so the library exports these instead.
+  [[nodiscard]] double read_angle() const;
+  void write_angle(double angle) const;
 };
 
 }  // namespace nd

@@ -42,6 +42,7 @@ struct ColliderOptions {
   uint64_t event_mask = all_categories;  ///< The categories whose contacts and overlaps with it may be reported.
   bool hooks = false;                    ///< The world's hooks are asked about its pairs. Either side's is enough.
   uint64_t user_data = 0;                ///< For the game's own use.
+  std::optional<float> mass;             ///< In place of a density. It stays the same when the shape changes.
 };
 
 /// A handle to a collider.
@@ -93,6 +94,10 @@ class Collider : public Handle {
   [[nodiscard]] float density() const;
   /// Sets the density. Its body's mass follows.
   void set_density(float density) const;
+  /// What it adds to the mass of its body.
+  [[nodiscard]] float mass() const;
+  /// Gives it a mass in place of a density. Its body's mass follows.
+  void set_mass(float mass) const;
   /// Coulomb's coefficient.
   [[nodiscard]] float friction() const;
   /// Sets the friction, of existing contacts too.

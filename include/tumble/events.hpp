@@ -82,6 +82,25 @@ struct JointBreakEvent {
   Body<D> body_b;     ///< The other body.
 };
 
+/// What has come of a body that was cut or broken. It starts with that body's pose, so it has the same frame.
+template <int D>
+struct Piece {
+  Body<D> body;  ///< It is dynamic.
+  /// Where it was cut, in its frame: counter-clockwise polygons seen from outside, or in 2D edges with it on their
+  /// left.
+  std::vector<std::vector<Vec<D>>> faces;
+  std::vector<Collider<D>> sources;  ///< For each of its colliders, the one that it came of, which is stale by now.
+};
+
+/// An impact has shattered a body.
+template <int D>
+struct BodyBreakEvent {
+  uint64_t step = 0;             ///< The world's `step_count()` after the step.
+  Body<D> body;                  ///< Stale by now, but equal to its copies.
+  Position<D> point{};           ///< Where it was hit.
+  std::vector<Piece<D>> pieces;  ///< They do not break again.
+};
+
 /// The events of one call of `step` or `advance`, each kind in the order in which they happened.
 template <int D>
 struct Events {
@@ -89,6 +108,7 @@ struct Events {
   std::vector<SensorEvent<D>> sensors;           ///< Of all sensors.
   std::vector<SleepEvent<D>> sleeps;             ///< While the world has `sleep_events` or a sleep listener.
   std::vector<JointBreakEvent<D>> joint_breaks;  ///< Of all joints.
+  std::vector<BodyBreakEvent<D>> body_breaks;    ///< Of all bodies.
 };
 
 /// Hears contacts.
@@ -103,6 +123,9 @@ using SleepListener = std::function<void(const SleepEvent<D>&)>;
 /// Hears joints break.
 template <int D>
 using JointBreakListener = std::function<void(const JointBreakEvent<D>&)>;
+/// Hears bodies break.
+template <int D>
+using BodyBreakListener = std::function<void(const BodyBreakEvent<D>&)>;
 
 /// Narrows down the events that a listener hears. All that is set must hold.
 template <int D>
@@ -138,10 +161,11 @@ class Listener : public Handle {
 /// How a contact is about to be solved.
 template <int D>
 struct ContactSettings {
-  bool enabled = true;        ///< Without, it neither pushes nor counts as a touch in this step.
-  float friction = 0;         ///< Coulomb's coefficient.
-  float restitution = 0;      ///< From 0 to 1.
-  Vec<D> surface_velocity{};  ///< Friction drives b at this velocity relative to a, in the world's frame.
+  bool enabled = true;           ///< Without, it neither pushes nor counts as a touch in this step.
+  float friction = 0;            ///< Coulomb's coefficient.
+  float restitution = 0;         ///< From 0 to 1.
+  Vec<D> surface_velocity{};     ///< Friction drives b at this velocity relative to a, in the world's frame.
+  uint32_t disabled_points = 0;  ///< Bit i leaves out the contact's point i in this step.
 };
 
 /// Asked inside the step about the pairs in which a collider has `hooks`. They run on the caller's thread, in a fixed

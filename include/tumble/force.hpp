@@ -17,6 +17,7 @@ enum class ForceType : uint8_t {
   Buoyancy,   ///< A fluid that lifts the submerged part of each shape.
   Attractor,  ///< An acceleration of strength / r² towards a point.
   Custom,     ///< The game's own function.
+  Wind,       ///< Air that drags and lifts each face by the area that it shows, and so turns bodies too.
 };
 
 namespace nd {
@@ -45,10 +46,10 @@ struct ForceOptions {
 
   float linear = 0;     ///< Drag: force per speed.
   float quadratic = 0;  ///< Drag: force per square of speed.
-  Vec<D> wind{};        ///< Drag: the velocity of the air.
+  Vec<D> wind{};        ///< Drag and wind: the velocity of the air.
 
   double level = 0;   ///< Buoyancy: the height of the surface, along the world's `up`; in pixels, its y.
-  float density = 1;  ///< Buoyancy: of the fluid.
+  float density = 1;  ///< Buoyancy and wind: of the fluid or the air.
   float drag = 0;     ///< Buoyancy: the rate, per second, at which it slows a body as heavy as the fluid displaced.
   Vec<D> current{};   ///< Buoyancy: the velocity of the fluid.
 
@@ -62,6 +63,9 @@ struct ForceOptions {
 
   bool enabled = true;     ///< It acts.
   uint64_t user_data = 0;  ///< For the game's own use.
+
+  float drag_coefficient = 1;  ///< Wind: the drag is this × density × speed² × the area shown / 2.
+  float lift_coefficient = 1;  ///< Wind: the lift of a face is the same with this × the cosine of its angle of attack.
 };
 
 /// A handle to a force generator. Adding, changing or removing one wakes the bodies that it concerns.
@@ -113,6 +117,7 @@ struct Explosion {
   float falloff = 1;               ///< The outer part of the radius, from 0 to 1, over which the impulse fades to 0.
   uint64_t mask = all_categories;  ///< The layers that it pushes.
   uint64_t shield_mask = 0;        ///< The layers whose colliders shield the bodies behind them.
+  float impulse_per_area = 0;      ///< Adds this to `impulse` for each unit of area, or in 2D of width, shown to it.
 };
 
 }  // namespace nd

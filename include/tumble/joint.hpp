@@ -24,7 +24,9 @@ enum class JointType : uint8_t {
   Wheel,         ///< Turning about the anchor, which moves along `suspension_axis`.
   Target,        ///< Everything, with a spring that draws b's anchor to a's: for dragging with the mouse.
   Pulley,        ///< All that a rope allows which runs from each anchor over a pulley fixed in the world.
-  SixAxis,       ///< 3D: what `linear` and `angular` say of each axis.
+  SixAxis,  ///< What `linear` and `angular` say of each axis. In 2D there are two of the first and one of the second.
+  Path,     ///< Moving along a curve that is fixed in a.
+  RackAndPinion,  ///< All that has a slide along `rack_axis`, past b, by `ratio` for each radian that b turns in a.
 };
 
 /// The range of an angle or an offset. A side that is infinite is open.
@@ -41,6 +43,7 @@ struct JointMotor {
   float speed = 0;                  ///< To keep up. With a `position`, the most to get there, and 0 for no limit.
   float max_force = infinity;       ///< A torque, where it turns.
   std::optional<float> position{};  ///< The angle or offset to go to and hold.
+  float position_speed = 0;  ///< How fast the game moves `position` on, so that the motor does not lag behind it.
 
   /// Whether all fields are equal.
   bool operator==(const JointMotor&) const = default;
@@ -105,9 +108,9 @@ struct JointOptions {
 
   std::optional<float> cone;             ///< Ball: the largest angle between the two bodies' axes, up to pi.
   std::optional<JointLimits> twist;      ///< Ball: the range of the angle about the axis.
-  bool lock_rotation = true;             ///< Slider: whether the bodies turn together.
+  bool lock_rotation = true;             ///< Slider: whether the bodies turn together. Path: whether b turns with it.
   std::optional<float> length;           ///< Distance and pulley: else as it is now.
-  std::optional<float> ratio;            ///< Gear; and pulley, where b's side of the rope counts so many times. Else 1.
+  std::optional<float> ratio;            ///< Gear, rack, and pulley, where b's side counts so many times. Else 1.
   std::optional<float> phase;            ///< Gear: added to b's angle. Ratchet: where one tooth lies. Else 0.
   std::optional<float> step;             ///< Ratchet: the angle between teeth, with the sign of the free direction.
   OptionalVector<Position<D>> pulley_a;  ///< Pulley: where the rope from a's anchor runs to.
@@ -121,6 +124,18 @@ struct JointOptions {
   float break_force = infinity;   ///< Beyond it the joint is removed. A torque, for a type that only turns.
   float break_torque = infinity;  ///< Likewise, about the anchor.
   uint64_t user_data = 0;         ///< For the game's own use.
+
+  /// Ball: makes the cone elliptical. `cone` then limits the swing about Y of a's frame, and this that about Z.
+  std::optional<float> cone_z;
+  /// Ball: how b's frame is to lie in a's. The motor goes there and holds it, and the spring is slack there.
+  std::optional<Rotation<D>> orientation;
+  Angular<D> orientation_speed{};  ///< Ball: how fast the game turns `orientation` on, in a's frame.
+  /// Rack and pinion: else X. If frames place the joint, it is in a's frame.
+  OptionalVector<Vec<D>> rack_axis;
+  std::vector<Vec<D>> path;  ///< Path: points that it passes smoothly, in a's frame. That is a's own, unless given.
+  std::vector<Vec<D>>
+      path_normals;        ///< 3D path: for each point, the way that is up. Else it twists as little as it can.
+  bool path_loop = false;  ///< Path: it runs on from its last point to its first.
 };
 
 /// A handle to a joint.
@@ -185,7 +200,7 @@ class Joint : public Handle {
   [[nodiscard]] float angle() const;
   /// How fast the angle grows.
   [[nodiscard]] float angular_speed() const;
-  /// How far b has slid, the length of a pulley's rope, or else the distance between the anchors.
+  /// How far b has slid or come along a path, the length of a pulley's rope, or else the distance between the anchors.
   [[nodiscard]] float offset() const;
   /// How fast the offset grows.
   [[nodiscard]] float speed() const;

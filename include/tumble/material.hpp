@@ -43,6 +43,8 @@ struct MaterialPair {
   float stiffness = 0;                      ///< Force per depth of a soft contact; 0 for a rigid one.
   float damping = 0;                        ///< Force per speed of a soft contact.
   Vec<D> surface_velocity{};                ///< `a` carries `b` at this velocity, in the frame of a's collider.
+  float friction_stiffness = 0;             ///< Force per distance that the surfaces shear before they slide.
+  float friction_damping = 0;               ///< Force per speed of that. With neither, the grip is rigid.
 };
 
 }  // namespace nd

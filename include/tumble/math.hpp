@@ -8,7 +8,7 @@
 
 // Always inlined, so that the linker can never hand the engine a copy compiled with a user's floating-point flags.
 // The web package, where all code has the same flags, leaves it to the compiler. The macros are not part of the API.
-#if defined(TUMBLE_SAME_FLAGS) && !defined(TUMBLE_KERNELS_WASM) && !defined(TUMBLE_KERNELS_SCALAR)
+#if defined(TUMBLE_SAME_FLAGS) && !defined(TUMBLE_KERNELS_SCALAR)
 #define TUMBLE_INLINE inline
 #elif defined(_MSC_VER)
 #define TUMBLE_INLINE __forceinline

@@ -38,6 +38,20 @@ using Character = nd::Character<dimensions>;
 using CharacterHit = nd::CharacterHit<dimensions>;
 using CharacterOptions = nd::CharacterOptions<dimensions>;
 
+using Vehicle = nd::Vehicle<dimensions>;
+using VehicleOptions = nd::VehicleOptions<dimensions>;
+using WheelOptions = nd::WheelOptions<dimensions>;
+using WheelState = nd::WheelState<dimensions>;
+
+using RagdollBone = nd::RagdollBone<dimensions>;
+using Ragdoll = nd::Ragdoll<dimensions>;
+using RagdollOptions = nd::RagdollOptions<dimensions>;
+using RagdollTarget = nd::RagdollTarget<dimensions>;
+
+using GridOptions = nd::GridOptions<dimensions>;
+using Terrain = nd::Terrain<dimensions>;
+using TerrainChange = nd::TerrainChange<dimensions>;
+
 using Explosion = nd::Explosion<dimensions>;
 using Force = nd::Force<dimensions>;
 using ForceOptions = nd::ForceOptions<dimensions>;
@@ -55,11 +69,13 @@ using SvgDrawer = nd::SvgDrawer<dimensions>;
 using SvgOptions = nd::SvgOptions<dimensions>;
 using Tessellation = nd::Tessellation<dimensions>;
 
+using BodyBreakListener = nd::BodyBreakListener<dimensions>;
 using ContactListener = nd::ContactListener<dimensions>;
 using JointBreakListener = nd::JointBreakListener<dimensions>;
 using SensorListener = nd::SensorListener<dimensions>;
 using SleepListener = nd::SleepListener<dimensions>;
 
+using BodyBreakEvent = nd::BodyBreakEvent<dimensions>;
 using ContactEvent = nd::ContactEvent<dimensions>;
 using ContactPoint = nd::ContactPoint<dimensions>;
 using ContactSettings = nd::ContactSettings<dimensions>;
@@ -69,6 +85,7 @@ using JointBreakEvent = nd::JointBreakEvent<dimensions>;
 using Listener = nd::Listener<dimensions>;
 using ListenOptions = nd::ListenOptions<dimensions>;
 using PairEvent = nd::PairEvent<dimensions>;
+using Piece = nd::Piece<dimensions>;
 using SensorEvent = nd::SensorEvent<dimensions>;
 using SleepEvent = nd::SleepEvent<dimensions>;
 

@@ -28,6 +28,7 @@ template <int D>
 struct Hit : ShapeHit<D> {
   Body<D> body{};          ///< The collider's.
   Collider<D> collider{};  ///< What was hit.
+  int material = 0;        ///< Of the facet or cell that was hit, or else of the collider: its place in `materials()`.
 };
 
 /// A collider, and how far it is from a point or a shape.

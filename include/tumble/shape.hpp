@@ -35,6 +35,8 @@ enum class ShapeType : uint8_t {
   Cone,         ///< 3D: `Shape::cone`.
   Mesh,         ///< 3D: `Shape::mesh` or `Shape::hollow_box`.
   Compound,     ///< `Shape::compound` or `Shape::decomposed`.
+  Grid,         ///< `Terrain::grid`.
+  Outlines,     ///< 2D: `Terrain::outlines`.
 };
 
 /// Items lent to one call: a braced list, a vector, an array or a span.
@@ -82,6 +84,8 @@ struct HeightfieldOptions {
   float row_spacing = 0;  ///< Row k lies at z = k * row_spacing. Zero means the same as `spacing`.
   /// For each cell between samples, row by row, which of its collider's materials it has; or empty.
   std::vector<uint8_t> materials{};
+  /// The cells that are left out, numbered row by row. With any, the ground is a sheet, so caves can lie under it.
+  std::vector<uint32_t> holes{};
 };
 
 /// A block of a heightfield's samples.
@@ -181,6 +185,8 @@ class Shape {
   [[nodiscard]] Shape scaled(const Vec<D>& factors) const;
   /// A heightfield with the samples of `region` replaced. It shares the rest with this one, so an edit is cheap.
   Result<Shape> with_heights(const HeightRegion& region, List<float> heights) const;
+  /// A heightfield with these cells left out, or else put back. It is as cheap.
+  Result<Shape> with_holes(List<uint32_t> cells, bool open = true) const;
 
   /// Which function made it.
   [[nodiscard]] ShapeType type() const;
@@ -211,7 +217,7 @@ class Shape {
   [[nodiscard]] std::vector<std::array<uint32_t, 2>> edges() const;
   /// The surface of a box, hull, mesh or heightfield in 3D, or the inside of a box or hull in 2D, over `points()`.
   [[nodiscard]] std::vector<Triangle> triangles() const;
-  /// The parts of a compound or a polygon.
+  /// The parts of a compound, a polygon or terrain.
   [[nodiscard]] std::vector<ShapePart<D>> parts() const;
   /// The samples of a heightfield, row by row.
   [[nodiscard]] std::vector<float> heights() const;
@@ -251,7 +257,7 @@ class Shape {
 /// A shape within a compound.
 template <int D>
 struct ShapePart {
-  Shape<D> shape{};     ///< Any but a plane or a heightfield.
+  Shape<D> shape{};     ///< Any but a plane, a heightfield or terrain.
   LocalPose<D> pose{};  ///< In the compound's frame.
 };
 

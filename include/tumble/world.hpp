@@ -15,6 +15,7 @@
 #include "tumble/machine.hpp"
 #include "tumble/material.hpp"
 #include "tumble/query.hpp"
+#include "tumble/ragdoll.hpp"
 #include "tumble/result.hpp"
 #include "tumble/snapshot.hpp"
 #include "tumble/vehicle.hpp"
@@ -248,23 +249,17 @@ class World : public BasicWorld<D> {
   [[nodiscard]] std::vector<Character<D>> characters() const;
 
   /// Puts a dynamic body on wheels. With bad options it adds nothing and gives a null handle.
-  Vehicle<D> add_vehicle(const VehicleOptions<D>& options)
-    requires(D == 3)
-  {
-    return make_vehicle(options);
-  }
+  Vehicle<D> add_vehicle(const VehicleOptions<D>& options);
   /// The vehicle with an id, or a null handle.
-  [[nodiscard]] Vehicle<D> vehicle(Id id) const
-    requires(D == 3)
-  {
-    return find_vehicle(id);
-  }
+  [[nodiscard]] Vehicle<D> vehicle(Id id) const;
   /// All vehicles, in an order that is the same on every machine.
-  [[nodiscard]] std::vector<Vehicle<D>> vehicles() const
-    requires(D == 3)
-  {
-    return list_vehicles();
-  }
+  [[nodiscard]] std::vector<Vehicle<D>> vehicles() const;
+
+  /// Adds the bodies and joints of a skeleton, in its bind pose. With bad options it adds nothing and gives no ragdoll.
+  Ragdoll<D> add_ragdoll(const RagdollOptions<D>& options);
+  /// The ragdoll that these options made, as in a game that was loaded, or none. It goes by the names, from its topmost
+  /// body if that is given.
+  [[nodiscard]] Ragdoll<D> find_ragdoll(const RagdollOptions<D>& options, const Body<D>& top = {}) const;
 
   /// Adds a force generator. With bad options it adds nothing and gives a null handle.
   Force<D> add_force(const ForceOptions<D>& options);
@@ -289,6 +284,8 @@ class World : public BasicWorld<D> {
   Listener<D> on_wake(SleepListener<D> listener, const ListenOptions<D>& options = {});
   /// After a joint has broken.
   Listener<D> on_joint_break(JointBreakListener<D> listener, const ListenOptions<D>& options = {});
+  /// After an impact has shattered a body.
+  Listener<D> on_body_break(BodyBreakListener<D> listener, const ListenOptions<D>& options = {});
   /// The bodies that the last call of `step` or `advance` may have moved: all that are awake or have just fallen
   /// asleep.
   [[nodiscard]] std::vector<Body<D>> moved_bodies() const;
@@ -322,12 +319,6 @@ class World : public BasicWorld<D> {
 
   /// Counts and timings of the last step.
   [[nodiscard]] Stats stats() const;
-
- private:
-  // Compilers give constrained functions different symbols, so the library exports these instead.
-  Vehicle<D> make_vehicle(const VehicleOptions<D>& options);
-  [[nodiscard]] Vehicle<D> find_vehicle(Id id) const;
-  [[nodiscard]] std::vector<Vehicle<D>> list_vehicles() const;
 };
 
 }  // namespace nd

@@ -33,8 +33,10 @@ void RawArray::insert(size_t index, const void* from, size_t added, Layout layou
 }
 
 void RawArray::resize(size_t new_count, const void* item, Layout layout) {
-  TUMBLE_ASSERT(new_count > count);
+  if (new_count <= count) return void(count = new_count);
+  const uintptr_t offset = reinterpret_cast<uintptr_t>(item) - reinterpret_cast<uintptr_t>(items);
   make_room(new_count - count, layout);
+  if (offset < count * layout.size) item = static_cast<char*>(items) + offset;
   char* start = static_cast<char*>(items) + count * layout.size;
   const size_t bytes = (new_count - count) * layout.size;
   std::memcpy(start, item, layout.size);

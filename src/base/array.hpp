@@ -31,6 +31,7 @@ struct RawArray {
   void assign(const void* from, size_t new_count, Layout layout);
   /// `from` must lie outside the array.
   void insert(size_t index, const void* from, size_t added, Layout layout);
+  /// `item` may lie in the array.
   void resize(size_t new_count, const void* item, Layout layout);
 };
 
@@ -137,11 +138,11 @@ class Array {
     }
   }
   void resize(size_t count, const T& given) {
-    if (count <= size()) return cut(count);
-    const T item = given;  // NOLINT(performance-unnecessary-copy-initialization): it may lie in this array.
     if constexpr (is_plain()) {
-      raw_.resize(count, static_cast<const void*>(&item), layout());
+      raw_.resize(count, static_cast<const void*>(&given), layout());
     } else {
+      if (count <= size()) return cut(count);
+      const T item = given;  // NOLINT(performance-unnecessary-copy-initialization): it may lie in this array.
       while (size() < count) push_back(item);
     }
   }
@@ -170,12 +171,16 @@ class Array {
     erase(std::remove_if(begin(), end(), drops), end());
   }
 
- private:
   // Functions, since T may be incomplete where the array is declared.
   static constexpr RawArray::Layout layout() { return {sizeof(T), alignof(T)}; }  // NOLINT(bugprone-sizeof-expression)
   static constexpr bool is_plain() {
     return std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>;
   }
+  /// For code that serves all plain types.
+  RawArray& raw() { return raw_; }
+  [[nodiscard]] const RawArray& raw() const { return raw_; }
+
+ private:
   template <class From>
   static constexpr bool are_plain() {
     return is_plain() && std::contiguous_iterator<From> && std::is_same_v<std::iter_value_t<From>, T>;

@@ -20,15 +20,29 @@ namespace tumble::core {
 /// Reads and writes private state for the portable form of a snapshot.
 struct StateAccess;
 
+/// The part of a table that is the same for all types of row.
+class TableHistory {
+ protected:
+  void seal(size_t size, size_t chunk_rows) const;
+  /// An assignment, for rows that are just bytes.
+  void follow(RawArray& rows, const TableHistory& other, const RawArray& other_rows, RawArray::Layout layout,
+              size_t chunk_rows);
+
+  /// The rows from here on count as written since the last seal.
+  mutable size_t unchanged_end_ = 0;
+  mutable size_t sealed_size_ = 0;
+  mutable ChunkStamps stamps_;
+};
+
 template <class T>
-class Table {
+class Table : TableHistory {
  public:
   using value_type = T;
 
   Table() = default;
   explicit Table(size_t size) : rows_(size) {}
   /// Unlike an assignment, this leaves `other` alone, so threads may share it.
-  Table(const Table& other) : rows_(other.rows_) {}
+  Table(const Table& other) : TableHistory(), rows_(other.rows_) {}
   Table(Table&& other) noexcept { *this = std::move(other); }
   ~Table() = default;
 
@@ -38,13 +52,10 @@ class Table {
     return *this;
   }
   Table& operator=(const Table& other) {
-    if (this == &other) return *this;
-    if (other.size() <= chunk_rows) {
-      rows_ = other.rows_;
-      unchanged_end_ = 0;
-    } else {
-      follow(other);
-    }
+    if constexpr (Array<T>::is_plain())
+      follow(rows_.raw(), other, other.rows_.raw(), Array<T>::layout(), chunk_rows);
+    else if (this != &other)
+      follow_by_rows(other);
     return *this;
   }
 
@@ -124,17 +135,9 @@ class Table {
  private:
   static constexpr size_t chunk_rows = std::bit_floor(std::max<size_t>(512 / sizeof(T), 1));
 
-  void seal() const {
-    const size_t count = (size() + chunk_rows - 1) / chunk_rows;
-    const bool same_rows = unchanged_end_ == size() && sealed_size_ == size();
-    stamps_.seal(same_rows ? count : unchanged_end_ / chunk_rows, count);
-    // Only if need be, since several worlds may restore one snapshot at once.
-    if (!same_rows) unchanged_end_ = sealed_size_ = size();
-  }
-
-  void follow(const Table& other) {
-    other.seal();
-    seal();
+  void follow_by_rows(const Table& other) {
+    other.seal(other.size(), chunk_rows);
+    seal(size(), chunk_rows);
     rows_.resize(other.size());
     unchanged_end_ = sealed_size_ = size();
     std::pair<const Table*, Table*> tables(&other, this);
@@ -147,10 +150,6 @@ class Table {
   }
 
   Array<T> rows_;
-  /// The rows from here on count as written since the last seal.
-  mutable size_t unchanged_end_ = 0;
-  mutable size_t sealed_size_ = 0;
-  mutable ChunkStamps stamps_;
 };
 
 /// Lends the rows of a table to be written, without the right to add or remove any.
@@ -170,13 +169,11 @@ class RowWriter {
   Table<T>& table_;
 };
 
-/// Sets a row that may lie past the table's end.
+/// Sets a row that may lie past the table's end. The value must lie outside the table.
 template <class T>
 T& put(Table<T>& table, uint32_t index, const std::type_identity_t<T>& value = {}) {
-  if (index < table.size()) return table.edit(index) = value;
-  if (index > table.size()) table.resize(index);
-  table.push_back(value);
-  return table.untracked_data()[index];
+  if (index >= table.size()) table.resize(size_t{index} + 1);
+  return table.edit(index) = value;
 }
 
 /// Hands out indices into one or more tables, reusing the last one freed.

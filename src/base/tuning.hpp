@@ -40,6 +40,8 @@ inline constexpr float longest_short_turn = 2.5f, longest_turn = 4 * pi;
 inline constexpr float jointed_leniency = 0.6f;
 /// In slops: impacts that are this near count as coming together.
 inline constexpr float impact_slack = 0.2f;
+/// Metres a second, beyond what gravity adds in a step, below which a contact only rests and breaks nothing.
+inline constexpr float least_breaking_speed = 0.1f;
 
 // Soft constraints. Warm-started Gauss-Seidel makes a constraint a spring of about 2 m / h² on its bodies' own mass,
 // and a softness that promises more than that is unstable. A period of 4.4 substeps is that bound.
@@ -212,9 +214,18 @@ inline constexpr float shove_time = 0.3f, sidestep = 0.8f;
 /// Passes over a vehicle's tyres in a step.
 inline constexpr int tyre_iterations = 12;
 /// A wheel's inertia, as a fraction of that of its share of the chassis at its rim.
-inline constexpr float wheel_inertia = 0.02f;
-/// A tyre's force for each unit of load and of slip. The rear is stiffer, so that the vehicle is stable at any speed.
-inline constexpr float forward_stiffness = 25, steered_side_stiffness = 14, fixed_side_stiffness = 22;
+inline constexpr float wheel_inertia = 0.02f, track_inertia = 0.06f;
+/// The most steps of Newton's method for a clutch or a differential in each of those passes.
+inline constexpr int coupling_steps = 6;
+/// Metres a second squared: the most force of each track against the other, for each unit of mass. Skidding round on
+/// the spot takes about half of it.
+inline constexpr float track_steering = 8;
+/// The share of what a motorcycle's lean lacks that a second makes up.
+inline constexpr float lean_rate = 6;
+/// The sine of a tilt within which a ball stands in for a wheel. Its height is then out by 0.02% of its radius.
+inline constexpr float level_camber = 0.02f;
+/// A tyre's side force for each unit of load and of slip. The rear is stiffer, so that a car is stable at any speed.
+inline constexpr float steered_side_stiffness = 14, fixed_side_stiffness = 22;
 /// The cosine of the steepest face that a wheel rolls up.
 inline constexpr float steepest_ground = 0.25f;
 /// The part of an overlap or a creep that one step takes back.

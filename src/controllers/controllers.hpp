@@ -2,12 +2,7 @@
 #pragma once
 
 #include "controllers/character/characters.hpp"
-
-#if TUMBLE_DIMENSIONS == 2
-#include "controllers/vehicle/2d/vehicles.hpp"
-#else
-#include "controllers/vehicle/3d/vehicles.hpp"
-#endif
+#include "controllers/vehicle/vehicles.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -36,7 +31,7 @@ struct Controllers {
   }
   void body_ending(uint32_t body) {
     if (characters.pool.count() > 0) characters.body_ending(body);
-    vehicles.body_ending(body);
+    if (vehicles.pool.count() > 0) vehicles.body_ending(body);
   }
 
   void save(ControllersState& into) const {

@@ -70,16 +70,18 @@ void draw_colliders(const World<D>& world, Drawer<D>& drawer, const DrawOptions<
 
 template <int D>
 void draw_wheels(const World<D>& world, Drawer<D>& drawer, const DrawOptions<D>& options) {
-  if constexpr (D == 3) {
-    for (const Vehicle<D>& vehicle : world.vehicles()) {
-      const VehicleOptions<D> made = vehicle.options();
-      if (!made.chassis.enabled()) continue;
-      const LocalPose<D> on_axle{{}, rotation_between(Vec<D>{0, 1}, cross(*made.local_up, *made.local_forward))};
-      for (int i = 0; i < vehicle.wheel_count(); ++i) {
-        const float radius = *made.wheels[i].radius;
-        const Pose<D> pose = drawn_pose(made.chassis, options) * vehicle.wheel(i).local_pose * on_axle;
-        if (in_view(options, {pose.position, pose.position}, 2 * radius))
-          drawer.shape(Shape<D>::cylinder(radius, 0.7f * radius), pose, options.palette.wheel);
+  for (const Vehicle<D>& vehicle : world.vehicles()) {
+    const VehicleOptions<D> made = vehicle.options();
+    for (int i = 0; i < vehicle.wheel_count() && made.chassis.enabled(); ++i) {
+      const float radius = *made.wheels[i].radius, width = *made.wheels[i].width;
+      const Pose<D> pose = drawn_pose(made.chassis, options) * vehicle.wheel(i).local_pose;
+      if (!in_view(options, {pose.position, pose.position}, 2 * radius)) continue;
+      if constexpr (D == 3) {
+        const LocalPose<D> on_axle{{}, rotation_between(Vec<D>{0, 1}, cross(*made.local_up, *made.local_forward))};
+        drawer.shape(Shape<D>::cylinder(radius, width), pose * on_axle, options.palette.wheel);
+      } else {
+        const LocalPose<D> ahead{{}, rotation_between(Vec<D>{1, 0}, *made.local_forward)};
+        drawer.shape(Shape<D>::box({2 * radius, width}), pose * ahead, options.palette.wheel);
       }
     }
   }

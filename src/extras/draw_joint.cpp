@@ -28,6 +28,7 @@ class JointPicture {
     for (const Position<D>& point : {b_.position, joint_.pulley_a.value_or(a_.position),
                                      joint_.pulley_b.value_or(a_.position), joint_.b.position()})
       grow(box, point);
+    for (const Vec<D>& point : joint_.path) grow(box, a_.world_point(point));
     if (!in_view(options_, box, 4 * mark_)) return;
     if (options_.joints) draw_link();
     if (options_.joint_limits) draw_limits();
@@ -68,6 +69,14 @@ class JointPicture {
       }
       return;
     }
+    if (type == Path) {
+      const size_t count = joint_.path.size();
+      for (size_t i = 0; i + (joint_.path_loop ? 0 : 1) < count; ++i)
+        line(a_.world_point(joint_.path[i]), a_.world_point(joint_.path[(i + 1) % count]));
+      return drawer_.point(b_.position, options_.palette.joint);
+    }
+    // One that holds nothing has nothing to show.
+    if (type == SixAxis && joint_.linear == joint_.angular && joint_.linear == std::array<JointAxis, 3>{}) return;
     if (type == Pulley) {
       line(a_.position, *joint_.pulley_a);
       line(*joint_.pulley_a, *joint_.pulley_b);
@@ -129,12 +138,17 @@ class JointPicture {
     line(b_.position, b_.world_point(x));
   }
 
-  void cone(float angle) {
-    const Vec<2> rim = spoke<2>(angle) * (2 * mark_);
-    const Pose<D> base = a_ * LocalPose<D>{{rim.x, 0}, rotation_between(unit<D>(D - 1), unit<D>(0))};
-    drawer_.circle(base, rim.y, options_.palette.limit);
-    for (int i = 0; i < 4; ++i)
-      drawer_.segment(a_.position, base.world_point(spoke<D>(i * pi / 2) * rim.y), options_.palette.limit);
+  void cone(float about_y, float about_z) {
+    constexpr int steps = 24;
+    const auto rim = [&](int i) {
+      const Vec<2> swing = spoke<2>(2 * pi * float(i) / steps) * Vec<2>{about_z, about_y};
+      const Vec<2> tilt = spoke<2>(length(swing)) * (2 * mark_), lean = normalized(swing) * tilt.y;
+      return a_.world_point(unit<D>(0) * tilt.x + unit<D>(1) * lean.x + unit<D>(D - 1) * lean.y);
+    };
+    for (int i = 0; i < steps; ++i) {
+      drawer_.segment(rim(i), rim(i + 1), options_.palette.limit);
+      if (i % (steps / 4) == 0) drawer_.segment(a_.position, rim(i), options_.palette.limit);
+    }
     line(b_.position, b_.world_point({2 * mark_, 0}));
   }
 
@@ -146,7 +160,7 @@ class JointPicture {
       case JointType::Spring: return range(normalized(b_.position - a_.position), joint_.limits, color);
       case JointType::Wheel: return range(a_.world_vector(*joint_.suspension_axis), joint_.limits, color);
       case JointType::Ball:
-        if (joint_.cone) cone(*joint_.cone);
+        if (joint_.cone) cone(*joint_.cone, joint_.cone_z.value_or(*joint_.cone));
         return sector(0, joint_.twist);
       case JointType::SixAxis:
         for (int axis = 0; axis < D; ++axis) {
@@ -155,6 +169,7 @@ class JointPicture {
         }
         return;
       case JointType::Groove:
+      case JointType::Path:
       case JointType::Pulley: return;
       default: return sector(0, joint_.limits);
     }

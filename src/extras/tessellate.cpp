@@ -73,8 +73,8 @@ Tessellation<D> of_simple(const Shape<D>& shape) {
     const double skirt = (box.max.x - box.min.x) / 16;
     const auto bottom = float(shape.y_down() ? box.max.y + skirt : box.min.y - skirt);
     for (uint32_t i = 0; i < count; ++i) result.points.push_back({result.points[i].x, bottom});
-    for (uint32_t i = 0; i + 1 < count; ++i) {
-      result.faces.push_back({i, count + i, count + i + 1, i + 1});
+    for (const auto& [from, to] : shape.edges()) {
+      result.faces.push_back({from, count + from, count + to, to});
       if (shape.y_down()) std::ranges::reverse(result.faces.back());
     }
     return result;
@@ -136,6 +136,7 @@ Tessellation<D> faceted(const Shape<D>& shape) {
   Tessellation<D> result = wireframe(shape);
   for (const Triangle& triangle : shape.triangles()) {
     const Vec<D> a = result.points[triangle[0]], b = result.points[triangle[1]], c = result.points[triangle[2]];
+    if (triangle[0] == triangle[1]) continue;
     const auto first = uint32_t(result.points.size());
     result.points.insert(result.points.end(), {a, b, c});
     result.normals.insert(result.normals.end(), 3, normalized(cross(b - a, c - a)));
@@ -191,7 +192,7 @@ Tessellation<D> of_simple(const Shape<D>& shape) {
 template <int D>
 Tessellation<D> tessellate(const Shape<D>& shape) {
   if (!shape || shape.type() == ShapeType::Plane) return {};
-  if (shape.type() != ShapeType::Compound && shape.type() != ShapeType::Polygon) return of_simple(shape);
+  if (shape.type() < ShapeType::Compound && shape.type() != ShapeType::Polygon) return of_simple(shape);
   Tessellation<D> result;
   for (const ShapePart<D>& part : shape.parts()) append(result, tessellate(part.shape), part.pose);
   if (shape.type() == ShapeType::Polygon) {

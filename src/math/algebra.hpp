@@ -8,11 +8,21 @@
 
 #include "tumble/math.hpp"
 
-// A short loop over the fields of a wide record must be unrolled for them to stay in registers.
+// A short loop over the fields of a wide record must be unrolled for them to stay in registers. What is rare is kept
+// out of line, so that the web package can load it apart.
 #if defined(__GNUC__) || defined(__clang__)
 #define TUMBLE_UNROLL _Pragma("GCC unroll 32")
+#define TUMBLE_OUT_OF_LINE [[gnu::noinline]] inline
 #else
 #define TUMBLE_UNROLL
+#define TUMBLE_OUT_OF_LINE inline
+#endif
+
+// What a kernel does once in a step, beside its many passes: in a download, its size counts for more than its speed.
+#ifdef __wasm__
+#define TUMBLE_COMPACT [[clang::minsize, clang::noinline]]
+#else
+#define TUMBLE_COMPACT
 #endif
 
 // A record over a number type T that kernels move between rows and lanes: as floats it fills whole groups of four.

@@ -21,7 +21,7 @@ double alternating_series(double x, int first) {
 /// The sine of `angle` plus so many quarter turns.
 double shifted_sine(double angle, int quarter_turns) {
   if (!std::isfinite(angle)) return not_a_number;
-  if (std::abs(angle) > 1e9) angle = std::fmod(angle, 4 * half_pi);
+  while (std::abs(angle) > 1e9) angle -= std::floor(angle / (4 * half_pi)) * (4 * half_pi);
   const double quarters = std::floor(angle / half_pi + 0.5);
   // A quarter turn in two parts, the first short enough that its multiples are exact.
   const double rest = (angle - quarters * 1.57079632673412561417) - quarters * 6.07710050650619224932e-11;

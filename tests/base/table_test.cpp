@@ -11,7 +11,8 @@ namespace {
 struct Row {
   Row() = default;
   explicit Row(uint32_t its_value) : value(its_value) {}
-  Row(const Row&) = default;
+  // Plain rows would be copied as bytes, uncounted.
+  Row(const Row& other) : value(other.value) {}
   ~Row() = default;
   Row& operator=(const Row& other) {
     if (this == &other) return *this;

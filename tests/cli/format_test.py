@@ -24,10 +24,11 @@ FOLDER = Path("tests/io/fixtures/format-1")
 FIXTURES = {path.name: json.loads(path.read_text("utf-8")) for path in sorted(FOLDER.glob("*.json"))}
 SCHEMA = json.loads(Path("docs/scene.schema.json").read_text())
 # The schema lets these through in 2D, and the loader does not.
-ONLY_3D = ("joints.axis_b", "joints.cone", "joints.twist", "joints.linear", "joints.angular", "progress.vehicles",
-           "spare_ids.vehicles", "vehicles")
+ONLY_3D = ("joints.axis_b", "joints.cone", "joints.twist", "joints.orientation", "joints.path_normals",
+           "vehicles.local_up", "progress.vehicles.wheels.compression", "progress.vehicles.wheels.normal")
+ONLY_2D = ("bodies.turns",)
 # These are allowed and change nothing.
-IDLE = ("$schema", "(particle).scale", "(plane).scale")
+IDLE = ("$schema", "(particle).scale", "(plane).scale", "(grid).scale", "(outlines).scale")
 
 
 def parts_of(schema, name):
@@ -124,7 +125,7 @@ class Format1(unittest.TestCase):
 
     def test_they_have_every_key_and_word_of_the_schema(self):
         for dim in (2, 3):
-            wanted = {name for name in listed(schema_of(dim)) if dim == 3 or not name.startswith(ONLY_3D)}
+            wanted = {name for name in listed(schema_of(dim)) if not name.startswith(ONLY_3D if dim == 2 else ONLY_2D)}
             found = {name for scene in FIXTURES.values() if scene["dimensions"] == dim
                      for name, _, _ in used(scene, schema_of(dim))}
             self.assertGreater(len(wanted), 300)

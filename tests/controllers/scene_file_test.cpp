@@ -35,17 +35,13 @@ TEST(ControllersInAFile, AnErrorNamesItsPlace) {
   EXPECT_NE(error.find("characters[1].step_height"), std::string::npos) << error;
 }
 
-TEST(ControllersInAFile, VehiclesAreFor3D) {
+TEST(ControllersInAFile, AVehicleHasItsWheelsAndControls) {
   auto loaded =
       load(R"("vehicles": [{"chassis": "car", "throttle": 0.5, "wheels": [{"position": [1, 0]z, "hertz": 3}]}])");
-#if TUMBLE_DIMENSIONS == 2
-  EXPECT_NE(loaded.error().find("vehicles[0]"), std::string::npos) << loaded.error();
-#else
   ASSERT_TRUE(loaded) << loaded.error();
   const VehicleOptions options = loaded->world.vehicles().at(0).options();
   EXPECT_EQ(options.controls.throttle, 0.5f);
   EXPECT_EQ(options.wheels.at(0).hertz, 3);
-#endif
 }
 
 }  // namespace

@@ -95,7 +95,8 @@ class GameAllocator : public testing::Test {
 
 size_t array_bytes(const Events& events) {
   const auto bytes = [](const auto& array) { return array.capacity() * sizeof(array.front()); };
-  return bytes(events.contacts) + bytes(events.sensors) + bytes(events.sleeps) + bytes(events.joint_breaks);
+  return bytes(events.contacts) + bytes(events.sensors) + bytes(events.sleeps) + bytes(events.joint_breaks) +
+         bytes(events.body_breaks);
 }
 
 TEST_F(GameAllocator, HoldsAllOfWorldsShapesAndSnapshotsButTheEventArrays) {
@@ -136,18 +137,21 @@ TEST_F(GameAllocator, GivesAllThatStepsSnapshotsAndRestoresTakeButTheEventArrays
     // The arrays are the game's to read, so only a test would give them their room like this.
     auto& arrays = const_cast<Events&>(world.events());
     const auto reserve = [](auto&... array) { (array.reserve(1000), ...); };
-    reserve(arrays.contacts, arrays.sensors, arrays.sleeps, arrays.joint_breaks);
+    reserve(arrays.contacts, arrays.sensors, arrays.sleeps, arrays.joint_breaks, arrays.body_breaks);
     Snapshot snapshot;
     for (int frame = 0; frame < 200; ++frame) {
       play_fair(world);
-      bool restored = false;
+      bool restored = false, broke = false;
       const auto work = [&] {
         world.snapshot(snapshot);
         world.step();
+        broke = !world.events().body_breaks.empty();
         restored = bool(world.restore(snapshot));
         world.advance(0.02);
       };
-      ASSERT_EQ(global_calls(work), 0U) << frame;
+      // The event of a break has arrays of its own.
+      const size_t calls = global_calls(work);
+      ASSERT_TRUE(calls == 0 || broke || !world.events().body_breaks.empty()) << frame;
       ASSERT_TRUE(restored);
     }
   }

@@ -24,11 +24,11 @@ BodyOptions Game::body_options() {
   options.awake = !in.one_in(4);
   options.enabled = !in.one_in(8);
   options.user_data = in.byte();
-  // Only a wild game draws these, since one more draw in a tame one would change the hashes of tests/bits.
-  if (in.wildness > 0) {
-    options.sleep_speed = in.maybe(in.number(0, 2), 2);
-    options.sleep_time = in.maybe(in.number(0, 0.25f), 2);
-  }
+  options.sleep_speed = in.maybe(in.number(0, 2), 2);
+  options.sleep_time = in.maybe(in.number(0, 0.25f), 2);
+  options.dominance = in.seldom(4, in.integer(-1, 2));
+  options.break_impulse = in.seldom(4, in.number(0, 8), infinity);
+  options.break_pieces = in.integer(2, 4);
   return options;
 }
 
@@ -41,7 +41,7 @@ void Game::add_body() {
 }
 
 void Game::edit_body(const Body& body) {
-  switch (in.below(in.wildness > 0 ? 28 : 26)) {
+  switch (in.below(31)) {
     case 0:
     case 1: return body.remove();
     case 2:
@@ -72,6 +72,15 @@ void Game::edit_body(const Body& body) {
     case 24: return body.drop_through();
     case 26: return body.set_sleep_speed(in.maybe(in.number(0, 2), 2));
     case 27: return body.set_sleep_time(in.maybe(in.number(0, 0.25f), 2));
+    case 28: return body.set_dominance(in.integer(-1, 2));
+    case 29:
+      return in.flag() ? body.set_break_impulse(in.seldom(2, in.number(0, 8), infinity))
+                       : body.set_break_pieces(in.integer(2, 4));
+    case 30:
+#if TUMBLE_DIMENSIONS == 2
+      body.set_angle(in.number(-32, 32));
+#endif
+      return;
     default:
       if (body && basic().bodies().size() < most_bodies) digest(basic().add_body(body.options()));
       return;
@@ -111,7 +120,10 @@ void Game::read_body(const Body& body) {
          body.inertia(), body.mass_properties(), body.linear_damping(), body.angular_damping(), body.gravity_scale(),
          body.linear_factor(), body.angular_factor(), body.max_speed(), body.bullet(), body.swept(), body.awake(),
          body.sleep_state(), body.idle_time(), body.allow_sleep());
-  if (in.wildness > 0) digest(body.sleep_speed(), body.sleep_time());
+  digest(body.sleep_speed(), body.sleep_time(), body.dominance(), body.break_impulse(), body.break_pieces());
+#if TUMBLE_DIMENSIONS == 2
+  digest(body.angle());
+#endif
 }
 
 }  // namespace tumble::play::TUMBLE_PLAY

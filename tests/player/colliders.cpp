@@ -10,6 +10,7 @@ ColliderOptions Game::collider_options() {
   options.position = in.vec(0.5f);
   options.rotation = in.rotation();
   options.density = in.maybe(in.number(0, 16));
+  if (!options.density) options.mass = in.maybe(in.number(0, 16));
   options.friction = in.maybe(in.number(0, 2));
   options.restitution = in.maybe(in.number(0, 1));
   options.rolling_resistance = in.maybe(in.number(0, 0.5f));
@@ -33,7 +34,7 @@ void Game::edit_collider(const Collider& collider) {
     case 2: return collider.set_shape(any_shape(in));
     case 3: return collider.set_shape(changed_shape(in, collider.shape()));
     case 4: return collider.set_local_pose(in.local_pose());
-    case 5: return collider.set_density(in.number(0, 16));
+    case 5: return in.flag() ? collider.set_density(in.number(0, 16)) : collider.set_mass(in.number(0, 16));
     case 6: return collider.set_friction(in.number(0, 2));
     case 7: return collider.set_restitution(in.number(0, 1));
     case 8: return collider.set_rolling_resistance(in.number(0, 0.5f));
@@ -53,11 +54,11 @@ void Game::edit_collider(const Collider& collider) {
 
 void Game::read_collider(const Collider& collider) {
   digest(collider.body(), collider.name(), collider.user_data(), collider.shape(), collider.local_pose(),
-         collider.pose(), collider.bounds(), collider.mass_properties(), collider.density(), collider.friction(),
-         collider.restitution(), collider.category(), collider.mask(), collider.group(), collider.rolling_resistance(),
-         collider.material(), collider.surface_velocity(), collider.sensor(), collider.response(), collider.one_way(),
-         collider.events(), collider.event_mask(), collider.hooks(), collider.sensor_overlaps(),
-         collider.options().facet_materials);
+         collider.pose(), collider.bounds(), collider.mass_properties(), collider.density(), collider.mass(),
+         collider.friction(), collider.restitution(), collider.category(), collider.mask(), collider.group(),
+         collider.rolling_resistance(), collider.material(), collider.surface_velocity(), collider.sensor(),
+         collider.response(), collider.one_way(), collider.events(), collider.event_mask(), collider.hooks(),
+         collider.sensor_overlaps(), collider.options().facet_materials);
 }
 
 void Game::edit_materials_or_layers() {
@@ -71,10 +72,10 @@ void Game::edit_materials_or_layers() {
       return basic().set_material({in.material(), in.number(0.25f, 8), in.number(0, 2), in.number(0, 1),
                                    in.number(0, 0.25f), in.enumerator(Combine::Max), in.enumerator(Combine::Max)});
     default:
-      return basic().set_material_pair({in.material(), in.material(), in.maybe(in.number(0, 2)),
-                                        in.maybe(in.number(0, 1)), in.maybe(in.number(0, 0.25f)),
-                                        in.seldom(3, in.number(64, 1024)), in.seldom(3, in.number(0, 16)),
-                                        in.seldom(4, in.vec(1))});
+      return basic().set_material_pair(
+          {in.material(), in.material(), in.maybe(in.number(0, 2)), in.maybe(in.number(0, 1)),
+           in.maybe(in.number(0, 0.25f)), in.seldom(3, in.number(64, 1024)), in.seldom(3, in.number(0, 16)),
+           in.seldom(4, in.vec(1)), in.seldom(4, in.number(64, 1024)), in.seldom(4, in.number(0, 16))});
   }
 }
 

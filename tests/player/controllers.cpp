@@ -14,15 +14,36 @@ void tune_character(Values& in, CharacterOptions& options) {
 }
 
 VehicleControls vehicle_controls(Values& in) {
-  return {in.number(-1, 1), in.number(-1, 1), in.seldom(4, in.number(0, 1)), in.seldom(4, in.number(0, 1))};
+  return {in.number(-1, 1),
+          in.number(-1, 1),
+          in.seldom(4, in.number(0, 1)),
+          in.seldom(4, in.number(0, 1)),
+          in.seldom(4, in.number(0, 1)),
+          in.integer(-1, 2)};
 }
 
-template <int D>
-nd::VehicleOptions<D> vehicle_options(Values& in, const nd::Body<D>& chassis) {
-  nd::VehicleOptions<D> options{.name = in.name(), .chassis = chassis, .controls = vehicle_controls(in)};
+EngineOptions engine_options(Values& in) {
+  EngineOptions engine{.max_torque = in.maybe(in.number(0, 8)), .automatic = in.flag()};
+  if (in.flag()) return engine;
+  engine.idle_rpm = in.number(64, 1024);
+  engine.max_rpm = in.number(2048, 8192);
+  engine.torque_curve = {in.number(0, 1), in.number(0, 1)};
+  engine.inertia = in.maybe(in.number(0.015625f, 1));
+  engine.braking = in.number(0, 1);
+  engine.clutch_torque = in.maybe(in.number(0, 8));
+  engine.gears = {in.number(2, 4), in.number(1, 2)};
+  engine.final_drive = in.maybe(in.number(1, 8));
+  engine.shift_time = in.number(0, 0.25f);
+  return engine;
+}
+
+VehicleOptions vehicle_options(Values& in, const Body& chassis) {
+  VehicleOptions options{.name = in.name(), .chassis = chassis, .controls = vehicle_controls(in)};
+  options.type = in.enumerator(VehicleType::Motorcycle);
+  options.engine = in.maybe(engine_options(in), 2);
   if (in.flag()) return options;
   options.wheels.resize(size_t(in.below(6)));
-  for (nd::WheelOptions<D>& wheel : options.wheels) {
+  for (WheelOptions& wheel : options.wheels) {
     wheel = {in.vec(1),
              in.maybe(in.number(0.125f, 0.5f)),
              in.maybe(in.number(0.125f, 0.5f)),
@@ -31,9 +52,15 @@ nd::VehicleOptions<D> vehicle_options(Values& in, const nd::Body<D>& chassis) {
              in.number(0, 2),
              in.flag(),
              in.flag(),
-             in.flag()};
+             in.flag(),
+             in.maybe(in.number(0.0625f, 0.5f)),
+             in.number(0.5f, 2),
+             in.number(8, 32),
+             in.maybe(in.number(8, 32)),
+             in.number(0.5f, 1),
+             in.number(0.125f, 1)};
   }
-  options.local_up = in.maybe(in.vec(1), 8);
+  if (dimensions == 3) options.local_up = in.maybe(in.vec(1), 8);
   options.local_forward = in.maybe(in.vec(1), 8);
   options.local_center_of_mass = in.maybe(in.vec(0.25f));
   options.engine_torque = in.maybe(in.number(0, 16));
@@ -45,13 +72,11 @@ nd::VehicleOptions<D> vehicle_options(Values& in, const nd::Body<D>& chassis) {
   options.anti_roll = in.number(0, 1);
   options.rolling_resistance = in.number(0, 0.125f);
   options.assists = in.flag();
+  options.axle_bias = in.seldom(4, infinity, in.number(1, 4));
+  options.center_bias = in.seldom(4, infinity, in.number(1, 4));
+  options.turn_rate = in.number(0, 2);
+  options.max_lean = in.number(0, 1);
   return options;
-}
-
-/// Calls `use(world)`, which is generic, only in a dimension that has vehicles.
-template <int D, class Use>
-void with_vehicles(nd::World<D>& world, const Use& use) {
-  if constexpr (D == 3) use(world);
 }
 
 }  // namespace
@@ -99,26 +124,21 @@ void Game::edit_characters() {
 }
 
 void Game::add_vehicle() {
-  with_vehicles(*world, [&](auto& spatial) {
-    if (const std::optional<Body> chassis = pick_body()) digest(spatial.add_vehicle(vehicle_options(in, *chassis)));
-  });
+  if (const std::optional<Body> chassis = pick_body()) digest(world->add_vehicle(vehicle_options(in, *chassis)));
 }
 
 void Game::edit_vehicles() {
-  if (dimensions == 2) return edit_characters();
-  with_vehicles(*world, [&](auto& spatial) {
-    const auto live = spatial.vehicles();
-    if (live.size() < 2 && in.flag()) return add_vehicle();
-    const auto vehicle = pick(live, vehicles_);
-    if (!vehicle) return;
-    attempt([&] {
-      switch (in.below(6)) {
-        case 0: return vehicle->remove();
-        case 1: return vehicle->set_options(vehicle->options());
-        case 2: return vehicle->set_options(vehicle_options(in, vehicle->chassis()));
-        default: return vehicle->set_controls(vehicle_controls(in));
-      }
-    });
+  const std::vector<Vehicle> live = world->vehicles();
+  if (live.size() < 2 && in.flag()) return add_vehicle();
+  const std::optional<Vehicle> vehicle = pick(live, vehicles_);
+  if (!vehicle) return;
+  attempt([&] {
+    switch (in.below(6)) {
+      case 0: return vehicle->remove();
+      case 1: return vehicle->set_options(vehicle->options());
+      case 2: return vehicle->set_options(vehicle_options(in, vehicle->chassis()));
+      default: return vehicle->set_controls(vehicle_controls(in));
+    }
   });
 }
 
@@ -129,12 +149,10 @@ void Game::read_controllers() {
            character->at_wall(), character->at_ceiling(), character->crushed(), character->ground(),
            character->ground_velocity(), character->hits());
   }
-  with_vehicles(*world, [&](auto& spatial) {
-    if (const auto vehicle = pick(spatial.vehicles(), vehicles_)) {
-      digest(spatial.vehicle(vehicle->id()), vehicle->controls().throttle, vehicle->speed(), vehicle->wheel_count(),
-             vehicle->wheel(in.integer(0, 3)));
-    }
-  });
+  if (const std::optional<Vehicle> vehicle = pick(world->vehicles(), vehicles_)) {
+    digest(world->vehicle(vehicle->id()), vehicle->controls().throttle, vehicle->speed(), vehicle->rpm(),
+           vehicle->gear(), vehicle->wheel_count(), vehicle->wheel(in.integer(0, 3)));
+  }
 }
 
 }  // namespace tumble::play::TUMBLE_PLAY

@@ -104,7 +104,7 @@ class Digest {
   }
   template <int D>
   void add(const nd::Hit<D>& found) {
-    (*this)(static_cast<const nd::ShapeHit<D>&>(found), found.body, found.collider);
+    (*this)(static_cast<const nd::ShapeHit<D>&>(found), found.body, found.collider, found.material);
   }
   template <int D>
   void add(const nd::ColliderSeparation<D>& found) {
@@ -135,8 +135,20 @@ class Digest {
     (*this)(event.step, event.joint, event.body_a, event.body_b);
   }
   template <int D>
+  void add(const nd::Piece<D>& piece) {
+    (*this)(piece.body, piece.faces, piece.sources);
+  }
+  template <int D>
+  void add(const nd::BodyBreakEvent<D>& event) {
+    (*this)(event.step, event.body, event.point, event.pieces);
+  }
+  template <int D>
+  void add(const nd::TerrainChange<D>& change) {
+    (*this)(change.volume, change.bounds, change.loose);
+  }
+  template <int D>
   void add(const nd::Events<D>& events) {
-    (*this)(events.contacts, events.sensors, events.sleeps, events.joint_breaks);
+    (*this)(events.contacts, events.sensors, events.sleeps, events.joint_breaks, events.body_breaks);
   }
 
   template <int D>
@@ -146,7 +158,7 @@ class Digest {
   template <int D>
   void add(const nd::WheelState<D>& wheel) {
     (*this)(wheel.local_pose, wheel.ground, wheel.point, wheel.normal, wheel.compression, wheel.load,
-            wheel.steering_angle, wheel.spin, wheel.forward_slip, wheel.side_slip, wheel.skidding);
+            wheel.steering_angle, wheel.spin, wheel.forward_slip, wheel.side_slip, wheel.skidding, wheel.torque);
   }
   template <int D>
   void add(const nd::Launch<D>& launch) {

@@ -23,6 +23,8 @@ ForceOptions Game::force_options(ForceType type) {
   options.position = in.position();
   options.strength = in.number(-4, 8);
   options.radius = in.maybe(in.number(0.25f, 2), 2);
+  options.drag_coefficient = in.number(0, 2);
+  options.lift_coefficient = in.number(0, 2);
   options.wakes = in.flag();
   options.enabled = !in.one_in(8);
   if (type == ForceType::Custom && !in.wild()) {
@@ -39,11 +41,11 @@ void Game::add_force(ForceType type) { digest(world->add_force(force_options(typ
 
 void Game::edit_forces() {
   if (in.one_in(4)) {
-    return digest(world->explode(
-        {in.position(), in.number(0, 4), in.number(-2, 4), in.number(0, 1), in.mask(), in.seldom(2, in.category())}));
+    return digest(world->explode({in.position(), in.number(0, 4), in.number(-2, 4), in.number(0, 1), in.mask(),
+                                  in.seldom(2, in.category()), in.seldom(2, in.number(0, 4))}));
   }
   const std::vector<Force> live = world->forces();
-  if (live.size() < 4 && in.flag()) return add_force(in.enumerator(ForceType::Custom));
+  if (live.size() < 4 && in.flag()) return add_force(in.enumerator(ForceType::Wind));
   const std::optional<Force> force = pick(live, forces_);
   if (!force) return;
   switch (in.below(4)) {

@@ -43,7 +43,7 @@ void Game::act() {
 }
 
 void Game::edit() {
-  const int kind = in.below(world ? 32 : 20);
+  const int kind = in.below(world ? 35 : 20);
   if (kind < 5) {
     if (basic().bodies().size() < most_bodies) return add_body();
     if (const auto body = pick_body()) body->remove();
@@ -65,6 +65,10 @@ void Game::edit() {
     attempt([&] { edit_characters(); });
   } else if (kind < 31) {
     edit_vehicles();
+  } else if (kind == 31) {
+    edit_ragdoll();
+  } else if (kind < 34) {
+    attempt([&] { destroy(); });
   } else {
     edit_world();
   }

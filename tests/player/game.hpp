@@ -99,6 +99,8 @@ class Game {
   void edit_forces();
   void edit_characters();
   void edit_vehicles();
+  void edit_ragdoll();
+  void destroy();
 
   ListenOptions listen_options();
   Listener subscribe();
@@ -122,7 +124,9 @@ class Game {
   Kept<Joint> joints_;
   Kept<Force> forces_;
   Kept<Character> characters_;
-  Kept<nd::Vehicle<dimensions>> vehicles_;
+  Kept<Vehicle> vehicles_;
+  RagdollOptions skeleton_;
+  Ragdoll ragdoll_;
 };
 
 }  // namespace tumble::play::TUMBLE_PLAY

@@ -10,7 +10,8 @@ JointLimits joint_limits(Values& in) {
 }
 
 JointMotor joint_motor(Values& in) {
-  return {in.number(-4, 4), in.seldom(4, infinity, in.number(0, 64)), in.maybe(in.number(-2, 2))};
+  return {in.number(-4, 4), in.seldom(4, infinity, in.number(0, 64)), in.maybe(in.number(-2, 2)),
+          in.seldom(4, in.number(-1, 1))};
 }
 
 JointSpring spring_in_hertz(Values& in) { return {.hertz = in.number(0.5f, 8), .damping_ratio = in.number(0, 2)}; }
@@ -56,6 +57,21 @@ void fill_joint(Values& in, JointOptions& options, JointType type) {
       options.twist = in.maybe(joint_limits(in), 2);
       options.motor = in.maybe(joint_motor(in));
       options.spring = in.maybe(joint_spring(in));
+      options.cone_z = in.maybe(in.number(0.125f, 3), 8);
+      options.orientation = in.maybe(in.rotation());
+      options.orientation_speed = in.seldom(4, in.angular(2));
+      return;
+    case JointType::Path:
+      options.path.resize(size_t(in.integer(2, 5) & 7));
+      for (Vec& point : options.path) point = in.vec(2);
+      if (spatial && in.one_in(4)) options.path_normals.assign(options.path.size(), in.vec(1));
+      options.path_loop = in.flag();
+      options.lock_rotation = in.flag();
+      return drive_joint(in, options);
+    case JointType::RackAndPinion:
+      place_joint(in, options, true, spatial);
+      options.rack_axis = in.maybe(in.vec(1));
+      options.ratio = in.maybe(in.number(-1, 1), 2);
       return;
     case JointType::Fixed:
       place_joint(in, options, true, false);
@@ -105,8 +121,10 @@ void fill_joint(Values& in, JointOptions& options, JointType type) {
       return;
     default:
       place_joint(in, options, true, spatial);
-      for (JointAxis& axis : options.linear) axis = in.flag() ? locked_axis : joint_drives(in);
-      for (JointAxis& axis : options.angular) axis = in.flag() ? JointAxis{} : joint_drives(in);
+      for (JointAxis& axis : std::span(options.linear).first(dimensions))
+        axis = in.flag() ? locked_axis : joint_drives(in);
+      for (JointAxis& axis : std::span(options.angular).first(spatial ? 3 : 1))
+        axis = in.flag() ? JointAxis{} : joint_drives(in);
       return;
   }
 }
@@ -118,7 +136,7 @@ void Game::add_joint(JointType type) {
   if (!a || !b) return;
   JointOptions options{.name = in.name(), .type = type, .a = in.one_in(4) ? Body() : *a, .b = *b};
   fill_joint(in, options, type);
-  if (in.wild()) fill_joint(in, options, in.enumerator(JointType::SixAxis));
+  if (in.wild()) fill_joint(in, options, in.enumerator(JointType::RackAndPinion));
   options.collide = in.flag();
   options.max_force = in.seldom(8, in.number(0, 256), infinity);
   options.break_force = in.seldom(6, in.number(0, 256), infinity);
@@ -127,7 +145,7 @@ void Game::add_joint(JointType type) {
 
 void Game::edit_joints() {
   const std::vector<Joint> live = world->joints();
-  if (live.size() < 12 && !in.one_in(3)) return add_joint(in.enumerator(JointType::SixAxis));
+  if (live.size() < 12 && !in.one_in(3)) return add_joint(in.enumerator(JointType::RackAndPinion));
   const std::optional<Joint> joint = pick(live, joints_);
   if (!joint) return;
   switch (in.below(8)) {

@@ -23,7 +23,7 @@ Listener Game::subscribe() {
     digest(event...);
   };
   const ListenOptions options = listen_options();
-  switch (in.below(world ? 12 : 5)) {
+  switch (in.below(world ? 13 : 5)) {
     case 0: return basic().on_sensor_enter(hear, options);
     case 1: return basic().on_sensor_stay(hear, options);
     case 2: return basic().on_sensor_exit(hear, options);
@@ -35,6 +35,7 @@ Listener Game::subscribe() {
     case 8: return world->on_sleepy(hear, options);
     case 9: return world->on_sleep(hear, options);
     case 10: return world->on_wake(hear, options);
+    case 11: return world->on_body_break(hear, options);
     default: return world->on_joint_break(hear, options);
   }
 }
@@ -66,7 +67,8 @@ void Game::set_hooks() {
     hooks.before_solve = [this](const ContactEvent& contact, ContactSettings& settings) {
       trespass();
       digest(contact, settings.friction, settings.restitution, settings.surface_velocity);
-      if (in.one_in(4)) settings = {!in.one_in(4), in.number(0, 2), in.number(0, 1), in.vec(1)};
+      if (in.one_in(4))
+        settings = {!in.one_in(4), in.number(0, 2), in.number(0, 1), in.vec(1), in.seldom(2, uint32_t{in.byte()})};
     };
   }
   world->set_hooks(std::move(hooks));

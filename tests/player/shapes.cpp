@@ -65,9 +65,32 @@ nd::Shape<D> facets(Values& in) {
 
 }  // namespace
 
+Shape terrain_shape(Values& in) {
+#if TUMBLE_DIMENSIONS == 2
+  if (in.flag()) {
+    std::vector<std::vector<Vec>> outlines(size_t(1 + in.below(2)), std::vector<Vec>(size_t(3 + in.below(4))));
+    for (std::vector<Vec>& outline : outlines) {
+      for (Vec& point : outline) point = in.vec(1.5f);
+    }
+    // Millions of chunks are allowed, and take their time.
+    const float size = in.number(0.5f, 2);
+    return or_nothing(Terrain::outlines(outlines, {in.maybe(size == 1e-3f ? 0.125f : size, 2)}));
+  }
+#endif
+  const GridOptions options{1 + in.below(20), 1 + in.below(3), dimensions == 3 ? 1 + in.below(2) : 1,
+                            in.each(0.125f, 0.375f)};
+  std::vector<uint8_t> cells(size_t(options.columns) * size_t(options.rows * options.layers) + (in.wild() ? 1 : 0), 1);
+  for (int holes = in.below(8); holes > 0; --holes) {
+    const auto cell = size_t(in.below(cells.size()));
+    cells[cell] = uint8_t(in.below(2) * 2);
+  }
+  return or_nothing(Terrain::grid(cells, options));
+}
+
 Shape solid_shape(Values& in) {
   const float size = in.number(0.125f, 0.625f);
-  switch (in.below(16)) {
+  switch (in.below(17)) {
+    case 16: return terrain_shape(in);
     case 0:
     case 1:
     case 2: return Shape::ball(size);
@@ -103,6 +126,8 @@ Shape changed_shape(Values& in, const Shape& shape) {
     if (in.one_in(4)) factors.x = -factors.x;
     return shape.scaled(factors);
   }
+  if (in.one_in(3))
+    return or_nothing(shape.with_holes({uint32_t(in.integer(0, 1))}, shape.heightfield_options().holes.empty()));
   const HeightRegion region{in.integer(0, 1), in.integer(0, dimensions - 2), in.integer(0, dimensions - 2)};
   return or_nothing(shape.with_heights(region, {in.number(-1, 1), in.number(-1, 1)}));
 }

@@ -94,6 +94,8 @@ class Values : public Choices {
 Shape solid_shape(Values& in);
 /// A chain, a mesh, a heightfield or a plane.
 Shape level_shape(Values& in);
+/// A grid, or in 2D outlines too.
+Shape terrain_shape(Values& in);
 Shape any_shape(Values& in);
 /// A scaled shape, or a heightfield with other heights.
 Shape changed_shape(Values& in, const Shape& shape);

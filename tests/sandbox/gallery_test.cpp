@@ -218,8 +218,58 @@ TEST(Gallery, ragdolls_3d) {
   const double energy = show.world.potential_energy();
   show.run(4);
   EXPECT_LT(show.widest_joint(), 0.03);
-  EXPECT_EQ(show.count_above(0), 88);
+  EXPECT_EQ(show.count_above(0), 99);
   EXPECT_LT(show.world.potential_energy() + show.world.kinetic_energy(), 0.6 * energy);
+  EXPECT_NEAR(show.y("walker/head"), 1.55, 0.02);
+  EXPECT_NEAR(show.x("walker/hips"), -1.5 * std::cos(2.8), 0.02);
+}
+
+TEST(Gallery, shatter_3d) {
+  Show<3> show;
+  show.run(4);
+  const auto count = [&](const char* name) {
+    return std::ranges::count(show.world.bodies(), name, &nd::Body<3>::name);
+  };
+  EXPECT_EQ(count("pane"), 60);
+  EXPECT_EQ(count("pillar"), 2);
+  EXPECT_GE(count("wall"), 2);
+  EXPECT_GT(show.x("stone"), 2);
+  EXPECT_EQ(show.count_above(-3), int(show.dynamic_bodies().size()));
+}
+
+TEST(Gallery, vehicles_3d) {
+  Show<3> show;
+  show.run(12);
+  EXPECT_EQ(show.world.vehicles()[0].gear(), 5);
+  EXPECT_NEAR(show["motorcycle"].world_vector({0, 1, 0}).y, 0.85, 0.12);
+  EXPECT_GT(show["tank"].angular_velocity().y, 0.3);
+  EXPECT_NEAR(show.x("tank"), 0, 0.3);
+}
+
+TEST(Gallery, top_down_2d) {
+  Show<2> show;
+  bool skidded = false;
+  show.run(8, [&] { skidded = skidded || show.world.vehicles()[0].wheel(0).ground.valid(); });
+  EXPECT_TRUE(skidded);
+  EXPECT_GT(show["car"].angle(), pi);
+  EXPECT_GT(show["tank"].angle(), 3);
+}
+
+TEST(Gallery, coaster_2d) {
+  Show<2> show;
+  show.run(4.5);
+  EXPECT_GT(show.x("cart"), 6);
+  EXPECT_NEAR(show["cart"].angle(), 2 * pi + 1, 1);
+  EXPECT_NEAR(show.x("rack"), -8 + 2.4, 0.02);
+  EXPECT_GT(show.y("vane"), -2.2);
+}
+
+TEST(Gallery, craters_2d) {
+  Show<2> show;
+  show.run(6);
+  EXPECT_LT(show["cliff"].bounds().max.x, 1);
+  EXPECT_EQ(show.dynamic_bodies().size(), 5U);
+  for (const nd::Body<2>& body : show.dynamic_bodies()) EXPECT_LT(body.center_of_mass().y, 3.5);
 }
 
 TEST(Gallery, wrecking_ball_3d) {

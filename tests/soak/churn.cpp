@@ -3,14 +3,33 @@
 #include "soak/soak.hpp"
 
 namespace tumble::soak {
+namespace {
+
+using namespace play::TUMBLE_PLAY;
+
+/// Digging and breaking make ever more parts and bodies, and only a bounded world can have flat memory.
+void keep_small(const Game& game) {
+  constexpr size_t most_parts = 6;
+  size_t count = 0, breakable = 0;
+  for (const Body& body : game.world->bodies()) {
+    if (!body) continue;  // A listener may have removed it.
+    for (const Collider& collider : body.colliders()) {
+      if (collider.shape().parts().size() > most_parts) collider.remove();
+    }
+    if (body.break_impulse() < infinity && ++breakable > 1) body.set_break_impulse(infinity);
+    if (++count > game.most_bodies + 2) body.remove();
+  }
+}
+
+}  // namespace
 
 template <>
 void churn<TUMBLE_DIMENSIONS>(long steps, const std::function<void(long)>& after_step) {
-  using namespace play::TUMBLE_PLAY;
   Game game(Values(uint64_t{1}));
   game.most_bodies = 6;
   for (long step = 0; step < steps; ++step) {
     game.edit();
+    keep_small(game);
     if (step % 16 == 0) game.read();
     game.world->step();
     if (step % 1000 == 0) game.check_invariants();

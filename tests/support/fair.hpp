@@ -54,7 +54,7 @@ inline std::vector<Shape> level_shapes(Random& random) {
   std::vector<uint8_t> materials((columns - 1) * std::max(rows - 1, 1));
   for (uint8_t& material : materials) material = uint8_t(random.below(3));
   const Shape field = *Shape::heightfield(heights, {0.5f, columns, 0.75f, materials});
-  return {Shape::plane(), *field.with_heights({.column = 6}, {0.4f, 0.5f, 0.4f}),
+  return {Shape::plane(), *field.with_heights({.column = 6}, {0.4f, 0.5f, 0.4f})->with_holes({30}),
           Shape::hollow_box(Vec::all(60)).scaled(vec(-1, 1, 1))};
 }
 
@@ -78,8 +78,15 @@ inline void add_fair_joints(World& world) {
       {.type = JointType::Pulley, .pulley_a = at(-15, 9), .pulley_b = at(-14, 9)}};
   if (dimensions == 3) {
     joints.push_back({.type = JointType::Ball, .cone = 0.5f, .twist = JointLimits{-1, 1}});
-    joints.push_back({.type = JointType::SixAxis, .linear = {locked_axis, {.spring = spring}, locked_axis}});
+    joints.push_back({.type = JointType::Ball,
+                      .motor = JointMotor{.max_force = 3},
+                      .cone = 1,
+                      .cone_z = 0.4f,
+                      .orientation = Rotation::from_angle(about_z(0.3f))});
   }
+  joints.push_back({.type = JointType::SixAxis, .linear = {locked_axis, {.spring = spring}}});
+  joints.push_back({.type = JointType::Path, .path = {vec(-0.8f), vec(-1.5f, 1), vec(-2.5f, 0, 1)}});
+  joints.push_back({.type = JointType::RackAndPinion, .ratio = 0.2f});
   Body last;
   double x = -4;
   for (JointOptions& options : joints) {
@@ -89,6 +96,27 @@ inline void add_fair_joints(World& world) {
     last.add_collider(cube(0.4f));
     world.add_joint(options);
   }
+}
+
+/// Terrain that has been dug, pieces, a body that is about to break, and a wind.
+inline void add_fair_rubble(World& world) {
+  const Body hill = world.add_body({.name = "hill", .type = BodyType::Static, .position = at(24, 0, -1)});
+  const Collider cells = hill.add_collider(*Terrain::grid({2}, {20, 4, dimensions == 3 ? 9 : 1, Vec::all(0.25f)}),
+                                           {.facet_materials = {"ice", "felt"}});
+  Terrain::dig(cells, Shape::ball(0.7f), {at(26, 1)});
+#if TUMBLE_DIMENSIONS == 2
+  Terrain::dig(hill.add_collider(*Terrain::outlines({{{0, 3}, {4, 3}, {2, 5}}})), Shape::ball(0.5f), {at(26, 5)});
+#endif
+  for (const double x : {25.0, 27.0}) {
+    const Body pot = world.add_body(
+        {.name = "pot", .position = at(x, 1.8), .dominance = 1, .break_impulse = 0.2f, .break_pieces = 3});
+    pot.add_collider(cube(0.5f), {.mass = 0.5f});
+    if (x < 26) shatter(pot, pot.position(), {.pieces = 4});
+  }
+  world.add_force({.type = ForceType::Wind,
+                   .region = Bounds{at(24, 0, -9), at(29, 9, 9)},
+                   .wind = vec(1),
+                   .lift_coefficient = 0.5f});
 }
 
 /// Returns the shapes of its level.
@@ -122,11 +150,12 @@ inline std::vector<Shape> build_fair(World& world) {
   world.add_force({.type = ForceType::Buoyancy, .region = Bounds{at(12, -infinity, -9), at(16, 9, 9)}, .level = 1});
   world.add_force({.bodies = {{world.find_body("loose")}}, .force = vec(0.2f)});
   world.add_character({.position = at(0, 1.5), .wanted_velocity = vec(1)});
-#if TUMBLE_DIMENSIONS == 3
-  const Body chassis = world.add_body({.position = {5, 1, 8}});
-  chassis.add_collider(Shape::box({1.8f, 0.6f, 4}), {.density = 200});
-  world.add_vehicle({.chassis = chassis, .controls = {.throttle = 0.3f, .steering = 1}});
-#endif
+  const Body chassis =
+      world.add_body({.position = dimensions == 3 ? at(5, 1, 8) : at(0, 20), .gravity_scale = dimensions - 2.0f});
+  chassis.add_collider(Shape::box(vec(1.8f, 0.6f, 4)), {.density = 200});
+  world.add_vehicle(
+      {.chassis = chassis, .controls = {.throttle = 0.3f, .steering = 1}, .engine = EngineOptions{}, .axle_bias = 2});
+  add_fair_rubble(world);
   return level;
 }
 
@@ -156,6 +185,8 @@ inline std::vector<uint64_t> outcome_of(const BasicWorld& world) {
     words.insert(words.end(), {event.a.id(), event.b.id(), uint64_t(event.phase)});
   for (const SleepEvent& event : events.sleeps) words.insert(words.end(), {event.body.id(), uint64_t(event.state)});
   for (const JointBreakEvent& event : events.joint_breaks) words.push_back(event.joint.id());
+  for (const BodyBreakEvent& event : events.body_breaks)
+    words.insert(words.end(), {event.body.id(), event.pieces.size()});
   return words;
 }
 

@@ -24,6 +24,8 @@ inline Body add_weight(World& world, const Position& position = {}, float mass =
   return world.add_body({.position = position, .mass = mass, .inertia = even_inertia(moment)});
 }
 
+inline float size_of(float angular) { return std::abs(angular); }
+inline float size_of(const nd::Vec<3>& angular) { return length(angular); }
 inline float spin_of(const Body& body) { return z_of(body.angular_velocity()); }
 inline float distance(const Position& from, const Position& to) { return length(to - from); }
 inline float anchor_gap(const Joint& joint) { return distance(joint.pose_a().position, joint.pose_b().position); }

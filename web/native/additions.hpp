@@ -28,6 +28,8 @@ std::vector<std::optional<Hit<D>>> cast_rays(const BasicWorld<D>& self, List<Ray
 /// Those of `events()` that the last step gave. In an `afterStep` listener, this shows each event once.
 Events<D> step_events(const BasicWorld<D>& self);
 
+inline size_t body_break_count(const World<D>& self) { return self.events().body_breaks.size(); }
+
 /// Leaves on the wire a count, and then the index, generation, serial and pose of each body.
 void write_moved_poses(const World<D>& self, bool interpolated);
 

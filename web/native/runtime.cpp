@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <new>
+#include <string>
 
 #include "host.hpp"
 
@@ -46,6 +47,19 @@ int __cxa_atexit(void (* /*function*/)(void*), void* /*argument*/, void* /*libra
 }  // extern "C"
 
 void std::__libcpp_verbose_abort(const char* /*format*/, ...) { abort(); }
+
+// Compiled here, it is optimised for size with the rest.
+template class std::basic_string<char>;
+
+// The library's are quick, and have tables.
+std::string std::to_string(unsigned long value) {
+  std::string digits = value < 10 ? std::string() : to_string(value / 10);
+  return digits += char('0' + value % 10);
+}
+std::string std::to_string(unsigned value) { return to_string(static_cast<unsigned long>(value)); }
+std::string std::to_string(int value) {
+  return value < 0 ? "-" + to_string(-unsigned(value)) : to_string(unsigned(value));
+}
 
 void* operator new(size_t size) { return aligned_alloc(alignof(std::max_align_t), size); }
 void* operator new[](size_t size) { return operator new(size); }

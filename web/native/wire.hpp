@@ -109,6 +109,10 @@ void push_box(const T& value) {
 }
 inline void push(const Snapshot<D>& value) { push_box(value); }
 inline void pull(Snapshot<D>& value) { value = boxed<Snapshot<D>>(); }
+inline void push(const Ragdoll<D>& value) {
+  push(static_cast<void*>(value && host().refused == 0 ? box(value) : nullptr));
+  put(0);
+}
 inline void push(const SceneFile& value) { push_box(value); }
 inline void push(const Scene<D>& value) { push_box(value); }
 inline void pull(std::optional<Scene<D>>& value) {
@@ -267,6 +271,7 @@ inline JointOptions<D> present_options(const Joint<D>& self) {
   options.frame_a.reset();
   options.frame_b.reset();
   options.suspension_axis.reset();
+  options.rack_axis.reset();
   return options;
 }
 

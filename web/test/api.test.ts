@@ -246,5 +246,5 @@ test("a vehicle drives", () => {
   expect(car.speed).toBeGreaterThan(3);
   expect(car.wheel(0).ground?.body.name).toBe("floor");
   car.controls = { brake: 1 };
-  expect(car.controls).toEqual({ throttle: 0, steering: 0, brake: 1, handbrake: 0 });
+  expect(car.controls).toEqual({ throttle: 0, steering: 0, brake: 1, handbrake: 0, clutch: 0, gear: 0 });
 });

@@ -25,6 +25,7 @@ const inPlaceOf: Readonly<Record<string, string>> = {
   SensorListener: "WorldEvents",
   SleepListener: "WorldEvents",
   JointBreakListener: "WorldEvents",
+  BodyBreakListener: "WorldEvents",
   PairEvent: "SensorEvent",
   SvgDrawer: "drawSvg",
   Id: "Handle::id",
@@ -47,6 +48,8 @@ const ownersInPlaceOf: Readonly<Record<string, string>> = {
 };
 /** The headers declare these for both dimensions at once, with the members of 3D. */
 const spatial = /^(Vec::z|Position::z|Rotation::|Tensor)/;
+/** And this, which only a function of 2D takes. */
+const planar = "OutlineOptions";
 
 const folders = [join(checkout, "include"), join(checkout, "io/include")];
 const headers = folders
@@ -113,7 +116,7 @@ test.each([2, 3])("the package has all of the C++ API in %iD", (dimensions) => {
     const owner = declaration.key.replace(/::.*/, "");
     const only =
       ("only" in declaration ? declaration.only : undefined) ??
-      (only3d.has(owner) || spatial.test(declaration.key) ? 3 : dimensions);
+      (only3d.has(owner) || spatial.test(declaration.key) ? 3 : owner === planar ? 2 : dimensions);
     return only === dimensions && !isExempt(declaration.key) && !isExempt(owner);
   });
   expect(wanted.length).toBeGreaterThan(700);

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 
 import { describe, expect, test } from "vitest";
 
-import { featuresOf } from "../tools/layout.js";
+import { features } from "../tools/layout.js";
 import { project } from "./support/places.js";
 
 /** A floor, a pile under a heavy load, a fast ball and a sensor: all that a step does without any extra. */
@@ -58,6 +58,26 @@ const uses: Readonly<Record<string, string>> = {
   characters: "world.addCharacter({ position: v(-2, 1), wantedVelocity: v(3) });",
   vehicles:
     "world.addVehicle({ chassis: put(Shape.box(v(2, 0.5, 4)), { position: v(9, 1) }), controls: { throttle: 1 } });",
+  drivetrain: `
+    for (const [place, type] of ["car", "tracked", "motorcycle"].entries()) {
+      const chassis = put(Shape.box(v(2, 0.5, 4)), { position: v(9 + 9 * place, 1) });
+      world.addVehicle({ chassis, type, engine: {}, axleBias: 2, controls: { throttle: 1, steering: 1 } });
+    }`,
+  ragdolls: `
+    const doll = world.addRagdoll({ position: v(9, 2), bones: [{}, { parent: 0, position: v(0, 1), length: 1 }] });
+    doll.drive({ frame: { position: v(9, 3) } });`,
+  paths: `
+    const rail = world.addJoint({ type: "path", b: put(cube, { position: v(9, 5) }), path: [v(9, 5), v(11, 3), v(14, 4)] });
+    run();
+    seen.push(rail.offset, rail.options().path.length);`,
+  wind: `
+    world.addForce({ type: "wind", wind: v(9) });
+    world.explode({ position: v(-2), radius: 5, impulsePerArea: 3 });`,
+  destruction: `
+    const hill = put(extra.Terrain.grid([1], { columns: 9, rows: 2 }), { type: "static", position: v(7, 0, -0.5) });
+    extra.Terrain.dig(hill.colliders()[0], Shape.ball(1), { position: v(11, 2) });
+    put(cube, { position: v(9, 3), breakImpulse: 1 });
+    seen.push(extra.shatter(put(cube, { position: v(13, 3) }), v(13, 3)).length);`,
   portable: "run(); world.restore(extra.fromBytes(extra.toBytes(world.snapshot())));",
   draw: "run(); seen.push(extra.drawSvg(world).length);",
   ballistics: "seen.push(extra.predictTrajectory(world, { body: { position: v(0, 20) } }).time);",
@@ -76,10 +96,10 @@ describe.each(["2d", "3d"])("%s", (dimension) => {
       `import * as tumble from "${base}"; import * as extra from "~/${entry}"; ${more}
       await tumble.init(); ${stage} ${uses[entry] ?? ""} ${ending}`,
     );
-  const entries = Object.keys(uses).filter((entry) => entry !== "vehicles" || dimension === "3d");
+  const entries = Object.keys(uses);
 
   test("every entry that brings only code is tried", () => {
-    expect(entries).toEqual(expect.arrayContaining(featuresOf(dimension)));
+    expect(entries).toEqual(expect.arrayContaining(features));
   });
 
   test.each(entries)("%s on the lean entry, on the main one, and without SIMD", (entry) => {
@@ -111,7 +131,7 @@ describe.each(["2d", "3d"])("%s", (dimension) => {
     expect(["~", "~/lean", "~/all"].map((entry) => filesOf(entry, true))).toEqual([
       "full",
       "dynamics",
-      "full ballistics portable draw scene",
+      `full drivetrain ragdolls paths wind destruction ballistics portable draw ${dimension === "2d" ? "vehicles " : ""}scene`,
     ]);
     expect(["~", "~/collision", "~/all"].map((entry) => filesOf(entry, false))).toEqual([
       "scalar",
@@ -125,6 +145,21 @@ describe.each(["2d", "3d"])("%s", (dimension) => {
       `import * as tumble from "~/collision"; ${first} await tumble.init(); ${stage}
       await import("~"); await tumble.init(); ${uses.shapes ?? ""} ${uses.queries ?? ""} ${ending}`;
     expect(output(dimension, program(""))).toBe(output(dimension, program('import "~";')));
+  });
+
+  test("an option whose entry is missing names it", () => {
+    const calls = {
+      destruction: "world.addBody({ breakImpulse: 1 })",
+      paths: 'world.addJoint({ type: "path", b: pile[0] })',
+      wind: 'world.addForce({ type: "wind" })',
+      drivetrain: "world.addVehicle({ chassis: pile[0], engine: {} })",
+      ragdolls: "world.addRagdoll({ bones: [] })",
+    };
+    const tries = Object.values(calls).map((call) => `try { ${call}; } catch (error) { console.log(error.message); }`);
+    const program = `import * as tumble from "~"; import "~/vehicles"; await tumble.init(); ${stage} ${tries.join("")}`;
+    expect(output(dimension, program).trim().split("\n")).toEqual(
+      Object.keys(calls).map((entry): unknown => expect.stringContaining(`${dimension}/${entry}"`)),
+    );
   });
 
   test("a call whose entry is missing names it, and the world goes on", () => {

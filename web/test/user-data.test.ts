@@ -1,5 +1,6 @@
 // Handles keep their identity and their user data through removals and restores.
 import type { Body } from "tumble-physics/3d";
+import type * as Destruction from "tumble-physics/3d/destruction";
 import type * as Portable from "tumble-physics/3d/portable";
 import type * as Scenes from "tumble-physics/3d/scene";
 import { describe, expect, test, vi } from "vitest";
@@ -18,6 +19,37 @@ describe.each(engines)("%s", (_name, engine) => {
     world.step();
     expect(ended).toContain(ball);
     expect(ball.userData).toBe("gone");
+  });
+
+  test("pieces, loose terrain and a ragdoll's bodies get user data", async () => {
+    const { slice, Terrain } = await load<typeof Destruction>(engine, "destruction");
+    await load(engine, "ragdolls");
+    const { world } = floored(engine);
+    const dataOf = (body: Body): unknown[] => [body.userData, body.colliders()[0]?.userData];
+    const pot = (x: number, breakImpulse = Infinity): Body =>
+      world
+        .addBody({ position: v(x, 2), breakImpulse, userData: "pot" })
+        .addCollider(engine.Shape.ball(0.5), { userData: "clay" }).body;
+    expect(slice(pot(0), v(0, 2), v(1)).map(({ body }) => dataOf(body))).toEqual([
+      ["pot", "clay"],
+      ["pot", "clay"],
+    ]);
+
+    const heard: unknown[] = [];
+    pot(5, 0.5).on("bodyBreak", ({ pieces }) => heard.push(...pieces.map(({ body }) => body.userData)));
+    pot(10, 0.5);
+    run(world, 60);
+    expect(heard).toEqual(Array(12).fill("pot"));
+    expect(world.bodies().filter((body) => body.userData === "pot")).toHaveLength(26);
+
+    const hill = world
+      .addBody({ type: "static", userData: "hill" })
+      .addCollider(Terrain.grid([1], { columns: 9, rows: 1 }), { userData: "rock" });
+    expect(Terrain.setCells(hill, { x: 6 }, [0], { dropLoose: true }).loose.map(dataOf)).toEqual([["hill", "rock"]]);
+
+    const options = { name: "doll", bones: [{ length: 1 }], userData: "guard", collider: { userData: "flesh" } };
+    expect(world.findRagdoll(options)).toBeNull();
+    expect(world.addRagdoll(options).bodies().map(dataOf)).toEqual([["guard", "flesh"]]);
   });
 
   test("handles, listeners and user data come back with a restore", () => {

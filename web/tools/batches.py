@@ -38,8 +38,7 @@ FLAGS = [
 ]
 ENGINE = ["-flto", "-fno-exceptions", "-fno-rtti", "-DTUMBLE_SAME_FLAGS"]
 SIMD = ["-msimd128"]
-FAST = ["-O2", "-fno-slp-vectorize", "-fno-vectorize", "-fno-unroll-loops"]
-BRISK = ["-Os", *FAST[1:]]
+BRISK = ["-Os", "-fno-slp-vectorize", "-fno-vectorize", "-fno-unroll-loops"]
 # LLVM takes a call to be dearer than it is here, and would inline too much.
 SMALL = ["-Oz", "-mllvm", "-inline-call-penalty=0", "-mllvm", "-inline-threshold=0"]
 SCALAR = [*SMALL, "-DTUMBLE_WANTS_SCALAR"]
@@ -96,7 +95,7 @@ def engine_batches(dimension: str) -> dict[str, Batch]:
     batches["simd_only"] = choosers, SMALL
     batches["scalar_too"] = choosers, SCALAR
     for file in kernels:
-        batches[f"wide_{file.stem}"] = [file], [*FAST, "-fno-strict-aliasing", "-DTUMBLE_KERNELS_WASM"]
+        batches[f"wide_{file.stem}"] = [file], [*BRISK, "-fno-strict-aliasing", "-DTUMBLE_KERNELS_WASM"]
     plain = {f"plain_{name}": (files, SCALAR) for name, files in (groups | {"choosers": choosers}).items()}
     for file in kernels:
         plain[f"plain_kernels_{file.stem}"] = [file], ["-Os", "-fno-strict-aliasing", "-DTUMBLE_KERNELS_SCALAR"]

@@ -6,7 +6,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { build, type BuildOptions, type Plugin, transform } from "esbuild";
 
 import * as flavours from "./flavours.js";
-import { entriesOf, featuresOf, filesOf, foldersOf } from "./layout.js";
+import { entriesOf, features, filesOf, foldersOf, lateModules } from "./layout.js";
 
 /** The folders of a dimension count as one, as `rootDirs` has it for the compiler. */
 function asOneFolder(folders: readonly string[]): Plugin {
@@ -50,9 +50,14 @@ function wrap(dimension: string, entry: string, flavour: flavours.Flavour, tag: 
     // All that every program needs then goes into one file, which gzip does more for than for several.
     'import "./core.js";',
     'import { fromBase64, offer } from "./loader.js";',
+    ...Object.entries(lateModules)
+      .filter(([, parts]) => parts.some((part) => files.includes(part)))
+      .map(([module]) => `import "./${module}-calls.js";`),
+    // Likewise for what only those with dynamics share.
+    files.some((file) => ["destruction", "ragdolls"].includes(file)) ? 'import "./world.js";' : "",
     flavour.prelude(files),
     `offer({ ${files.map((file, index) => `"${file}": ${flavour.place(file, index)}`).join(", ")} });`,
-    featuresOf(dimension).includes(entry) ? "" : `export * from "./${entry}.js";`,
+    features.includes(entry) ? "" : `export * from "./${entry}.js";`,
   ];
   writeFileSync(path, lines.join("\n"));
   return path;
@@ -115,7 +120,7 @@ function declare(dimension: string): void {
   execFileSync("tsc", ["-p", `src/tsconfig.${dimension}.json`, ...flags], { stdio: "inherit" });
   for (const file of readdirSync(staging, { recursive: true, encoding: "utf8" }))
     if (file.endsWith(".d.ts")) copyFileSync(join(staging, file), `dist/${dimension}/${basename(file)}`);
-  for (const feature of featuresOf(dimension)) writeFileSync(`dist/${dimension}/${feature}.d.ts`, "export {};\n");
+  for (const feature of features) writeFileSync(`dist/${dimension}/${feature}.d.ts`, "export {};\n");
 }
 
 rmSync("dist", { recursive: true, force: true });

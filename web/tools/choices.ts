@@ -13,7 +13,7 @@ export const exempt: Readonly<Record<string, ReadonlySet<string>>> = {
   "it runs on one thread, with one instruction set": keys(`
     JobSystem Simd is_supported to_string ${members("WorldOptions", "threads jobs simd")} CollisionWorldOptions::simd`),
   "it has its own heap": keys("Allocator set_allocator"),
-  "it has no file system": keys("SceneFile::read save_scene"),
+  "it has no file system": keys("SceneFile::read save_scene read_obj"),
   "errors are thrown": keys(`
     Error Result Misuse ErrorHandler Shape::error ${members("BasicWorld", "error_handler set_error_handler")}
     WorldOptions::on_error CollisionWorldOptions::on_error`),
@@ -30,13 +30,18 @@ export const byHand = keys(`
 /** Calls and types that only the code in src/ uses. */
 export const hidden = keys(`
   Native Opened DrawCalls Listener StepListenOptions
-  ${members("World", "snapshot restore stats")} ${members("CollisionWorld", "snapshot restore")}
+  body_break_count ${members("World", "snapshot restore stats")} ${members("CollisionWorld", "snapshot restore")}
   new_world new_collision_world write_moved_poses draw_through open_world open_collision_world add_scene_with_files`);
 
 /** Each module of generated TypeScript, with the headers and the names that go there. The rest go to "collision". */
 export const modules: Readonly<Record<string, ReadonlySet<string>>> = {
-  dynamics: keys(`
-    character.hpp force.hpp joint.hpp vehicle.hpp World WorldOptions Stats Stage Hooks new_world write_moved_poses`),
+  vehicles: keys(`vehicle.hpp ${members("World", "add_vehicle vehicle vehicles")}`),
+  ragdolls: keys(`ragdoll.hpp ${members("World", "add_ragdoll find_ragdoll")}`),
+  addons: keys(`
+    character.hpp force.hpp joint.hpp ${members("World", "add_joint joint joints add_force force forces explode")}
+    ${members("World", "add_character character character_of characters")}`),
+  dynamics: keys("World WorldOptions Stats Stage Hooks new_world write_moved_poses body_break_count"),
+  destruction: keys("destruction.hpp"),
   ballistics: keys("ballistics.hpp"),
   portable: keys("portable.hpp"),
   draw: keys("debug_draw.hpp DrawCalls draw_through draw_svg"),
@@ -56,6 +61,7 @@ export const elsewhere: Readonly<Record<string, ReadonlySet<string>>> = {
   collision: keys(members("Body", bodyAsFrame)),
   dynamics: keys(`
     ${members("BasicWorld", "set_material materials set_material_pair material_pairs")}
+    ${members("Collider", "mass set_mass")}
     ${members("Collider", "density set_density friction set_friction restitution set_restitution mass_properties")}
     ${members("Collider", "rolling_resistance set_rolling_resistance material set_material")}
     ${members("Collider", "surface_velocity set_surface_velocity hooks set_hooks")}
@@ -63,13 +69,18 @@ export const elsewhere: Readonly<Record<string, ReadonlySet<string>>> = {
   joints: keys(`Joint ${members("World", "add_joint joint joints")}`),
   characters: keys(`Character ${members("World", "add_character character character_of characters")}`),
   vehicles: keys(`Vehicle ${members("World", "add_vehicle vehicle vehicles")}`),
+  ragdolls: keys(`Ragdoll ${members("World", "add_ragdoll find_ragdoll")}`),
+  destruction: keys("Body::set_break_impulse"),
+  drivetrain: new Set(),
+  paths: new Set(),
+  wind: new Set(),
   forces: keys(`Force ${members("World", "add_force force forces explode")}`),
   snapshots: keys(`Snapshot ${members("World", "snapshot restore")} ${members("CollisionWorld", "snapshot restore")}`),
   shapes: keys(
     members(
       "Shape",
-      `segment chain mesh heightfield hollow_box compound scaled with_heights points holes edges triangles parts heights
-      chain_options mesh_options heightfield_options polygon_options`,
+      `segment chain mesh heightfield hollow_box compound scaled with_heights with_holes points holes edges triangles parts
+      heights chain_options mesh_options heightfield_options polygon_options`,
     ),
   ),
   queries: keys(`
@@ -78,14 +89,28 @@ export const elsewhere: Readonly<Record<string, ReadonlySet<string>>> = {
   decompose: keys("Shape::polygon Shape::decomposed"),
 };
 
+/** Options whose code a step would miss, with the part that has it and the test of a value that needs it. */
+export const gated: Readonly<Record<string, readonly [part: string, test: string]>> = {
+  "BodyOptions::break_impulse": ["destruction", "value !== Infinity"],
+  "VehicleOptions::engine": ["drivetrain", "value"],
+  "VehicleOptions::type": ["drivetrain", 'value !== "car"'],
+  "VehicleOptions::axle_bias": ["drivetrain", "value !== 1"],
+  "VehicleOptions::center_bias": ["drivetrain", "value !== 1"],
+  "JointOptions::type": ["paths", 'value === "path"'],
+  "ForceOptions::type": ["wind", 'value === "wind"'],
+  "Explosion::impulse_per_area": ["wind", "value"],
+};
+
 /** The parts that a program without dynamics has no use for. */
-export const needDynamics = ["dynamics", "joints", "characters", "vehicles", "forces", "ballistics"];
+export const needDynamics = [
+  ...keys("dynamics joints characters vehicles ragdolls destruction drivetrain paths wind forces ballistics"),
+];
 
 /** Handles, in the order of their kinds in src/world/handle.ts. */
 export const handles = ["Listener", "Body", "Collider", "Joint", "Character", "Vehicle", "Force"];
 export const worlds = ["BasicWorld", "CollisionWorld", "World"];
 /** Values that live in the heap until the garbage collector takes their wrappers. */
-export const owned = ["Shape", "Snapshot", "SceneFile", "Scene"];
+export const owned = ["Shape", "Ragdoll", "Snapshot", "SceneFile", "Scene"];
 
 /** The class in src/ that a generated class extends, where it is not the usual one for its kind. */
 export const bases: Readonly<Record<string, string>> = {
@@ -98,9 +123,7 @@ export const bases: Readonly<Record<string, string>> = {
   BasicWorld: "WorldCore",
 };
 
-export const only3d = keys(
-  "Vehicle VehicleOptions VehicleControls WheelOptions WheelState DecomposeOptions ScreenPoint rotation_from_axis_angle",
-);
+export const only3d = keys("DecomposeOptions ScreenPoint rotation_from_axis_angle parse_obj");
 
 /** Readers that do enough work, or give so much, that they stay methods. The others become properties. */
 export const stayMethods = /^(\w*options|stats|hash|snapshot|\w+_energy|momentum)$/;
@@ -119,7 +142,17 @@ export const firstFieldFillable = keys("Vehicle::wheel");
 
 /** Calls after which `Sync` looks for bodies and wheels that are gone. */
 export const removing = keys(`
-  Body::remove Character::remove Vehicle::remove Vehicle::set_options Scene::unload Scene::apply_actions`);
+  slice shatter Ragdoll::remove Body::remove Character::remove Vehicle::remove Vehicle::set_options Scene::unload Scene::apply_actions`);
+
+/** Calls whose new bodies take the `userData` of what they are made from, and the function in src/ that sees to it. */
+export const inheriting: Readonly<Record<string, string>> = {
+  slice: "inheritPieces",
+  shatter: "inheritPieces",
+  "Terrain::dig": "inheritLoose",
+  "Terrain::build": "inheritLoose",
+  "Terrain::set_cells": "inheritLoose",
+  "World::add_ragdoll": "tagBodies",
+};
 
 /** Makers of small shapes, which give the same object again for the same arguments. */
 export const remembered = keys(members("Shape", "ball box capsule cylinder cone particle plane"));
@@ -128,7 +161,8 @@ export const remembered = keys(members("Shape", "ball box capsule cylinder cone 
 export const required = keys(`
   Bounds Tensor ContactSettings ${members("Ray", "origin direction")} ${members("ShapeCast", "shape direction")}
   ShapePart::shape JointOptions::b VehicleOptions::chassis ${members("Color", "r g b")} DrawCalls::segment
-  ${members("ScreenPoint", "x y")} ${members("Explosion", "position radius impulse")} ${members("AimOptions", "from to")}`);
+  ${members("ScreenPoint", "x y")} ${members("Explosion", "position radius")}
+  RagdollOptions::bones GridOptions::columns GridOptions::rows ${members("AimOptions", "from to")}`);
 
 /** Counts, which are numbers. Any other 64 bits are a bigint. */
 export const counts = /^(step|step_count)$/;
@@ -162,6 +196,8 @@ export const rewordings: readonly (readonly [RegExp, string])[] = [
   [/, on the thread that steps| on the caller's thread,/, ""],
   [/; nor has a shape with an error/, ""],
   [/ It is 0 for a shape that cannot be used\./, ""],
+  [/gives no ragdoll/, "throws"],
+  [/, or none(?=\. It goes by|\.$)/, ", or null"],
   [/Nothing if they/, "Null if they"],
   [/Draw it at `chassis[^`]*`/, "`Sync.followWheel` draws it"],
 ];

@@ -2,6 +2,7 @@
 import * as choices from "./choices.js";
 import { argument, type CppType } from "./cpp-type.js";
 import type { Field, Parameter, Structure } from "./headers.js";
+import { largeExtrasOf } from "./layout.js";
 import { type Binding, camel, isClass, isQuestion, moduleOf, type Plan } from "./plan.js";
 import { nameOf, Types, valueName } from "./ts-types.js";
 
@@ -64,9 +65,11 @@ export class ModuleWriter {
 
   /** A handle's own methods say nothing, since whatever gave the handle needed the same entry. */
   private needs(key: string): string {
-    const part = Object.entries(choices.elsewhere).find(([, keys]) => keys.has(key))?.[0] ?? "dynamics";
+    const part =
+      choices.gated[key]?.[0] ?? Object.entries(choices.elsewhere).find(([, keys]) => keys.has(key))?.[0] ?? "dynamics";
     if (part === "dynamics" || part === "collision" || choices.alsoInMain.has(key)) return "";
-    return ` With the entry \`lean\`, it needs \`import "tumble-physics/${this.plan.dimensions}d/${part}"\`.`;
+    const when = largeExtrasOf(`${this.plan.dimensions}d`).includes(part) ? "It" : "With the entry `lean`, it";
+    return ` ${when} ${key in choices.gated ? "may need" : "needs"} \`import "tumble-physics/${this.plan.dimensions}d/${part}"\`.`;
   }
 
   private declarations(): string[] {
@@ -112,7 +115,11 @@ export class ModuleWriter {
     const make = (name: string): void => {
       const struct = this.plan.struct(name);
       if (!struct || made.has(name)) return;
-      const fields = struct.fields.map((field) => `${camel(field.name)}: ${this.types.codec(field.type, field.name)}`);
+      const fields = struct.fields.map((field) => {
+        const [part, test] = choices.gated[field.key] ?? [];
+        const codec = this.types.codec(field.type, field.name);
+        return `${camel(field.name)}: ${part ? `/* @__PURE__ */ gated(${codec}, "${part}", (value) => ${test ?? ""})` : codec}`;
+      });
       for (const other of [...given, ...got]) {
         const inner = this.plan.struct(other);
         if (inner && other !== name && new RegExp(`\\b${valueName(nameOf(inner))}Codec`).test(fields.join()))
@@ -147,12 +154,15 @@ export class ModuleWriter {
     const name = group[0]?.owner;
     const overloads = groupBy(group, (binding) => binding.name);
     if (name === undefined) return overloads.map((same) => this.callable(same, "export function ")).join("\n\n");
+    if (name === "World" && this.module !== "dynamics") return group.map((one) => this.lateMethod(one)).join("\n");
     const structure = this.plan.api.structures.get(name);
     if (!structure || !isClass(name)) {
       const about = structure ? `Makes a \`${name}\`.` : "Functions that give the same bits on every machine.";
       return `/** ${about} */\nexport const ${name} = {\n${overloads.map((same) => this.callable(same, "")).join(",\n")}\n};`;
     }
     const members = overloads.map((same) => this.member(same, group));
+    const late = this.plan.bindings.filter((binding) => binding.owner === name && binding.module !== this.module);
+    members.push(...late.map((binding) => this.stub(binding)));
     const kind = choices.handles.indexOf(name);
     if (kind >= 0 && this.module !== "collision")
       members.unshift("/** The world that it belongs to. */\ndeclare readonly world: World;");
@@ -163,6 +173,18 @@ export class ModuleWriter {
       : `class ${name}`;
     const registration = kind >= 0 ? `\nhandleClasses[${kind}] = ["${name}", ${name}];` : "";
     return `${this.doc(structure)}export ${head} extends ${base} {\n${members.join("\n")}\n}${registration}`;
+  }
+
+  /** A method of the world whose codecs come with another module, so that a program pays only for what it imports. */
+  private stub(binding: Binding): string {
+    const values = [binding.index, "this", ...binding.parameters.map(({ name }) => camel(name))].join(", ");
+    const head = `${camel(binding.name)}(${this.parameters(binding)}): ${this.result(binding)}`;
+    return `${this.doc(binding)}${head} { return callLate(${values}); }`;
+  }
+
+  private lateMethod(binding: Binding): string {
+    const parameters = ["this: World", this.parameters(binding)].filter(Boolean).join(", ");
+    return `lateMethods[${binding.index}] = function (${parameters}): unknown { return ${this.call(binding)}; };`;
   }
 
   private isProperty(binding: Binding): boolean {
@@ -180,7 +202,7 @@ export class ModuleWriter {
     if (!this.isProperty(first))
       return this.callable(same, first.form === "static" ? "static " : "") + this.firstFieldFiller(first);
     const name = camel(first.name);
-    const guard = name === "valid" ? "!this.world.disposed && " : "";
+    const guard = name === "valid" && choices.handles.includes(first.owner ?? "") ? "!this.world.disposed && " : "";
     const property = `${this.doc(first)}get ${name}(): ${this.propertyType(first)} { return ${guard}${this.call(first)}; }`;
     const scalar = this.plan.dimensions === 2 && /Rotation|Angular/.test(first.result.name);
     if (!choices.fillable.test(first.key) || scalar) return property;
@@ -214,7 +236,7 @@ export class ModuleWriter {
 
   private parameters(binding: Binding): string {
     const declare = ({ name, type, fallback }: Parameter): string => {
-      const raw = binding.key === "SceneFile::parse" && name === "text" ? " | Uint8Array" : "";
+      const raw = ["SceneFile::parse", "parse_obj"].includes(binding.key) && name === "text" ? " | Uint8Array" : "";
       const given = this.types.type(type, "given", name);
       const partial = binding.name === "set_options" ? `Partial<${given}>` : given;
       return `${camel(name)}${fallback === undefined ? "" : "?"}: ${partial}${raw}`;
@@ -224,7 +246,7 @@ export class ModuleWriter {
 
   private result(binding: Binding): string {
     const found = choices.handles.includes(binding.result.name) && !binding.name.startsWith("add_");
-    const nullable = found && /\bnull\b/i.test(binding.doc);
+    const nullable = (found && /\bnull\b/i.test(binding.doc)) || binding.name === "find_ragdoll";
     return this.types.type(binding.result, "got", binding.name) + (nullable ? " | null" : "");
   }
 
@@ -246,6 +268,9 @@ export class ModuleWriter {
     if (choices.remembered.has(binding.key))
       return `remembered([${[binding.index, ...names].join(", ")}], () => ${call})`;
     const noted = choices.removing.has(binding.key) ? `noteRemoval(), ${call}` : call;
+    const inherit = choices.inheriting[binding.key];
+    if (inherit) return `${inherit}((${noted}), ${names[0] ?? ""})`;
+    if (binding.result.name === "Ragdoll") return call;
     if (this.hasUserData(binding.result.name)) return `withUserData(${call}, this)`;
     const options = names[binding.parameters.findIndex(({ type }) => this.hasUserData(type.name))];
     if (options === undefined) return noted === call ? call : `(${noted})`;

@@ -8,14 +8,27 @@ export const foldersOf = (dimension: string): string[] => [
 ];
 
 /** The entries that export nothing, and bring the code of some calls to `lean`. */
-export const featuresOf = (dimension: string): string[] => [
+export const features = [
   ...["joints", "shapes", "decompose", "queries", "snapshots", "forces", "characters"],
-  ...(dimension === "3d" ? ["vehicles"] : []),
+  ...["vehicles", "drivetrain", "ragdolls", "paths", "wind"],
+];
+
+/** The modules that add methods to the world, and the parts that each comes with. */
+export const lateModules = {
+  addons: ["joints", "characters", "forces"],
+  vehicles: ["vehicles"],
+  ragdolls: ["ragdolls"],
+};
+
+/** The parts that the main entry does without. */
+export const largeExtrasOf = (dimension: string): string[] => [
+  ...["drivetrain", "ragdolls", "paths", "wind", "destruction", "ballistics", "portable", "draw"],
+  ...(dimension === "2d" ? ["vehicles"] : []),
 ];
 
 export const entriesOf = (dimension: string): string[] => [
-  ...["index", "lean", "collision", "all", ...featuresOf(dimension)],
-  ...["math", "sync", "ballistics", "draw", "scene", "portable", "import"],
+  ...["index", "lean", "collision", "all", ...features],
+  ...["math", "sync", "destruction", "ballistics", "draw", "scene", "portable", "import"],
   ...(dimension === "2d" ? ["canvas"] : ["three"]),
 ];
 
@@ -25,16 +38,31 @@ const withoutDynamics = ["shapes", "decompose", "queries", "snapshots", "portabl
 /** The WebAssembly files that an entry may need, without their ending. src/wire/loader.ts picks among them. */
 export function filesOf(dimension: string, entry: string): string[] {
   // A world that is read from a file or from bytes may hold anything.
-  const contents = featuresOf(dimension).filter((feature) => !["decompose", "queries", "snapshots"].includes(feature));
+  const contents = [
+    "joints",
+    "shapes",
+    "forces",
+    "characters",
+    "vehicles",
+    "drivetrain",
+    "paths",
+    "wind",
+    "destruction",
+  ];
   const parts: Partial<Record<string, string[]>> = {
     index: ["full", "scalar"],
     lean: ["dynamics", "scalar"],
     collision: ["collision", "scalar"],
-    all: ["full", "scalar", "ballistics", "draw", "portable", "scene", "scene-scalar"],
+    all: ["full", "scalar", ...largeExtrasOf(dimension), "scene", "scene-scalar"],
     decompose: ["decompose", "shapes"],
+    drivetrain: ["drivetrain", "vehicles"],
+    ragdolls: ["ragdolls", "joints"],
+    paths: ["paths", "joints"],
+    wind: ["wind", "forces"],
+    destruction: ["destruction", "shapes"],
     portable: ["portable", "snapshots", ...contents],
-    scene: ["scene", "scene-scalar", ...contents],
-    import: ["import", ...(dimension === "3d" ? ["draco"] : []), "scene", "scene-scalar", ...contents],
+    scene: ["scene", "scene-scalar", "ragdolls", ...contents],
+    import: ["import", ...(dimension === "3d" ? ["draco"] : []), "scene", "scene-scalar", "ragdolls", ...contents],
     canvas: ["draw"],
     three: ["draw"],
     math: [],

@@ -35,9 +35,6 @@ STACK_BYTES = 384 << 10
 
 JOINT_SETS = ("LoopJoints", "CarriedGears", "DirectJoints", "TreeJoints")
 
-# The extras that the main entry does without. It has the others in one file with the base.
-LARGE_EXTRAS = ("ballistics", "portable", "draw")
-
 # What a base exports besides its calls.
 SERVICE = ["reserve", "glance", "destroy", "serve", "__wasm_call_ctors"]
 # What no call reaches until a part has been used, and others therefore leave out: functions, and tables of kernels. The
@@ -55,7 +52,13 @@ ONLY_AFTER = {
                *(f"{kind}::report" for kind in JOINT_SETS if kind != "TreeJoints")],
     "characters": ["Characters::step", "Characters::ease_contacts", "Characters::body_ending",
                    "Characters::body_teleported", "Characters::take_blows", "Characters::apply_impulse"],
-    "vehicles": ["Vehicles::step"],
+    "vehicles": ["Vehicles::step", "Vehicles::body_ending"],
+    "drivetrain": ["accepts_engine", "engine_traits",
+                   *(f"VehicleStep::{call}" for call in "couple solve_coupling start_engine finish_engine".split()),
+                   *(f"VehicleStep::{call}_balance" for call in ("prepare", "solve", "finish"))],
+    "paths": ["plan_path", "path_frames", "read_path", "JointTable::set_path", "follow_path", "list_path_rows"],
+    "wind": ["find_wind_load", "expose"],
+    "destruction": ["SimulatedWorld::break_bodies"],
     "forces": ["CustomForces::run", "ForceField::accelerate", "ForceField::link_bodies", "ForceField::find_pushes"],
     "shapes": ["collide_composite", "search_composite", "cast_at_composite", "Space::invalidate_pairs_within",
                "Borders::admit", "Borders::neighbour_normal", "find_patch_over", "FacetMover::facet",
@@ -69,7 +72,9 @@ WHOLE_PROGRAM = [
     *"-jump-threading-threshold=0 -inline-call-penalty=10 -enable-gvn-hoist -enable-gvn-sink".split(),
 ]
 SHRINK = [
-    *"--low-memory-unused --remove-unused-module-elements -tnh -ocimfs 60".split(),
+    *"--low-memory-unused --remove-unused-module-elements -tnh -ocimfs 60 -aimfs 5".split(),
+    # Merging would only hide the repeats from gzip.
+    "--skip-pass=merge-similar-functions",
     *"-Oz --flatten --rereloop -Oz --flatten --local-cse -Oz -Oz".split(),
 ]
 
@@ -143,7 +148,8 @@ def shrink(output: Path, module: bytes) -> None:
     whole.write_bytes(module)
     wasm_opt(whole, small, SHRINK)
     ranked.write_bytes(with_similar_functions_named_alike(small.read_bytes()))
-    wasm_opt(ranked, output, ["--reorder-functions-by-name", "--generate-stack-ir", "--optimize-stack-ir"])
+    # Engines ignore the hints of alignment, which are cheapest all alike.
+    wasm_opt(ranked, output, ["--dealign", "--reorder-functions-by-name", "--generate-stack-ir", "--optimize-stack-ir"])
 
 
 def link_engine(output: Path, link: str, inputs: list[Path], kept: list[str]) -> Linked:
@@ -164,15 +170,16 @@ def make_engine_parts(folder: Path, link: str, objects: list[Path], archives: li
     listing = run(setting("LLVM_ROOT") / "llvm-nm", "--defined-only", "--extern-only", "-j", *objects)
     symbols = sorted(set(listing.split()))
     # The exports of each part, from generate.ts. The first part is the base, and has the link's name.
-    plan: dict[str, list[str]] = json.loads((folder / f"{link}_parts.json").read_text())
-    plan = dict(sorted(plan.items(), key=lambda part: part[0] in LARGE_EXTRAS))
+    # The main entry has all but the large ones in one file with the base.
+    given = json.loads((folder / f"{link}_parts.json").read_text())
+    plan: dict[str, list[str]] = dict(sorted(given["calls"].items(), key=lambda part: part[0] in given["large"]))
     # What is exported is not inlined.
     kept = [symbol for name in plan for symbol in named(symbols, kept_apart(name))]
     linked = link_engine(folder / f"{link}.linked", link, objects + archives, kept)
 
     base, *extras = (Part(exports, symbols_apart(linked, name)) for name, exports in plan.items())
     base.exports += SERVICE
-    joined = len(extras) - len(LARGE_EXTRAS) if link == "dynamics" else 0
+    joined = len(extras) - len(given["large"]) if link == "dynamics" else 0
     modules, end_slot = split(linked, base, extras, link, joined)
     check_table(link, end_slot)
     for name, module in zip([*plan, "full"], modules):

@@ -6,7 +6,7 @@ import type { Api, Callable, Field, Structure } from "./headers.js";
 /** The WebAssembly parts. The first two are the bases, one of which the others need. */
 export const parts = [
   ...new Set(["collision", "dynamics", ...Object.keys(choices.elsewhere), ...Object.keys(choices.modules)]),
-];
+].filter((name) => name !== "addons");
 
 export interface Binding extends Callable {
   /** The name of its WebAssembly export. */

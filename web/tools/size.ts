@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
-import { entriesOf, featuresOf } from "./layout.js";
+import { entriesOf, features, largeExtrasOf } from "./layout.js";
 
 /** In KB of 1,024 bytes, WebAssembly and JavaScript together. */
 const limits: Readonly<Record<string, number>> = {
@@ -29,9 +29,10 @@ for (const dimension of ["2d", "3d"]) {
   for (const entry of entriesOf(dimension)) {
     const limit = limits[`${dimension}/${entry}`];
     // An extra costs only what its base has not brought: `lean` for an add-on, and else the main entry.
-    const isAddOn = (file: string): boolean => featuresOf(dimension).some((feature) => file === `${feature}.wasm`);
+    const isAddOn = (file: string): boolean =>
+      features.some((feature) => file === `${feature}.wasm` && !largeExtrasOf(dimension).includes(feature));
     const brought = (file: string): boolean =>
-      featuresOf(dimension).includes(entry) ? lean.has(file) : main.has(file) || isAddOn(file);
+      isAddOn(`${entry}.wasm`) ? lean.has(file) : main.has(file) || isAddOn(file);
     const files = [...filesOf(folder, `${entry}.js`)].filter(
       (file) => limit !== undefined || entry === "all" || !brought(file),
     );

@@ -106,6 +106,7 @@ def split(linked: Linked, base: Part, extras: list[Part], stack: str, joined: in
     if joined:
         whole = Part([name for part in [base, *extras[:joined]] for name in part.exports], set())
         wanted = {index for reach in reaches[1 + joined :] for index in reach.addressed | reach.outside}
-        reach = linked.reach(exported(whole) | (wanted & of_base.symbols) | of_extras, set())
+        of_joined = {symbol for part in extras[:joined] for symbol in part.apart}
+        reach = linked.reach(exported(whole) | (wanted & of_base.symbols) | of_joined, of_extras - of_joined)
         modules.append(write(linked, whole, reach, reach.addressed | wanted, slots, stack))
     return modules, first + len(added)

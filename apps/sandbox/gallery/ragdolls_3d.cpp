@@ -1,4 +1,4 @@
-// Ragdolls tumble down a flight of stairs.
+// Ragdolls tumble down a flight of stairs, and one walks past them under its own power.
 #include "gallery.hpp"
 #include "tumble/3d.hpp"
 
@@ -7,57 +7,20 @@ namespace {
 
 using namespace d3;
 
-/// A capsule between two points.
-Body add_limb(World& world, const Position& from, const Position& to, float radius, const Vec& velocity) {
-  const Vec along = to - from;
-  const Body limb = world.add_body({.position = from + along / 2,
-                                    .rotation = rotation_between(Vec{0, 1, 0}, along),
-                                    .velocity = velocity,
-                                    .angular_damping = 0.5f});
-  limb.add_collider(Shape::capsule(radius, length(along) - radius), {.density = 1000});
-  return limb;
-}
+constexpr size_t first_limb = 3, bones_a_side = 4;
 
-void add_ragdoll(World& world, const Pose& feet, const Vec& velocity) {
-  const auto at = [&](const Vec& local) { return feet.world_point(local); };
-  const auto limb = [&](const Vec& from, const Vec& to, float radius) {
-    return add_limb(world, at(from), at(to), radius, velocity);
-  };
-  const JointMotor friction{.speed = 0, .max_force = 0.5f};
-  const auto socket = [&](const Body& a, const Body& b, const Vec& anchor, float cone) {
-    world.add_joint({.type = JointType::Ball,
-                     .a = a,
-                     .b = b,
-                     .anchor = at(anchor),
-                     .axis = b.world_vector({0, 1, 0}),
-                     .motor = friction,
-                     .cone = cone,
-                     .twist = JointLimits{-0.5f, 0.5f}});
-  };
-  const auto hinge = [&](const Body& a, const Body& b, const Vec& anchor, const Vec& axis) {
-    world.add_joint({.type = JointType::Hinge,
-                     .a = a,
-                     .b = b,
-                     .anchor = at(anchor),
-                     .axis = feet.world_vector(axis),
-                     .limits = JointLimits{0, 2.3f},
-                     .motor = friction});
-  };
-
-  const Body hips = limb({0, 0.95f, 0}, {0, 1.15f, 0}, 0.13f), chest = limb({0, 1.2f, 0}, {0, 1.45f, 0}, 0.15f);
-  socket(hips, chest, {0, 1.17f, 0}, 0.5f);
-  socket(chest, limb({0, 1.58f, 0}, {0, 1.73f, 0}, 0.105f), {0, 1.53f, 0}, 0.6f);
+RagdollOptions person(const std::string& name) {
+  RagdollOptions options{
+      .name = name,
+      .bones = {{"hips", -1, {0, 1, 0}}, {"chest", 0, {0, 0.2f, 0}}, {"head", 1, {0, 0.35f, 0}, {}, 0.25f}}};
   for (const float side : {-1.0f, 1.0f}) {
-    const Vec hip{0.1f * side, 0.9f, 0}, knee{0.1f * side, 0.48f, 0}, ankle{0.1f * side, 0.05f, 0};
-    const Body thigh = limb(hip, knee, 0.075f);
-    socket(hips, thigh, hip, 1.1f);
-    hinge(thigh, limb(knee, ankle, 0.06f), knee, {1, 0, 0});
-
-    const Vec shoulder{0.17f * side, 1.42f, 0}, elbow{0.47f * side, 1.42f, 0}, wrist{0.8f * side, 1.42f, 0};
-    const Body arm = limb(shoulder, elbow, 0.055f);
-    socket(chest, arm, shoulder, 1.4f);
-    hinge(arm, limb(elbow, wrist, 0.045f), elbow, {0, -side, 0});
+    const int thigh = int(options.bones.size());
+    options.bones.insert(options.bones.end(), {{.parent = 0, .position = {0.1f * side, -0.05f, 0}},
+                                               {.parent = thigh, .position = {0, -0.45f, 0}, .length = 0.45f},
+                                               {.parent = 1, .position = {0.22f * side, 0.27f, 0}},
+                                               {.parent = thigh + 2, .position = {0, -0.3f, 0}, .length = 0.35f}});
   }
+  return options;
 }
 
 void build(World& world) {
@@ -69,13 +32,37 @@ void build(World& world) {
                         {.position = {0, height / 2, -0.45f * float(step)}, .friction = 0.2f});
   }
   for (int i = 0; i < 8; ++i) {
-    const Rotation lean = Rotation::from_angle({0.5f, float(0.6 * exact::sin(2 * i)), 0});
-    add_ragdoll(world, {{i % 4 * 1.9 - 2.85, i < 4 ? 2.6 : 1.5, i < 4 ? -3.6 : -1.8}, lean}, {0, 0, 1.5f});
+    RagdollOptions faller = person("faller " + std::to_string(i));
+    faller.position = {i % 4 * 1.9 - 2.85, i < 4 ? 2.6 : 1.5, i < 4 ? -3.6 : -1.8};
+    faller.rotation = Rotation::from_angle({0.5f, float(0.6 * exact::sin(2 * i)), 0});
+    faller.velocity = {0, 0, 1.5f};
+    world.add_ragdoll(faller);
   }
+  RagdollOptions walker = person("walker");
+  walker.position = {-1.5, 0, 4};
+  world.add_ragdoll(walker);
+}
+
+void play(World& world, const Input<3>& input) {
+  const RagdollOptions options = person("walker");
+  const Ragdoll walker = world.find_ragdoll(options);
+  if (!walker) return;
+  if (input.action) return walker.go_limp();
+  const double seconds = double(world.step_count() + 1) * world.options().time_step;
+  const Rotation heading = Rotation::from_axis_angle({0, 1, 0}, 0.7 * seconds);
+  RagdollTarget target{.frame = Pose{Position{0, 0, 4} + heading * Vec{-1.5f, 0, 0}, heading}};
+  for (const RagdollBone& bone : options.bones) target.pose.push_back({bone.position});
+  for (size_t side = 0; side < 2; ++side) {
+    const double phase = 6 * seconds + pi * double(side), swing = 0.4 * exact::sin(phase);
+    size_t bone = first_limb + side * bones_a_side;
+    for (const double angle : {-swing, 0.5 + 0.45 * exact::cos(phase), swing, -0.4})
+      target.pose[bone++].rotation = Rotation::from_axis_angle({1, 0, 0}, angle);
+  }
+  walker.drive(target);
 }
 
 }  // namespace
 
-const Program<3> ragdolls_3d{build};
+const Program<3> ragdolls_3d{build, play};
 
 }  // namespace tumble::gallery

@@ -16,6 +16,7 @@
   FIELD(type,                 any,          "")             \
   FIELD(position,             finite,       "m")            \
   FIELD(rotation,             finite,       "")             \
+  FIELD(turns,                turn_count,   "")             \
   FIELD(velocity,             finite,       "m/s")          \
   FIELD(angular_velocity,     finite,       "rad/s")        \
   FIELD(mass,                 positive,     "kg")           \
@@ -37,13 +38,17 @@
   FIELD(swept,                any,          "")             \
   FIELD(allow_sleep,          any,          "")             \
   FIELD(sleep_speed,          not_negative, "m/s")          \
-  FIELD(sleep_time,           not_negative, "s")
+  FIELD(sleep_time,           not_negative, "s")            \
+  FIELD(dominance,            between(-127, 127, "must lie between -127 and 127"), "") \
+  FIELD(break_impulse,        limit,        "N s")          \
+  FIELD(break_pieces,         piece_count,  "")
 
 #define TUMBLE_COLLIDER_FIELDS(FIELD)                       \
   FIELD(name,                 any,          "")             \
   FIELD(position,             finite,       "m")            \
   FIELD(rotation,             finite,       "")             \
   FIELD(density,              not_negative, "kg/m^2 or kg/m^3") \
+  FIELD(mass,                 not_negative, "kg")           \
   FIELD(friction,             not_negative, "")             \
   FIELD(restitution,          fraction,     "")             \
   FIELD(rolling_resistance,   not_negative, "")             \
@@ -88,6 +93,11 @@
   FIELD(linear,               any,          "")             \
   FIELD(angular,              any,          "")             \
   FIELD(cone,                 between(0, pi, "must lie between 0 and pi"), "rad") \
+  FIELD(cone_z,               between(0.01, pi, "must lie between 0.01 and pi"), "rad") \
+  FIELD(orientation,          finite,       "")             \
+  FIELD(orientation_speed,    finite,       "rad/s")        \
+  FIELD(rack_axis,            direction,    "")             \
+  FIELD(path_loop,            any,          "")             \
   FIELD(lock_rotation,        any,          "")             \
   FIELD(length,               positive,     "m")            \
   FIELD(ratio,                finite,       "")             \
@@ -151,13 +161,36 @@
   FIELD(anti_roll,            not_negative, "")             \
   FIELD(rolling_resistance,   not_negative, "")             \
   FIELD(assists,              any,          "")             \
+  FIELD(type,                 any,          "")             \
+  FIELD(axle_bias,            limit,        "")             \
+  FIELD(center_bias,          limit,        "")             \
+  FIELD(turn_rate,            not_negative, "rad/s")        \
+  FIELD(max_lean,             between(0, 1.2, "must lie between 0 and 1.2 radians"), "rad") \
   FIELD(user_data,            any,          "")
+
+#define TUMBLE_ENGINE_FIELDS(FIELD)                         \
+  FIELD(max_torque,           not_negative, "N m")          \
+  FIELD(idle_rpm,             positive,     "1/min")        \
+  FIELD(max_rpm,              positive,     "1/min")        \
+  FIELD(torque_curve,         fraction,     "")             \
+  FIELD(inertia,              positive,     "kg m^2")       \
+  FIELD(braking,              fraction,     "")             \
+  FIELD(clutch_torque,        not_negative, "N m")          \
+  FIELD(gears,                scale,        "")             \
+  FIELD(reverse_gear,         scale,        "")             \
+  FIELD(final_drive,          scale,        "")             \
+  FIELD(automatic,            any,          "")             \
+  FIELD(shift_up,             fraction,     "")             \
+  FIELD(shift_down,           fraction,     "")             \
+  FIELD(shift_time,           not_negative, "s")
 
 #define TUMBLE_CONTROLS_FIELDS(FIELD)                       \
   FIELD(throttle,             signed_fraction, "")          \
   FIELD(steering,             signed_fraction, "")          \
   FIELD(brake,                fraction,     "")             \
-  FIELD(handbrake,            fraction,     "")
+  FIELD(handbrake,            fraction,     "")             \
+  FIELD(clutch,               fraction,     "")             \
+  FIELD(gear,                 between(-1, 24, "must lie between -1 and 24"), "")
 
 #define TUMBLE_WHEEL_FIELDS(FIELD)                          \
   FIELD(position,             finite,       "m")            \
@@ -168,7 +201,13 @@
   FIELD(friction,             not_negative, "")             \
   FIELD(steers,               any,          "")             \
   FIELD(driven,               any,          "")             \
-  FIELD(handbrake,            any,          "")
+  FIELD(handbrake,            any,          "")             \
+  FIELD(width,                positive,     "m")            \
+  FIELD(torque_share,         scale,        "")             \
+  FIELD(forward_stiffness,    scale,        "")             \
+  FIELD(side_stiffness,       scale,        "")             \
+  FIELD(sliding_grip,         fraction,     "")             \
+  FIELD(sliding_slip,         positive,     "")
 
 #define TUMBLE_MATERIAL_FIELDS(FIELD)                       \
   FIELD(density,              not_negative, "kg/m^2 or kg/m^3") \
@@ -184,6 +223,8 @@
   FIELD(rolling_resistance,   not_negative, "")             \
   FIELD(stiffness,            not_negative, "N/m")          \
   FIELD(damping,              not_negative, "N s/m")        \
+  FIELD(friction_stiffness,   not_negative, "N/m")          \
+  FIELD(friction_damping,     not_negative, "N s/m")        \
   FIELD(surface_velocity,     finite,       "m/s")
 
 // clang-format on
@@ -217,6 +258,8 @@ inline constexpr ValidRange fraction = between(0, 1, "must lie between 0 and 1")
 inline constexpr ValidRange signed_fraction = between(-1, 1, "must lie between -1 and 1");
 inline constexpr ValidRange scale = between(1e-6, 1e6, "must lie between 1e-6 and 1e6");
 inline constexpr ValidRange step_length = between(1e-7, 1e4, "must lie between 1e-7 and 1e4 seconds");
+inline constexpr ValidRange turn_count = between(-1e6, 1e6, "must lie between -1e6 and 1e6");
+inline constexpr ValidRange piece_count = between(2, 1000, "must lie between 2 and 1000");
 }  // namespace valid
 
 struct Field {
@@ -255,6 +298,7 @@ TUMBLE_FIELD_LIST(WorldList, world_fields, TUMBLE_WORLD_FIELDS)
 TUMBLE_FIELD_LIST(CharacterBodyList, character_body_fields, TUMBLE_CHARACTER_BODY_FIELDS)
 TUMBLE_FIELD_LIST(CharacterList, character_fields, TUMBLE_CHARACTER_FIELDS)
 TUMBLE_FIELD_LIST(VehicleList, vehicle_fields, TUMBLE_VEHICLE_FIELDS)
+TUMBLE_FIELD_LIST(EngineList, engine_fields, TUMBLE_ENGINE_FIELDS)
 TUMBLE_FIELD_LIST(ControlsList, controls_fields, TUMBLE_CONTROLS_FIELDS)
 TUMBLE_FIELD_LIST(WheelList, wheel_fields, TUMBLE_WHEEL_FIELDS)
 TUMBLE_FIELD_LIST(MaterialFieldList, material_fields, TUMBLE_MATERIAL_FIELDS)

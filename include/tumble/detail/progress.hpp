@@ -52,7 +52,7 @@ struct BodyProgress {
 struct JointProgress {
   Id id = 0;                    ///< Of the joint.
   float rough_angle = 0;        ///< To within a radian, for a type that has no `start_angle` to count its turns.
-  std::optional<float> tooth;   ///< How far along its free direction a ratchet's last tooth lies.
+  std::optional<float> tooth;   ///< How far along its free direction a ratchet's last tooth lies; or a path's knot.
   std::vector<float> impulses;  ///< The solver's first guess. It is ignored if it is not of the size that is needed.
 };
 
@@ -92,6 +92,7 @@ struct WheelProgress {
   float forward_slip = 0;    ///< The speed at which it slides forward.
   float side_slip = 0;       ///< And to the left.
   bool skidding = false;     ///< It has no grip to spare.
+  float torque = 0;          ///< With which it is driven.
 };
 
 /// How a vehicle's parts move.
@@ -100,6 +101,9 @@ struct VehicleProgress {
   Id id = 0;                             ///< Of the vehicle.
   float steering_angle = 0;              ///< How far the steering has followed the controls.
   std::vector<WheelProgress<D>> wheels;  ///< One for each of its wheels.
+  float rpm = 0;                         ///< Of its engine.
+  int32_t gear = 0;                      ///< That it is in.
+  float shift_left = 0;                  ///< Seconds until its clutch closes.
 };
 
 /// What the steps have left in a world. An object with nothing to tell may be left out.

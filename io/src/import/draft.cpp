@@ -44,6 +44,14 @@ class DraftWriter {
       }
       to_.end_list();
     }
+    if (!draft.ragdolls.empty()) {
+      to_.key("ragdolls").begin_list();
+      for (const Keys& ragdoll : draft.ragdolls) {
+        ragdoll.write(to_.begin_object());
+        to_.end_object();
+      }
+      to_.end_list();
+    }
     if (!materials_.empty()) {
       to_.key("materials").begin_object();
       for (const auto& [name, keys] : materials_) to_.key(name).literal(keys.text());

@@ -64,6 +64,7 @@ template <int D>
 struct Draft {
   std::vector<DraftBody<D>> bodies;
   std::vector<DraftJoint> joints;
+  std::vector<Keys> ragdolls;
   std::vector<std::string> layers;
   std::map<std::string, Keys> materials;  ///< Any other that a collider names gets the defaults.
 };

@@ -50,6 +50,8 @@ void check_options(const ImportOptions& options, Format format) {
                      : format == Format::Png ? "an image"
                                              : "a drawing"));
   };
+  if (options.shape == ImportShape::Ragdoll && (format != Format::Gltf || options.body_type))
+    throw Failure(format != Format::Gltf ? "a ragdoll needs the skin of a glTF file" : "a ragdoll takes no body type");
   const bool flat = options.shape == ImportShape::Outline || options.shape == ImportShape::Heightfield;
   refuse(options.body_type.has_value(), !map, "the body type is an option for models, drawings and images");
   refuse(flat || options.height, format == Format::Png, "outlines, heightfields and a height are for images");

@@ -18,7 +18,8 @@ inline constexpr json::Choice<ImportShape> import_shapes[] = {{"mesh", ImportSha
                                                               {"hull", ImportShape::Hull},
                                                               {"parts", ImportShape::Parts},
                                                               {"outline", ImportShape::Outline},
-                                                              {"heightfield", ImportShape::Heightfield}};
+                                                              {"heightfield", ImportShape::Heightfield},
+                                                              {"ragdoll", ImportShape::Ragdoll}};
 
 /// What the options `layers` and `skip` say of a layer or a node. A later value wins over an earlier one.
 enum class Pick : uint8_t { Unnamed, Chosen, Skipped };

@@ -31,6 +31,8 @@ struct ObjFile : Mesh {
 };
 
 /// The faces of a Wavefront OBJ text. Throws a `Failure` that names the line.
-ObjFile parse_obj(std::string_view bytes);
+ObjFile obj_file_of(std::string_view bytes);
+/// The same as a shape.
+nd::Shape<3> mesh_of_obj(std::string_view bytes, const MeshOptions& options);
 
 }  // namespace tumble::io

@@ -164,7 +164,7 @@ class ObjReader {
 
 }  // namespace
 
-ObjFile parse_obj(std::string_view bytes) {
+ObjFile obj_file_of(std::string_view bytes) {
   std::string converted;
   return ObjReader().read(as_utf8(bytes, converted));
 }

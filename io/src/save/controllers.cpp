@@ -14,17 +14,23 @@ void save_character(Saver<D>& saver, const nd::Character<D>& character) {
   put.all_fields(fields::character_fields, options);
 }
 
-void save_vehicle(Saver<3>& saver, const nd::Vehicle<3>& vehicle) {
+template <int D>
+void save_vehicle(Saver<D>& saver, const nd::Vehicle<D>& vehicle) {
   const Members& put = saver.put;
-  nd::VehicleOptions<3> options = vehicle.options();
+  nd::VehicleOptions<D> options = vehicle.options();
   options.local_center_of_mass.reset();  // It is saved with the chassis.
   put.always("id", vehicle.id());
   saver.to.key("chassis");
   saver.refer_to(options.chassis);
   put.all_fields(fields::vehicle_fields, options);
   put.changed_fields(fields::controls_fields, options.controls);
+  if (options.engine) {
+    saver.to.key("engine").begin_object();
+    put.all_fields(fields::engine_fields, *options.engine);
+    saver.to.end_object();
+  }
   saver.list("wheels", options.wheels,
-             [&](const nd::WheelOptions<3>& wheel) { put.all_fields(fields::wheel_fields, wheel); });
+             [&](const nd::WheelOptions<D>& wheel) { put.all_fields(fields::wheel_fields, wheel); });
 }
 
 }  // namespace
@@ -32,9 +38,7 @@ void save_vehicle(Saver<3>& saver, const nd::Vehicle<3>& vehicle) {
 template <int D>
 void save_controllers(Saver<D>& saver, const nd::World<D>& world) {
   saver.list("characters", world.characters(), [&](const auto& character) { save_character(saver, character); });
-  if constexpr (D == 3) {
-    saver.list("vehicles", world.vehicles(), [&](const auto& vehicle) { save_vehicle(saver, vehicle); });
-  }
+  saver.list("vehicles", world.vehicles(), [&](const auto& vehicle) { save_vehicle(saver, vehicle); });
 }
 
 template void save_controllers(Saver<2>&, const nd::World<2>&);

@@ -10,6 +10,7 @@ void Members::write(const JointMotor& value) const {
   always("speed", value.speed);
   unless("max_force", value.max_force, infinity);
   given("position", value.position);
+  unless("position_speed", value.position_speed);
   to_.end_object();
 }
 
@@ -24,10 +25,10 @@ void save_spring(const Members& put, const std::optional<JointSpring>& spring, b
   put.given(turns ? "rest_angle" : "rest_length", spring->rest);
 }
 
-void save_axes(Writer& to, std::string_view key, const std::array<JointAxis, 3>& axes, bool turns) {
+void save_axes(Writer& to, std::string_view key, const std::array<JointAxis, 3>& axes, size_t count, bool turns) {
   if (axes == std::array<JointAxis, 3>{}) return;
   to.key(key).begin_list();
-  for (const JointAxis& axis : axes) {
+  for (const JointAxis& axis : std::span(axes).first(count)) {
     if (axis == JointAxis{} || axis == locked_axis) {
       to.value(axis == locked_axis ? "locked" : "free");
       continue;
@@ -57,9 +58,11 @@ void save_joint(Saver<D>& saver, const nd::Joint<D>& joint) {
   }
   put.changed_fields(fields::joint_state, options);
   put.changed_fields(fields::joint_settings, options);
+  put.unless("path", options.path);
+  put.unless("path_normals", options.path_normals);
   save_spring(put, options.spring, spring_turns(options.type));
-  save_axes(saver.to, "linear", options.linear, false);
-  save_axes(saver.to, "angular", options.angular, true);
+  save_axes(saver.to, "linear", options.linear, D, false);
+  save_axes(saver.to, "angular", options.angular, D == 2 ? 1 : 3, true);
 }
 
 }  // namespace

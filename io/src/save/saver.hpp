@@ -65,6 +65,7 @@ class Members {
   }
 
   void write(BodyType value) const { to_.value(word_for(value, body_types)); }
+  void write(VehicleType value) const { to_.value(word_for(value, vehicle_types)); }
   void write(Combine value) const { to_.value(word_for(value, combine_rules)); }
   void write(const JointLimits& value) const { to_.value(std::array{value.lower, value.upper}); }
   void write(const JointMotor& value) const;

@@ -4,6 +4,7 @@
 
 #include "failure.hpp"
 #include "save/saver.hpp"
+#include "tumble/detail/terrain.hpp"
 
 namespace tumble::io {
 namespace {
@@ -17,7 +18,8 @@ constexpr Choice<ShapeType> shape_types[] = {{"ball", ShapeType::Ball},       {"
                                              {"segment", ShapeType::Segment}, {"heightfield", ShapeType::Heightfield},
                                              {"polygon", ShapeType::Polygon}, {"chain", ShapeType::Chain},
                                              {"cone", ShapeType::Cone},       {"cylinder", ShapeType::Cylinder},
-                                             {"mesh", ShapeType::Mesh},       {"compound", ShapeType::Compound}};
+                                             {"mesh", ShapeType::Mesh},       {"compound", ShapeType::Compound},
+                                             {"grid", ShapeType::Grid},       {"outlines", ShapeType::Outlines}};
 
 template <int D>
 std::vector<Vec<D>> sorted(std::vector<Vec<D>> points) {
@@ -72,6 +74,21 @@ void write_heightfield(const Members& put, const Shape<D>& shape) {
     put.always("heights", rows);
   }
   put.unless("materials", options.materials);
+  put.unless("holes", options.holes);
+}
+
+template <int D>
+void write_terrain(const Members& put, const Shape<D>& shape) {
+  const tumble::detail::TerrainContents<D> stored = tumble::detail::contents_of(shape);
+  put.always("counts", stored.counts);
+  if (stored.is_grid) {
+    put.always("cell_size", stored.size);
+  } else {
+    put.always("first", stored.first);
+    put.always("chunk_size", stored.size.x);
+    put.unless("parts", stored.parts);
+  }
+  put.always("runs", stored.runs);
 }
 
 template <int D>
@@ -105,6 +122,8 @@ void write_shape(Writer& to, const Shape<D>& shape, bool hollow) {
       break;
     }
     case ShapeType::Heightfield: write_heightfield(put, shape); break;
+    case ShapeType::Grid:
+    case ShapeType::Outlines: write_terrain(put, shape); break;
     case ShapeType::Polygon:
       put.always("points", shape.points());
       put.unless("holes", shape.holes());

@@ -93,10 +93,15 @@ class Copier {
   }
 
   void copy_colliders() {
+    // Each copy of a ragdoll has a group of its own, or the copies would pass through each other.
+    std::unordered_map<int32_t, int32_t> groups;
+    for (const auto& [id, body] : copies_)
+      groups[tumble::detail::ragdoll_group(id)] = tumble::detail::ragdoll_group(body.id());
     for (const Id id : scene_.bodies) {
       for (const nd::Collider<D>& collider : model_.body(id).colliders()) {
         nd::ColliderOptions<D> options = collider.options();
         for (uint64_t* bits : {&options.category, &options.mask, &options.event_mask}) *bits = layers_(*bits);
+        if (const auto own = groups.find(options.group); own != groups.end()) options.group = own->second;
         copies_.at(id).add_collider(collider.shape(), options);
       }
     }
@@ -105,16 +110,15 @@ class Copier {
 
   void copy_dynamics(nd::World<D>& world) {
     for (const nd::Character<D>& character : model_.characters()) copy_character(world, character);
-    if constexpr (D == 3) {
-      for (const nd::Vehicle<D>& vehicle : model_.vehicles()) {
-        nd::VehicleOptions<D> options = vehicle.options();
-        options.chassis = copy_of(options.chassis);
-        add_saved_vehicle(world, options);
-      }
+    for (const nd::Vehicle<D>& vehicle : model_.vehicles()) {
+      nd::VehicleOptions<D> options = vehicle.options();
+      options.chassis = copy_of(options.chassis);
+      add_saved_vehicle(world, options);
     }
     for (const Id id : scene_.joints) copy.joints.push_back(world.add_joint(placed(model_.joint(id).options())).id());
     for (const Id id : scene_.forces) copy.forces.push_back(world.add_force(placed(model_.force(id).options())).id());
     check();
+    for (const auto& [options, top] : scene_.ragdolls) copy.ragdolls.emplace_back(options, copies_.at(top).id());
     for (const Id id : scene_.bodies) {
       if (!model_.body(id).options().awake) copies_.at(id).sleep();
     }

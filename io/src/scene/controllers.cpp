@@ -31,24 +31,27 @@ void load_character(Loader<D>& loader, const Reader& value) {
   loader.scene.bodies.push_back(character.body().id());
 }
 
-nd::WheelOptions<3> read_wheel(Loader<3>& loader, const Reader& value) {
+template <int D>
+nd::WheelOptions<D> read_wheel(Loader<D>& loader, const Reader& value) {
   Object object(value);
-  nd::WheelOptions<3> wheel;
+  nd::WheelOptions<D> wheel;
   object.at("position");
   read_fields(loader, object, fields::wheel_fields, wheel);
   object.finish();
   return wheel;
 }
 
-void load_vehicle(Loader<2>& /*loader*/, const Reader& value) {
-  value.fail("vehicles are for 3D; a 2D car is made with wheel joints");
-}
-
-void load_vehicle(Loader<3>& loader, const Reader& value) {
+template <int D>
+void load_vehicle(Loader<D>& loader, const Reader& value) {
   Object object(value);
-  nd::VehicleOptions<3> options;
+  nd::VehicleOptions<D> options;
   options.chassis = loader.find_body(object.at("chassis"));
   for (const Reader wheel : object.items("wheels")) options.wheels.push_back(read_wheel(loader, wheel));
+  if (const std::optional<Reader> given = object.find("engine")) {
+    Object engine(*given);
+    read_fields(loader, engine, fields::engine_fields, options.engine.emplace());
+    engine.finish();
+  }
   read_fields(loader, object, fields::vehicle_fields, options);
   read_fields(loader, object, fields::controls_fields, options.controls);
   const bool saved = has_id(object);

@@ -44,7 +44,8 @@ struct detail::SceneData {
   std::vector<Id> bodies;
   std::vector<Id> joints;
   std::vector<Id> forces;
-  std::vector<Action<D>> actions;  ///< By step, and then in file order.
+  std::vector<Action<D>> actions;                                ///< By step, and then in file order.
+  std::vector<std::pair<nd::RagdollOptions<D>, Id>> ragdolls{};  ///< With the topmost body.
 
   static const SceneData& of(const Scene<D>& scene) { return *scene.data_; }
   static Scene<D> share(SceneData&& data) { return Scene<D>(std::make_shared<const SceneData>(std::move(data))); }

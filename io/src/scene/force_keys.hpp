@@ -23,6 +23,11 @@ void for_force_keys(ForceType type, const Visit& visit) {
     visit("density", &Options::density);
     visit("drag", &Options::drag);
     visit("current", &Options::current);
+  } else if (type == ForceType::Wind) {
+    visit("wind", &Options::wind);
+    visit("density", &Options::density);
+    visit("drag_coefficient", &Options::drag_coefficient);
+    visit("lift_coefficient", &Options::lift_coefficient);
   } else {
     visit("position", &Options::position);
     visit("strength", &Options::strength);

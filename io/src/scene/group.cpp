@@ -61,6 +61,14 @@ nd::Force<D> Scene<D>::find_force(const nd::World<D>& world, std::string_view na
 }
 
 template <int D>
+nd::Ragdoll<D> Scene<D>::find_ragdoll(const nd::World<D>& world, std::string_view name) const {
+  for (const auto& [options, top] : data_->ragdolls) {
+    if (options.name == name && world.body(top)) return world.find_ragdoll(options, world.body(top));
+  }
+  return {};
+}
+
+template <int D>
 void Scene<D>::unload(nd::World<D>& world) const {
   for (const Id id : data_->forces) {
     if (const nd::Force<D> force = world.force(id)) force.remove();

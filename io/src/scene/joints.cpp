@@ -17,6 +17,7 @@ void json::decode(const Reader& from, JointMotor& value) {
   object.read("speed", value.speed);
   object.read("max_force", value.max_force);
   object.read("position", value.position);
+  object.read("position_speed", value.position_speed);
   object.finish();
 }
 
@@ -45,10 +46,13 @@ std::optional<JointSpring> read_spring(Object& owner, bool turns) {
   return any ? std::optional(spring) : std::nullopt;
 }
 
-void read_axes(Object& owner, std::string_view key, bool turns, std::array<JointAxis, 3>& axes) {
+void read_axes(Object& owner, std::string_view key, bool turns, size_t count, std::array<JointAxis, 3>& axes) {
   const std::optional<Reader> value = owner.find(key);
   if (!value) return;
-  if (value->items().size() != axes.size()) value->fail("needs one item for each of the three axes");
+  if (value->items().size() != count)
+    value->fail("needs one item for each axis, and there " + std::string(count == 1   ? "is 1"
+                                                                         : count == 2 ? "are 2"
+                                                                                      : "are 3"));
   size_t index = 0;
   for (const Reader item : value->items()) {
     JointAxis& axis = axes[index++];
@@ -74,8 +78,10 @@ void load_joint(Loader<D>& loader, const Reader& value) {
   read_fields(loader, object, fields::joint_state, options);
   read_fields(loader, object, fields::joint_settings, options);
   options.spring = read_spring(object, spring_turns(options.type));
-  read_axes(object, "linear", false, options.linear);
-  read_axes(object, "angular", true, options.angular);
+  read_axes(object, "linear", false, D, options.linear);
+  read_axes(object, "angular", true, D == 2 ? 1 : 3, options.angular);
+  object.read("path", options.path);
+  object.read("path_normals", options.path_normals);
   const bool saved = has_id(object);
   object.finish();
 

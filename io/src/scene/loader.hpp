@@ -178,6 +178,10 @@ nd::Shape<D> read_shape(BasicLoader<D>& loader, const Reader& value);
 template <int D>
 nd::Shape<D> read_dynamic_shape(BasicLoader<D>& loader, const Reader& value);
 
+/// The shapes of the types "grid" and "outlines".
+template <int D>
+nd::Shape<D> read_terrain(BasicLoader<D>& loader, Object& object);
+
 /// Category bits from a number, a layer's name, or a list of those.
 template <int D>
 uint64_t read_layers(BasicLoader<D>& loader, const Reader& value);
@@ -185,6 +189,9 @@ uint64_t read_layers(BasicLoader<D>& loader, const Reader& value);
 template <int D>
 std::string read_material(BasicLoader<D>& loader, const Reader& name);
 
+/// All keys of a collider but its shape and its id.
+template <int D>
+nd::ColliderOptions<D> read_collider_options(BasicLoader<D>& loader, Object& object);
 /// Adds a collider, and gives its shape.
 template <int D>
 nd::Shape<D> load_collider(BasicLoader<D>& loader, const nd::Body<D>& body, const Reader& value);
@@ -207,6 +214,8 @@ template <int D>
 void load_bodies(BasicLoader<D>& loader, const Reader& section);
 template <int D>
 void load_characters(Loader<D>& loader, const Reader& section);
+template <int D>
+void load_ragdolls(Loader<D>& loader, const Reader& section);
 template <int D>
 void load_vehicles(Loader<D>& loader, const Reader& section);
 template <int D>

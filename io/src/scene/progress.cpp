@@ -53,6 +53,8 @@ void load_ids(BasicLoader<D>& loader, Object& root) {
   for (const Reader joint : root.items("joints")) note(ids.joints, joint);
   for (const Reader force : root.items("forces")) note(ids.forces, force);
   if (!any) return;
+  if (root.items("ragdolls").size() > 0)
+    root.at("ragdolls").fail("a file that has ids must list a ragdoll's bodies and joints, as a saved game does");
 
   keys(ids, [&](std::string_view kind, std::vector<Id>& list) {
     keys(spare, [&](std::string_view other, const std::vector<Id>& more) {

@@ -99,6 +99,7 @@ void keys(saved::WheelProgress<D>& wheel, const Visit& visit) {
   visit("forward_slip", wheel.forward_slip);
   visit("side_slip", wheel.side_slip);
   visit("skidding", wheel.skidding);
+  visit("torque", wheel.torque);
 }
 
 template <int D, class Visit>
@@ -106,6 +107,9 @@ void keys(saved::VehicleProgress<D>& vehicle, const Visit& visit) {
   visit("id", vehicle.id);
   visit("steering_angle", vehicle.steering_angle);
   visit("wheels", vehicle.wheels);
+  visit("rpm", vehicle.rpm);
+  visit("gear", vehicle.gear);
+  visit("shift_left", vehicle.shift_left);
 }
 
 template <int D, class Visit>

@@ -25,10 +25,8 @@ constexpr Choice<BasicSectionLoader<D>> basic_sections[] = {
 /// Those that need dynamics come next, then `progress`, and `actions` last.
 template <int D>
 constexpr Choice<SectionLoader<D>> sections[] = {
-    {"characters", load_characters<D>},
-    {"vehicles", load_vehicles<D>},
-    {"joints", load_joints<D>},
-    {"forces", load_forces<D>},
+    {"characters", load_characters<D>}, {"ragdolls", load_ragdolls<D>}, {"vehicles", load_vehicles<D>},
+    {"joints", load_joints<D>},         {"forces", load_forces<D>},
 };
 
 /// Checks the version, and gives the dimensions.
@@ -57,6 +55,9 @@ void check_counts(Object& root) {
   size_t colliders = 0;
   for (const Reader body : root.items("bodies")) colliders += Object(body).items("colliders").size();
   check("bodies", "colliders", colliders);
+  size_t bones = 0;
+  for (const Reader ragdoll : root.items("ragdolls")) bones += Object(ragdoll).items("bones").size();
+  check("ragdolls", "bones", bones);
 }
 
 template <int D, class AnyLoader>

@@ -134,6 +134,7 @@ Shape<D> read_heightfield(BasicLoader<D>& /*loader*/, Object& object) {
   }
   options.spacing = object.get<float>("spacing");
   object.read("materials", options.materials);
+  object.read("holes", options.holes);
   object.finish();
   return accept(object, Shape<D>::heightfield(heights, options), "heights");
 }
@@ -145,15 +146,7 @@ Shape<3> read_mesh_file(BasicLoader<3>& loader, const Reader& file, const MeshOp
     std::string key = (options.one_sided ? '1' : '2') + path + '\0';
     key.append(options.materials.begin(), options.materials.end());
     const auto [entry, added] = loader.mesh_files.try_emplace(key);
-    if (added) {
-      const ObjFile mesh = parse_obj(read_file(path));
-      std::vector<nd::Vec<3>> vertices;
-      vertices.reserve(mesh.vertices.size());
-      for (const auto& [x, y, z] : mesh.vertices) vertices.push_back({float(x), float(y), float(z)});
-      const Result<Shape<3>> built = Shape<3>::mesh(vertices, mesh.triangles, options);
-      if (!built) throw Failure(built.error());
-      entry->second = *built;
-    }
+    if (added) entry->second = mesh_of_obj(read_file(path), options);
     return entry->second;
   });
   if (!shape) file.fail(shape.error());
@@ -221,6 +214,7 @@ ShapeReader<D> choose_reader(const Reader& type, const Own&... own) {
       {"heightfield", read_heightfield<D>},
       {"hollow_box", read_hollow_box<D>},
       {"compound", read_compound<D>},
+      {"grid", read_terrain<D>},
       own...,
   };
   return type.choose(types);
@@ -230,7 +224,8 @@ template <int D>
 ShapeReader<D> reader_for(const Reader& type) {
   using Type = Choice<ShapeReader<D>>;
   if constexpr (D == 2) {
-    return choose_reader<D>(type, Type{"polygon", read_polygon}, Type{"chain", read_chain});
+    return choose_reader<D>(type, Type{"polygon", read_polygon}, Type{"chain", read_chain},
+                            Type{"outlines", read_terrain<2>});
   } else {
     return choose_reader<D>(type, Type{"cylinder", read_round<Shape<3>::cylinder>},
                             Type{"cone", read_round<Shape<3>::cone>}, Type{"mesh", read_mesh},

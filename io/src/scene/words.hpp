@@ -41,12 +41,18 @@ inline constexpr Choice<JointType> joint_types[] = {{"fixed", JointType::Fixed},
                                                     {"wheel", JointType::Wheel},
                                                     {"target", JointType::Target},
                                                     {"pulley", JointType::Pulley},
-                                                    {"six_axis", JointType::SixAxis}};
+                                                    {"six_axis", JointType::SixAxis},
+                                                    {"path", JointType::Path},
+                                                    {"rack_and_pinion", JointType::RackAndPinion}};
+
+inline constexpr Choice<VehicleType> vehicle_types[] = {
+    {"car", VehicleType::Car}, {"tracked", VehicleType::Tracked}, {"motorcycle", VehicleType::Motorcycle}};
 
 inline constexpr Choice<ForceType> force_types[] = {{"constant", ForceType::Constant},
                                                     {"drag", ForceType::Drag},
                                                     {"buoyancy", ForceType::Buoyancy},
-                                                    {"attractor", ForceType::Attractor}};
+                                                    {"attractor", ForceType::Attractor},
+                                                    {"wind", ForceType::Wind}};
 
 enum class Verb : uint8_t { Remove, SetVelocity, Impulse, Teleport, SetType };
 
@@ -78,6 +84,7 @@ inline bool is_numeral(std::string_view text) {
 namespace json {
 inline void decode(const Reader& from, BodyType& value) { value = from.choose(body_types); }
 inline void decode(const Reader& from, Combine& value) { value = from.choose(combine_rules); }
+inline void decode(const Reader& from, VehicleType& value) { value = from.choose(vehicle_types); }
 void decode(const Reader& from, JointLimits& value);
 void decode(const Reader& from, JointMotor& value);
 template <int D>

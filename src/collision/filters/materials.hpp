@@ -32,6 +32,8 @@ struct MaterialPairRecord {
   float stiffness = 0;
   float damping = 0;
   Vec surface_velocity;
+  float friction_stiffness = 0;
+  float friction_damping = 0;
 
   [[nodiscard]] uint64_t key() const { return uint64_t{min(a, b)} << 32 | max(a, b); }
 };

@@ -36,19 +36,14 @@ struct Enclosure {
   }
 };
 
-uint8_t material_of(const Geometry& geometry, uint32_t part) {
-  const bool has_materials = geometry.form == Form::Surface && !geometry.surface->materials.empty();
-  return has_materials ? geometry.surface->materials[part] : 0;
-}
-
 class Collector {
  public:
   Collector(const PairInput& input, CollideScratch& scratch) : input_(input), scratch_(scratch) {}
 
   void visit(const Side& a, const Side& b) {
-    if (a.form() == Form::Compound) {
+    if (a.placed.geometry->has_children()) {
       for_parts(a, search_box(b.placed.bounds(), input_), [&](uint32_t i) { visit({a.placed.child(i), i}, b); });
-    } else if (b.form() == Form::Compound) {
+    } else if (b.placed.geometry->has_children()) {
       const Aabb box = search_box(a.placed.bounds(), input_.reversed());
       for_parts(b, box, [&](uint32_t i) { visit(a, {b.placed.child(i), i}); });
     } else if (a.form() == Form::Convex && b.form() == Form::Convex) {
@@ -191,8 +186,9 @@ void merge(const Geometry& a, const Geometry& b, const PairInput& input, Collide
     size_t kept = done + 1;
     for (size_t i = done + 1; i < manifolds.size(); ++i) {
       const Manifold& other = manifolds[i];
-      if (dot(other.normal, leader.normal) < alike || material_of(a, other.part_a) != material_of(a, leader.part_a) ||
-          material_of(b, other.part_b) != material_of(b, leader.part_b)) {
+      if (dot(other.normal, leader.normal) < alike ||
+          a.material_choice(other.part_a) != a.material_choice(leader.part_a) ||
+          b.material_choice(other.part_b) != b.material_choice(leader.part_b)) {
         manifolds[kept++] = other;
         continue;
       }

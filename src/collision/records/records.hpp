@@ -58,9 +58,10 @@ struct BodyRecord {
   uint32_t last_collider = none;
   BodyType type = BodyType::Static;
   bool enabled = true;
-  bool hidden = false;   ///< The engine made it for itself; the API never shows it.
-  bool awake = false;    ///< Its pairs are looked at in every step.
-  bool touched = false;  ///< It is in `SpaceState::touched_bodies`.
+  bool hidden = false;    ///< The engine made it for itself; the API never shows it.
+  bool awake = false;     ///< Its pairs are looked at in every step.
+  bool touched = false;   ///< It is in `SpaceState::touched_bodies`.
+  uint8_t dominance = 0;  ///< The bits of a signed number. It is kept here for the search for pairs.
   Vec local_center;
   /// The last bits of a position that was set, beyond the two floats of its placement.
   Vec center_rest;
@@ -102,6 +103,7 @@ struct ColliderRecord {
     bool friction = false;
     bool restitution = false;
     bool rolling_resistance = false;
+    bool mass = false;  ///< `density` holds a mass, which is its own.
   } given;
   Vec local_position;  ///< From its body's origin.
   float density = 0;
@@ -113,7 +115,7 @@ struct ColliderRecord {
 };
 
 inline void inherit(ColliderRecord& collider, const MaterialRecord& material) {
-  if (!collider.given.density) collider.density = material.density;
+  if (!collider.given.density && !collider.given.mass) collider.density = material.density;
   if (!collider.given.friction) collider.friction = material.friction;
   if (!collider.given.restitution) collider.restitution = material.restitution;
   if (!collider.given.rolling_resistance) collider.rolling_resistance = material.rolling_resistance;

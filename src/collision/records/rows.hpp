@@ -1,6 +1,7 @@
 // The hot records of the collision layer, over a number type: floats in the world's tables, wide floats in a kernel.
 #pragma once
 
+#include "math/angles.hpp"
 #include "math/dimension.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -18,6 +19,20 @@ struct TUMBLE_ROW(T) MotionOf {
   VecOf<T> velocity;
   AngularOf<T> spin{};
   PlacementOf<T> at;
+#if TUMBLE_DIMENSIONS == 2
+  T rough_angle{};  ///< With whole turns.
+#endif
+
+  /// Counts its turns on from `before`, since when it has turned by about `angle`.
+  TUMBLE_INLINE void count_turns([[maybe_unused]] const MotionOf& before, [[maybe_unused]] T angle) {
+#if TUMBLE_DIMENSIONS == 2
+    rough_angle = recounted(before.rough_angle + angle, at.rotation);
+#endif
+  }
+  void stop() {
+    velocity = {};
+    spin = {};
+  }
 };
 
 template <class T>

@@ -38,7 +38,8 @@ bool Space::has_rules(const ColliderRecord& a, const ColliderRecord& b) const {
            record.facet_materials.count > 0 || material.friction_combine != Combine::Default ||
            material.restitution_combine != Combine::Default;
   };
-  return special(a) || special(b) ||
+  const bool outranks = state_.bodies[a.body].dominance != state_.bodies[b.body].dominance;
+  return special(a) || special(b) || (outranks && is_dynamic(a.body) && is_dynamic(b.body)) ||
          (!state_.materials.pairs.empty() && state_.materials.find_pair(a.material, b.material) != nullptr);
 }
 

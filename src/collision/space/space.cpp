@@ -61,6 +61,7 @@ void Space::place(uint32_t body, const Pose& pose) {
   const Position exact = pose.world_point(state_.bodies[body].local_center);
   Placement& at = state_.motions.edit(body).at;
   at.rotation = pose.rotation;
+  add_turns(body, 0);
   at.high = cast<float>(exact);
   at.low = exact - to_position(at.high);
   state_.bodies.edit(body).center_rest = exact - (to_position(at.high) + at.low);
@@ -107,7 +108,7 @@ void Space::set_mode(uint32_t body, BodyType type, bool enabled) {
   state_.kinematic_count -= std::exchange(state_.bodies.edit(body).type, type) == BodyType::Kinematic;
   state_.kinematic_count += type == BodyType::Kinematic;
   state_.bodies.edit(body).enabled = enabled;
-  if (type == BodyType::Static) state_.motions.edit(body) = {.at = state_.motions[body].at};
+  if (type == BodyType::Static) state_.motions.edit(body).stop();
   observer->body_joined(body);
   for_colliders(body, [&](uint32_t collider) { update_proxy(collider); });
 }
@@ -119,6 +120,10 @@ void Space::teleport(uint32_t body, const Pose& pose) {
     update_proxy(collider);
     invalidate_pairs(collider);
   });
+}
+
+void Space::add_turns(uint32_t body, int turns) {
+  state_.motions.edit(body).count_turns(state_.motions[body], 2 * pi * float(turns));
 }
 
 void Space::set_local_center(uint32_t body, const Vec& local_center) {
@@ -220,9 +225,11 @@ void Space::reshape(uint32_t collider, const Shape& shape, const LocalPose& loca
   ColliderRecord& record = state_.colliders.edit(collider);
   const Geometry &before = geometry(collider), &after = *ShapeData::of(shape);
   std::optional<Aabb> changed;
-  if (before.type == ShapeType::Heightfield && after.type == ShapeType::Heightfield &&
-      record.local_position == local_pose.position && record.from_center.rotation == local_pose.rotation)
-    changed = after.surface->changes_since(*before.surface);
+  if (before.type == after.type && record.local_position == local_pose.position &&
+      record.from_center.rotation == local_pose.rotation) {
+    if (after.type == ShapeType::Heightfield) changed = after.surface->changes_since(*before.surface);
+    if (after.form == Form::Chunked) changed = after.chunks->changes_since(*before.chunks);
+  }
   state_.shapes.release(std::exchange(record.shape, state_.shapes.retain(shape)));
   record.local_position = local_pose.position;
   record.from_center.rotation = local_pose.rotation;

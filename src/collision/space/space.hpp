@@ -96,6 +96,8 @@ class Space {
   void remove_body(uint32_t body);
   void set_mode(uint32_t body, BodyType type, bool enabled);
   void teleport(uint32_t body, const Pose& pose);
+  /// To the count that a body in the plane keeps. It moves nothing.
+  void add_turns(uint32_t body, int turns);
   /// Moves the centre of mass within the body, which stays where it is and keeps its points' velocities.
   void set_local_center(uint32_t body, const Vec& local_center);
   /// After a change to its velocity: its fat bounds are renewed before the next search.
@@ -117,6 +119,8 @@ class Space {
   void set_hooks(uint32_t collider, bool hooks);
   void set_events(uint32_t collider, bool events, uint64_t event_mask);
   void set_density(uint32_t collider, float density);
+  void set_mass(uint32_t collider, float mass);
+  void set_dominance(uint32_t body, int dominance);
   void set_friction(uint32_t collider, float friction);
   void set_restitution(uint32_t collider, float restitution);
   void set_rolling_resistance(uint32_t collider, float rolling_resistance);
@@ -166,6 +170,14 @@ class Space {
   [[nodiscard]] Pose collider_pose(uint32_t collider) const;
   [[nodiscard]] const Geometry& geometry(uint32_t collider) const {
     return state_.shapes.geometry(state_.colliders[collider].shape);
+  }
+  /// What a collider adds to its body, in its own frame.
+  [[nodiscard]] MassProperties collider_mass(uint32_t collider) const;
+  /// The material that a facet or a cell of a collider has of its own, or none.
+  [[nodiscard]] uint32_t part_material(uint32_t collider, uint32_t part) const {
+    const MaterialList& list = state_.colliders[collider].facet_materials;
+    const uint32_t choice = list.count > 0 ? geometry(collider).material_choice(part) : none;
+    return choice < list.count ? state_.materials.lists[list.first + choice] : none;
   }
   [[nodiscard]] bool is_dynamic(uint32_t body) const { return state_.bodies[body].type == BodyType::Dynamic; }
   /// Whether the collider's body is more than one convex part.

@@ -1,5 +1,6 @@
 // Changes to how colliders meet: their filters, materials and surfaces.
 #include "collision/space/space.hpp"
+#include "geometry/primitives/mass.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -33,7 +34,31 @@ void Space::set_density(uint32_t collider, float density) {
   ColliderRecord& record = state_.colliders.edit(collider);
   record.density = density;
   record.given.density = true;
+  record.given.mass = false;
   observer->mass_changed(record.body);
+}
+
+void Space::set_mass(uint32_t collider, float mass) {
+  ColliderRecord& record = state_.colliders.edit(collider);
+  record.density = mass;
+  record.given.density = false;
+  record.given.mass = true;
+  observer->mass_changed(record.body);
+}
+
+MassProperties Space::collider_mass(uint32_t collider) const {
+  const ColliderRecord& record = state_.colliders[collider];
+  const Geometry& shape = geometry(collider);
+  if (record.sensor) return {};
+  if (!record.given.mass) return scaled(shape.solid, record.density * density_scale());
+  const MassProperties& spread = shape.solid.mass > 0 ? shape.solid : shape.shell;
+  return scaled(spread, record.density * reciprocal_or_zero(spread.mass));
+}
+
+void Space::set_dominance(uint32_t body, int dominance) {
+  if (state_.bodies[body].dominance == uint8_t(dominance)) return;
+  state_.bodies.edit(body).dominance = uint8_t(dominance);
+  for_colliders(body, [&](uint32_t collider) { invalidate_pairs(collider); });
 }
 
 void Space::set_friction(uint32_t collider, float friction) {
@@ -77,7 +102,7 @@ void Space::follow_material(uint32_t collider) {
 void Space::set_material(uint32_t collider, uint32_t material) {
   ColliderRecord& record = state_.colliders.edit(collider);
   record.material = material;
-  record.given = {};
+  record.given = {.mass = record.given.mass};
   follow_material(collider);
 }
 

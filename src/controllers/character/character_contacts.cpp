@@ -79,13 +79,14 @@ void Characters::collide(CharacterRecord& character, Vec own, const Vec& walking
     const Vec theirs = walks ? own_velocity(records[other]) : velocity_at(space_, body, hit.point);
     float closing = dot(theirs - own, normal) - max(dot(walking, normal), 0.0f);
     // The solver brings a lighter body's own blow, and so its events.
-    const bool strikes = !walks && dynamics_.bodies.mass(body).mass <= mass && dot(theirs, normal) > 0;
+    const bool strikes = outweighs(character, body) && dot(theirs, normal) > 0;
     closing = strikes ? 0 : max(closing, 0.0f);
 
     const Vec give = yielding(character, was_grounded, normal) * reciprocal_or_zero(mass);
     const float their_give =
         walks ? reciprocal_or_zero(records[other].limits.mass) : inverse_mass_at(dynamics_, body, hit.point, normal);
-    const uint32_t colliders[2] = {space_.body(character.body).first_collider, hit.collider.index}, parts[2] = {};
+    const uint32_t colliders[2] = {space_.body(character.body).first_collider, hit.collider.index},
+                   parts[2] = {0, hit.part};
     const bool bounces = body != ground_body && closing > dynamics_.settings().bounce_threshold;
     const float restitution = bounces ? find_rules(space_, colliders, parts).restitution : 0;
     const float impulse = (1 + restitution) * closing * reciprocal_or_zero(dot(give, normal) + their_give);
@@ -128,7 +129,8 @@ void Characters::take_blow(CharacterRecord& character, uint32_t body, const Blow
   const uint32_t ground = gravity > 0 ? character.ground.collider.find(space_) : none;
   const Vec direction = normalized(blow.impulse), give = yielding(character, ground != none, direction) / mass;
   if (ground != none) {
-    const uint32_t colliders[2] = {space_.body(character.body).first_collider, ground}, parts[2] = {};
+    const uint32_t colliders[2] = {space_.body(character.body).first_collider, ground},
+                   parts[2] = {0, character.ground.part};
     // What only leans on it must be left to fall asleep.
     if (length(give) * size <= find_rules(space_, colliders, parts).friction * gravity * space_.time_step()) return;
   }
@@ -150,8 +152,7 @@ void Characters::take_blows(const Solver& solver) {
     const uint32_t own = records[index].body;
     space_.for_body_pairs(own, [&](uint32_t pair, int /*side*/) {
       const uint32_t body = space_.pair_entry(pair).body[1];
-      const bool light = space_.is_dynamic(body) && dynamics_.bodies.mass(body).mass <= records[index].limits.mass;
-      if (!light || !space_.body(body).awake) return;
+      if (!outweighs(records[index], body) || !space_.body(body).awake) return;
       const Placement &at = space_.motion(own).at, &other = space_.motion(body).at;
       dynamics_.for_contacts(pair, [&](uint32_t contact) {
         const ContactImpulses& impulses = dynamics_.contacts.impulses(contact);

@@ -10,6 +10,7 @@ struct CharacterTouch {
   ColliderRef collider;
   Position point;
   Vec normal;
+  uint32_t part = 0;
 };
 
 struct CharacterLimits {

@@ -26,6 +26,13 @@ class Characters : public CharactersState {
 
   /// Whether its body is still enabled and kinematic, with a convex first collider.
   [[nodiscard]] bool can_walk(const CharacterRecord& character) const;
+  [[nodiscard]] float gravity_of(const CharacterRecord& character) const {
+    return length(dynamics_.settings().gravity) * character.gravity_scale;
+  }
+  /// Whether a body is dynamic and no heavier, so that the solver and not the walk keeps them apart.
+  [[nodiscard]] bool outweighs(const CharacterRecord& character, uint32_t body) const {
+    return space_.is_dynamic(body) && dynamics_.bodies.mass(body).mass <= character.limits.mass;
+  }
   [[nodiscard]] Vec ground_velocity(const CharacterRecord& character) const;
   void leave_ground(CharacterRecord& character);
   /// Its velocity without its walking.
@@ -53,9 +60,6 @@ class Characters : public CharactersState {
     float restitution;
   };
 
-  [[nodiscard]] float gravity_of(const CharacterRecord& character) const {
-    return length(dynamics_.settings().gravity) * character.gravity_scale;
-  }
   [[nodiscard]] Vec walking_of(const CharacterRecord& character) const;
   void move(uint32_t index, const Vec& acceleration);
 

@@ -20,7 +20,7 @@ Walk::Walk(Characters& characters, uint32_t index, const Dynamics& dynamics, Wal
       skin_(limits_.skin),
       slack_(0.02f * skin_),
       origin_(space_.body_pose(character_.body).position),
-      gravity_(length(dynamics.settings().gravity) * character_.gravity_scale) {
+      gravity_(characters.gravity_of(character_)) {
   const uint32_t own = space_.body(character_.body).first_collider, ground = character_.ground.collider.find(space_);
   const ColliderRecord& collider = space_.collider(own);
   shape_ =
@@ -305,7 +305,8 @@ Vec Walk::run(const Vec& walking, const Vec& acceleration) {
 
   character_.ground = {};
   if (footing) {
-    character_.ground = {ColliderRef::to(space_, footing->collider), origin_ + footing->point, footing->normal};
+    character_.ground = {ColliderRef::to(space_, footing->collider), origin_ + footing->point, footing->normal,
+                         footing->part};
     character_.ground_level = footing->level - dot(at_, up_);
     if (gravity_ > 0 && !grounded) land(characters_.ground_velocity(character_));
     // Walking off a platform or a belt is no stop of it.

@@ -33,9 +33,7 @@ Vec Cone::clip(const Vec& motion) const {
 }
 
 /// A lighter body bounces off the character, and a heavier one moves it.
-bool Walk::gives_way(uint32_t body) const {
-  return space_.is_dynamic(body) && body != ground_body_ && dynamics_.bodies.mass(body).mass <= limits_.mass;
-}
+bool Walk::gives_way(uint32_t body) const { return body != ground_body_ && characters_.outweighs(character_, body); }
 
 /// Whether the character must keep out of where the body is going, rather than where it is.
 bool Walk::moves_first(uint32_t body) const {
@@ -137,7 +135,7 @@ void Walk::record_hit(const Touch& touch) {
     if (hit.collider.index == collider && dot(hit.normal, touch.normal) > 0.99f) return;
   }
   const Vec point = space_.is_dynamic(touch.obstacle->body) ? point_nearest(touch, shape().center()) : touch.point;
-  characters_.hits.push_back({ColliderRef::to(space_, collider), origin_ + point, touch.normal});
+  characters_.hits.push_back({ColliderRef::to(space_, collider), origin_ + point, touch.normal, touch.obstacle->index});
 }
 
 void Walk::record_side(const Vec& normal) {

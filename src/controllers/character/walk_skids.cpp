@@ -39,7 +39,7 @@ Vec Walk::skid(const Vec& ground_velocity, const Vec& acceleration) {
   const std::optional<Footing> footing = find_footing();
   const uint32_t colliders[2] = {space_.body(character_.body).first_collider,
                                  footing ? footing->collider : character_.ground.collider.index};
-  const uint32_t parts[2] = {0, footing ? footing->part : 0};
+  const uint32_t parts[2] = {0, footing ? footing->part : character_.ground.part};
   const float braking = find_rules(space_, colliders, parts).friction * (gravity_ - dot(acceleration, up_)) * seconds_;
   if (length(free) <= braking) return start * (min(length(start) / braking, 1.0f) * seconds_ / 2);
   velocity = free * (1 - braking / length(free));

@@ -47,10 +47,11 @@ inline float inverse_mass_at(const Dynamics& dynamics, uint32_t body, const Posi
 }
 
 /// A force for this step that lets the body fall asleep under it, and leaves a sleeping body alone.
-inline void lean_on(Dynamics& dynamics, uint32_t body, const Vec& force, const Position& point) {
+inline void lean_on(Dynamics& dynamics, uint32_t body, const Vec& force, const Position& point,
+                    const Angular& torque = {}) {
   if (!dynamics.space.body(body).awake) return;
   const float idle_time = dynamics.awake.idle_time(body);
-  dynamics.apply_force(body, force, cross(point - dynamics.space.center(body), force));
+  dynamics.apply_force(body, force, cross(point - dynamics.space.center(body), force) + torque);
   dynamics.awake.write_idle_times().edit(body) = idle_time;
 }
 

@@ -19,6 +19,16 @@ struct Obstacle {
   /// How far it was moved ahead, to where it will be when the step ends.
   Vec shift;
   uint32_t index = 0;  ///< Of the part within its collider.
+  /// The last plane that was found to hold it off: along `away` it ends at `reach`.
+  mutable Vec away{};
+  mutable float reach = infinity;
+
+  /// Whether that plane shows that a ball or a capsule stays farther off than `limit` all along a motion.
+  [[nodiscard]] bool is_clear_of(const Part& mover, const Vec& motion, float limit) const {
+    if (dim == 2 || mover.core > Core::Segment) return false;
+    const float depth = mover.radius + (mover.core == Core::Segment ? abs(dot(mover.half, away)) : 0);
+    return dot(mover.origin, away) + min(dot(motion, away), 0.0f) - depth - reach > limit;
+  }
 };
 
 /// Where a mover meets an obstacle.
@@ -56,10 +66,22 @@ class Surroundings {
                                           const Accept& accepts) const {
     const Aabb path = grown(swept(bounds_of(mover), motion), skin);
     std::optional<Touch> first;
-    for (const Obstacle& obstacle : obstacles) {
-      if (!overlap(obstacle.box, path)) continue;
+    const auto try_one = [&](const Obstacle& obstacle) {
+      if (!overlap(obstacle.box, path) || obstacle.is_clear_of(mover, motion, skin - slack / 2) ||
+          (first && obstacle.is_clear_of(mover, motion * first->fraction, skin + slack)))
+        return;
       const std::optional<Touch> touch = cast_against(obstacle, mover, motion, skin, slack);
-      if (touch && (!first || touch->fraction < first->fraction) && blocks(*touch) && accepts(*touch)) first = touch;
+      if (touch &&
+          (!first || touch->fraction < first->fraction ||
+           (dim == 3 && touch->fraction == first->fraction && &obstacle < first->obstacle)) &&
+          blocks(*touch) && accepts(*touch))
+        first = touch;
+    };
+    // What it touched last is likely to stop it again, and then rules out most others.
+    const size_t likely = dim == 3 ? last_touched_ : SIZE_MAX;
+    if (likely < obstacles.size()) try_one(obstacles[likely]);
+    for (size_t index = 0; index < obstacles.size(); ++index) {
+      if (index != likely) try_one(obstacles[index]);
     }
     return first;
   }
@@ -68,10 +90,16 @@ class Surroundings {
   template <class Visit>
   void for_touches(const Part& mover, float limit, const Visit& visit) const {
     const Aabb box = grown(bounds_of(mover), limit);
+    float least = infinity;
     for (const Obstacle& obstacle : obstacles) {
-      if (!overlap(obstacle.box, box)) continue;
+      if (!overlap(obstacle.box, box) || obstacle.is_clear_of(mover, {}, limit)) continue;
       const std::optional<Touch> touch = touch_within(obstacle, mover, limit);
-      if (touch && blocks(*touch)) visit(*touch);
+      if (!touch || !blocks(*touch)) continue;
+      if (dim == 3 && touch->distance < least) {
+        least = touch->distance;
+        last_touched_ = size_t(&obstacle - obstacles.data());
+      }
+      visit(*touch);
     }
   }
 
@@ -84,6 +112,7 @@ class Surroundings {
   const Dynamics& dynamics_;
   const Space& space_;
   Array<uint32_t> colliders_;
+  mutable size_t last_touched_ = SIZE_MAX;  ///< Since the last gathering.
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -26,22 +26,26 @@ MassProperties natural_mass(const Space& space, uint32_t body) {
     const Geometry& geometry = space.geometry(collider);
     if (record.sensor || geometry.outer_radius >= far_away / 2) return;
     const LocalPose pose{record.local_position, record.from_center.rotation};
-    solid = combined(solid, transformed(scaled(geometry.solid, record.density * space.density_scale()), pose));
+    solid = combined(solid, transformed(space.collider_mass(collider), pose));
     const MassProperties& spread = geometry.solid.mass > 0 ? geometry.solid : geometry.shell;
     shell = combined(shell, transformed(scaled(spread, geometry.outer_radius * reciprocal_or_zero(spread.mass)), pose));
     radius = max(radius, geometry.outer_radius);
   });
-  if (solid.mass > 0) return solid;
-  MassProperties unit = scaled(shell, reciprocal_or_zero(shell.mass));
-  unit.mass = 1;
-  if (unit.inertia == Inertia{}) unit.inertia = even_inertia(radius > 0 ? radius : 0.5f * space.units_per_meter());
-  return unit;
+  if (!(solid.mass > 0)) {
+    solid = scaled(shell, reciprocal_or_zero(shell.mass));
+    solid.mass = 1;
+  }
+  if (solid.inertia == Inertia{})
+    solid.inertia = even_inertia(radius > 0 ? radius : 0.5f * space.units_per_meter()) * solid.mass;
+  return solid;
 }
 
 }  // namespace
 
 void BodyTable::add(const Space& space, uint32_t body) {
-  put(rows_.settings, body);
+  BodySettings& settings = put(rows_.settings, body);
+  settings.break_impulse = infinity;
+  settings.break_pieces = 2;
   put(rows_.masses, body).born = space.step_count();
   put(rows_.responses, body);
   put(rows_.efforts, body);

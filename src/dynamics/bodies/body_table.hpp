@@ -66,6 +66,9 @@ class BodyTable {
   /// Those that have been given a force or a torque for the next step.
   [[nodiscard]] std::span<const uint32_t> forced() const { return rows_.forced; }
 
+  /// False only if none has a `break_impulse`.
+  [[nodiscard]] bool may_break() const { return rows_.any_breakable; }
+
   // The solver's notes. Threads may write those of different bodies at once.
   BodyEffort& edit_effort(size_t body) { return rows_.efforts.edit(body); }
   void set_length_scale(uint32_t body, float length) { rows_.responses.edit(body).length_scale = length; }
@@ -77,7 +80,10 @@ class BodyTable {
   friend StateAccess;
 
   void add(const Space& space, uint32_t body);
-  void set_settings(uint32_t body, const BodySettings& given) { rows_.settings.edit(body) = given; }
+  void set_settings(uint32_t body, const BodySettings& given) {
+    rows_.settings.edit(body) = given;
+    rows_.any_breakable |= given.break_impulse < infinity;
+  }
   void give_mass(uint32_t body, const GivenMass& given);
   const MassProperties& update_mass(const Space& space, uint32_t body);
   void outdate_mass(uint32_t body);
@@ -106,6 +112,7 @@ class BodyTable {
     Table<BodyEffort> efforts;
     Table<uint32_t> forced;
     Table<uint32_t> outdated;
+    bool any_breakable = false;
   } rows_;
 };
 

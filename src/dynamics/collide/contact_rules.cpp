@@ -11,14 +11,8 @@ struct Finish {
 /// What a part of a collider is made of.
 Finish finish_of(const Space& space, uint32_t collider, uint32_t part) {
   const ColliderRecord& record = space.collider(collider);
-  const Geometry& geometry = space.geometry(collider);
-  if (geometry.form == Form::Surface && part < geometry.surface->materials.size()) {
-    const uint32_t choice = geometry.surface->materials[part];
-    if (choice < record.facet_materials.count) {
-      const uint32_t material = space.materials().lists[record.facet_materials.first + choice];
-      return {material, space.materials().records[material]};
-    }
-  }
+  if (const uint32_t own = space.part_material(collider, part); own != none)
+    return {own, space.materials().records[own]};
   MaterialRecord values = space.materials().records[record.material];
   values.friction = record.friction;
   values.restitution = record.restitution;
@@ -29,6 +23,19 @@ Finish finish_of(const Space& space, uint32_t collider, uint32_t part) {
 Vec world_vector(const Space& space, uint32_t collider, const Vec& local) {
   const ColliderRecord& record = space.collider(collider);
   return space.motion(record.body).at.rotation * (record.from_center.rotation * local);
+}
+
+// A spring and a damper side by side, in series with Coulomb's slider. Within a step they are one drag towards the
+// velocity that would relax the spring. The drag is at least k dt, below which the shear would overshoot.
+void soften_grip(const Dynamics& dynamics, uint32_t contact, const Vec& normal, ContactRules& rules) {
+  const float seconds = dynamics.space.time_step(), stiffness = rules.friction_stiffness;
+  const ContactExtras& old = dynamics.contacts.extras()[dynamics.contacts.entry(contact).has_extras * (contact + 1)];
+  const Vec impulse = dynamics.contacts.impulses(contact).total_friction + old.shear * (stiffness * seconds);
+  const Vec shear = old.shear - impulse * reciprocal_or_zero(old.friction_drag);
+  ContactExtras& extras = rules.extras;
+  extras.friction_drag = max(rules.friction_damping + stiffness * seconds / 2, stiffness * seconds);
+  if (stiffness > 0) extras.shear = shear - normal * dot(shear, normal);
+  extras.surface_velocity -= extras.shear * (stiffness * reciprocal_or_zero(extras.friction_drag));
 }
 
 }  // namespace
@@ -47,9 +54,14 @@ ContactRules find_rules(const Space& space, const uint32_t collider[2], const ui
     if (pair->rolling_resistance >= 0) rules.extras.rolling_resistance = pair->rolling_resistance;
     rules.extras.stiffness = pair->stiffness;
     rules.extras.damping = pair->damping;
+    rules.friction_stiffness = pair->friction_stiffness;
+    rules.friction_damping = pair->friction_damping;
     belt[pair->a == first.material ? 0 : 1] += pair->surface_velocity;
   }
   rules.extras.surface_velocity = world_vector(space, collider[0], belt[0]) - world_vector(space, collider[1], belt[1]);
+  const auto rank = [&](int side) { return int(int8_t(space.body(space.collider(collider[side]).body).dominance)); };
+  if (space.is_dynamic(space.collider(collider[0]).body))
+    rules.extras.dominance = float(clamp(rank(0) - rank(1), -1, 1));
   return rules;
 }
 
@@ -59,14 +71,35 @@ float surface_friction(const Space& space, uint32_t collider, uint32_t part, uin
   return pair != nullptr && pair->friction >= 0 ? pair->friction : finish.values.friction;
 }
 
-void apply_rules(Dynamics& dynamics, uint32_t contact, const ContactRules& rules) {
+void apply_rules(Dynamics& dynamics, uint32_t contact, const Vec& normal, ContactRules rules) {
+  if (rules.friction_stiffness + rules.friction_damping > 0) soften_grip(dynamics, contact, normal, rules);
   dynamics.set_enabled(contact, rules.enabled);
   dynamics.contacts.edit_manifold(contact).friction = rules.friction;
   dynamics.contacts.edit_manifold(contact).restitution = rules.restitution;
   const ContactExtras& extras = rules.extras;
   if (dynamics.contacts.entry(contact).has_extras != 0 || extras.surface_velocity != Vec{} ||
-      extras.rolling_resistance > 0 || extras.stiffness > 0)
+      extras.rolling_resistance > 0 || extras.stiffness > 0 || extras.is_wide_only())
     dynamics.set_extras(contact, extras);
+}
+
+bool drop_points(Dynamics& dynamics, uint32_t contact, uint32_t dropped) {
+  const int count = dynamics.contacts.entry(contact).point_count;
+  if ((~dropped & ((1U << count) - 1)) == 0) return false;
+  if (dropped == 0) return true;
+  const ContactRecord& record = dynamics.contacts.record(contact);
+  FreshContact kept{dynamics.contacts.manifold(contact), {record.part[0], record.part[1]}, 0, record.kind};
+  ContactImpulses& impulses = dynamics.contacts.write_impulses().edit(contact);
+  for (int i = 0; i < count; ++i) {
+    const Contact::Point point = std::exchange(kept.contact.points[i], {});
+    const float impulse = std::exchange(impulses.normal[i], 0);
+    if ((dropped >> i & 1) != 0) continue;
+    kept.contact.points[kept.point_count] = point;
+    impulses.normal[kept.point_count++] = impulse;
+  }
+  dynamics.contacts.replace(contact, kept);
+  dynamics.outdate_plan();
+  dynamics.space.forget_cache(record.pair);
+  return true;
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

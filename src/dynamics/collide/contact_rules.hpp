@@ -10,6 +10,8 @@ struct ContactRules {
   bool enabled = true;
   float friction = 0;
   float restitution = 0;
+  float friction_stiffness = 0;
+  float friction_damping = 0;
   ContactExtras extras;
 };
 
@@ -20,6 +22,9 @@ ContactRules find_rules(const Space& space, const uint32_t collider[2], const ui
 float surface_friction(const Space& space, uint32_t collider, uint32_t part, uint32_t material);
 
 /// Makes the next solve follow them.
-void apply_rules(Dynamics& dynamics, uint32_t contact, const ContactRules& rules);
+void apply_rules(Dynamics& dynamics, uint32_t contact, const Vec& normal, ContactRules rules);
+
+/// Leaves out, for the next solve, the points of a contact whose bits are set. Returns whether any is left.
+bool drop_points(Dynamics& dynamics, uint32_t contact, uint32_t dropped);
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -152,7 +152,6 @@ void ContactUpdate::close_seams(Workers& workers) {
 }
 
 void ContactUpdate::list_near_spinners() {
-  near_spinners.clear();
   for (Scratch& scratch : scratch_) {
     near_spinners.insert(near_spinners.end(), scratch.near_spinners.begin(), scratch.near_spinners.end());
     scratch.near_spinners.clear();

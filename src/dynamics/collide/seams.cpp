@@ -42,8 +42,8 @@ float top_of(const Dynamics& dynamics, uint32_t contact, int mover, const Vec& d
   Placed placed{&space.geometry(other), cast<double>(pose.position) - cast<double>(origin), pose.rotation};
   if (placed.geometry->form == Form::Surface)
     return dot(support(place(FacetMover(placed).facet(index).corner), direction), direction);
-  if (placed.geometry->form == Form::Compound) placed = placed.child(index);
-  if (placed.geometry->form != Form::Convex || placed.is_plane()) return infinity;
+  if (placed.geometry->has_children()) placed = placed.child(index);
+  if (placed.geometry == nullptr || placed.geometry->form != Form::Convex || placed.is_plane()) return infinity;
   const Part part = placed.part();
   return dot(support(part, direction), direction) + part.radius;
 }

@@ -58,6 +58,12 @@ struct TUMBLE_ROW(T) ContactExtrasOf {
   T rolling_resistance{};     ///< The most torque for a unit of load: a length.
   T stiffness{};              ///< Of the whole contact. 0 for a rigid one.
   T damping{};
+  T friction_drag{};  ///< Force per speed of a grip that is not rigid; else 0.
+  T dominance{};      ///< 1 if a is not pushed, and -1 if b is not.
+  VecOf<T> shear;     ///< How far that grip's spring has let b move over a.
+
+  /// Whether only the wide kernels can solve it.
+  [[nodiscard]] bool is_wide_only() const { return friction_drag != 0 || dominance != 0; }
 };
 
 /// On b, in the world's frame.

@@ -32,6 +32,8 @@ struct Generator {
   Position position;
   float strength = 0;
   float radius = 0;
+  float drag_coefficient = 0;
+  float lift_coefficient = 0;
   Identity identity;
 
   [[nodiscard]] bool takes(const Filter& filter) const {

@@ -56,6 +56,7 @@ void Dynamics::set_up_body(uint32_t body, const BodyOptions& options) {
   BodySettings given;
   detail::body_settings(detail::CopyField(), options, given);
   bodies.set_settings(body, given);
+  space.set_dominance(body, given.dominance);
   give_mass(body, {options.mass, options.local_center_of_mass, options.inertia});
   if (options.type == BodyType::Static) return;
   set_velocity(body, options.velocity, options.angular_velocity);
@@ -91,6 +92,7 @@ void Dynamics::give_mass(uint32_t body, const GivenMass& given) {
 
 void Dynamics::set_body_settings(uint32_t body, const BodySettings& given) {
   bodies.set_settings(body, given);
+  space.set_dominance(body, given.dominance);
   update_response(body);
 }
 

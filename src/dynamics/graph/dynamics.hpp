@@ -98,6 +98,8 @@ class Dynamics : public DynamicsState {
   /// After the solve: running motors keep their bodies awake, and overloaded joints are listed, in order.
   void review_joints(Array<uint32_t>& overloaded);
   void remove_joint(uint32_t joint);
+  /// Gives one side of a joint to a body with the same frame, whose mass is up to date.
+  void move_joint(uint32_t joint, int side, uint32_t body);
   /// Whether a joint forbids the two bodies to collide.
   [[nodiscard]] bool keeps_apart(uint32_t body, uint32_t other) const;
   /// `visit(joint, side)`, where `side` is the body's own, may remove that joint.

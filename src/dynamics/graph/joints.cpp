@@ -90,6 +90,13 @@ void Dynamics::remove_joint(uint32_t joint) {
   if (space.body(record.body[0]).hidden) space.remove_body(record.body[0]);
 }
 
+void Dynamics::move_joint(uint32_t joint, int side, uint32_t body) {
+  unlink_joint(joint);
+  joints.move(space, joint, side, body);
+  link_joint(joint);
+  if (!joints.record(joint).collide) refilter_joined(joints.record(joint));
+}
+
 bool Dynamics::keeps_apart(uint32_t body, uint32_t other) const {
   if (!space.is_dynamic(body)) std::swap(body, other);
   bool found = false;

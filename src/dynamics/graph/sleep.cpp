@@ -57,7 +57,7 @@ void Dynamics::put_to_sleep(std::span<const uint32_t> island) {
   uint32_t previous = island.back();
   for (const uint32_t body : island) {
     awake.put_in_ring(space, body, std::exchange(previous, body));
-    space.write_motions().edit(body) = {.at = space.motion(body).at};
+    space.write_motions().edit(body).stop();
     bodies.clear_force(body);
     // Its fat bounds may have just changed, so its pairs get one more look before they retire.
     space.for_colliders(body, [&](uint32_t collider) { space.mark_dirty(collider); });

@@ -81,7 +81,9 @@ void JointTable::set_up(const Space& space, uint32_t joint, const JointSettings&
   rows_.setups.edit(joint) = setup_of(record, given);
   find_drives(record, given, rows_.drives.edit(size_t(joint) * max_drives, max_drives).data());
   Track& track = rows_.memories.edit(joint).track;
-  track.angle = angle;
+  // It takes the short way to an orientation, however often it has turned round.
+  track.angle =
+      given.orientation && !given.twist ? unwrapped(angle, rows_.drives[size_t(joint) * max_drives].goal) : angle;
   for (int side = 0; side < 2; ++side)
     track.last[side] = space.motion(record.body[side]).at.rotation * record.frame[side].rotation;
 }
@@ -116,11 +118,25 @@ bool JointTable::change(const Space& space, uint32_t joint, const JointRecord& g
   return new_kind;
 }
 
+void JointTable::set_path(uint32_t joint, const std::shared_ptr<const PathCurve>& curve, float knot) {
+  if (joint < rows_.paths.size() && rows_.paths[joint] == curve) return;
+  put(rows_.paths, joint, curve);
+  rows_.memories.edit(joint).track.tooth = knot;
+}
+
+void JointTable::move(const Space& space, uint32_t joint, int side, uint32_t body) {
+  uint32_t& own = rows_.records.edit(joint).body[side];
+  unlink_edge(rows_.records, joint, side, rows_.first_joints.edit(own));
+  link_edge(rows_.records, joint, side, rows_.first_joints.edit(own = body));
+  update_anchor(space, joint, side);
+}
+
 void JointTable::remove(Space& space, uint32_t joint) {
   JointRecord& own = rows_.records.edit(joint);
   TUMBLE_ASSERT(own.identity.serial != 0 && !own.linked);
   set_watched(joint, false);
   for (int side = 0; side < 2; ++side) unlink_edge(rows_.records, joint, side, rows_.first_joints.edit(own.body[side]));
+  if (joint < rows_.paths.size()) rows_.paths.edit(joint) = nullptr;
   space.close(own.identity);
   rows_.pool.release(joint);
 }

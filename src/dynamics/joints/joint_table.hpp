@@ -3,6 +3,7 @@
 #pragma once
 
 #include "collision/space/space.hpp"
+#include "dynamics/joints/path_curve.hpp"
 #include "dynamics/joints/records.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -22,6 +23,8 @@ class JointTable {
   /// A pivot has neither of these.
   [[nodiscard]] const JointSetup& setup(size_t joint) const { return rows_.setups[joint]; }
   [[nodiscard]] const JointMemory& memory(size_t joint) const { return rows_.memories[joint]; }
+  /// Of a path joint.
+  [[nodiscard]] const std::shared_ptr<const PathCurve>& path(size_t joint) const { return rows_.paths[joint]; }
   /// Those that are linked and whose bodies are awake.
   [[nodiscard]] std::span<const JointEntry> active() const { return rows_.entries.active(); }
   [[nodiscard]] std::span<const JointEntry> all() const { return rows_.entries.all(); }
@@ -39,6 +42,7 @@ class JointTable {
   // For the kernels.
   [[nodiscard]] const JointAnchors* all_anchors() const { return rows_.anchors.data(); }
   [[nodiscard]] const JointSetup* setups() const { return rows_.setups.data(); }
+  [[nodiscard]] const std::shared_ptr<const PathCurve>* paths() const { return rows_.paths.data(); }
   /// `max_drives` for each joint.
   [[nodiscard]] const Drive* drives() const { return rows_.drives.data(); }
   RowWriter<PivotMemory> write_pivot_memories() { return RowWriter(rows_.pivot_memories); }
@@ -47,6 +51,8 @@ class JointTable {
   void label(Space& space, uint32_t joint, std::string_view name, uint64_t user_data) {
     space.label(rows_.records.edit(joint).identity, name, user_data);
   }
+  /// Owed for a path joint as soon as it has been added or changed.
+  void set_path(uint32_t joint, const std::shared_ptr<const PathCurve>& curve, float knot);
   /// Makes a table that has never had joints give out these ids. See `plan_slots`.
   void plan_ids(std::span<const Id> ids);
 
@@ -62,6 +68,8 @@ class JointTable {
   uint32_t add(Space& space, const JointRecord& given, const JointSettings& settings, float angle);
   /// Takes from `given` all that the user may change. Returns whether its kind has changed.
   bool change(const Space& space, uint32_t joint, const JointRecord& given, const JointSettings& settings, float angle);
+  /// Gives one side of a joint that is not linked to a body with the same frame.
+  void move(const Space& space, uint32_t joint, int side, uint32_t body);
   /// It is no longer linked.
   void remove(Space& space, uint32_t joint);
   /// Gives it an active entry and a colour.
@@ -87,6 +95,7 @@ class JointTable {
     Table<JointSetup> setups;
     Table<Drive> drives;
     Table<JointMemory> memories;
+    Table<std::shared_ptr<const PathCurve>> paths;
     Partition<JointEntry> entries;
     Table<uint32_t> watched;
     // By body.

@@ -50,6 +50,7 @@ Row offset_row(const Posed& posed) {
   switch (posed.record.type) {
     case JointType::Slider:
     case JointType::Groove: return slide_row(frames, frames.axes.column[0]);
+    case JointType::RackAndPinion: return slide_row(frames, frames.axes * -posed.setup.direction);
     case JointType::Wheel: return slide_row(frames, frames.axes * posed.setup.direction);
     case JointType::Pulley: return pulley_row(frames, posed.setup);
     default: return length_row(frames);
@@ -67,7 +68,10 @@ Reading read_angle(const Space& space, const JointTable& joints, uint32_t joint)
 
 Reading read_offset(const Space& space, const JointTable& joints, uint32_t joint) {
   const Posed posed(space, joints, joint);
-  return posed.read(space, offset_row(posed));
+  if (!has_path(posed.record.kind)) return posed.read(space, offset_row(posed));
+  PathPlace place{.knot = posed.track.tooth};
+  follow_path(joints.paths(), joint, transposed_times(posed.frames.axes, posed.frames.gap), place);
+  return posed.read(space, path_row(posed.frames, place));
 }
 
 Load read_load(const JointTable& joints, uint32_t joint, float last_substep) {

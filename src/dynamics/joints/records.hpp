@@ -22,7 +22,8 @@ struct JointRecord {
   Identity identity;
 };
 
-/// The rest of what the user has said, with the defaults filled in. `suspension_axis` is in a's frame.
+/// The rest of what the user has said, with the defaults filled in. `suspension_axis` and `rack_axis` are in a's
+/// frame, and a path's `length` is that of its curve.
 struct JointSettings {
   using Options = nd::JointOptions<dim>;
   TUMBLE_JOINT_SETTINGS(TUMBLE_STORE_FIELD)

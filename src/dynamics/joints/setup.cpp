@@ -27,6 +27,7 @@ Drive drive_of(const JointAxis& axis) {
     if (motor->position) {
       drive.servo = 1;
       drive.goal = *motor->position;
+      drive.goal_speed = motor->position_speed;
       drive.speed = motor->speed == 0 ? unbounded : abs(motor->speed);
     }
   }
@@ -47,14 +48,26 @@ Drive on_length(Drive drive) {
   return drive;
 }
 
-/// The motor and the spring act on the twist as given, and bring the swing to rest at zero.
+/// The motor and the spring act on the twist as given, and bring the swing to rest at zero, unless there
+/// is an orientation.
 void find_ball_drives(const JointSettings& given, Drive* drives) {
-  *drives++ = drive_of({given.twist, given.motor, given.spring});
-  Drive swing = drive_of({{}, given.motor, given.spring});
-  swing.goal = swing.rest = 0;
+  std::optional<JointMotor> motor = given.motor;
+  if (motor && given.orientation) motor->position = 0.0f;
+  drives[0] = drive_of({given.twist, motor, given.spring});
+  Drive swing = drive_of({{}, motor, given.spring});
+  swing.goal = swing.goal_speed = swing.rest = 0;
   if (swing.servo == 0) swing.speed = 0;
-  drives = std::fill_n(drives, turning_axes - 1, swing);
-  if (given.cone && *given.cone < pi) drives->upper = *given.cone;
+  std::fill_n(drives + 1, turning_axes - 1, swing);
+  if (given.cone && min(*given.cone, given.cone_z.value_or(pi)) < pi) drives[turning_axes].upper = *given.cone;
+  if (dim == 2 || !given.orientation) return;
+  const Rotation goal = normalized(*given.orientation);
+  RowOf<float> rows[turning_axes];
+  find_turning_rows<float>(
+      {.rotation = {{}, goal}, .axes = to_matrix(Rotation{}), .angle = twist_between(Rotation{}, goal)}, rows);
+  for (int axis = 0; axis < turning_axes; ++axis) {
+    drives[axis].goal = drives[axis].rest = rows[axis].position;
+    drives[axis].goal_speed = dot(rows[axis].angular[1], given.orientation_speed);
+  }
 }
 
 }  // namespace
@@ -88,6 +101,8 @@ JointKind kind_of(JointType type, const JointSettings& given) {
     case JointType::Wheel: return JointKind::Wheel;
     case JointType::Target: return JointKind::Target;
     case JointType::Pulley: return JointKind::Pulley;
+    case JointType::Path: return given.lock_rotation ? JointKind::Rail : JointKind::Path;
+    case JointType::RackAndPinion: return JointKind::Rack;
     case JointType::SixAxis: break;
   }
   int locked = 0;
@@ -101,10 +116,13 @@ int lock_count(JointKind kind) {
     case JointKind::Ball: return dim;
     case JointKind::Fixed: return joint_axes;
     case JointKind::Hinge:
+    case JointKind::Rail:
     case JointKind::Slider: return joint_axes - 1;
+    case JointKind::Path:
     case JointKind::Groove: return dim - 1;
     case JointKind::Wheel: return joint_axes - 2;
     case JointKind::Rod:
+    case JointKind::Rack:
     case JointKind::Gear: return 1;
     default: return kind < JointKind::Axes ? 0 : std::popcount(unsigned(int(kind) - int(JointKind::Axes)));
   }
@@ -112,13 +130,14 @@ int lock_count(JointKind kind) {
 
 JointSetup setup_of(const JointRecord& record, const JointSettings& given) {
   const float max_force = min(given.max_force, unbounded);
-  JointSetup setup{.rotation = {record.frame[0].rotation, record.frame[1].rotation},
-                   .max_force = max_force,
-                   .max_torque = min(given.max_torque, turns_only(record.type) ? max_force : unbounded),
-                   .ratio = given.step.value_or(given.ratio.value_or(1)),
-                   .phase = given.phase.value_or(0),
-                   .length = given.length.value_or(0),
-                   .direction = normalized(given.suspension_axis.value_or(Vec{}))};
+  JointSetup setup{
+      .rotation = {record.frame[0].rotation, record.frame[1].rotation},
+      .max_force = max_force,
+      .max_torque = min(given.max_torque, turns_only(record.type) ? max_force : unbounded),
+      .ratio = given.cone_z ? given.cone.value_or(pi) / *given.cone_z : given.step.value_or(given.ratio.value_or(1)),
+      .phase = given.phase.value_or(0),
+      .length = given.length.value_or(0),
+      .direction = normalized(given.suspension_axis.value_or(given.rack_axis.value_or(Vec{})))};
   for (int side = 0; side < 2; ++side) {
     const auto pulley = cast<double>((side == 0 ? given.pulley_a : given.pulley_b).value_or(Position{}));
     setup.pulley_high[side] = cast<float>(pulley);
@@ -139,6 +158,12 @@ void find_drives(const JointRecord& record, const JointSettings& given, Drive* d
     case JointType::Pulley:
       drives[0] = on_length(whole);
       if (given.length) drives[0].upper = *given.length;
+      break;
+    case JointType::Path:
+      drives[0] = whole;
+      if (given.path_loop) break;
+      drives[0].lower = clamp(whole.lower, 0, given.length.value_or(0));
+      drives[0].upper = clamp(whole.upper, 0, given.length.value_or(0));
       break;
     case JointType::Ratchet: drives[0].lower = 0; break;
     case JointType::Wheel:

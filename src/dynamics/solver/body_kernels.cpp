@@ -22,6 +22,7 @@ struct BodyBlock {
   InertiaRootOf<Wide> root;
   WideVec shift;
   WideRotation rotation;
+  Wide turn;  ///< 2D only.
   Wide max_speed;
   Gyroscope gyroscope;
   WideAngular torque;
@@ -88,6 +89,7 @@ void prepare(const Pass& pass) {
     block.linear_decay = decay(response.linear_damping * h);
     block.angular_decay = decay(response.angular_damping * h);
     block.shift = {};
+    block.turn = 0.0f;
     block.rotation = motion.at.rotation;
     block.torque = response.torque;
     block.max_speed = response.max_speed;
@@ -168,7 +170,9 @@ void drift(const Pass& pass) {
       velocity = rows.read<&SolverBody::velocity>();
       rows.write<&SolverBody::velocity>({velocity.linear, velocity.spin + change});
     } else {
-      block.rotation = small_turn(block.root.spin(velocity.spin) * h) * block.rotation;
+      const WideAngular turn = block.root.spin(velocity.spin) * h;
+      block.rotation = small_turn(turn) * block.rotation;
+      if constexpr (dim == 2) block.turn = block.turn + component(turn, 0);
     }
     rows.publish_progress(context);
   }
@@ -222,6 +226,7 @@ void finish(const Pass& pass) {
                {select(sound, after.at.high, before.at.high), select(sound, after.at.low, before.at.low),
                 select(sound, after.at.rotation, before.at.rotation)}};
     }
+    after.count_turns(before, select(sound, clamp(block.turn, Wide(-1e4f), Wide(1e4f)), Wide(0.0f)));
     // A spare lane has felt no constraint, so it must not store over the body that it repeats.
     const uint32_t count = min(uint32_t(lanes), context.body_count - uint32_t(rows.first));
     const uint8_t* deferred = context.deferred + rows.first;

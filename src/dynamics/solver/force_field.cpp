@@ -1,5 +1,6 @@
 #include "dynamics/solver/force_field.hpp"
 
+#include "dynamics/forces/wind.hpp"
 #include "geometry/immersion/immersion.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -38,6 +39,7 @@ class BodyLoad {
     if (!generator.covers(center_.position)) return;
     if (generator.type == ForceType::Constant) add_constant(generator);
     if (generator.type == ForceType::Attractor) add_attraction(generator);
+    if (generator.type == ForceType::Wind) add_wind(generator);
   }
 
   void add_air_drag(const Generator& air) {
@@ -84,6 +86,13 @@ class BodyLoad {
     const VecOf<double> offset = cast<double>(attractor.position) - cast<double>(center_.position);
     const double distance = max(length(offset), double(attractor.radius));
     force_ += cast<float>(offset * (double(mass_) * attractor.strength / (distance * square(distance))));
+  }
+
+  void add_wind(const Generator& air) {
+    const WindLoad load = find_wind_load(
+        space_, body_, air, {center_.rotation, velocity_.linear, root_.spin(velocity_.spin), root_, mass_, substep_});
+    force_ += load.force;
+    torque_ += load.torque;
   }
 
   void add_buoyancy(const Generator& fluid, const Vec& up) {
@@ -141,6 +150,7 @@ namespace {
 bool drives(const Generator& generator) {
   switch (generator.type) {
     case ForceType::Constant: return generator.force != Vec{} || generator.torque != Angular{};
+    case ForceType::Wind:
     case ForceType::Drag: return generator.wind != Vec{};
     case ForceType::Attractor: return generator.strength != 0;
     default: return false;
@@ -223,18 +233,26 @@ void ForceField::gather() {
   if (dynamics_.generators.pool.count() > 0 && !dynamics_.awake.dynamic().empty()) link_bodies();
 }
 
+/// Visits the generators in use that are not in the tree of regions.
+template <class Visit>
+void ForceField::for_unindexed(const Visit& visit) {
+  const Table<Generator>& records = dynamics_.generators.records;
+  first_link_.resize(max(first_link_.size(), dynamics_.space.bodies().size()), none);
+  index_regions();
+  for (uint32_t index = 0; index < records.size(); ++index) {
+    if (records[index].identity.serial != 0 && records[index].enabled && !is_regional(records[index]))
+      visit(index, records[index]);
+  }
+}
+
 void ForceField::link_bodies() {
   const Generators& generators = dynamics_.generators;
   const Space& space = dynamics_.space;
-  if (first_link_.size() < space.bodies().size()) first_link_.resize(space.bodies().size(), none);
-  for (uint32_t index = 0; index < generators.records.size(); ++index) {
-    const Generator& generator = generators.records[index];
-    if (generator.identity.serial == 0 || !generator.enabled || is_regional(generator)) continue;
+  for_unindexed([&](uint32_t index, const Generator& generator) {
     generators.for_bodies(space, generator, dynamics_.awake.dynamic(), [&](uint32_t body) {
       if (space.body(body).awake) add_link(body, index);
     });
-  }
-  index_regions();
+  });
   if (regional_.empty()) return;
   for (const uint32_t body : dynamics_.awake.dynamic()) {
     for_regions_near(body, [&](uint32_t index) {
@@ -248,19 +266,15 @@ void ForceField::find_pushes(std::span<Drifter> drifters, const Vec& up) {
   const Space& space = dynamics_.space;
   up_ = up;
   clear_links();
-  if (first_link_.size() < space.bodies().size()) first_link_.resize(space.bodies().size(), none);
   const auto offer = [&](uint32_t body, uint32_t index) {
     if (Generators::reaches(space, generators.records[index], body)) insert_link(body, index);
   };
-  for (uint32_t index = 0; index < generators.records.size(); ++index) {
-    const Generator& generator = generators.records[index];
-    if (generator.identity.serial == 0 || !generator.enabled || is_regional(generator)) continue;
+  for_unindexed([&](uint32_t index, const Generator& generator) {
     for (const ChosenBody& body : generators.chosen_of(generator)) {
       if (body.alive(space) && !space.is_dynamic(body.index)) offer(body.index, index);
     }
     for (size_t i = 0; i < drifters.size() && !generator.has_bodies; ++i) offer(drifters[i].body, index);
-  }
-  index_regions();
+  });
   for (Drifter& drifter : drifters) {
     for_regions_near(drifter.body, [&](uint32_t index) { offer(drifter.body, index); });
     if (first_link_[drifter.body] == none) continue;

@@ -45,6 +45,8 @@ class ForceField {
   void link_bodies();
   void index_regions();
   template <class Visit>
+  void for_unindexed(const Visit& visit);
+  template <class Visit>
   void for_regions_near(uint32_t body, const Visit& visit) const;
   void clear_links();
   void insert_link(uint32_t body, uint32_t index);

@@ -150,6 +150,15 @@ std::shared_ptr<ShapeData> compound_data(ShapeType type, Array<Geometry::Child> 
   return data;
 }
 
+std::vector<nd::ShapePart<dim>> parts_within(const Chunks& chunks, const Aabb& box) {
+  std::vector<nd::ShapePart<dim>> parts;
+  chunks.query(box, [&](uint32_t index) {
+    const Chunks::Part part = chunks.part(index);
+    parts.push_back({shape_of({part.geometry}), {cast<float>(part.position)}});
+  });
+  return parts;
+}
+
 bool is_y_down(const Geometry& geometry) {
   return geometry.type == ShapeType::Heightfield ? geometry.surface->y_down : geometry.convex.y_down;
 }

@@ -45,6 +45,9 @@ inline Shape shape_of(const Geometry::Child& child) {
   return ShapeData::wrap(std::static_pointer_cast<const ShapeData>(child.geometry));
 }
 
+/// The parts of terrain that reach into a box.
+std::vector<nd::ShapePart<dim>> parts_within(const Chunks& chunks, const Aabb& box);
+
 /// Whether it is a plane or a heightfield that is solid toward +Y.
 bool is_y_down(const Geometry& geometry);
 /// A plane or a heightfield that is solid below, as a world has that. Any other shape stays as it is.

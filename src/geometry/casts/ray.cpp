@@ -335,6 +335,12 @@ std::optional<RayResult> cast_at_composite(const Geometry& geometry, const Line&
       const auto& [child, at] = geometry.children[index];
       return search.visit(*child, seen_from(cast<double>(at.position), at.rotation, line), at.rotation, index);
     });
+  } else if (geometry.form == Form::Chunked) {
+    geometry.chunks->cast(
+        cast<float>(line.origin), cast<float>(line.direction), {}, search.limit(), [&](uint32_t index) {
+          const Chunks::Part part = geometry.chunks->part(index);
+          return search.visit(*part.geometry, {line.origin - part.position, line.direction}, {}, index);
+        });
   } else {
     search.visit(geometry, line, {}, none);
   }

@@ -5,8 +5,8 @@
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
-template <class Visit>
-float search_children(const Placed& placed, const NearSearch& search, float limit, const Visit& visit) {
+float search_children(const Placed& placed, const NearSearch& search, float limit, const Visitor<uint32_t>& visit) {
+  if (placed.geometry->chunks) return placed.geometry->chunks->nearest(placed.local(search.box), limit, visit);
   return placed.geometry->child_tree.nearest_first(meets_near(placed.local(search.box)), limit, visit);
 }
 
@@ -14,11 +14,11 @@ float search_facets(const Placed& placed, const NearSearch& search, float limit,
   return placed.geometry->surface->nearest(placed.local(search.box), limit, visit);
 }
 
-template <class Visit>
-float search_children(const Placed& placed, const SweptSearch& search, float limit, const Visit& visit) {
+float search_children(const Placed& placed, const SweptSearch& search, float limit, const Visitor<uint32_t>& visit) {
   const Aabb local = placed.local(search.box);
-  const TreeRay ray(local.center(), inverse(placed.rotation) * search.motion, local.half());
-  return placed.geometry->child_tree.cast(ray, limit, visit);
+  const Vec motion = inverse(placed.rotation) * search.motion;
+  if (placed.geometry->chunks) return placed.geometry->chunks->cast(local.center(), motion, local.half(), limit, visit);
+  return placed.geometry->child_tree.cast(TreeRay(local.center(), motion, local.half()), limit, visit);
 }
 
 float search_facets(const Placed& placed, const SweptSearch& search, float limit, const FacetVisitor& visit) {

@@ -19,6 +19,10 @@ struct Placed {
   }
 
   [[nodiscard]] Placed child(uint32_t index) const {
+    if (geometry->form == Form::Chunked) {
+      const Chunks::Part part = geometry->chunks->part(index);
+      return {part.geometry.get(), origin + cast<double>(rotation) * part.position, rotation};
+    }
     const Geometry::Child& child = geometry->children[index];
     return {child.geometry.get(), origin + cast<double>(rotation) * cast<double>(child.pose.position),
             rotation * child.pose.rotation};
@@ -67,10 +71,14 @@ struct Placed {
       return;
     }
     const auto first = std::ptrdiff_t(found.size());
-    geometry->child_tree.query(within, [&](uint32_t index) {
+    const auto add = [&](uint32_t index) {
       found.push_back(index);
       return true;
-    });
+    };
+    if (geometry->form == Form::Chunked)
+      geometry->chunks->query(within, add);
+    else
+      geometry->child_tree.query(within, add);
     sort_items(std::span(found.begin() + first, found.end()));
   }
 };

@@ -20,6 +20,12 @@ float separation_along(const Part& a, const Part& b, const Vec& axis) {
 Aabb bounds_of(const Part& part) {
   if (part.core == Core::Plane) return {Vec::all(-far_away), Vec::all(far_away)};
   Aabb box;
+  if (dim == 3 && part.core == Core::Segment)
+    return grown({part.origin - abs(part.half), part.origin + abs(part.half)}, part.radius);
+  if (dim == 3 && part.core == Core::Triangle) {
+    for (const Vec& corner : part.axes.column) box = merged(box, {part.origin + corner, part.origin + corner});
+    return grown(box, part.radius);
+  }
   for (int axis = 0; axis < dim; ++axis) {
     box.min[axis] = support(part, unit_axis(axis, -1))[axis];
     box.max[axis] = support(part, unit_axis(axis))[axis];

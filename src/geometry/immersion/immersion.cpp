@@ -17,6 +17,13 @@ Immersion immersion(const Geometry& geometry, const LocalPose& pose, const Vec& 
       under += immersion(*child.geometry, pose * child.pose, up, level);
     return under;
   }
+  if (geometry.form == Form::Chunked && depth < geometry.outer_radius) {
+    geometry.chunks->query(geometry.core_bounds, [&](uint32_t index) {
+      const Chunks::Part part = geometry.chunks->part(index);
+      under += immersion(*part.geometry, pose * LocalPose{cast<float>(part.position)}, up, level);
+    });
+    return under;
+  }
   if (depth >= geometry.outer_radius)
     under = {geometry.solid.mass, geometry.solid.local_center_of_mass * geometry.solid.mass};
   else

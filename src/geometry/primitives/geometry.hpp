@@ -14,6 +14,7 @@ enum class Form : uint8_t {
   Convex,    ///< One convex part.
   Surface,   ///< Facets: a chain, a mesh or a heightfield.
   Compound,  ///< Other geometries, each at a pose: a compound, a polygon, a decomposed mesh, a segment off centre.
+  Chunked,   ///< Convex parts in chunks that edited copies share: terrain.
 };
 
 /// Borrows a function that is given what a search has found, and returns its new limit. A negative limit ends it.
@@ -79,6 +80,34 @@ class Surface {
   Array<uint8_t> materials;
 };
 
+/// The parts of terrain. A part's index stays the same through edits of other chunks.
+class Chunks {
+ public:
+  struct Part {
+    const std::shared_ptr<const Geometry>& geometry;
+    VecOf<double> position;
+    uint8_t value;  ///< Of a grid's cells.
+  };
+
+  virtual ~Chunks() = default;
+
+  [[nodiscard]] virtual Part part(uint32_t index) const = 0;
+  // As those of a surface.
+  virtual float cast(const Vec& origin, const Vec& direction, const Vec& half, float limit,
+                     const Visitor<uint32_t>& visit) const = 0;
+  virtual float nearest(const Aabb& box, float limit, const Visitor<uint32_t>& visit) const = 0;
+  [[nodiscard]] virtual Aabb changes_since(const Chunks& earlier) const = 0;
+
+  /// Calls `visit(index)` for each part whose box overlaps `box`.
+  template <class Visit>
+  void query(const Aabb& box, const Visit& visit) const {
+    nearest(box, 0, [&](uint32_t index) {
+      visit(index);
+      return 0.0f;
+    });
+  }
+};
+
 struct Geometry {
   struct Child {
     /// Never itself a compound, a plane or a heightfield.
@@ -105,12 +134,20 @@ struct Geometry {
 
   std::shared_ptr<const Hull> hull;  ///< Owns `convex.hull`.
   std::shared_ptr<const Surface> surface;
+  std::shared_ptr<const Chunks> chunks;
   Array<Child> children;
   Tree child_tree;
 
   /// Why the shape could not be made; nothing else is valid then.
   std::string error;
 
+  /// Whether it is made of other geometries.
+  [[nodiscard]] bool has_children() const { return form >= Form::Compound; }
+  /// Which of its collider's materials a part has, or none.
+  [[nodiscard]] uint32_t material_choice(uint32_t part) const {
+    if (form == Form::Chunked) return part != none ? chunks->part(part).value - 1U : none;
+    return form == Form::Surface && part < surface->materials.size() ? surface->materials[part] : none;
+  }
   /// Of a surface: whether a point lies under a heightfield, which is solid down to the floor of its bounds.
   [[nodiscard]] bool buries(const Vec& point) const {
     return surface->solid_behind && point.y >= core_bounds.min.y && point.y <= core_bounds.max.y &&

@@ -73,6 +73,15 @@ Aabb tight_bounds_at(const Geometry& geometry, const Rotation& rotation) {
   const Matrix<dim> axes = to_matrix(rotation);
   if (geometry.form == Form::Convex) return grown(core_bounds_at(geometry.convex, axes), geometry.convex.radius);
   Aabb box;
+  if (geometry.form == Form::Chunked) {
+    if (rotation == Rotation{} || geometry.solid.mass == 0) return turned(geometry.core_bounds, rotation);
+    geometry.chunks->query(geometry.core_bounds, [&](uint32_t index) {
+      const Chunks::Part part = geometry.chunks->part(index);
+      box = merged(box, placed(core_bounds_at(part.geometry->convex, axes),
+                               to_position(cast<double>(rotation) * part.position)));
+    });
+    return box;
+  }
   geometry.surface->nearest(geometry.core_bounds, far_away, [&](uint32_t /*index*/, const Vec* corners) {
     for (int i = 0; i < dim; ++i) box = merged(box, axes * corners[i]);
     return far_away;

@@ -145,6 +145,7 @@ std::vector<Triangle> Shape<D>::triangles() const {
 template <int D>
 std::vector<ShapePart<D>> Shape<D>::parts() const {
   if (!*this || type() == ShapeType::Segment) return {};
+  if (data_->chunks) return parts_within(*data_->chunks, data_->core_bounds);
   std::vector<ShapePart<D>> result;
   for (const Geometry::Child& child : data_->children) result.push_back({shape_of(child), child.pose});
   return result;

@@ -3,18 +3,19 @@
 
 #include "base/float_mode.hpp"
 #include "geometry/builders/hull_builder.hpp"
+#include "geometry/builders/samples.hpp"
 #include "geometry/builders/shape_builder.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
-using Map = Matrix<dim>;
+using LinearMap = Matrix<dim>;
 
 /// A round shape that is stretched unevenly becomes a hull of at most this many vertices.
 constexpr int round_vertices = dim == 2 ? 64 : 258;
 
-Map stretch(const Vec& factors) {
-  Map map{};
+LinearMap stretch(const Vec& factors) {
+  LinearMap map{};
   for (int axis = 0; axis < dim; ++axis) map.column[axis][axis] = factors[axis];
   return map;
 }
@@ -32,46 +33,7 @@ nd::Rotation<D> mirrored(const nd::Rotation<D>& r, const nd::Vec<D>& sign) {
   }
 }
 
-/// Unit vectors spread evenly enough, the axes among them: the whole points of an octahedron, pushed outward.
-Array<Vec> directions() {
-  constexpr int steps = dim == 2 ? 16 : 8;
-  const auto bent = [](int step) { return float(exact::sin(step * (pi / 2) / steps)); };
-  Array<Vec> result;
-  for (int x = -steps; x <= steps; ++x) {
-    for (int y = abs(x) - steps; y <= steps - abs(x); ++y) {
-      const int z = steps - abs(x) - abs(y);
-      Vec direction{bent(x), bent(y)};
-      if (z == 0) result.push_back(normalized(direction));
-      if (z == 0 || dim == 2) continue;
-      for (const int side : {-z, z}) {
-        direction[dim - 1] = bent(side);
-        result.push_back(normalized(direction));
-      }
-    }
-  }
-  return result;
-}
-
-/// Points whose hull stands in for a convex part.
-Array<Vec> samples_of(const Convex& convex) {
-  Array<Vec> core = convex.hull != nullptr ? convex.hull->vertices : Array<Vec>{-convex.half, convex.half};
-  if (convex.kind == ConvexKind::Cylinder || convex.kind == ConvexKind::Cone) {
-    core.assign(1, Vec{0, convex.half.y});
-    for (const Vec& direction : directions()) {
-      if (direction.y != 0) continue;
-      core.push_back(direction * convex.half.x - core[0]);
-      if (convex.kind == ConvexKind::Cylinder) core.push_back(direction * convex.half.x + core[0]);
-    }
-  }
-  if (convex.radius == 0) return core;
-  Array<Vec> samples;
-  for (const Vec& direction : directions()) {
-    for (const Vec& point : core) samples.push_back(point + direction * convex.radius);
-  }
-  return samples;
-}
-
-Array<Vec> mapped(std::span<const Vec> given, const Map& map) {
+Array<Vec> mapped(std::span<const Vec> given, const LinearMap& map) {
   Array<Vec> points(given.begin(), given.end());
   for (Vec& point : points) point = map * point;
   return points;
@@ -84,7 +46,7 @@ Result<Shape> checked(Shape shape) {
 
 /// A mirrored surface has its facets reversed, so that its front stays its front.
 template <int D>
-Result<Shape> mapped_surface(const nd::Shape<D>& shape, const Map& map, bool is_mirrored) {
+Result<Shape> mapped_surface(const nd::Shape<D>& shape, const LinearMap& map, bool is_mirrored) {
   const Array<Vec> points = mapped(shape.points(), map);
   if constexpr (D == 2) {
     ChainOptions options = shape.chain_options();
@@ -100,7 +62,7 @@ Result<Shape> mapped_surface(const nd::Shape<D>& shape, const Map& map, bool is_
 }
 
 /// Any linear map, of a shape that is not a compound, a plane or a heightfield.
-Result<Shape> mapped_shape(const Shape& shape, const Map& map, bool is_mirrored) {
+Result<Shape> mapped_shape(const Shape& shape, const LinearMap& map, bool is_mirrored) {
   const ShapeData& data = *ShapeData::of(shape);
   if (data.type == ShapeType::Particle) return shape;
   if (data.type == ShapeType::Segment) {
@@ -108,7 +70,8 @@ Result<Shape> mapped_shape(const Shape& shape, const Map& map, bool is_mirrored)
   }
   if (data.form == Form::Surface) return mapped_surface(shape, map, is_mirrored);
   const int own_vertices = data.hull ? int(data.hull->vertices.size()) : 0;
-  return Shape::convex(mapped(samples_of(data.convex), map), {.max_vertices = max(own_vertices, round_vertices)});
+  return Shape::convex(mapped(samples_of(data.convex, dim == 2 ? 16 : 8), map),
+                       {.max_vertices = max(own_vertices, round_vertices)});
 }
 
 template <int D>
@@ -142,8 +105,8 @@ Result<Shape> scaled_shape(const Shape& shape, const Vec& factors);
 Result<Shape> scaled_part(const Shape& shape, Rotation& rotation, const Vec& factors) {
   Vec sign;
   for (int axis = 0; axis < dim; ++axis) sign[axis] = factors[axis] < 0 ? -1.0f : 1.0f;
-  const Map axes = to_matrix(rotation);
-  Map map;
+  const LinearMap axes = to_matrix(rotation);
+  LinearMap map;
   Vec own;
   bool is_aligned = true;
   for (int axis = 0; axis < dim; ++axis) {
@@ -187,6 +150,8 @@ Result<Shape> scaled_shape(const Shape& shape, const Vec& factors) {
   switch (shape.type()) {
     case ShapeType::Plane:
     case ShapeType::Heightfield: return scaled_ground(shape, factors);
+    case ShapeType::Grid:
+    case ShapeType::Outlines: return Error{"terrain is made at the size that it is to have"};
     case ShapeType::Polygon:
     case ShapeType::Compound: return scaled_compound(shape, factors);
     case ShapeType::Cylinder:

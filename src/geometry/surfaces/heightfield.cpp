@@ -55,11 +55,15 @@ struct Heightfield::Branch : Node {
 struct Heightfield::Leaf : Node {
   Square square{};
   float heights[leaf_rows * leaf_columns] = {};
+  uint32_t holes[(leaf_rows * leaf_columns + 31) / 32] = {};  ///< A bit for each cell, by its first sample.
 
   [[nodiscard]] int slot(int column, int row) const {
     return (dim == 2 ? 0 : row - square.row + 1) * leaf_columns + column - square.column + 1;
   }
   [[nodiscard]] float at(int column, int row) const { return heights[slot(column, row)]; }
+  [[nodiscard]] bool is_hole(int column, int row) const {
+    return (holes[slot(column, row) / 32] >> slot(column, row) % 32 & 1) != 0;
+  }
   /// The range of heights of a cell.
   [[nodiscard]] Node cell(int column, int row) const {
     const float a = at(column, row), b = at(column + 1, row), c = at(column, row + 1), d = at(column + 1, row + 1);
@@ -76,15 +80,26 @@ Heightfield::Heightfield(std::span<const float> heights, const HeightfieldOption
   for (const uint8_t material : options.materials) materials.resize(materials.size() + facets_per_cell, material);
   whole_.size = int(std::bit_ceil(uint32_t(max(leaf_size, max(cell_columns(), cell_rows())))));
   replace({.columns = columns_}, heights);
+  for (const uint32_t cell : options.holes) set_hole(cell, true);
 }
 
 void Heightfield::replace(const HeightRegion& region, std::span<const float> heights) {
-  root_ = rewritten(root_, whole_, region, heights);
+  root_ = rewritten(root_, whole_, region, heights, {});
+}
+
+void Heightfield::set_hole(uint32_t cell, bool open) {
+  const int column = int(cell) % cell_columns(), row = int(cell) / cell_columns();
+  if (leaf_of(column, row).is_hole(column, row) == open) return;
+  const float height = vertex(column, row).y;
+  root_ = rewritten(root_, whole_, {column, row, 1}, {&height, 1}, open);
+  open ? ++hole_count_ : --hole_count_;
+  solid_behind = hole_count_ == 0;
 }
 
 std::shared_ptr<const Heightfield::Node> Heightfield::rewritten(const std::shared_ptr<const Node>& node,
                                                                 const Square& square, const HeightRegion& region,
-                                                                std::span<const float> heights) const {
+                                                                std::span<const float> heights,
+                                                                std::optional<bool> hole) const {
   const int first_column = max(region.column, square.column - 1), first_row = max(region.row, square.row - 1);
   const int end_column = min(region.column + region.columns, square.column + square.size + 2);
   const int end_row = min(region.row + int(heights.size()) / region.columns, square.row + square.size + 2);
@@ -95,7 +110,7 @@ std::shared_ptr<const Heightfield::Node> Heightfield::rewritten(const std::share
   if (square.size > leaf_size) {
     auto branch = share<Branch>(node ? static_cast<const Branch&>(*node) : Branch{});
     for (int i = 0; i < 4; ++i) {
-      branch->quarters[i] = rewritten(branch->quarters[i], square.quarter(i), region, heights);
+      branch->quarters[i] = rewritten(branch->quarters[i], square.quarter(i), region, heights, hole);
       if (branch->quarters[i]) include(*branch->quarters[i]);
     }
     static_cast<Node&>(*branch) = range;
@@ -104,7 +119,9 @@ std::shared_ptr<const Heightfield::Node> Heightfield::rewritten(const std::share
   auto leaf = share<Leaf>(node ? static_cast<const Leaf&>(*node) : Leaf{{}, square});
   for (int row = first_row; row < end_row; ++row) {
     for (int column = first_column; column < end_column; ++column) {
-      leaf->heights[leaf->slot(column, row)] = heights[(row - region.row) * region.columns + column - region.column];
+      const int slot = leaf->slot(column, row);
+      leaf->heights[slot] = heights[(row - region.row) * region.columns + column - region.column];
+      if (hole && *hole != leaf->is_hole(column, row)) leaf->holes[slot / 32] ^= 1U << slot % 32;
     }
   }
   for (int row = square.row; row < min(square.row + leaf_size, cell_rows()); ++row) {
@@ -127,7 +144,7 @@ Aabb Heightfield::changes_in(const Node* node, const Node* earlier, const Square
   const Leaf &now = *static_cast<const Leaf*>(node), &then = *static_cast<const Leaf*>(earlier);
   for (int row = square.row; row < min(square.row + leaf_size, cell_rows()); ++row) {
     for (int column = square.column; column < min(square.column + leaf_size, cell_columns()); ++column) {
-      bool same = true;
+      bool same = now.is_hole(column, row) == then.is_hole(column, row);
       for (int i = 0; i < 4; ++i) same &= now.at(column + i % 2, row + i / 2) == then.at(column + i % 2, row + i / 2);
       if (!same) box = merged(box, box_of({column, row, 1}, -far_away, far_away));
     }
@@ -172,6 +189,10 @@ Aabb Heightfield::bounds() const { return box_of(whole_, root_->low, root_->high
 HeightfieldOptions Heightfield::options() const {
   HeightfieldOptions result{spacing_, columns_, dim == 2 || row_spacing_ == spacing_ ? 0 : row_spacing_};
   for (size_t i = 0; i < materials.size(); i += facets_per_cell) result.materials.push_back(materials[i]);
+  for (int cell = 0; result.holes.size() < hole_count_; ++cell) {
+    const int column = cell % cell_columns(), row = cell / cell_columns();
+    if (leaf_of(column, row).is_hole(column, row)) result.holes.push_back(uint32_t(cell));
+  }
   return result;
 }
 
@@ -184,6 +205,7 @@ std::array<uint32_t, dim> Heightfield::indices(uint32_t facet) const {
   for (int i = 0; i < dim; ++i) {
     result[i] = uint32_t((row + pattern.corner[i].row) * columns_ + column + pattern.corner[i].column);
   }
+  if (hole_count_ > 0 && leaf_of(column, row).is_hole(column, row)) result.fill(result[0]);
   return result;
 }
 
@@ -198,6 +220,11 @@ Facet Heightfield::facet(uint32_t index) const {
     result.corner[i] = place(corner.column, corner.row, leaf.at(corner.column, corner.row));
     result.has_ghost_vertex[i] =
         ghost_vertex.column >= 0 && ghost_vertex.column < columns_ && ghost_vertex.row >= 0 && ghost_vertex.row < rows_;
+    if (result.has_ghost_vertex[i] && hole_count_ > 0) {
+      const Step &own = pattern.corner[i], &next = pattern.corner[dim == 2 ? i : (i + 1) % 3];
+      result.has_ghost_vertex[i] = !leaf.is_hole(min(column + min(own.column, next.column), ghost_vertex.column),
+                                                 min(row + min(own.row, next.row), ghost_vertex.row));
+    }
     if (result.has_ghost_vertex[i])
       result.ghost_vertex[i] =
           place(ghost_vertex.column, ghost_vertex.row, leaf.at(ghost_vertex.column, ghost_vertex.row));
@@ -216,7 +243,7 @@ void Heightfield::find_facets(const Aabb& box, Array<uint32_t>& found) const {
       const Leaf& leaf = leaf_of(column, row);
       const int end = min(last_column + 1, leaf.square.column + leaf_size);
       for (; column < end && !is_clear(leaf); ++column) {
-        if (is_clear(leaf.cell(column, row))) continue;
+        if (is_clear(leaf.cell(column, row)) || leaf.is_hole(column, row)) continue;
         const auto first = uint32_t((row * cell_columns() + column) * facets_per_cell);
         for (uint32_t i = 0; i < facets_per_cell; ++i) found.push_back(first + i);
       }
@@ -227,7 +254,7 @@ void Heightfield::find_facets(const Aabb& box, Array<uint32_t>& found) const {
 
 float Heightfield::height_at(const Vec& point) const {
   const double x = double(point.x) / spacing_, z = dim == 2 ? 0 : double(point[dim - 1]) / row_spacing_;
-  if (!(x >= 0 && x <= cell_columns() && z >= 0 && z <= cell_rows())) return -infinity * rising();
+  if (!(solid_behind && x >= 0 && x <= cell_columns() && z >= 0 && z <= cell_rows())) return -infinity * rising();
   const int column = min(int(x), cell_columns() - 1), row = min(int(z), cell_rows() - 1);
   const Leaf& leaf = leaf_of(column, row);
   const auto u = float(x - column), v = float(z - row);
@@ -241,6 +268,7 @@ template <class Distance>
 float Heightfield::search(const Node& node, const Square& square, const Distance& distance, float limit,
                           const FacetVisitor& visit) const {
   if (square.size == 1) {
+    if (static_cast<const Leaf&>(node).is_hole(square.column, square.row)) return limit;
     const auto first = uint32_t((square.row * cell_columns() + square.column) * facets_per_cell);
     for (uint32_t index = first; index < first + facets_per_cell && limit >= 0; ++index) {
       const Pattern pattern = pattern_of(index, is_mirrored());
@@ -276,22 +304,25 @@ float Heightfield::search(const Node& node, const Square& square, const Distance
 
 float Heightfield::cast(const Vec& origin, const Vec& direction, const Vec& half, float limit,
                         const FacetVisitor& visit) const {
-  const Vec padding = half + abs(origin) * 0x1p-22f + Vec::all(1e-9f);
-  Vec slope;
-  for (int axis = 0; axis < dim; ++axis) slope[axis] = abs(direction[axis]) > 1e-19f ? 1 / direction[axis] : 1e19f;
-  const auto entry = [&](const Aabb& box) {
-    const Vec a = (box.min - origin - padding) * slope, b = (box.max - origin + padding) * slope;
-    const float in = max(max_coordinate(min(a, b)), 0.0f) * 0.999999f;
-    return in <= min_coordinate(max(a, b)) ? in : -1.0f;
-  };
-  return search(*root_, whole_, entry, limit, visit);
+  return search(*root_, whole_, BoxEntry(origin, direction, half), limit, visit);
 }
 
 float Heightfield::nearest(const Aabb& box, float limit, const FacetVisitor& visit) const {
-  const auto gap = [&](const Aabb& other) {
-    return length(max(max(other.min - box.max, box.min - other.max), Vec{})) * 0.999999f;
-  };
-  return search(*root_, whole_, gap, limit, visit);
+  const auto gap = [&](const Aabb& other) { return least_gap(box, other); };
+  if (dim == 2 || limit > 0) return search(*root_, whole_, gap, limit, visit);
+  // Only what the box overlaps counts, so the search can start from the smallest square that holds that.
+  const auto columns = cells_between(box.min.x, box.max.x, spacing_, cell_columns());
+  const auto rows = cells_between(box.min[dim - 1], box.max[dim - 1], row_spacing_, cell_rows());
+  const Node* node = root_.get();
+  Square square = whole_;
+  while (square.size > 2) {
+    const int half = square.size / 2, right = square.column + half, beyond = square.row + half;
+    if ((columns.first < right) != (columns.second < right) || (rows.first < beyond) != (rows.second < beyond)) break;
+    const int quarter = (columns.first < right ? 0 : 1) + (rows.first < beyond ? 0 : 2);
+    if (square.size > leaf_size) node = static_cast<const Branch*>(node)->quarters[quarter].get();
+    square = square.quarter(quarter);
+  }
+  return search(*node, square, gap, limit, visit);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -14,6 +14,9 @@ class Heightfield final : public Surface {
   /// Replaces a block of samples, `columns` wide, which must lie within the field.
   void replace(const HeightRegion& region, std::span<const float> heights);
 
+  /// The cell must be one of its own.
+  void set_hole(uint32_t cell, bool open);
+
   [[nodiscard]] uint32_t facet_count() const override;
   [[nodiscard]] Facet facet(uint32_t index) const override;
   /// Also finds the facets above `box`, since what lies below them is solid.
@@ -28,7 +31,7 @@ class Heightfield final : public Surface {
   [[nodiscard]] int columns() const { return columns_; }
   [[nodiscard]] int rows() const { return rows_; }
   [[nodiscard]] Vec vertex(int column, int row) const;
-  /// A facet's corners, each as row * columns + column.
+  /// A facet's corners, each as row * columns + column. In a hole they are all one.
   [[nodiscard]] std::array<uint32_t, dim> indices(uint32_t facet) const;
   [[nodiscard]] HeightfieldOptions options() const;
   /// Of the surface alone.
@@ -53,7 +56,8 @@ class Heightfield final : public Surface {
   [[nodiscard]] Aabb box_of(const Square& square, float low, float high) const;
   [[nodiscard]] const Leaf& leaf_of(int column, int row) const;
   [[nodiscard]] std::shared_ptr<const Node> rewritten(const std::shared_ptr<const Node>& node, const Square& square,
-                                                      const HeightRegion& region, std::span<const float> heights) const;
+                                                      const HeightRegion& region, std::span<const float> heights,
+                                                      std::optional<bool> hole) const;
   [[nodiscard]] Aabb changes_in(const Node* node, const Node* earlier, const Square& square) const;
   template <class Distance>
   float search(const Node& node, const Square& square, const Distance& distance, float limit,
@@ -61,6 +65,7 @@ class Heightfield final : public Surface {
 
   int columns_, rows_;
   float spacing_, row_spacing_;
+  uint32_t hole_count_ = 0;
   Square whole_{};
   std::shared_ptr<const Node> root_;
 };

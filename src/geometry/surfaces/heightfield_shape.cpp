@@ -19,6 +19,14 @@ std::string check_heights(std::span<const float> heights, int columns) {
   return {};
 }
 
+std::string check_holes(std::span<const uint32_t> holes, size_t cells) {
+  for (const uint32_t hole : holes) {
+    if (hole >= cells)
+      return "holes has " + std::to_string(hole) + ", and there are " + std::to_string(cells) + " cells";
+  }
+  return {};
+}
+
 std::shared_ptr<const ShapeData> heightfield_data(std::shared_ptr<const Heightfield> field) {
   auto data = core::share<ShapeData>();
   data->form = Form::Surface;
@@ -64,6 +72,7 @@ Result<Shape<D>> Shape<D>::heightfield(List<float> heights, const HeightfieldOpt
   if (fault.empty()) fault = check_size("its width", std::abs(filled.spacing) * float(columns - 1));
   if (fault.empty()) fault = check_size("its depth", std::abs(filled.row_spacing) * float(cell_rows));
   if (fault.empty()) fault = check_materials(filled.materials.size(), (columns - 1) * cell_rows, "cells");
+  if (fault.empty()) fault = check_holes(filled.holes, (columns - 1) * cell_rows);
   if (!fault.empty()) return Error{"heightfield: " + fault};
   return Shape(heightfield_data(core::share<Heightfield>(heights, filled)));
 }
@@ -91,6 +100,18 @@ Result<Shape<D>> Shape<D>::with_heights(const HeightRegion& region, List<float> 
   return Shape(heightfield_data(std::move(edited)));
 }
 
+template <int D>
+Result<Shape<D>> Shape<D>::with_holes(List<uint32_t> cells, bool open) const {
+  const core::StandardFloatMode float_mode;
+  if (!*this || type() != ShapeType::Heightfield) return Error{"with_holes: the shape is not a heightfield"};
+  const std::string fault = check_holes(cells, data_->surface->facet_count() / (D - 1));
+  if (!fault.empty()) return Error{"with_holes: " + fault};
+  auto edited = core::share<Heightfield>(static_cast<const Heightfield&>(*data_->surface));
+  for (const uint32_t cell : cells) edited->set_hole(cell, open);
+  return Shape(heightfield_data(std::move(edited)));
+}
+
+template Result<Shape<dim>> Shape<dim>::with_holes(List<uint32_t>, bool) const;
 template Result<Shape<dim>> Shape<dim>::heightfield(List<float>, const HeightfieldOptions&);
 template Result<Shape<dim>> Shape<dim>::with_heights(const HeightRegion&, List<float>) const;
 

@@ -34,6 +34,29 @@ TUMBLE_INLINE bool contains(const Aabb& outer, const Aabb& inner) {
   return max_coordinate(max(outer.min - inner.min, inner.max - outer.max)) <= 0;
 }
 
+/// Rounded down.
+inline float least_gap(const Aabb& a, const Aabb& b) {
+  return length(max(max(b.min - a.max, a.min - b.max), Vec{})) * 0.999999f;
+}
+
+/// How far along `direction` a box of half extents `half` meets another, rounded down; or -1.
+class BoxEntry {
+ public:
+  BoxEntry(const Vec& origin, const Vec& direction, const Vec& half)
+      : origin_(origin), padding_(half + abs(origin) * 0x1p-22f + Vec::all(1e-9f)) {
+    for (int axis = 0; axis < dim; ++axis) slope_[axis] = abs(direction[axis]) > 1e-19f ? 1 / direction[axis] : 1e19f;
+  }
+
+  float operator()(const Aabb& box) const {
+    const Vec a = (box.min - origin_ - padding_) * slope_, b = (box.max - origin_ + padding_) * slope_;
+    const float in = max(max_coordinate(min(a, b)), 0.0f) * 0.999999f;
+    return in <= min_coordinate(max(a, b)) ? in : -1.0f;
+  }
+
+ private:
+  Vec origin_, padding_, slope_;
+};
+
 /// `box`, given relative to `origin`, relative to the world's origin and rounded outward.
 TUMBLE_INLINE Aabb placed(const Aabb& box, const Position& origin) {
   const Vec low = cast<float>(origin + box.min), high = cast<float>(origin + box.max);

@@ -10,13 +10,14 @@ using detail::Rule;
 static_assert(count_fields<BodyOptions>() == 1 + detail::BodyStateList::count + detail::BodySettingsList::count,
               "a new option of a body needs a row in tumble/detail/fields.hpp");
 static_assert(count_fields<nd::JointOptions<dim>>() ==
-                  3 + detail::JointStateList::count + detail::JointSettingsList::count,
+                  5 + detail::JointStateList::count + detail::JointSettingsList::count,
               "a new option of a joint needs a row in tumble/detail/fields.hpp");
 static_assert(count_fields<nd::ColliderOptions<dim>>() == 2 + detail::ColliderList::count &&
                   count_fields<nd::WorldOptions<dim>>() == 4 + detail::WorldList::count &&
                   count_fields<nd::CharacterOptions<dim>>() ==
                       2 + detail::CharacterBodyList::count + detail::CharacterList::count &&
-                  count_fields<nd::VehicleOptions<3>>() == 3 + detail::VehicleList::count &&
+                  count_fields<nd::VehicleOptions<3>>() == 4 + detail::VehicleList::count &&
+                  count_fields<EngineOptions>() == detail::EngineList::count &&
                   count_fields<nd::WheelOptions<3>>() == detail::WheelList::count &&
                   count_fields<VehicleControls>() == detail::ControlsList::count &&
                   count_fields<Material>() == 1 + detail::MaterialFieldList::count &&
@@ -70,6 +71,14 @@ bool accepts_field(const Call& call, const Field& field, const nd::Tensor<float>
 
 bool accepts_field(const Call& call, const Field& /*field*/, BodyType value) { return call.body_type(value); }
 
+bool accepts_field(const Call& call, const Field& field, VehicleType value) {
+  return call.require(value <= VehicleType::Motorcycle, field.name, "is not a vehicle type");
+}
+
+bool accepts_field(const Call& call, const Field& field, const std::vector<float>& values) {
+  return std::ranges::all_of(values, [&](float value) { return accepts_field(call, field, value); });
+}
+
 bool accepts_field(const Call& call, const Field& field, Combine value) {
   return call.require(value <= Combine::Max, field.name, "is not a rule");
 }
@@ -82,7 +91,8 @@ bool accepts_field(const Call& call, const Field& field, const JointLimits& valu
 
 bool accepts_field(const Call& call, const Field& /*field*/, const JointMotor& value) {
   return call.finite("motor speed", value.speed) && call.limit("motor max_force", value.max_force) &&
-         call.finite("motor position", value.position.value_or(0));
+         call.finite("motor position", value.position.value_or(0)) &&
+         call.finite("motor position_speed", value.position_speed);
 }
 
 bool accepts_field(const Call& call, const Field& /*field*/, const JointSpring& value) {

@@ -18,6 +18,8 @@ bool accepts_field(const Call& call, const Field& field, const Rotation& value);
 bool accepts_field(const Call& call, const Field& field, const LocalPose& value);
 bool accepts_field(const Call& call, const Field& field, const nd::Tensor<float>& value);
 bool accepts_field(const Call& call, const Field& field, BodyType value);
+bool accepts_field(const Call& call, const Field& field, VehicleType value);
+bool accepts_field(const Call& call, const Field& field, const std::vector<float>& values);
 bool accepts_field(const Call& call, const Field& field, Combine value);
 bool accepts_field(const Call& call, const Field& field, const JointLimits& value);
 bool accepts_field(const Call& call, const Field& field, const JointMotor& value);

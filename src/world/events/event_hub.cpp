@@ -34,6 +34,7 @@ void EventHub::clear() {
   arrays.sensors.clear();
   arrays.sleeps.clear();
   arrays.joint_breaks.clear();
+  arrays.body_breaks.clear();
 }
 
 template <class Event>
@@ -49,7 +50,7 @@ void EventHub::add(ContactEvent&& event, const Parties& parties) {
 SensorEvent& EventHub::add_sensor_event(Phase phase, const Parties& parties) {
   const Topic topic = topic_after(Topic::SensorEnter, phase);
   // A listener to another event may subscribe to this one before its turn.
-  if (phase == Phase::Stay ? listeners.any(topic, topic) : listeners.any(Topic::ContactBegin, Topic::JointBreak))
+  if (phase == Phase::Stay ? listeners.any(topic, topic) : listeners.any(Topic::ContactBegin, Topic::BodyBreak))
     notices_.push_back({topic, uint32_t(arrays.sensors.size()), parties});
   if (old_sensor_events_.empty()) return arrays.sensors.emplace_back();
   arrays.sensors.push_back(std::move(old_sensor_events_.back()));
@@ -65,11 +66,16 @@ void EventHub::add(JointBreakEvent&& event, const Parties& parties) {
   post(arrays.joint_breaks, event, Topic::JointBreak, parties);
 }
 
+void EventHub::add(BodyBreakEvent&& event, const Parties& parties) {
+  post(arrays.body_breaks, event, Topic::BodyBreak, parties);
+}
+
 const void* EventHub::event_of(const Notice& notice) const {
   if (notice.topic <= Topic::ContactEnd) return &arrays.contacts[notice.index];
   if (notice.topic <= Topic::SensorExit) return &arrays.sensors[notice.index];
   if (notice.topic <= Topic::Sleep) return &arrays.sleeps[notice.index];
-  return &arrays.joint_breaks[notice.index];
+  if (notice.topic == Topic::JointBreak) return &arrays.joint_breaks[notice.index];
+  return &arrays.body_breaks[notice.index];
 }
 
 void EventHub::before_step() {

@@ -10,6 +10,7 @@ namespace tumble::core::TUMBLE_DIM {
 using ContactEvent = nd::ContactEvent<dim>;
 using SensorEvent = nd::SensorEvent<dim>;
 using SleepEvent = nd::SleepEvent<dim>;
+using BodyBreakEvent = nd::BodyBreakEvent<dim>;
 using JointBreakEvent = nd::JointBreakEvent<dim>;
 
 class EventHub {
@@ -26,6 +27,7 @@ class EventHub {
   SensorEvent& add_sensor_event(Phase phase, const Parties& parties);
   void add(SleepEvent&& event, const Party& party);
   void add(JointBreakEvent&& event, const Parties& parties);
+  void add(BodyBreakEvent&& event, const Parties& parties);
 
   void before_step();
   void after_step();

@@ -21,6 +21,7 @@ enum class Topic : uint8_t {
   Sleepy,
   Sleep,
   JointBreak,
+  BodyBreak,
   BeforeStep,
   AfterStep,
   Count,

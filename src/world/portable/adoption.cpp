@@ -66,9 +66,7 @@ void rename_simulated(Adoption& adoption, SimulatedSnapshot& data, const Simulat
   adoption.rename_joints(StateAccess::rows(data.dynamics.joints).records, world.graph.joints.records());
   adoption.rename(data.dynamics.generators.records, world.graph.generators.records);
   adoption.rename(data.controllers.characters.records, world.controllers.characters.records);
-  [&](auto& vehicles, const auto& own) {
-    if constexpr (requires { vehicles.records; }) adoption.rename(vehicles.records, own.records);
-  }(data.controllers.vehicles, world.controllers.vehicles);
+  adoption.rename(data.controllers.vehicles.records, world.controllers.vehicles.records);
 }
 
 }  // namespace

@@ -10,8 +10,7 @@ TUMBLE_FIELDS(SpinResponseOf<float>, root_inverse_inertia)
 TUMBLE_FIELDS(SpinResponseOf<float>, root_inverse_moments, axes, root_factor)
 TUMBLE_FIELDS(Inertia, xx, yy, zz, xy, xz, yz)
 #endif
-// The game's own forces are no part of the state.
-TUMBLE_CHOICES(ForceType::Attractor)
+TUMBLE_CHOICES(ForceType::Wind)
 TUMBLE_FIELDS_WITH_LIMITS(DynamicsSettings, gravity, substeps, sleep, sleep_speed, sleep_time, bounce_threshold,
                           tolerance, budget)
 TUMBLE_FIELDS(MassProperties, mass, local_center_of_mass, inertia)
@@ -26,17 +25,17 @@ TUMBLE_FIELDS(ContactRecord, pair, next, part, kind)
 TUMBLE_FIELDS(Contact::Point, anchor, offset)
 TUMBLE_FIELDS(Contact, normal, plane, radius, friction, restitution, radial, rides, lead, points)
 TUMBLE_FIELDS(ContactImpulses, normal, friction, torque, total_normal, total_friction)
-TUMBLE_FIELDS(ContactExtras, surface_velocity, rolling_resistance, stiffness, damping)
+TUMBLE_FIELDS(ContactExtras, surface_velocity, rolling_resistance, stiffness, damping, friction_drag, dominance, shear)
 TUMBLE_FIELDS_WITH_LIMITS(nd::Bounds<dim>, low, high)
 TUMBLE_FIELDS(ChosenBody, index, generation)
 TUMBLE_FIELDS(Generator, type, enabled, local, wakes, has_bodies, has_region, has_point, first_chosen, chosen_count,
               mask, region, force, torque, local_point, linear, quadratic, wind, level, density, drag, current,
-              position, strength, radius, identity)
+              position, strength, radius, drag_coefficient, lift_coefficient, identity)
 
 namespace {
 
 void code_body_dynamics(Coder& coder, const SpaceState& space, DynamicsState& state) {
-  auto& [settings, masses, responses, efforts, forced, outdated] = StateAccess::rows(state.bodies);
+  auto& [settings, masses, responses, efforts, forced, outdated, any_breakable] = StateAccess::rows(state.bodies);
   auto& [dynamic, kinematic, places, idle_times] = StateAccess::rows(state.awake);
   auto& contacts = StateAccess::rows(state.contacts);
   auto& joints = StateAccess::rows(state.joints);
@@ -60,9 +59,11 @@ void code_body_dynamics(Coder& coder, const SpaceState& space, DynamicsState& st
                       min(effort.thickness, response.length_scale) >= 0,
                   "the effort spent on a body is out of range");
     if (response.force != Vec{} || response.torque != Angular{}) forced.push_back(body);
+    any_breakable |= settings[body].break_impulse < infinity;
     if (mass.outdated) outdated.push_back(body);
     coder.require(is_in_range(mass.in_force.local_center_of_mass) && mass.in_force.mass >= 0 &&
-                      settings[body].max_speed >= 0 && min_coordinate(response.inverse_mass) >= 0 &&
+                      settings[body].max_speed >= 0 && settings[body].break_pieces >= 2 &&
+                      settings[body].break_pieces <= 1000 && min_coordinate(response.inverse_mass) >= 0 &&
                       response.max_speed >= 0 && is_in_range(response.max_extent) && response.max_extent >= 0,
                   "a body's mass or limits are out of range");
   }
@@ -91,6 +92,7 @@ void code_generators(Coder& coder, Generators& generators) {
   code_slots(coder, pool, records, names, [&](uint32_t /*index*/, Generator& generator) {
     const uint32_t first = std::exchange(generator.first_chosen, 0);
     coder(generator);
+    coder.require(generator.type != ForceType::Custom, "the game's own forces are no part of the state");
     generator.first_chosen = generator.chosen_count > 0 ? uint32_t(chosen.size()) : 0;
     for (uint32_t i = 0; i < generator.chosen_count && coder.ok(); ++i)
       coder(put(chosen, uint32_t(chosen.size()), coder.reading() ? ChosenBody{} : given[first + i]));

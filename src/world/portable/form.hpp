@@ -11,7 +11,7 @@
 namespace tumble::core::TUMBLE_DIM {
 
 /// Rises with every change to the form, or to what a field means.
-inline constexpr uint32_t form_revision = 2;
+inline constexpr uint32_t form_revision = 3;
 
 /// Fills in the length and the checksum of bytes that have room for them.
 void seal_form(std::span<uint8_t> bytes);

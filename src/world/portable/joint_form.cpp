@@ -5,9 +5,9 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
-TUMBLE_CHOICES(JointType::SixAxis)
+TUMBLE_CHOICES(JointType::RackAndPinion)
 TUMBLE_FIELDS_WITH_LIMITS(JointLimits, lower, upper)
-TUMBLE_FIELDS_WITH_LIMITS(JointMotor, speed, max_force, position)
+TUMBLE_FIELDS_WITH_LIMITS(JointMotor, speed, max_force, position, position_speed)
 TUMBLE_FIELDS(JointSpring, stiffness, damping, hertz, damping_ratio, rest)
 TUMBLE_FIELDS(JointAxis, limits, motor, spring)
 TUMBLE_SETTINGS(JointSettings, detail::joint_settings)
@@ -31,12 +31,19 @@ void rank_by_age(Table<JointRecord>& joints) {
 }
 
 bool fits_type(JointType type, const JointSettings& given) {
-  const bool spatial = type == JointType::Ball || type == JointType::SixAxis;
   const Position nowhere;
-  return (dim == 3 || !spatial) && (type != JointType::Pulley || (given.pulley_a && given.pulley_b)) &&
+  return (dim == 3 || type != JointType::Ball) && given.cone_z.value_or(1) >= 0.01f &&
+         (type != JointType::Pulley || (given.pulley_a && given.pulley_b)) &&
          (type != JointType::Ratchet || abs(given.step.value_or(0)) >= 1e-4f) &&
          is_in_range(given.pulley_a.value_or(nowhere)) && is_in_range(given.pulley_b.value_or(nowhere)) &&
          min(given.max_force, given.max_torque) >= 0;
+}
+
+void code_path(Coder& coder, std::shared_ptr<const PathCurve>& curve, bool loop) {
+  Array<Vec> points = curve ? curve->points : Array<Vec>(), normals = curve ? curve->normals : Array<Vec>();
+  coder(points, normals);
+  const char* fault = coder.reading() ? PathCurve::find_fault(points, normals, loop) : nullptr;
+  if (coder.require(fault == nullptr, fault) && coder.reading()) curve = PathCurve::make(points, normals, loop);
 }
 
 void code_joint(Coder& coder, const SpaceState& space, JointTable& table, uint32_t joint) {
@@ -54,6 +61,8 @@ void code_joint(Coder& coder, const SpaceState& space, JointTable& table, uint32
   JointSettings given = coder.reading() ? JointSettings::defaults() : table.settings(joint);
   if (has_settings) coder(given, given.breakable);
   if (has_rows) coder(coder.reading() ? put(rows.memories, joint) : rows.memories.edit(joint));
+  if (type == JointType::Path)
+    code_path(coder, coder.reading() ? put(rows.paths, joint) : rows.paths.edit(joint), given.path_loop);
   if (!coder.reading()) return;
 
   const bool watched = given.breakable || has_motor(given);
@@ -79,7 +88,7 @@ void code_joint(Coder& coder, const SpaceState& space, JointTable& table, uint32
 void code_joints(Coder& coder, SimulatedSnapshot& data) {
   SpaceState& space = data.space;
   auto& rows = StateAccess::rows(data.dynamics.joints);
-  static_assert(count_fields<std::remove_reference_t<decltype(rows)>>() == 12,
+  static_assert(count_fields<std::remove_reference_t<decltype(rows)>>() == 13,
                 "a new table needs a place in the portable form");
   rank_by_age(rows.records);
   code_slots(coder, rows.pool, rows.records, space.names,

@@ -3,15 +3,24 @@
 #include "geometry/builders/hull_builder.hpp"
 #include "geometry/builders/shape_builder.hpp"
 #include "geometry/surfaces/facet_mesh.hpp"
+#include "tumble/detail/terrain.hpp"
 #include "world/portable/fields.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
-TUMBLE_CHOICES(ShapeType::Compound)
+TUMBLE_CHOICES(ShapeType::Outlines)
 TUMBLE_FIELDS(ChainOptions, loop, one_sided, materials)
 TUMBLE_FIELDS(MeshOptions, one_sided, materials)
-TUMBLE_FIELDS(HeightfieldOptions, spacing, columns, row_spacing, materials)
+TUMBLE_FIELDS(HeightfieldOptions, spacing, columns, row_spacing, materials, holes)
 TUMBLE_FIELDS(PolygonOptions, simplify, repair)
+TUMBLE_FIELDS(detail::TerrainContents<dim>, is_grid, first, counts, size, runs, parts)
+
+/// Of a hull that was cut.
+struct GivenFace {
+  Vec normal;
+  Array<uint32_t> corners;
+};
+TUMBLE_FIELDS(GivenFace, normal, corners)
 
 /// What a shape is made of. Each type uses a few of the fields.
 struct ShapeForm::Recipe {
@@ -39,6 +48,8 @@ struct ShapeForm::Recipe {
   HeightfieldOptions field;
   PolygonOptions polygon;
   bool y_down = false;
+  Array<GivenFace> faces;
+  detail::TerrainContents<dim> terrain;
 
   friend void code(Coder& coder, Recipe& own) {
     coder(own.type);
@@ -50,13 +61,15 @@ struct ShapeForm::Recipe {
       case ShapeType::Capsule:
       case ShapeType::Cylinder:
       case ShapeType::Cone: return coder(own.radius, own.length);
-      case ShapeType::Convex:
+      case ShapeType::Convex: return coder(own.radius, own.points, own.faces);
       case ShapeType::Segment: return coder(own.radius, own.points);
       case ShapeType::Heightfield: return coder(own.heights, own.field, own.y_down);
       case ShapeType::Chain: return coder(own.points, own.chain);
       case ShapeType::Mesh: return coder(own.points, own.triangles, own.mesh);
       case ShapeType::Polygon: return coder(own.parts, own.outlines, own.polygon);
       case ShapeType::Compound: return coder(own.parts);
+      case ShapeType::Grid:
+      case ShapeType::Outlines: return coder(own.terrain);
     }
   }
 };
@@ -73,6 +86,36 @@ Shape hull_of(std::span<const Vec> points, float rounding) {
   if (!usable) return {};
   Result<Hull> hull = build_hull(points, max_hull_vertices);
   return hull ? ShapeData::wrap(hull_data(std::move(*hull), rounding)) : Shape();
+}
+
+template <class AnyHull>
+Array<GivenFace> given_faces(const AnyHull& hull) {
+  Array<GivenFace> faces;
+  if constexpr (dim == 3) {
+    for (size_t i = 0; hull.is_cut && i < hull.faces.size(); ++i) {
+      const auto corners = std::span(hull.corners).subspan(hull.faces[i].first_corner, hull.faces[i].corner_count);
+      faces.push_back({hull.faces[i].normal, {corners.begin(), corners.end()}});
+    }
+  }
+  return faces;
+}
+
+template <class AnyHull>
+Shape hull_with_faces([[maybe_unused]] std::span<const Vec> points, [[maybe_unused]] std::span<const GivenFace> faces) {
+  if constexpr (dim == 3) {
+    AnyHull hull{{points.begin(), points.end()}};
+    for (const auto& [normal, corners] : faces) {
+      if (abs(length(normal) - 1) > 1e-3f || corners.size() < 3 || hull.corners.size() + corners.size() > UINT16_MAX ||
+          std::ranges::max(corners) >= min(points.size(), size_t{UINT16_MAX}))
+        return {};
+      hull.faces.push_back({normal, 0, uint16_t(hull.corners.size()), uint16_t(corners.size())});
+      hull.corners.insert(hull.corners.end(), corners.begin(), corners.end());
+    }
+    if (!check_points("", points).empty() || !complete_hull(hull)) return {};
+    const std::shared_ptr<ShapeData> data = hull_data(std::move(hull));
+    if (data->solid.mass > 0 && data->inner_radius >= 0) return ShapeData::wrap(data);
+  }
+  return {};
 }
 
 /// The types that only one dimension has.
@@ -110,7 +153,10 @@ ShapeForm::Recipe ShapeForm::recipe_of(const Shape& shape) {
     for (const Geometry::Child& child : data.children) recipe.parts.push_back({hash_of(shape_of(child)), child.pose});
     recipe.outlines = data.outlines;
     recipe.polygon = data.polygon_options;
+  } else if (ShapeData::of(shape)->chunks) {
+    recipe.terrain = detail::contents_of(shape);
   } else if (type != ShapeType::Box) {
+    if (type == ShapeType::Convex) recipe.faces = given_faces(*ShapeData::of(shape)->hull);
     recipe.points = shape.points();
     recipe.chain = shape.chain_options();
     recipe.mesh = shape.mesh_options();
@@ -162,7 +208,7 @@ Shape ShapeForm::build_compound(Coder& coder, const Recipe& recipe) {
   Array<Geometry::Child> children;
   for (const auto& [hash, pose] : recipe.parts) {
     const Shape part = find(coder, hash);
-    const bool fits = part && ShapeData::of(part)->form != Form::Compound && part.type() != ShapeType::Plane &&
+    const bool fits = part && !ShapeData::of(part)->has_children() && part.type() != ShapeType::Plane &&
                       part.type() != ShapeType::Heightfield && (!polygon || part.type() == ShapeType::Convex);
     // Compounds within compounds add up their offsets.
     if (!fits || max_coordinate(abs(pose.position)) > 1000 * max_shape_size) return {};
@@ -181,7 +227,9 @@ Shape ShapeForm::build(Coder& coder, const Recipe& recipe) {
     case ShapeType::Particle: return Shape::particle(recipe.radius);
     case ShapeType::Box: return Shape::box(recipe.size, recipe.radius);
     case ShapeType::Capsule: return Shape::capsule(recipe.radius, recipe.length);
-    case ShapeType::Convex: return hull_of(recipe.points, recipe.radius);
+    case ShapeType::Convex:
+      return recipe.faces.empty() ? hull_of(recipe.points, recipe.radius)
+                                  : hull_with_faces<Hull>(recipe.points, recipe.faces);
     case ShapeType::Segment:
       return recipe.points.size() == 2 ? Shape::segment(recipe.points[0], recipe.points[1], recipe.radius) : Shape();
     case ShapeType::Heightfield: {
@@ -190,6 +238,8 @@ Shape ShapeForm::build(Coder& coder, const Recipe& recipe) {
     }
     case ShapeType::Polygon:
     case ShapeType::Compound: return build_compound(coder, recipe);
+    case ShapeType::Grid:
+    case ShapeType::Outlines: return or_nothing(detail::terrain_of(recipe.terrain));
     default: return build_own_type<dim>(recipe);
   }
 }

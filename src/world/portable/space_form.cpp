@@ -8,13 +8,17 @@ namespace tumble::core::TUMBLE_DIM {
 
 TUMBLE_CHOICES(BodyType::Dynamic)
 TUMBLE_CHOICES(Combine::Max)
-TUMBLE_FIELDS(BodyRecord, first_collider, last_collider, type, enabled, hidden, awake, touched, local_center,
+TUMBLE_FIELDS(BodyRecord, first_collider, last_collider, type, enabled, hidden, awake, touched, dominance, local_center,
               center_rest, identity)
 TUMBLE_FIELDS(Placement, high, low, rotation)
+#if TUMBLE_DIMENSIONS == 2
+TUMBLE_FIELDS(Motion, velocity, spin, at, rough_angle)
+#else
 TUMBLE_FIELDS(Motion, velocity, spin, at)
+#endif
 TUMBLE_FIELDS(Filter, category, mask, group)
 TUMBLE_FIELDS(MaterialList, first, count)
-TUMBLE_FIELDS(ColliderRecord::Given, density, friction, restitution, rolling_resistance)
+TUMBLE_FIELDS(ColliderRecord::Given, density, friction, restitution, rolling_resistance, mass)
 TUMBLE_FIELDS(ColliderRecord, body, shape, from_center, friction, restitution, first_pair, next, previous, sensor,
               response, events, hooks, filter, event_mask, one_way, surface_velocity, rolling_resistance, material,
               facet_materials, given, local_position, density, identity)
@@ -22,7 +26,8 @@ TUMBLE_FIELDS(Extent, center, half, rounding, radius, max_extent, margin)
 TUMBLE_FIELDS(FatBounds, low, high)
 TUMBLE_FIELDS_WITH_LIMITS(Aabb, low, high)
 TUMBLE_FIELDS_WITH_LIMITS(PairCache, offset, rotation, allowance, max_extent, radial)
-TUMBLE_FIELDS(MaterialPairRecord, a, b, friction, restitution, rolling_resistance, stiffness, damping, surface_velocity)
+TUMBLE_FIELDS(MaterialPairRecord, a, b, friction, restitution, rolling_resistance, stiffness, damping, surface_velocity,
+              friction_stiffness, friction_damping)
 
 inline void code(Coder& coder, Mark& mark) {
   auto& [id, serial] = mark;

@@ -1,16 +1,13 @@
 // The portable form of the clock, of what is told about sleep, and of characters and vehicles.
 #include "world/portable/form.hpp"
-
-#if TUMBLE_DIMENSIONS == 3
-#include "world/portable/3d/vehicle_fields.hpp"
-#endif
+#include "world/portable/vehicle_fields.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
 TUMBLE_CHOICES(SleepState::Asleep)
 TUMBLE_FIELDS(FrameClock, time_scale, max_catch_up_steps, paused, owed)
 TUMBLE_FIELDS(ColliderRef, index, generation)
-TUMBLE_FIELDS(CharacterTouch, collider, point, normal)
+TUMBLE_FIELDS(CharacterTouch, collider, point, normal, part)
 TUMBLE_FIELDS_WITH_LIMITS(CharacterLimits, max_slope, slope_cosine, step_height, snap_distance, skin, mass,
                           max_push_force)
 TUMBLE_FIELDS(CharacterRecord, body, own_limits, up, gravity_scale, rotation, wanted_velocity, air_velocity, shove,
@@ -103,25 +100,32 @@ void code_characters(Coder& coder, SpaceState& space, CharactersState& state) {
   });
 }
 
-template <class State>
-void code_vehicles(Coder& coder, SpaceState& space, State& state) {
-  if constexpr (requires { state.wheels; }) {
-    static_assert(count_fields<State>() == 3, "a new field needs a place in the portable form");
-    const auto given = std::exchange(state.wheels, {});
-    Array<uint8_t> taken(space.bodies.size());
-    code_slots(coder, state.pool, state.records, space.names, [&](uint32_t /*index*/, auto& record) {
-      const auto wheels = code_with_run(coder, record, record.first_wheel, record.wheel_count, given, state.wheels);
-      bool sound = !wheels.empty() && is_shown_body(space, record.body) && std::exchange(taken[record.body], 1) == 0 &&
-                   is_unit(record.traits.up) && is_unit(record.traits.forward);
-      for (const auto& wheel : wheels) {
-        const auto& traits = wheel.traits;
-        sound &= is_within(space, wheel.ground) && (traits.partner == none || traits.partner < wheels.size()) &&
-                 is_in_range(traits.position) && traits.radius > 0 && traits.travel >= 0 &&
-                 is_in_range(max(traits.radius, traits.travel));
-      }
-      coder.require(sound, "a vehicle is wrong");
-    });
-  }
+bool is_sound(const VehicleRecord& vehicle) {
+  const VehicleTraits& traits = vehicle.traits;
+  const EngineTraits& engine = traits.engine;
+  return (dim == 2 || is_unit(traits.up)) && is_unit(traits.forward) && is_unit(traits.left) &&
+         vehicle.controls.gear >= -1 && vehicle.gear >= (engine.exists() ? -1 : 0) &&
+         vehicle.gear <= int(engine.gears.count) &&
+         (!engine.exists() || (engine.torque_curve.count > 0 && engine.idle_rpm < engine.max_rpm &&
+                               is_in_range(engine.idle_rpm) && is_in_range(engine.max_rpm)));
+}
+
+void code_vehicles(Coder& coder, SpaceState& space, VehiclesState& state) {
+  static_assert(count_fields<VehiclesState>() == 3, "a new field needs a place in the portable form");
+  const auto given = std::exchange(state.wheels, {});
+  Array<uint8_t> taken(space.bodies.size());
+  code_slots(coder, state.pool, state.records, space.names, [&](uint32_t /*index*/, auto& record) {
+    const auto wheels = code_with_run(coder, record, record.first_wheel, record.wheel_count, given, state.wheels);
+    bool sound = !wheels.empty() && is_shown_body(space, record.body) && std::exchange(taken[record.body], 1) == 0 &&
+                 is_sound(record);
+    for (const auto& wheel : wheels) {
+      const auto& traits = wheel.traits;
+      sound &= is_within(space, wheel.ground) && (traits.partner == none || traits.partner < wheels.size()) &&
+               is_in_range(traits.position) && traits.radius > 0 && traits.travel >= 0 &&
+               is_in_range(max(traits.radius, traits.travel)) && traits.width > 0;
+    }
+    coder.require(sound, "a vehicle is wrong");
+  });
 }
 
 }  // namespace

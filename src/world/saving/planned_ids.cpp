@@ -17,9 +17,7 @@ void for_plain_kinds(WorldBase& world, Lists& lists, const Visit& visit) {
   Controllers& controllers = static_cast<SimulatedWorld&>(world).controllers;
   visit(lists.forces, "force", world.dynamics->generators.pool, world.dynamics->generators.records);
   visit(lists.characters, "character", controllers.characters.pool, controllers.characters.records);
-  [&](auto& vehicles) {
-    if constexpr (requires { vehicles.records; }) visit(lists.vehicles, "vehicle", vehicles.pool, vehicles.records);
-  }(controllers.vehicles);
+  visit(lists.vehicles, "vehicle", controllers.vehicles.pool, controllers.vehicles.records);
 }
 
 /// The same for every kind that the world can hold, to read.

@@ -46,7 +46,7 @@ void read_joints(Dynamics& dynamics, Progress& progress) {
     if (std::ranges::count(own.impulses, 0.0f) == std::ssize(own.impulses) ||
         !std::ranges::all_of(own.impulses, usable))
       own.impulses.clear();
-    if (record.kind == JointKind::Ratchet && dynamics.joints.memory(joint).track.tooth > -unbounded)
+    if (has_tooth(record.kind) && dynamics.joints.memory(joint).track.tooth > -unbounded)
       own.tooth = dynamics.joints.memory(joint).track.tooth;
     if (!has_start_angle(record.type))
       own.rough_angle = std::round(read_angle(dynamics.space, dynamics.joints, joint).position);
@@ -64,18 +64,16 @@ void read_characters(const Space& space, const Characters& characters, Progress&
   }
 }
 
-template <class AnyVehicles>
-void read_vehicles(const Space& space, AnyVehicles& vehicles, Progress& progress) {
-  if constexpr (HasWheels<AnyVehicles>) {
-    for (uint32_t index = 0; index < vehicles.records.size(); ++index) {
-      const auto& record = vehicles.records[index];
-      if (record.identity.serial == 0) continue;
-      progress.vehicles.push_back({make_id(index, record.identity), record.steering_angle});
-      for (const auto& wheel : vehicles.wheels_of(record)) {
-        detail::WheelProgress<dim> own{.ground = ground_id(space, wheel.ground), .skidding = wheel.skidding};
-        for_wheel_numbers(wheel, own, [](const auto& from, auto& to) { to = from; });
-        progress.vehicles.back().wheels.push_back(own);
-      }
+void read_vehicles(const Space& space, const Vehicles& vehicles, Progress& progress) {
+  for (uint32_t index = 0; index < vehicles.records.size(); ++index) {
+    const auto& record = vehicles.records[index];
+    if (record.identity.serial == 0) continue;
+    progress.vehicles.push_back(
+        {make_id(index, record.identity), record.steering_angle, {}, record.rpm, record.gear, record.shift_left});
+    for (const auto& wheel : vehicles.wheels_of(record)) {
+      detail::WheelProgress<dim> own{.ground = ground_id(space, wheel.ground), .skidding = wheel.skidding};
+      for_wheel_numbers(wheel, own, [](const auto& from, auto& to) { to = from; });
+      progress.vehicles.back().wheels.push_back(own);
     }
   }
 }

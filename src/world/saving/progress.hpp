@@ -40,6 +40,7 @@ void for_wheel_numbers(First& first, Second& second, const Visit& visit) {
   visit(first.side_creep, second.side_creep);
   visit(first.forward_slip, second.forward_slip);
   visit(first.side_slip, second.side_slip);
+  visit(first.torque, second.torque);
 }
 
 /// Calls `visit(number)` for each impulse that a joint carries from step to step.
@@ -53,8 +54,6 @@ void for_impulses(Dynamics& dynamics, uint32_t joint, const Visit& visit) {
   for (float& impulse : memory.impulses) visit(impulse);
 }
 
-/// Whether this dimension has vehicles.
-template <class Kind>
-concept HasWheels = requires(Kind vehicles) { vehicles.wheels; };
+inline bool has_tooth(JointKind kind) { return kind == JointKind::Ratchet || has_path(kind); }
 
 }  // namespace tumble::core::TUMBLE_DIM

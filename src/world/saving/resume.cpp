@@ -54,18 +54,15 @@ class ProgressChecker {
     each("vehicles", progress.vehicles, [&](const auto& own) { check_vehicle(world.controllers.vehicles, own); });
   }
 
-  template <class AnyVehicles>
-  void check_vehicle(const AnyVehicles& vehicles, const detail::VehicleProgress<dim>& own) {
-    if constexpr (HasWheels<AnyVehicles>) {
-      const uint32_t index = find(vehicles.records, own.id, "vehicle");
-      require(index == none || vehicles.records[index].wheel_count == own.wheels.size(), "wheels has the wrong count");
-      finite(own.steering_angle);
-      for (const detail::WheelProgress<dim>& wheel : own.wheels) {
-        check_ground(wheel);
-        for_wheel_numbers(wheel, wheel, [&](const auto& number, const auto& /*same*/) { finite(number); });
-      }
-    } else {
-      require(false, "vehicles are for 3D");
+  void check_vehicle(const Vehicles& vehicles, const detail::VehicleProgress<dim>& own) {
+    const uint32_t index = find(vehicles.records, own.id, "vehicle");
+    require(index == none || vehicles.records[index].wheel_count == own.wheels.size(), "wheels has the wrong count");
+    finite(own.steering_angle, own.rpm, own.shift_left);
+    const int top = index == none ? 0 : int(vehicles.records[index].traits.engine.gears.count);
+    require(own.gear >= -min(top, 1) && own.gear <= top, "the vehicle has no such gear");
+    for (const detail::WheelProgress<dim>& wheel : own.wheels) {
+      check_ground(wheel);
+      for_wheel_numbers(wheel, wheel, [&](const auto& number, const auto& /*same*/) { finite(number); });
     }
   }
 
@@ -194,7 +191,7 @@ void resume_bodies(SimulatedWorld& world, const Progress& progress) {
 
 void resume_joint(Dynamics& dynamics, const detail::JointProgress& own) {
   const auto joint = uint32_t(own.id);
-  if (own.tooth && dynamics.joints.record(joint).kind == JointKind::Ratchet)
+  if (own.tooth && has_tooth(dynamics.joints.record(joint).kind))
     dynamics.joints.write_memories().edit(joint).track.tooth = *own.tooth;
   if (!has_start_angle(dynamics.joints.record(joint).type))
     dynamics.joints.write_memories().edit(joint).track.angle = own.rough_angle;
@@ -211,19 +208,19 @@ void resume_joint(Dynamics& dynamics, const detail::JointProgress& own) {
   });
 }
 
-template <class AnyVehicles>
-void resume_vehicle(const Space& space, AnyVehicles& vehicles, const detail::VehicleProgress<dim>& own) {
-  if constexpr (HasWheels<AnyVehicles>) {
-    auto& record = vehicles.records.edit(uint32_t(own.id));
-    record.steering_angle = own.steering_angle;
-    auto given = own.wheels.begin();
-    for (auto& wheel : vehicles.edit_wheels(record)) {
-      for_wheel_numbers(*given, wheel, [](const auto& from, auto& to) { to = from; });
-      wheel.skidding = given->skidding;
-      wheel.ground = ground_of(space, given->ground);
-      if (given->ground != 0) wheel.ground_pose = space.collider_pose(wheel.ground.index);
-      ++given;
-    }
+void resume_vehicle(const Space& space, Vehicles& vehicles, const detail::VehicleProgress<dim>& own) {
+  auto& record = vehicles.records.edit(uint32_t(own.id));
+  record.steering_angle = own.steering_angle;
+  if (record.traits.engine.exists()) record.rpm = max(own.rpm, record.rpm);
+  record.gear = own.gear;
+  record.shift_left = max(own.shift_left, 0.0f);
+  auto given = own.wheels.begin();
+  for (auto& wheel : vehicles.edit_wheels(record)) {
+    for_wheel_numbers(*given, wheel, [](const auto& from, auto& to) { to = from; });
+    wheel.skidding = given->skidding;
+    wheel.ground = ground_of(space, given->ground);
+    if (given->ground != 0) wheel.ground_pose = space.collider_pose(wheel.ground.index);
+    ++given;
   }
 }
 

@@ -98,6 +98,7 @@ class BodyComparison {
   }
 
   void setting(const char* quantity, bool a, bool b) { flags(quantity, a, b); }
+  void setting(const char* quantity, int a, int b) { words(quantity, std::to_string(a), std::to_string(b)); }
   template <class Value>
   void setting(const char* quantity, const Value& a, const Value& b) {
     numbers(quantity, a, b);

@@ -64,7 +64,7 @@ ContactEvent ContactWatch::preview(const uint32_t collider[2], const ContactPatc
   return event;
 }
 
-void ContactWatch::ask_before_solve(const ContactEvent& event, ContactRules& rules) const {
+uint32_t ContactWatch::ask_before_solve(const ContactEvent& event, ContactRules& rules) const {
   nd::ContactSettings<dim> settings{true, rules.friction, rules.restitution, rules.extras.surface_velocity};
   hooks.before_solve(event, settings);
   rules.enabled = settings.enabled;
@@ -73,6 +73,7 @@ void ContactWatch::ask_before_solve(const ContactEvent& event, ContactRules& rul
   if (call.fraction("restitution", settings.restitution)) rules.restitution = settings.restitution;
   if (call.finite("surface_velocity", settings.surface_velocity))
     rules.extras.surface_velocity = settings.surface_velocity;
+  return settings.disabled_points;
 }
 
 void ContactWatch::rule(uint32_t pair) {
@@ -100,10 +101,11 @@ void ContactWatch::rule(uint32_t pair) {
       const ContactEvent event = preview(record.collider, patch, !watch.touching);
       if (hooks.accept_contact && !std::exchange(watch.accepted, true))
         space_.set_passing(pair, !hooks.accept_contact(event));
-      if (hooks.before_solve && !record.passing) ask_before_solve(event, rules);
+      const uint32_t dropped = hooks.before_solve && !record.passing ? ask_before_solve(event, rules) : 0;
+      rules.enabled &= drop_points(dynamics_, contact, dropped);
     }
     rules.enabled &= !record.passing;
-    apply_rules(dynamics_, contact, rules);
+    apply_rules(dynamics_, contact, patch.normal, rules);
   });
 }
 
@@ -133,8 +135,7 @@ bool ContactWatch::accepts_impact(uint32_t obstacle, uint32_t collider, const Ve
   const bool accepted = pair != none && world_.watches.watch(pair).accepted;
   if (hooks.accept_contact && !accepted && !hooks.accept_contact(event)) return false;
   ContactRules rules = find_rules(space_, sides, patch.part);
-  if (hooks.before_solve) ask_before_solve(event, rules);
-  return rules.enabled;
+  return (!hooks.before_solve || (ask_before_solve(event, rules) & 1) == 0) && rules.enabled;
 }
 
 // A graze at the very end of a step is left to the next one, whose begin then carries the impact.

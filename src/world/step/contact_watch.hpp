@@ -28,7 +28,8 @@ class ContactWatch {
  private:
   void rule(uint32_t pair);
   [[nodiscard]] ContactEvent preview(const uint32_t collider[2], const ContactPatch& patch, bool first) const;
-  void ask_before_solve(const ContactEvent& event, ContactRules& rules) const;
+  /// Returns the points that it disables.
+  uint32_t ask_before_solve(const ContactEvent& event, ContactRules& rules) const;
 
   WorldBase& world_;
   Space& space_;

@@ -45,7 +45,13 @@ void SimulatedWorld::step(float seconds, bool keep_poses) {
   graph.steer_to_targets();
   if (!controllers.empty()) stage("controllers", [&] { controllers.step(solver.forces, state.up); });
   stage("find pairs", [&] { space.find_pairs(workers); });
-  stage("collide", [&] { contact_update.run(workers); });
+  stage("collide", [&] {
+    contact_update.near_spinners.clear();
+    contact_update.run(workers);
+    if (!graph.bodies.may_break() || !break_bodies(false)) return;
+    space.find_pairs(workers);
+    contact_update.run(workers);
+  });
   stage("forces", [&] {
     controllers.ease_contacts();
     graph.wake_towed();
@@ -66,6 +72,7 @@ void SimulatedWorld::step(float seconds, bool keep_poses) {
     watches.report();
   });
   if (!graph.joints.watched().empty()) break_joints();
+  if (graph.bodies.may_break()) break_bodies(true);
   stage("sleep", [&] {
     graph.sleep_idle_islands(workers);
     state.sleep_watch.report(*this);

@@ -92,6 +92,8 @@ class SimulatedWorld final : public WorldData {
   void set_aside_overflows();
   void validate() const;
   void break_joints();
+  /// Returns whether any broke.
+  bool break_bodies(bool solved);
 
   Array<uint32_t> overloaded_joints_;
 };

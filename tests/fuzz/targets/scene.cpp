@@ -45,6 +45,9 @@ void use_scene(const io::SceneFile& file, bool add) {
   if (!add) return;
   if (const auto added = io::add_scene<dimensions>(host, file, {.pose = {{1, 2}}})) {
     host.step();
+    for (const BodyBreakEvent& event : host.events().body_breaks) {
+      for (const Piece& piece : event.pieces) piece.body.remove();
+    }
     added->unload(host);
   }
   require(host.bodies().empty(), "a scene that was refused or unloaded leaves no bodies");

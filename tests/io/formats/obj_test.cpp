@@ -15,7 +15,7 @@ namespace {
 const char* const three_vertices = "v 0 0 0\nv 1.5 0 0\nv 0 2 0\n";
 
 std::string obj_refusal(const std::string& text) {
-  return guarded<Mesh>("m", [&] { return parse_obj(text); }).error();
+  return guarded<Mesh>("m", [&] { return obj_file_of(text); }).error();
 }
 
 TEST(Obj, EverySpellingGivesTheSameTriangle) {
@@ -28,7 +28,7 @@ TEST(Obj, EverySpellingGivesTheSameTriangle) {
            "mtllib C:\\absent\\\n v\t0 .0 0. 1\nv +15e-1 0 0 1 0.5 0 # Coloured.\nv 0 \\\n 2 0\nf 1 2 \\\r\n 3 # End.",
            "f 1/1/1 2//1 3/1\no a\ng b\nusemtl c\ns off\nvt 0 0\nvn 0 0 1\nv 0 0 0\nv 1.5 0 0\nv 0 2 0\nl 1 2\n",
        }) {
-    const Mesh mesh = parse_obj(text);
+    const Mesh mesh = obj_file_of(text);
     EXPECT_EQ(mesh.vertices, (std::vector<nd::Vec<3, double>>{{0, 0, 0}, {1.5, 0, 0}, {0, 2, 0}})) << text;
     EXPECT_EQ(mesh.triangles, (std::vector<Triangle>{{0, 1, 2}})) << text;
   }
@@ -95,7 +95,7 @@ TEST(Obj, ReadsEveryRealFile) {
       if (!words.empty() && words[0] == "v") ++vertices;
       if (!words.empty() && words[0] == "f") triangles += words.size() - 3;
     }
-    const Mesh mesh = parse_obj(text);
+    const Mesh mesh = obj_file_of(text);
     EXPECT_EQ(mesh.vertices.size(), vertices) << entry.path();
     EXPECT_EQ(mesh.triangles.size(), triangles) << entry.path();
   }

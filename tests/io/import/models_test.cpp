@@ -176,6 +176,39 @@ TEST_F(Models, MorphsSkinsAndInstancesAreAtRest) {
   EXPECT_TRUE(gives(many.text(), {plain[0], {Vec{0, 0, 2}, {1, 0, 2}, {0, 1, 2}}}));
 }
 
+TEST_F(Models, ASkinIsARagdollAsThickAsItsMesh) {
+  // In centimetres under a scaled armature, with its joints listed child first. Each bone wears two square rings.
+  std::vector<float> points, weights;
+  std::string joints;
+  for (int corner = 0; corner < 18; ++corner) {
+    const int ring = std::min(corner / 4, 3);
+    const float radius = ring < 2 ? 10 : 5, across = corner % 2 == 0 ? radius : -radius;
+    points.insert(points.end(), {corner % 4 < 2 ? across : 0, 20 * float(ring + 1), corner % 4 < 2 ? 0 : across});
+    joints += std::string{ring < 2 ? '\1' : '\0', '\0', '\0', '\0'};
+    weights.insert(weights.end(), {1, 0, 0, 0});
+  }
+  Gltf file{.primitive = R"("attributes": {"POSITION": 1, "JOINTS_0": 2, "WEIGHTS_0": 3})",
+            .nodes = R"({"mesh": 0, "skin": 0}, {"scale": [0.01, 0.01, 0.01], "children": [2]},
+                        {"name": "arm", "children": [3]}, {"name": "hand", "translation": [0, 50, 0]})",
+            .more = R"("skins": [{"name": "rig", "joints": [3, 2], "inverseBindMatrices": 4}])"};
+  file.append(bytes_of(points), R"("componentType": 5126, "count": 18, "type": "VEC3")");
+  file.append(joints, R"("componentType": 5121, "count": 18, "type": "VEC4")");
+  file.append(bytes_of(weights), R"("componentType": 5126, "count": 18, "type": "VEC4")");
+  file.append(bytes_of<float>(
+                  {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -50, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}),
+              R"("componentType": 5126, "count": 2, "type": "MAT4")");
+  const Result<ImportedScene> imported = import_text("rig.gltf", file.text(), {.shape = ImportShape::Ragdoll});
+  ASSERT_TRUE(imported) << imported.error();
+  const LoadedWorld<3> loaded = *load_world<3>(imported->file);
+  const nd::Ragdoll<3> doll = loaded.scene.find_ragdoll(loaded.world, "rig");
+  EXPECT_EQ(doll.body(0).name(), "rig/hand");
+  EXPECT_NEAR(doll.body(0).colliders()[0].shape().radius(), 0.05, 1e-4);
+  EXPECT_NEAR(doll.body(1).colliders()[0].shape().radius(), 0.1, 1e-4);
+  EXPECT_NEAR(doll.body(0).position().y, 0.5, 1e-5);
+  EXPECT_NEAR(doll.body(0).bounds().max.y, 0.8, 0.01);
+  EXPECT_TRUE(refused("plain.gltf", Gltf().text(), "has a skin", {.shape = ImportShape::Ragdoll}));
+}
+
 TEST_F(Models, AFaultNamesItsPlaceAndCause) {
   EXPECT_TRUE(
       refuses({.more = R"("extensionsRequired": ["X_new"])"}, "extensionsRequired[0]: it needs the extension X_new"));

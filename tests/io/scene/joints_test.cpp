@@ -36,10 +36,11 @@ TEST(SceneJoints, TakeFrames) {
   EXPECT_EQ(options.anchor_a, nd::Position<dim>{} + vec(2, 1, 0));
 }
 
-TEST(SceneJoints, HaveSixAxesInSpaceAlone) {
+TEST(SceneJoints, HaveAnItemForEachAxis) {
   const char* keys = R"("type": "six_axis", "linear": ["locked", "free", {"limits": [0, 1], "stiffness": 3}])";
   if (dim == 2) {
-    EXPECT_TRUE(refused(one_joint(keys), "joints[0].type", "dimension"));
+    EXPECT_TRUE(refused(one_joint(keys), "joints[0].linear", "there are 2"));
+    EXPECT_EQ(loaded_options(R"("type": "six_axis", "angular": ["locked"])").angular[0], locked_axis);
     return;
   }
   const std::array<JointAxis, 3> expected{locked_axis, {}, {JointLimits{0, 1}, {}, JointSpring{3}}};

@@ -59,7 +59,9 @@ inline std::vector<JointOptions> every_joint(double x) {
       {.type = Motor, .motor = JointMotor{.speed = 4, .position = 20}, .max_torque = 50},
       {.type = Wheel, .suspension_axis = vec(0.2f, 1), .motor = JointMotor{-8, 30}, .spring = tuned},
       {.type = Target, .anchor_a = at(x, 6), .spring = JointSpring{.stiffness = 4, .damping = 1}, .max_force = 300},
-      {.type = Pulley, .anchor_a = at(x, 5), .ratio = 2, .pulley_a = at(x, 9), .pulley_b = at(x + 2, 9)}};
+      {.type = Pulley, .anchor_a = at(x, 5), .ratio = 2, .pulley_a = at(x, 9), .pulley_b = at(x + 2, 9)},
+      {.type = RackAndPinion, .ratio = 0.5f, .rack_axis = vec(1, 1)},
+      {.type = Path, .anchor_a = at(x, 5), .path = {vec(0, 1), vec(4, -1), vec(5, 1, 1)}}};
   if (dimensions == 3) {
     joints.push_back({.type = Ball, .anchor = at(x + 1, 5), .cone = 0.5f, .twist = JointLimits{-0.2f, 0.3f}});
     joints.push_back({.type = SixAxis,

@@ -38,7 +38,7 @@ Usage: tumble import FILE -o SCENE [flags]
   --tiles HOW           auto, marked (only tiles with shapes or marks) or cells (ignore shapes)
   --set NAME:KEY=VALUE  Give a class or a layer a property
   --project PATH        The .tiled-project file with the defaults of classes
-  --as SHAPE            mesh, hull or parts; for an image outline, hull or heightfield
+  --as SHAPE            mesh, hull, parts or ragdoll; for an image outline, hull or heightfield
   --body TYPE           static, kinematic or dynamic
   --z-up                The model's Z is up
   --max-vertices N      Of a hull (default 256)

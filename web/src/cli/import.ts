@@ -42,7 +42,7 @@ function optionsOf(values: Flags): Options {
     if (given === undefined) return undefined;
     return words.find((word) => word === given) ?? refuse(name, `one of ${words.join(", ")}`, given);
   };
-  let shape = choice("as", "mesh", "hull", "parts", "outline", "heightfield");
+  let shape = choice("as", "mesh", "hull", "parts", "outline", "heightfield", "ragdoll");
   if (values["max-vertices"] !== undefined && (shape ??= "hull") !== "hull")
     throw new Failure("--max-vertices is for --as hull");
   if ((values["max-parts"] ?? values.tolerance) !== undefined && (shape ??= "parts") !== "parts")

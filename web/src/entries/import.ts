@@ -36,7 +36,7 @@ export interface ImportOptions {
   /** The path of the Tiled project file that holds the defaults of a map's classes. */
   project?: string;
   /** Of a model or an image. With this or `bodyType`, a model is one body whatever its file says of physics. */
-  shape?: "mesh" | "hull" | "parts" | "outline" | "heightfield";
+  shape?: "mesh" | "hull" | "parts" | "outline" | "heightfield" | "ragdoll";
   /** Not of a map. Else it is dynamic for a hull, parts or an outline, and static for the rest. */
   bodyType?: "static" | "kinematic" | "dynamic";
   /** The model's Z is up, and is turned to Y. */

@@ -1,6 +1,6 @@
 // Which WebAssembly files a program needs, and loading them. tools/flavours.ts says where each file is.
-import { partEnds } from "./parts.js";
-import { install, TumbleError } from "./wire.js";
+import { largeExtras, partEnds } from "./parts.js";
+import { type Codec, install, lacks, TumbleError } from "./wire.js";
 
 /** The bytes of a WebAssembly file, or where to get them. */
 export type WasmSource = string | URL | BufferSource | WebAssembly.Module;
@@ -28,6 +28,15 @@ export function offer(files: Readonly<Record<string, Place>>): void {
   for (const [name, place] of Object.entries(files)) places.set(name, place);
 }
 
+/** @internal Refuses a value whose code is not loaded, since a step could not. */
+export const gated = (codec: Codec, part: string, needs: (value: unknown) => unknown): Codec => ({
+  ...codec,
+  write(value) {
+    if (needs(value) && !loaded.has(part) && !loaded.has("scalar")) lacks(part);
+    codec.write(value);
+  },
+});
+
 /** @internal */
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   const characters = atob(text);
@@ -45,11 +54,7 @@ function neededFiles(): string[] {
   if (!hasSimd()) return ["scalar", "scene-scalar"];
   const extras = Object.keys(partEnds).slice(2);
   const full = places.has("full");
-  const dynamics = full
-    ? ["full", "ballistics", "portable", "draw"]
-    : places.has("dynamics")
-      ? ["dynamics", ...extras]
-      : [];
+  const dynamics = full ? ["full", ...largeExtras] : places.has("dynamics") ? ["dynamics", ...extras] : [];
   // The dynamics have all that collision has, but a world that was made before them goes on using some of its code.
   const alone = places.has("collision") && (dynamics.length === 0 || loaded.has("collision"));
   const collision = alone ? ["collision", ...extras.map((extra) => `${extra}-collision`)] : [];

@@ -140,15 +140,21 @@ function send(base: number): void {
   top = base;
 }
 
-function notLoaded(index: number): never {
-  const part = Object.entries(partEnds).find(([, end]) => index < end)?.[0];
+/** @internal */
+export function lacks(part: string): never {
   if (part === "dynamics" && calls[0]) throw new TumbleError("this world has no dynamics");
   const entry =
-    Object.keys(partEnds).indexOf(part ?? "") > 1
-      ? `\`import "tumble-physics/${dimensions}d/${part ?? ""}"\` and then `
-      : "";
+    Object.keys(partEnds).indexOf(part) > 1 ? `\`import "tumble-physics/${dimensions}d/${part}"\` and then ` : "";
   throw new TumbleError(`this call is not loaded yet: ${entry}\`await init()\``);
 }
+
+const notLoaded = (index: number): never => lacks(Object.entries(partEnds).find(([, end]) => index < end)?.[0] ?? "");
+
+/** @internal The methods of a world that an entry brings with it, by the numbers of their calls. */
+export const lateMethods: (((...values: never[]) => unknown) | undefined)[] = [];
+/** @internal */
+export const callLate = (index: number, world: object, ...values: unknown[]): never =>
+  Reflect.apply(lateMethods[index] ?? notLoaded(index), world, values) as never;
 
 function leave(): void {
   if (--depth === 0) while (postponed.length > 0) postponed.pop()?.();

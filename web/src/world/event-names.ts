@@ -1,7 +1,7 @@
 // Tells the engine's events from the game's own, and both from slips of the pen.
 
 const engineEvents = `sensorEnter sensorStay sensorExit contactBegin contactStay contactEnd sleep sleepy wake jointBreak
-  beforeStep afterStep`.split(/\s+/);
+  bodyBreak beforeStep afterStep`.split(/\s+/);
 
 /** Whether one letter added, dropped or changed, or two exchanged, turns one into the other. */
 function isOneSlipFrom(a: string, b: string): boolean {

@@ -33,6 +33,7 @@ export function ownedCodec(name: string, classOf: () => { prototype: Owned }): C
     read() {
       const address = takeInt();
       const identity = takeInt();
+      if (address === 0) return null;
       let wrapper = wrappers.get(identity)?.deref();
       if (wrapper) {
         destroy(address);

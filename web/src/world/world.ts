@@ -1,7 +1,9 @@
 // A simulated world, and the poses of the bodies that it has moved.
-import type { Body } from "./collision-calls.js";
+import type { Body, BodyBreakEvent, Listener, ListenOptions } from "./collision-calls.js";
 import { newWorld, type Stats, WorldCalls, type WorldOptions } from "./dynamics-calls.js";
-import { bodyOf } from "./handle.js";
+import type { AnyListener } from "./events.js";
+import { bodyOf, noteRemoval } from "./handle.js";
+import { inheritPieces } from "./heirs.js";
 import { poseStride } from "./space.js";
 import { startTiming, take, takeInt } from "./wire.js";
 import { Adopted } from "./world-core.js";
@@ -31,13 +33,37 @@ export class World extends WorldCalls {
   /** @internal */
   override step(seconds?: number): void {
     this._passes++;
-    super.step(seconds as number);
+    try {
+      super.step(seconds as number);
+    } finally {
+      this._mindBreaks();
+    }
   }
 
   /** @internal */
   override advance(frameSeconds: number): number {
     this._passes++;
-    return super.advance(frameSeconds);
+    try {
+      return super.advance(frameSeconds);
+    } finally {
+      this._mindBreaks();
+    }
+  }
+
+  /** @internal The pieces of what has broken take its user data. */
+  private _mindBreaks(): void {
+    if (this.disposed || this._bodyBreakCount() === 0) return;
+    noteRemoval();
+    for (const { pieces, body } of this.events().bodyBreaks) inheritPieces(pieces, body);
+  }
+
+  /** @internal */
+  override _subscribe(topic: string, hear: AnyListener, filter?: ListenOptions): Listener {
+    const inheriting: AnyListener = (event) => {
+      inheritPieces((event as BodyBreakEvent).pieces, (event as BodyBreakEvent).body);
+      hear(event);
+    };
+    return super._subscribe(topic, topic === "bodyBreak" ? inheriting : hear, filter);
   }
 
   /** The poses of `movedBodies()` in one typed array, with no garbage. Unless told otherwise they are interpolated. */

@@ -24,6 +24,7 @@ enum class ImportShape : uint8_t {
   Parts,        ///< Convex parts that follow it. They are stored, so loading decomposes nothing.
   Outline,      ///< Of an image: polygons around what is opaque.
   Heightfield,  ///< Of an image: ground that is higher where it is lighter.
+  Ragdoll,      ///< Of glTF: a ragdoll for each skin, whose bones are the skin's joints in their order.
 };
 
 /// A custom property that a map need not hold itself. It wins over the map's own.

@@ -61,10 +61,10 @@ class Scene {
   [[nodiscard]] nd::Joint<D> find_joint(const nd::World<D>& world, std::string_view name) const;
   /// The first of its force generators that has a name, or a null handle.
   [[nodiscard]] nd::Force<D> find_force(const nd::World<D>& world, std::string_view name) const;
+  /// The first of its ragdolls that has a name, or none.
+  [[nodiscard]] nd::Ragdoll<D> find_ragdoll(const nd::World<D>& world, std::string_view name) const;
   /// The first vehicle on one of its bodies that has a name, or a null handle.
-  [[nodiscard]] nd::Vehicle<D> find_vehicle(const nd::World<D>& world, std::string_view name) const
-    requires(D == 3)
-  {
+  [[nodiscard]] nd::Vehicle<D> find_vehicle(const nd::World<D>& world, std::string_view name) const {
     for (const nd::Vehicle<D>& vehicle : world.vehicles()) {
       if (vehicle.name() == name && std::ranges::count(bodies(), vehicle.chassis().id()) > 0) return vehicle;
     }
@@ -118,6 +118,11 @@ struct LoadedCollisionWorld {
 /// Puts a file's bodies into a world without dynamics. A section that needs dynamics is an error.
 template <int D>
 Result<LoadedCollisionWorld<D>> load_collision_world(const SceneFile& file, const CollisionWorldOptions& options = {});
+
+/// The faces of a Wavefront OBJ file, as a mesh. `Shape::decomposed` makes a solid of that.
+Result<nd::Shape<3>> read_obj(std::string_view path, const MeshOptions& options = {});
+/// The same from the file's text.
+Result<nd::Shape<3>> parse_obj(std::string_view text, const MeshOptions& options = {});
 
 /// How a scene is added to a world.
 template <int D>

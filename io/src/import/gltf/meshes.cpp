@@ -72,6 +72,14 @@ void Meshes::add_node(uint32_t index, const Affine<3>& place, std::vector<Piece>
   for (const Affine<3>& instance : instances_of(file_, node.value())) add(mesh, place * instance, pieces);
 }
 
+void Meshes::add_flesh(uint32_t index, std::vector<std::vector<Point<3>>>& flesh) {
+  Object node(file_.all("nodes")[index]);
+  const std::shared_ptr<const Mesh> mesh =
+      read(file_.position("meshes", node.at("mesh")),
+           {joints_of(file_, file_.at("skins", node.at("skin")), tree_.nodes), node.find("weights"), &flesh});
+  check_counts(triangles_ += mesh->triangles.size(), vertices_ += mesh->vertices.size());
+}
+
 void Meshes::add_mesh(uint32_t index, const Affine<3>& place, std::vector<Piece>& pieces) {
   add(read(index, {}), place, pieces);
 }
@@ -115,7 +123,7 @@ void Meshes::add_primitive(Object primitive, const Deformation& deformation, Mes
   if (deformation.weights) morph(primitive, deformation.weights->as<std::vector<double>>(), points);
   // Draco holds the weights too, so such a mesh stays as it was bound.
   if (!deformation.joints.empty() && attributes.find("JOINTS_0") && !draco)
-    points = skinned(attributes.value(), deformation.joints, points);
+    points = skinned(attributes.value(), deformation, points);
   mesh.vertices.insert(mesh.vertices.end(), points.begin(), points.end());
   check_counts(mesh.triangles.size(), mesh.vertices.size());
 }
@@ -137,8 +145,10 @@ void Meshes::morph(Object& primitive, const std::vector<double>& weights, std::v
   }
 }
 
-std::vector<Point<3>> Meshes::skinned(const Reader& attributes, const std::vector<Affine<3>>& joints,
+std::vector<Point<3>> Meshes::skinned(const Reader& attributes, const Deformation& deformation,
                                       const std::vector<Point<3>>& points) {
+  const std::vector<Affine<3>>& joints = deformation.joints;
+  std::vector<std::pair<double, size_t>> heaviest(points.size());
   std::vector<Point<3>> sums(points.size());
   std::vector<double> totals(points.size());
   for (const Reader index : attributes.members()) {
@@ -153,9 +163,13 @@ std::vector<Point<3>> Meshes::skinned(const Reader& attributes, const std::vecto
       }
       sums[i / 4] += joints[size_t(chosen[i])](points[i / 4]) * weights[i];
       totals[i / 4] += weights[i];
+      heaviest[i / 4] = std::max(heaviest[i / 4], {weights[i], size_t(chosen[i])});
     }
   }
-  for (size_t i = 0; i < points.size(); ++i) sums[i] = totals[i] > 0 ? sums[i] / totals[i] : points[i];
+  for (size_t i = 0; i < points.size(); ++i) {
+    sums[i] = totals[i] > 0 ? sums[i] / totals[i] : points[i];
+    if (totals[i] > 0 && deformation.flesh != nullptr) (*deformation.flesh)[heaviest[i].second].push_back(sums[i]);
+  }
   return sums;
 }
 

@@ -15,6 +15,9 @@ class Meshes {
   /// The same for one of the file's meshes.
   void add_mesh(uint32_t index, const Affine<3>& place, std::vector<Piece>& pieces);
 
+  /// Adds each vertex of a node's skinned mesh, in the scene, to the list of the joint that moves it most.
+  void add_flesh(uint32_t index, std::vector<std::vector<Point<3>>>& flesh);
+
   size_t without_faces = 0;  ///< Primitives.
 
  private:
@@ -22,6 +25,7 @@ class Meshes {
   struct Deformation {
     std::vector<Affine<3>> joints;
     std::optional<Reader> weights;
+    std::vector<std::vector<Point<3>>>* flesh = nullptr;
   };
 
   std::shared_ptr<const Mesh> read(uint32_t index, Deformation deformation);
@@ -29,7 +33,7 @@ class Meshes {
   void add_primitive(Object primitive, const Deformation& deformation, Mesh& mesh);
   std::vector<double> per_vertex(const Reader& index, size_t width, size_t vertices);
   void morph(Object& primitive, const std::vector<double>& weights, std::vector<Point<3>>& points);
-  std::vector<Point<3>> skinned(const Reader& attributes, const std::vector<Affine<3>>& joints,
+  std::vector<Point<3>> skinned(const Reader& attributes, const Deformation& deformation,
                                 const std::vector<Point<3>>& points);
 
   Job& job_;

@@ -4,6 +4,7 @@
 #include "failure.hpp"
 #include "import/formats.hpp"
 #include "import/gltf/physics.hpp"
+#include "import/gltf/skins.hpp"
 #include "import/strings.hpp"
 
 namespace tumble::io::gltf {
@@ -58,6 +59,7 @@ Draft<3> import_gltf(Job& job, std::string_view bytes) {
   const gltf::Tree tree = gltf::place_nodes(job, file);
   job.check_picks("node");
   gltf::Meshes meshes(job, file, tree);
+  if (job.options.shape == ImportShape::Ragdoll) return gltf::import_skins(job, file, tree, meshes);
   if (!job.options.shape && !job.options.body_type && gltf::has_physics(file))
     return gltf::import_physics({job, file, tree, meshes});
   return import_nodes(job, gltf::named_nodes(job, file, tree, meshes));

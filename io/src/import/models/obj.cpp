@@ -8,7 +8,7 @@
 namespace tumble::io {
 
 Draft<3> import_obj(Job& job, std::string_view bytes) {
-  const ObjFile file = parse_obj(bytes);
+  const ObjFile file = obj_file_of(bytes);
   std::vector<ModelNode> nodes;
   std::map<std::string, std::shared_ptr<Mesh>> meshes;
   // For each vertex, the mesh that took it last and its place there.

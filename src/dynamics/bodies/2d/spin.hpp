@@ -24,6 +24,7 @@ struct InertiaRootOf {
   }
   [[nodiscard]] TUMBLE_INLINE T spin(T scaled) const { return value * scaled; }
   [[nodiscard]] TUMBLE_INLINE T scaled_axis(T axis) const { return value * axis; }
+  TUMBLE_INLINE void scale(T factor) { value = value * factor; }
 };
 
 template <class T>

@@ -71,6 +71,9 @@ struct InertiaRootOf {
 
   [[nodiscard]] TUMBLE_INLINE VecOf<T> spin(const VecOf<T>& scaled) const { return transposed_times(rows, scaled); }
   [[nodiscard]] TUMBLE_INLINE VecOf<T> scaled_axis(const VecOf<T>& axis) const { return rows * axis; }
+  TUMBLE_INLINE void scale(T factor) {
+    for (VecOf<T>& row : rows.column) row *= factor;
+  }
 
   TUMBLE_INLINE static bool any_zero(T factor) {
     if constexpr (Scalar<T>)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dynamics/joints/kinds/axes.hpp"
+#include "dynamics/joints/kinds/guided.hpp"
 #include "dynamics/joints/kinds/pinned.hpp"
 #include "dynamics/joints/kinds/rotary.hpp"
 #include "dynamics/joints/kinds/sliding.hpp"
@@ -28,6 +29,7 @@ JointFramesOf<T> joint_frames(JointKind kind, const VecOf<T>* anchor, const Join
   return frames;
 }
 
+/// Of any kind but a path.
 template <class T, class Sink>
 void describe(JointKind kind, const JointFramesOf<T>& frames, const JointSetupOf<T>& setup, TrackOf<T>& track,
               Sink& sink) {
@@ -35,7 +37,7 @@ void describe(JointKind kind, const JointFramesOf<T>& frames, const JointSetupOf
     case JointKind::Pivot: return lock_point(frames, sink);
     case JointKind::Fixed: return describe_fixed(frames, sink);
     case JointKind::Hinge: return describe_hinge(frames, sink);
-    case JointKind::Ball: return describe_ball(frames, sink);
+    case JointKind::Ball: return describe_ball(frames, setup, sink);
     case JointKind::Slider:
     case JointKind::Groove: return describe_slider(frames, kind == JointKind::Groove, sink);
     case JointKind::Wheel: return describe_wheel(frames, setup, sink);
@@ -47,6 +49,7 @@ void describe(JointKind kind, const JointFramesOf<T>& frames, const JointSetupOf
     case JointKind::Motor: return describe_motor(frames, sink);
     case JointKind::Ratchet: return describe_ratchet(frames, setup, track, sink);
     case JointKind::Gear: return sink.lock(gear_row(frames, setup));
+    case JointKind::Rack: return describe_rack(frames, setup, sink);
     default: return describe_axes(frames, int(kind) - int(JointKind::Axes), sink);
   }
 }

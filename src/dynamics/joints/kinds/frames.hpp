@@ -5,8 +5,8 @@
 // `has_point` makes the rows of a shared point itself.
 #pragma once
 
-#include "dynamics/joints/kinds/angles.hpp"
 #include "dynamics/joints/kinds/rows.hpp"
+#include "math/angles.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -72,6 +72,16 @@ RowOf<T> length_row(const JointFramesOf<T>& frames) {
 template <class T>
 TUMBLE_INLINE RowOf<T> turn_row(const AngularOf<T>& axis, T angle) {
   return {{}, {-axis, axis}, angle, true};
+}
+
+/// `row`, moving also by `share` of what `other` does. Its position stays.
+template <class T>
+RowOf<T> blend(RowOf<T> row, const RowOf<T>& other, T share) {
+  for (int side = 0; side < 2; ++side) {
+    row.linear[side] += other.linear[side] * share;
+    row.angular[side] = row.angular[side] + other.angular[side] * share;
+  }
+  return row;
 }
 
 template <class T, class Sink>

@@ -20,12 +20,12 @@ void describe_hinge(const JointFramesOf<T>& frames, Sink& sink) {
 
 /// Its drives are the twist, the two swings and the cone.
 template <class T, class Sink>
-void describe_ball(const JointFramesOf<T>& frames, Sink& sink) {
+void describe_ball(const JointFramesOf<T>& frames, const JointSetupOf<T>& setup, Sink& sink) {
   lock_point(frames, sink);
   RowOf<T> rows[turning_axes];
   find_turning_rows(frames, rows);
   for (const RowOf<T>& row : rows) sink.drive(row);
-  drive_cone(frames, sink);
+  drive_cone(rows, setup.ratio, sink);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

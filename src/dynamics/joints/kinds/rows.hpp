@@ -22,6 +22,8 @@ enum class JointKind : uint8_t {
   Slider,
   Groove,
   Wheel,
+  Path,
+  Rail,  ///< A path that b turns with.
   Rod,
   Distance,
   Target,
@@ -30,8 +32,11 @@ enum class JointKind : uint8_t {
   Motor,
   Ratchet,
   Gear,
+  Rack,
   Axes,  ///< The first of many: a bit is added for each locked axis, the linear ones lowest.
 };
+
+TUMBLE_INLINE constexpr bool has_path(JointKind kind) { return kind == JointKind::Path || kind == JointKind::Rail; }
 
 /// What the solver needs to sort a joint.
 struct JointEntry {
@@ -60,11 +65,11 @@ struct TUMBLE_ROW(T) JointSetupOf {
   RotationOf<T> rotation[2];  ///< Of each frame in its body.
   T max_force{};
   T max_torque{};
-  // A joint whose bodies share a point needs nothing below.
-  T ratio{};  ///< A gear's or a pulley's, or a ratchet's step.
+  T ratio{};  ///< A gear's, a rack's or a pulley's, a ratchet's step, or that of a cone's two angles.
   T phase{};
+  // A joint whose bodies share a point needs nothing below.
   T length{};          ///< Of a rod.
-  VecOf<T> direction;  ///< Of a wheel's suspension, in a's frame.
+  VecOf<T> direction;  ///< Of a wheel's suspension or a rack, in a's frame.
   /// Each is the sum of two floats, as a placement is.
   VecOf<T> pulley_high[2];
   VecOf<T> pulley_low[2];
@@ -79,6 +84,7 @@ struct TUMBLE_ROW(T) DriveOf {
   T speed{};
   T servo{};  ///< 1 if the motor goes to `goal`, at no more than `speed`.
   T goal{};
+  T goal_speed{};
   T stiffness{};
   T damping{};
   T per_mass{};  ///< 1 if those two are for a unit of the mass that the row moves.
@@ -89,8 +95,18 @@ struct TUMBLE_ROW(T) DriveOf {
 template <class T>
 struct TrackOf {
   T angle{};
-  T tooth{-unbounded};    ///< The last that a ratchet passed, along its free direction.
+  T tooth{-unbounded};    ///< The last that a ratchet passed, along its free direction; or the knot of a path.
   RotationOf<T> last[2];  ///< A gear's frames when `angle` was taken.
+};
+
+/// The place on a path that is nearest to b's anchor, in a's frame.
+template <class T>
+struct TUMBLE_ROW(T) PathPlaceOf {
+  VecOf<T> point;
+  RotationOf<T> rotation;  ///< Its X is the tangent.
+  AngularOf<T> bend{};     ///< How that turns for each unit of distance.
+  T distance{};            ///< With whole laps.
+  T knot{};                ///< The curve's parameter, which is whole at its points.
 };
 
 /// What a joint with rows carries from one step to the next.
@@ -108,6 +124,7 @@ using JointAnchors = JointAnchorsOf<float>;
 using PivotMemory = PivotMemoryOf<float>;
 using JointSetup = JointSetupOf<float>;
 using Drive = DriveOf<float>;
+using PathPlace = PathPlaceOf<float>;
 using Track = TrackOf<float>;
 using JointMemory = JointMemoryOf<float>;
 

@@ -1,4 +1,4 @@
-// The joints that keep b's anchor on a line in a.
+// The joints in which b's anchor moves along a line in a.
 #pragma once
 
 #include "dynamics/contacts/rows.hpp"
@@ -22,6 +22,14 @@ void describe_wheel(const JointFramesOf<T>& frames, const JointSetupOf<T>& setup
   lock_swing(frames, sink);
   sink.drive(slide_row(frames, frames.axes * setup.direction));
   sink.drive(twist_row(frames));
+}
+
+/// b rolls along a line in a. Both terms are relative, so it works alike on whatever carries the two.
+template <class T, class Sink>
+void describe_rack(const JointFramesOf<T>& frames, const JointSetupOf<T>& setup, Sink& sink) {
+  RowOf<T> row = blend(slide_row(frames, frames.axes * setup.direction), twist_row(frames), setup.ratio);
+  row.position = row.position + (frames.angle - setup.phase) * setup.ratio;
+  sink.lock(row);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -68,6 +68,10 @@ struct ContactBlock {
   Wide spring_rate;  ///< Of the separation, into a speed.
   Wide spring_recovery;
   Wide spring_compliance;  ///< Of the impulse, into a speed. 0 in a rigid lane.
+  Wide grip_compliance;    ///< The same across the normal.
+  /// 1, or a tiny power of two for a body that is not pushed. Its rows are scaled by that and its spin by the inverse,
+  /// so they measure its speed exactly and turn it by nothing.
+  Wide yield[2];
 
   // Bouncy only.
   Wide restitution;
@@ -113,14 +117,24 @@ struct BodyPair {
 
   template <BodyField Field>
   TUMBLE_INLINE static BodyPair load(const ContactContext& context, const ContactBlock& block) {
-    return {!is_anchored(block.anchored) ? read<Field>(context, block.slot[0])
-            : block.carried              ? read_anchored(context, block.slot[0])
-                                         : Velocity{},
-            read<Field>(context, block.slot[1]), block.anchored};
+    BodyPair pair{!is_anchored(block.anchored) ? read<Field>(context, block.slot[0])
+                  : block.carried              ? read_anchored(context, block.slot[0])
+                                               : Velocity{},
+                  read<Field>(context, block.slot[1]), block.anchored};
+    if (!is_anchored(block.anchored) && block.has_extras) pair.scale_spins(block);
+    return pair;
+  }
+  TUMBLE_INLINE void scale_spins(const ContactBlock& block) {
+    a.spin = a.spin / block.yield[0];
+    b.spin = b.spin / block.yield[1];
   }
 
   template <BodyField Field>
-  TUMBLE_INLINE void store(const ContactContext& context, const ContactBlock& block) const {
+  TUMBLE_INLINE void store(const ContactContext& context, const ContactBlock& block) {
+    if (!is_anchored(anchored) && block.has_extras) {
+      a.spin = a.spin * block.yield[0];
+      b.spin = b.spin * block.yield[1];
+    }
     if (!is_anchored(anchored)) write<Field>(context, block.slot[0], a);
     write<Field>(context, block.slot[1], b);
   }

@@ -87,7 +87,8 @@ bool ContactSet::open(const SolverContext& context, const Group& group, uint32_t
     const bool anchored = entry.color >= first_anchored_color;
     const bool chosen =
         (dynamics_.bodies.effort(entry.body[anchored]).direct | dynamics_.bodies.effort(entry.body[1]).direct) != 0;
-    direct_[index] = chosen && may_bear(dynamics_, entry, context.settings) ? 1 : 0;
+    const bool fits = entry.has_extras == 0 || !dynamics_.contacts.extras()[entry.id + 1].is_wide_only();
+    direct_[index] = chosen && fits && may_bear(dynamics_, entry, context.settings) ? 1 : 0;
   }
   Workspace& own = workspaces_[workspace];
   own.context = {context,

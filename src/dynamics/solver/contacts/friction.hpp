@@ -37,7 +37,7 @@ TUMBLE_INLINE void solve_sliding(ContactBlock& block, Pair& bodies, Wide* impuls
   for (int k = 0; k < tangent_count; ++k) {
     change[k] =
         bodies.speed_along(tangents[k]) - block.sliding_ramp[k] * time + bodies.speed(block.sliding.jacobian[k]);
-    if (block.has_extras) change[k] = change[k] - block.surface_speed[k];
+    if (block.has_extras) change[k] = change[k] - block.surface_speed[k] + impulse[k] * block.grip_compliance;
   }
   resist(impulse, change, block.sliding.mass, block.friction * load, rival);
   TUMBLE_UNROLL

@@ -30,6 +30,7 @@ class ContactBuilder {
   /// `wide` is 0 in the lanes that are solved directly, which get no mass and no impulses.
   TUMBLE_INLINE void build(const uint32_t* extras_index, Wide wide) {
     warm_scale_ = wide * context_.settings.warm_scale;
+    if (!is_anchored() && block_.has_extras) add_dominance(extras_index);
     add_points(wide);
     add_friction();
     if (block_.has_extras) add_extras(gather(context_.contact_extras, extras_index));
@@ -53,6 +54,20 @@ class ContactBuilder {
   }
   [[nodiscard]] TUMBLE_INLINE Wide linear_coupling(const WideVec& first, const WideVec& second) const {
     return dot((a_.inverse_mass + b_.inverse_mass) * first, second);
+  }
+
+  TUMBLE_INLINE void add_dominance(const uint32_t* extras_index) {
+    float ranks[lanes];
+    for (int lane = 0; lane < lanes; ++lane) ranks[lane] = context_.contact_extras[extras_index[lane]].dominance;
+    const auto stiffen = [](FrameOf<Wide>& frame, Mask dominates) {
+      const Wide yield = select(dominates, Wide(0x1p-30f), Wide(1.0f));
+      frame.inverse_mass = select(dominates, WideVec{}, frame.inverse_mass);
+      frame.root.scale(yield);
+      return yield;
+    };
+    block_.yield[0] = stiffen(a_, Wide::load(ranks) > 0.0f);
+    block_.yield[1] = stiffen(b_, Wide::load(ranks) < 0.0f);
+    warm_.scale_spins(block_);
   }
 
   TUMBLE_INLINE void follow_travel(const ContactOf<Wide>& head, const WideVec& normal) {
@@ -185,6 +200,8 @@ class ContactBuilder {
       mass = mass + select(used, block_.points[i].mass, Wide(0.0f));
     }
     const Wide h = context_.settings.substep;
+    block_.grip_compliance = reciprocal_or_zero(extras.friction_drag * h);
+    block_.sliding.mass = block_.sliding.mass / (Wide(1.0f) + block_.sliding.mass * block_.grip_compliance);
     const Wide per_speed = reciprocal_or_zero(extras.damping + extras.stiffness * h);
     block_.spring_rate = extras.stiffness * per_speed;
     // A spring that is stiffer than its bodies can bear would ring ever louder under a load, so it counts as rigid.
@@ -202,8 +219,8 @@ class ContactBuilder {
   const ContactContext& context_;
   ContactBlock& block_;
   const uint32_t* id_;
-  const FrameOf<Wide> a_;
-  const FrameOf<Wide> b_;
+  FrameOf<Wide> a_;
+  FrameOf<Wide> b_;
   WideVec offset_;
   const ContactImpulsesOf<Wide> old_;
   Pair warm_;

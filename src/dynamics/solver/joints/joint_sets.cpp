@@ -41,6 +41,7 @@ JointSet::Workspace* JointSet::open_batches(const SolverContext& context, uint32
                  dynamics_.joints.setups(),
                  dynamics_.joints.drives(),
                  dynamics_.joints.write_memories().untracked_data(),
+                 dynamics_.joints.paths(),
                  entries_.data(),
                  batches.back().first + batches.back().count,
                  batches.data(),

@@ -133,23 +133,28 @@ Array<FourVecs> widened(size_t count, const At& at) {
   return wide;
 }
 
-/// Derives the edges and the wide copies from the faces.
-void finish(Hull& hull) {
-  Array<std::array<uint16_t, 4>> sides;
-  for (size_t index = 0; index < hull.faces.size(); ++index) {
+/// Derives the edges and the wide copies from the faces. False unless each edge has one face on each side.
+bool finish(Hull& hull) {
+  // Each is an edge's lower vertex, its higher, whether the face runs down it, and the face, in 16 bits each.
+  Array<uint64_t> sides(hull.corners.size());
+  for (uint64_t index = 0; index < hull.faces.size(); ++index) {
     const Hull::Face& face = hull.faces[index];
-    for (int i = 0; i < face.corner_count; ++i) {
-      const uint16_t from = hull.corners[face.first_corner + i];
-      const uint16_t to = hull.corners[face.first_corner + (i + 1) % face.corner_count];
-      sides.push_back({min(from, to), max(from, to), uint16_t(from > to), uint16_t(index)});
+    for (int i = face.first_corner, end = i + face.corner_count, before = end - 1; i < end; before = i++) {
+      const uint64_t from = hull.corners[before], to = hull.corners[i];
+      sides[i] = min(from, to) << 48 | max(from, to) << 32 | uint64_t{from > to} << 16 | index;
     }
   }
   sort_items(sides);
-  for (size_t i = 0; i < sides.size(); i += 2) {
-    hull.edges.push_back({{sides[i][0], sides[i][1]}, {sides[i][3], sides[i + 1][3]}});
+  bool closed = sides.size() % 2 == 0;
+  hull.edges.resize(sides.size() / 2);
+  for (size_t i = 0; i < hull.edges.size(); ++i) {
+    const uint64_t up = sides[2 * i], down = sides[2 * i + 1];
+    closed &= (up >> 16) + 1 == down >> 16;
+    hull.edges[i] = {{uint16_t(up >> 48), uint16_t(up >> 32)}, {uint16_t(up), uint16_t(down)}};
   }
   hull.wide_vertices = widened(hull.vertices.size(), [&](size_t i) { return hull.vertices[i]; });
   hull.wide_normals = widened(hull.faces.size(), [&](size_t i) { return hull.faces[i].normal; });
+  return closed;
 }
 
 }  // namespace
@@ -179,6 +184,16 @@ Result<Hull> build_hull(std::span<const Vec> points, int max_vertices) {
   }
   finish(hull);
   return hull;
+}
+
+bool complete_hull(Hull& hull) {
+  for (Hull::Face& face : hull.faces) {
+    face.offset = -infinity;
+    for (int i = 0; i < face.corner_count; ++i)
+      face.offset = max(face.offset, dot(face.normal, hull.vertices[hull.corners[face.first_corner + i]]));
+  }
+  hull.is_cut = true;
+  return finish(hull);
 }
 
 Hull box_hull(const Vec& half) {

@@ -36,6 +36,8 @@ struct Hull {
   /// The vertices and the face normals again, padded with copies of the first.
   Array<FourVecs> wide_vertices;
   Array<FourVecs> wide_normals;
+  /// Its faces were given, so its vertices alone might not give the same again.
+  bool is_cut = false;
 };
 
 }  // namespace tumble::core::in3d

@@ -38,10 +38,11 @@ BasicWorld<D>::~BasicWorld() {
 template <int D>
 Body<D> BasicWorld<D>::add_body(const BodyOptions<D>& options) {
   const Call call = edit(*data_, "World::add_body");
-  if (!call || !accepts(call, options)) return {};
+  if (!call || !accepts(call, options) || !call.require(D == 2 || options.turns == 0, "turns", "are for 2D")) return {};
   Space& space = data_->space;
   const uint32_t body =
       space.add_body(options.type, {options.position, renormalized(options.rotation)}, options.enabled);
+  space.add_turns(body, options.turns);
   space.label_body(body, options.name, options.user_data);
   data_->set_up_body(body, options);
   return data_->body_handle(body);

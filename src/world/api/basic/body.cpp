@@ -1,6 +1,7 @@
 // The API of a body as a frame that carries colliders. A CollisionWorld links this, and with it every inline member of
 // Body, so none of those may call into the dynamics.
 #include "world/common/call.hpp"
+#include "world/common/turns.hpp"
 
 namespace tumble::nd {
 
@@ -112,6 +113,25 @@ void Body<D>::set_rotation(const Rotation<D>& rotation) const {
   const Call call = edit(*this, "Body::set_rotation");
   if (!call || !call.rotation("rotation", rotation)) return;
   call.space().teleport(call.index(), {position(), renormalized(rotation)});
+}
+
+template <int D>
+double Body<D>::read_angle() const {
+  const Call call = read(*this, "Body::angle");
+  if constexpr (D == 2) {
+    if (call) return double(rotation().angle()) + full_turn * turns_of(call.space().motion(call.index()));
+  }
+  return 0;
+}
+
+template <int D>
+void Body<D>::write_angle([[maybe_unused]] double angle) const {
+  if constexpr (D == 2) {
+    const Call call = edit(*this, "Body::set_angle");
+    if (!call || !call.require(abs(angle) <= 1e6 * full_turn, "angle", "must be within 1e6 turns")) return;
+    set_rotation(Rotation<D>::from_angle(angle));
+    call.space().add_turns(call.index(), int(std::floor((angle - read_angle()) / full_turn + 0.5)));
+  }
 }
 
 template <int D>

@@ -94,16 +94,27 @@ Bounds<D> Collider<D>::bounds() const {
 template <int D>
 MassProperties<D> Collider<D>::mass_properties() const {
   const Call call = read(*this, "Collider::mass_properties");
-  return call && !call.collider().sensor ? transformed(scaled(call.space().geometry(call.index()).solid,
-                                                              call.collider().density * call.space().density_scale()),
-                                                       local_pose())
-                                         : MassProperties<D>();
+  return call ? transformed(call.space().collider_mass(call.index()), local_pose()) : MassProperties<D>();
+}
+
+template <int D>
+float Collider<D>::mass() const {
+  return mass_properties().mass;
+}
+
+template <int D>
+void Collider<D>::set_mass(float mass) const {
+  const Call call = edit(*this, "Collider::set_mass");
+  if (!call || !call.not_negative("mass", mass)) return;
+  call.space().set_mass(call.index(), mass);
 }
 
 template <int D>
 float Collider<D>::density() const {
   const Call call = read(*this, "Collider::density");
-  return call ? call.collider().density : 0;
+  if (!call) return 0;
+  const float volume = call.space().geometry(call.index()).solid.mass * call.space().density_scale();
+  return call.collider().density * (call.collider().given.mass ? reciprocal_or_zero(volume) : 1);
 }
 
 template <int D>

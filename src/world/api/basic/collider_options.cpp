@@ -12,33 +12,37 @@ Collider<D> Body<D>::add_collider(const Shape<D>& shape, const ColliderOptions<D
   const Call call = edit(*this, "Body::add_collider");
   uint32_t material = 0;
   if (!call || !call.shape_for(call.index(), shape) || !accepts_fields(call, detail::collider_fields, options) ||
+      !call.require(!options.mass || !options.density, "mass", "cannot be given with density") ||
       !find_material(call, "material", options.material, material))
     return {};
-  std::vector<uint32_t> facets;
+  Array<uint32_t> facets;
   for (const std::string& name : options.facet_materials) {
-    if (!find_material(call, "facet_materials", name, facets.emplace_back())) return {};
+    uint32_t found = 0;
+    if (!find_material(call, "facet_materials", name, found)) return {};
+    facets.push_back(found);
   }
 
   Space& space = call.space();
-  ColliderRecord record{.body = call.index(),
-                        .from_center = {.rotation = renormalized(options.rotation)},
-                        .friction = options.friction.value_or(0),
-                        .restitution = options.restitution.value_or(0),
-                        .sensor = options.sensor,
-                        .response = options.response,
-                        .events = options.events,
-                        .hooks = options.hooks,
-                        .filter = {options.category, options.mask, options.group},
-                        .event_mask = options.event_mask,
-                        .one_way = options.one_way ? renormalized(*options.one_way) : Vec<D>{},
-                        .surface_velocity = options.surface_velocity,
-                        .rolling_resistance = options.rolling_resistance.value_or(0),
-                        .material = material,
-                        .facet_materials = space.store_materials(facets),
-                        .given = {options.density.has_value(), options.friction.has_value(),
-                                  options.restitution.has_value(), options.rolling_resistance.has_value()},
-                        .local_position = options.position,
-                        .density = options.density.value_or(0)};
+  ColliderRecord record{
+      .body = call.index(),
+      .from_center = {.rotation = renormalized(options.rotation)},
+      .friction = options.friction.value_or(0),
+      .restitution = options.restitution.value_or(0),
+      .sensor = options.sensor,
+      .response = options.response,
+      .events = options.events,
+      .hooks = options.hooks,
+      .filter = {options.category, options.mask, options.group},
+      .event_mask = options.event_mask,
+      .one_way = options.one_way ? renormalized(*options.one_way) : Vec<D>{},
+      .surface_velocity = options.surface_velocity,
+      .rolling_resistance = options.rolling_resistance.value_or(0),
+      .material = material,
+      .facet_materials = space.store_materials(facets),
+      .given = {options.density.has_value(), options.friction.has_value(), options.restitution.has_value(),
+                options.rolling_resistance.has_value(), options.mass.has_value()},
+      .local_position = options.position,
+      .density = options.mass.value_or(options.density.value_or(0))};
   const uint32_t collider = space.add_collider(record, facing(shape, space.is_in_pixels()));
   space.label_collider(collider, options.name, options.user_data);
   return call.world().collider_handle(collider);
@@ -68,7 +72,8 @@ ColliderOptions<D> Collider<D>::options() const {
                              .events = record.events,
                              .event_mask = record.event_mask,
                              .hooks = record.hooks,
-                             .user_data = record.identity.user_data};
+                             .user_data = record.identity.user_data,
+                             .mass = own(record.given.mass, record.density)};
   const Space& space = call.space();
   for (uint32_t i = 0; i < record.facet_materials.count; ++i)
     options.facet_materials.push_back(material_name(space, space.materials().lists[record.facet_materials.first + i]));

@@ -62,7 +62,9 @@ void BasicWorld<D>::set_material_pair(const MaterialPair<D>& pair) {
                             .rolling_resistance = pair.rolling_resistance.value_or(combined),
                             .stiffness = pair.stiffness,
                             .damping = pair.damping,
-                            .surface_velocity = pair.surface_velocity};
+                            .surface_velocity = pair.surface_velocity,
+                            .friction_stiffness = pair.friction_stiffness,
+                            .friction_damping = pair.friction_damping};
   const bool accepted = call && find_material(call, "a", pair.a, record.a) &&
                         find_material(call, "b", pair.b, record.b) &&
                         accepts_fields(call, detail::material_pair_fields, pair) &&
@@ -77,7 +79,7 @@ std::vector<MaterialPair<D>> BasicWorld<D>::material_pairs() const {
   for (const MaterialPairRecord& pair : data_->space.materials().pairs) {
     found.push_back({material_name(data_->space, pair.a), material_name(data_->space, pair.b), given(pair.friction),
                      given(pair.restitution), given(pair.rolling_resistance), pair.stiffness, pair.damping,
-                     pair.surface_velocity});
+                     pair.surface_velocity, pair.friction_stiffness, pair.friction_damping});
   }
   return found;
 }

@@ -1,6 +1,7 @@
 // The API of explosions.
 #include "base/sort.hpp"
 #include "collision/queries/queries.hpp"
+#include "dynamics/forces/shown_area.hpp"
 #include "world/common/call.hpp"
 #include "world/step/simulated_world.hpp"
 
@@ -55,6 +56,7 @@ std::vector<Body<D>> World<D>::explode(const Explosion<D>& explosion) {
   const Call call = edit(world, "World::explode");
   const bool accepted = call && call.finite("position", explosion.position) &&
                         call.positive("radius", explosion.radius) && call.finite("impulse", explosion.impulse) &&
+                        call.finite("impulse_per_area", explosion.impulse_per_area) &&
                         call.fraction("falloff", explosion.falloff);
   std::vector<Body<D>> pushed;
   if (!accepted) return pushed;
@@ -62,14 +64,21 @@ std::vector<Body<D>> World<D>::explode(const Explosion<D>& explosion) {
   Characters& characters = world.controllers.characters;
   for (Struck& struck : find_struck(world.space, characters, explosion)) {
     const float fading = explosion.falloff * explosion.radius, left = explosion.radius - max(struck.distance, 0.0f);
-    const float impulse = left < fading ? explosion.impulse * (left / fading) : explosion.impulse;
-    if (left < 0 || impulse == 0 || is_shielded(world.space, explosion, struck)) continue;
+    if (left < 0 || is_shielded(world.space, explosion, struck)) continue;
     const Position<D> center = world.space.center(struck.body);
     if (struck.distance < 0) {
       struck.point = center;
       struck.direction = normalized(center - explosion.position);
       if (struck.direction == Vec<D>{}) struck.direction = world.state.up;
     }
+    float impulse = explosion.impulse;
+    if (explosion.impulse_per_area != 0) {
+      const Vec<D> flow = inverse(world.space.motion(struck.body).at.rotation) * struck.direction;
+      const auto ignore = [](const Exposure& /*face*/) { return 0.0f; };
+      impulse += explosion.impulse_per_area * expose(world.space, struck.body, explosion.mask, flow, ignore).area;
+    }
+    if (left < fading) impulse *= left / fading;
+    if (impulse == 0) continue;
     const Vec<D> push = struck.direction * impulse;
     if (world.space.is_dynamic(struck.body))
       world.graph.apply_impulse(struck.body, push, cross(struck.point - center, push));

@@ -66,7 +66,7 @@ bool accepts_whom(const Call& call, const ForceOptions<dim>& options) {
 
 bool accepts(const Call& call, const ForceOptions<dim>& options) {
   const bool custom = options.type == ForceType::Custom;
-  return call.require(options.type <= ForceType::Custom, "type", "is not a force type") &&
+  return call.require(options.type <= ForceType::Wind, "type", "is not a force type") &&
          call.require(custom == bool(options.function), "function", custom ? "is empty" : "needs the type Custom") &&
          accepts_whom(call, options) && call.finite("force", options.force) && call.finite("torque", options.torque) &&
          (!options.local_point || call.finite("local_point", *options.local_point)) &&
@@ -74,7 +74,9 @@ bool accepts(const Call& call, const ForceOptions<dim>& options) {
          call.finite("wind", options.wind) && call.finite("level", options.level) &&
          call.not_negative("density", options.density) && call.not_negative("drag", options.drag) &&
          call.finite("current", options.current) && call.finite("position", options.position) &&
-         call.finite("strength", options.strength) && (!options.radius || call.positive("radius", *options.radius));
+         call.finite("strength", options.strength) && call.not_negative("drag_coefficient", options.drag_coefficient) &&
+         call.not_negative("lift_coefficient", options.lift_coefficient) &&
+         (!options.radius || call.positive("radius", *options.radius));
 }
 
 /// Copies the fields that ForceOptions and Generator have alike.
@@ -94,6 +96,8 @@ void copy_fields(const From& from, To& to) {
   to.current = from.current;
   to.position = from.position;
   to.strength = from.strength;
+  to.drag_coefficient = from.drag_coefficient;
+  to.lift_coefficient = from.lift_coefficient;
   to.wakes = from.wakes;
   to.enabled = from.enabled;
 }

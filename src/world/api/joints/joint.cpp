@@ -14,10 +14,6 @@ void label(const Call& call, std::string_view name, uint64_t user_data) {
   call.dynamics().joints.label(call.space(), call.index(), name, user_data);
 }
 
-Joint<dim> joint_handle(const WorldBase& world, uint32_t joint) {
-  return world.handle<Joint<dim>>(joint, world.dynamics->joints.record(joint).identity);
-}
-
 void change(const Call& call, JointOptions<dim> options) {
   const JointOptions<dim> present = options_of_joint(call.world(), call.index());
   if (!call.require(options.type == present.type, "the type of a joint cannot be changed") ||
@@ -27,17 +23,20 @@ void change(const Call& call, JointOptions<dim> options) {
     options.anchor_a = present.anchor_a;
     options.frame_a = present.frame_a;
     options.frame_b = present.frame_b;
-    if (options.suspension_axis && present.suspension_axis) {
-      const Pose<dim> frame = call.space().body_pose(joint_of(call).body[0]) * *present.frame_a;
-      options.suspension_axis = frame.local_vector(*options.suspension_axis);
+    const Pose<dim> frame = call.space().body_pose(joint_of(call).body[0]) * *present.frame_a;
+    for (const auto axis : {&JointOptions<dim>::suspension_axis, &JointOptions<dim>::rack_axis}) {
+      if (options.*axis && present.*axis) options.*axis = frame.local_vector(*(options.*axis));
+      if (!(options.*axis)) options.*axis = present.*axis;
     }
-    if (!options.suspension_axis) options.suspension_axis = present.suspension_axis;
     if (options.type == JointType::Groove && !options.limits) options.limits = present.limits;
   }
   if (present.start_angle) options.start_angle = present.start_angle;
-  const std::optional<JointPlan> plan = plan_joint(call, options);
+  JointTable& joints = call.dynamics().joints;
+  const std::optional<JointPlan> plan =
+      plan_joint(call, options, present.path.empty() ? nullptr : joints.path(call.index()));
   if (!plan) return;
   call.dynamics().change_joint(call.index(), plan->record, plan->settings);
+  if (plan->path) joints.set_path(call.index(), plan->path, plan->knot);
   if (present.anchor_a && *present.anchor_a != plan->world_anchor)
     call.space().teleport(joint_of(call).body[0], {plan->world_anchor});
   label(call, options.name, options.user_data);
@@ -232,15 +231,7 @@ std::vector<Joint<D>> Body<D>::joints() const {
 template <int D>
 Joint<D> World<D>::add_joint(const JointOptions<D>& options) {
   const Call call = edit(WorldData::of(*this), "World::add_joint");
-  std::optional<JointPlan> plan = call ? plan_joint(call, options) : std::nullopt;
-  if (!plan) return {};
-
-  Space& space = call.space();
-  // A body of its own keeps the anchor exact however far from the origin it is.
-  if (uint32_t& a = plan->record.body[0]; a == none) a = space.add_hidden_body(plan->world_anchor);
-  const uint32_t index = call.dynamics().add_joint(plan->record, plan->settings, plan->angle);
-  call.dynamics().joints.label(space, index, options.name, options.user_data);
-  return joint_handle(call.world(), index);
+  return call ? make_joint(call, options) : Joint<D>();
 }
 
 template <int D>

@@ -42,8 +42,10 @@ constexpr TypeInfo types[] = {{"hinge", Anchors | Turns | Drives},
                               {"wheel", Anchors | Turns | Drives},
                               {"target", Anchors | Spring},
                               {"pulley", Anchors | Length | Ratio | Drives},
-                              {"six-axis", Anchors | Turns}};
-static_assert(std::size(types) == size_t(JointType::SixAxis) + 1);
+                              {"six-axis", Anchors | SlideAxis | Turns},
+                              {"path", Anchors | Torque | Drives},
+                              {"rack and pinion", Anchors | Turns | Ratio | Phased}};
+static_assert(std::size(types) == size_t(JointType::RackAndPinion) + 1);
 
 class Checker {
  public:
@@ -53,7 +55,7 @@ class Checker {
   [[nodiscard]] bool meanings() const {
     const JointOptions& o = given_;
     const std::array<JointAxis, 3> free_axes{};
-    return allows("anchor", o.anchor, takes(Anchors) && !is(JointType::Groove)) &&
+    return allows("anchor", o.anchor, takes(Anchors) && !is(JointType::Groove) && !is(JointType::Path)) &&
            allows("anchor_a", o.anchor_a, (takes(Anchors) && !is(JointType::Groove)) || framed_) &&
            allows("anchor_b", o.anchor_b, takes(Anchors)) &&
            allows("axis", o.axis, takes(SlideAxis) || (dim == 3 && takes(TurnAxis))) &&
@@ -64,7 +66,12 @@ class Checker {
            allows("motor", o.motor, takes(Motor)) && allows("a spring", o.spring, takes(Spring)) &&
            allows("a spring's rest", o.spring && o.spring->rest, takes(Rest)) &&
            allows("cone", o.cone, is(JointType::Ball)) && allows("twist", o.twist, is(JointType::Ball)) &&
-           allows("lock_rotation", !o.lock_rotation, is(JointType::Slider)) &&
+           allows("lock_rotation", !o.lock_rotation, is(JointType::Slider) || is(JointType::Path)) &&
+           allows("cone_z", o.cone_z, is(JointType::Ball)) &&
+           allows("orientation", o.orientation || o.orientation_speed != Angular{}, is(JointType::Ball)) &&
+           allows("rack_axis", o.rack_axis, is(JointType::RackAndPinion)) &&
+           allows("path", !o.path.empty() || o.path_loop, is(JointType::Path)) &&
+           allows("path_normals", !o.path_normals.empty(), dim == 3 && is(JointType::Path)) &&
            allows("length", o.length, takes(Length)) && allows("ratio", o.ratio, takes(Ratio)) &&
            allows("phase", o.phase, takes(Phased)) && allows("step", o.step, is(JointType::Ratchet)) &&
            allows("pulley_a", o.pulley_a, is(JointType::Pulley)) &&
@@ -84,6 +91,12 @@ class Checker {
            needs("pulley_a", o.pulley_a, is(JointType::Pulley)) &&
            needs("pulley_b", o.pulley_b, is(JointType::Pulley)) && needs("from", o.from, by_ends) &&
            needs("to", o.to, by_ends) &&
+           call_.require(!o.cone_z || o.cone.value_or(0) >= 0.01f, "cone_z needs a cone of at least 0.01") &&
+           call_.require(!o.orientation || !((o.motor && o.motor->position) || (o.spring && o.spring->rest)),
+                         "orientation cannot be given with a motor's position or a spring's rest") &&
+           call_.require(
+               dim == 3 || (o.linear[2] == JointAxis{} && o.angular[1] == JointAxis{} && o.angular[2] == JointAxis{}),
+               "in 2D there are two linear axes and one angular") &&
            call_.require(!by_ends || !o.limits, "limits cannot be given with a groove's ends") &&
            call_.require(!o.anchor || !(o.anchor_a || o.anchor_b),
                          "anchor cannot be given with anchor_a or anchor_b") &&
@@ -130,11 +143,10 @@ class Checker {
 }  // namespace
 
 bool check_joint_options(const Call& call, const JointOptions& options) {
-  const bool spatial = options.type == JointType::Ball || options.type == JointType::SixAxis;
   const Checker checker(call, options);
-  return call.require(options.type <= JointType::SixAxis, "type is not a joint type") &&
-         call.require(dim == 3 || !spatial, "type is not a joint of this dimension") && checker.meanings() &&
-         checker.combinations() && checker.values();
+  return call.require(options.type <= JointType::RackAndPinion, "type is not a joint type") &&
+         call.require(dim == 3 || options.type != JointType::Ball, "type is not a joint of this dimension") &&
+         checker.meanings() && checker.combinations() && checker.values();
 }
 
 bool has_start_angle(JointType type) { return (types[size_t(type)].takes & StartAngle) != 0; }

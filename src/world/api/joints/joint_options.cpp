@@ -39,9 +39,11 @@ std::array<Pose, 2> place(const Space& space, const JointOptions& options, Joint
   const bool to_world = plan.record.body[0] == none, framed = options.frame_a || options.frame_b;
   Pose body[2] = {to_world ? Pose{} : space.body_pose(plan.record.body[0]), space.body_pose(plan.record.body[1])};
   std::array<Pose, 2> frames;
-  if (framed) {
-    if (options.frame_a) frame_a = {options.frame_a->position, renormalized(options.frame_a->rotation)};
-    if (options.frame_b) frame_b = {options.frame_b->position, renormalized(options.frame_b->rotation)};
+  if (options.frame_a) frame_a = {options.frame_a->position, renormalized(options.frame_a->rotation)};
+  if (options.frame_b) frame_b = {options.frame_b->position, renormalized(options.frame_b->rotation)};
+  if (plan.path) {
+    frames = path_frames(options, body, plan);
+  } else if (framed) {
     if (options.anchor_a) body[0].position = *options.anchor_a;
     frames = {body[0] * frame_a, body[1] * frame_b};
     if (!options.frame_a) frames[0] = {options.anchor_a.value_or(frames[1].position), frames[1].rotation};
@@ -85,7 +87,8 @@ bool has_placement(const JointOptions& options) {
          options.to || options.frame_a || options.frame_b;
 }
 
-std::optional<JointPlan> plan_joint(const Call& call, const JointOptions& options) {
+std::optional<JointPlan> plan_joint(const Call& call, const JointOptions& options,
+                                    const std::shared_ptr<const PathCurve>& path) {
   if (options.type == JointType::Target && !options.spring) {
     JointOptions sprung = options;
     sprung.spring = target_spring;
@@ -104,14 +107,31 @@ std::optional<JointPlan> plan_joint(const Call& call, const JointOptions& option
   JointSettings& settings = plan.settings;
   detail::joint_settings(detail::CopyField(), options, settings);
   settings.breakable = min(options.break_force, options.break_torque) < infinity;
+  if (settings.orientation) settings.orientation = renormalized(*settings.orientation);
+  plan.path = path;
+  if (options.type == JointType::Path && !plan_path(call, options, plan)) return {};
   const std::array<Pose, 2> frames = place(call.space(), options, plan);
   if (options.from) settings.limits = JointLimits{0, length(*options.to - *options.from)};
   if (options.type == JointType::Wheel && !(options.suspension_axis && (options.frame_a || options.frame_b))) {
     const Vec up = static_cast<const SimulatedWorld&>(call.world()).state.up;
     settings.suspension_axis = frames[0].local_vector(options.suspension_axis.value_or(up));
   }
+  if (options.type == JointType::RackAndPinion && !(options.rack_axis && (options.frame_a || options.frame_b)))
+    settings.rack_axis = frames[0].local_vector(options.rack_axis.value_or(unit_vector<float>(0)));
   if (spans_anchors(options.type) && !measure(call, options.type, frames, settings)) return {};
   return plan;
+}
+
+Joint make_joint(const Call& call, const JointOptions& options) {
+  std::optional<JointPlan> plan = plan_joint(call, options);
+  if (!plan) return {};
+  Space& space = call.space();
+  // A body of its own keeps the anchor exact however far from the origin it is.
+  if (uint32_t& a = plan->record.body[0]; a == none) a = space.add_hidden_body(plan->world_anchor);
+  const uint32_t index = call.dynamics().add_joint(plan->record, plan->settings, plan->angle);
+  if (plan->path) call.dynamics().joints.set_path(index, plan->path, plan->knot);
+  call.dynamics().joints.label(space, index, options.name, options.user_data);
+  return joint_handle(call.world(), index);
 }
 
 JointOptions options_of_joint(const WorldBase& world, uint32_t joint) {
@@ -130,6 +150,7 @@ JointOptions options_of_joint(const WorldBase& world, uint32_t joint) {
   if (world.space.body(record.body[0]).hidden) options.anchor_a = world.space.body_pose(record.body[0]).position;
   if (has_start_angle(record.type)) options.start_angle = read_angle(dynamics.space, dynamics.joints, joint).position;
   detail::joint_settings(detail::CopyField(), dynamics.joints.settings(joint), options);
+  if (record.type == JointType::Path) read_path(*dynamics.joints.path(joint), options);
   return options;
 }
 

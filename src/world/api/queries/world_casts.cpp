@@ -39,14 +39,23 @@ std::vector<Found<RayResult>> hits_after(const QueryCall& call, const RayInput& 
 
 constexpr Rank before_all{-1.0f, 0U};
 
+uint32_t part_hit(const RayResult& hit) { return hit.part; }
+uint32_t part_hit(const Impact& impact) { return impact.part_a; }
+
+template <class Result, class Input>
+TUMBLE_INLINE void write_hit(Hit<dim>& hit, const QueryCall& call, const Found<Result>& found, const Input& input) {
+  const Space& space = call.space();
+  fill_hit(hit, found, space.geometry(found.collider), input);
+  call.name_collider(hit, found.collider);
+  const uint32_t own = space.part_material(found.collider, part_hit(found));
+  hit.material = int(own != none ? own : space.collider(found.collider).material);
+}
+
 template <class Result, class Input>
 std::vector<Hit<dim>> to_hits(const QueryCall& call, const std::vector<Found<Result>>& found, const Input& input) {
   std::vector<Hit<dim>> hits;
   hits.reserve(found.size());
-  for (const Found<Result>& each : found) {
-    hits.push_back(
-        call.on_collider(Hit<dim>{to_hit(each, call.space().geometry(each.collider), input)}, each.collider));
-  }
+  for (const Found<Result>& each : found) write_hit(hits.emplace_back(), call, each, input);
   return hits;
 }
 
@@ -56,8 +65,7 @@ void set_hit(std::optional<Hit<dim>>& hit, const QueryCall& call, const std::opt
              const Input& input) {
   if (!found) return hit.reset();
   if (!hit) hit.emplace();
-  fill_hit(*hit, *found, call.space().geometry(found->collider), input);
-  call.name_collider(*hit, found->collider);
+  write_hit(*hit, call, *found, input);
 }
 
 class HitBatch final : public RayBatch {

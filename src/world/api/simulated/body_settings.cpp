@@ -1,5 +1,6 @@
 // The API of a body: its mass, and how it answers to what acts on it.
 #include "world/common/field_checks.hpp"
+#include "world/common/turns.hpp"
 #include "world/step/simulated_world.hpp"
 
 namespace tumble::nd {
@@ -103,7 +104,8 @@ BodyOptions<D> Body<D>::options() const {
                          .velocity = velocity(),
                          .angular_velocity = angular_velocity(),
                          .enabled = enabled(),
-                         .user_data = user_data()};
+                         .user_data = user_data(),
+                         .turns = turns_of(call.space().motion(call.index()))};
   if (call.world().dynamics == nullptr) return options;
   const BodyTable& bodies = call.dynamics().bodies;
   const GivenMass given = bodies.given_mass(call.index());

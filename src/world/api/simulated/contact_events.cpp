@@ -57,6 +57,11 @@ Listener<D> World<D>::on_joint_break(JointBreakListener<D> listener, const Liste
 }
 
 template <int D>
+Listener<D> World<D>::on_body_break(BodyBreakListener<D> listener, const ListenOptions<D>& options) {
+  return subscribe(SimulatedWorld::of(*this), "World::on_body_break", Topic::BodyBreak, std::move(listener), options);
+}
+
+template <int D>
 std::vector<Body<D>> World<D>::moved_bodies() const {
   const SimulatedWorld& world = SimulatedWorld::of(*this);
   const Array<uint32_t> moved = world.moved_bodies();

@@ -68,6 +68,20 @@ export function poseToValues({ position, rotation }: Pose, values: Float64Array)
   values[2] = rotation;
 }
 
+const composed = new Float64Array(3);
+
+/** @internal The values of a pose that is given within the one at `values[at]`. They are good until the next call. */
+export function valuesWithin(values: Float64Array, at: number, { position, rotation }: Pose): Float64Array {
+  /* eslint-disable @typescript-eslint/no-non-null-assertion -- A default would box every double. */
+  const cos = Math.cos(values[at + 2]!);
+  const sin = Math.sin(values[at + 2]!);
+  composed[0] = values[at]! + cos * position.x - sin * position.y;
+  composed[1] = values[at + 1]! + sin * position.x + cos * position.y;
+  composed[2] = values[at + 2]! + rotation;
+  /* eslint-enable */
+  return composed;
+}
+
 /** The scale and the axes of what is drawn. */
 export abstract class View {
   /** @internal */

@@ -31,6 +31,6 @@ template <class T, class Sink>
 void lock_swing(const JointFramesOf<T>& /*frames*/, Sink& /*sink*/) {}
 
 template <class T, class Sink>
-void drive_cone(const JointFramesOf<T>& /*frames*/, Sink& /*sink*/) {}
+void drive_cone(const RowOf<T>* /*rows*/, T /*ratio*/, Sink& /*sink*/) {}
 
 }  // namespace tumble::core::in2d

@@ -66,10 +66,12 @@ void lock_swing(const JointFramesOf<T>& frames, Sink& sink) {
     sink.lock(turn_row<T>(frames.axes.column[axis], dot(error, frames.axes.column[axis])));
 }
 
+/// From the turning rows: the size of the swing, in which that about Z counts `ratio` times.
 template <class T, class Sink>
-void drive_cone(const JointFramesOf<T>& frames, Sink& sink) {
-  const SwingOf<T> swing = swing_of(frames);
-  sink.drive(turn_row<T>(swing.axis, swing.angle));
+void drive_cone(const RowOf<T>* rows, T ratio, Sink& sink) {
+  const T y = rows[1].position, z = rows[2].position * ratio, size = sqrt(square(y) + square(z));
+  const T scale = reciprocal_or_zero(size), along_y = select(size > T(1e-15f), y * scale, T(1.0f));
+  sink.drive(turn_row<T>(rows[1].angular[1] * along_y + rows[2].angular[1] * (z * scale * ratio), size));
 }
 
 }  // namespace tumble::core::in3d

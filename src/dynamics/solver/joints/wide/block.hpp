@@ -29,6 +29,7 @@ struct RowsPart {
   DriveState drives[max_drives];
   WideVec start_from_pulley[2];
   JointSetupOf<Wide> setup;
+  uint32_t id[lanes];  ///< Only of path joints.
 };
 
 struct TreePart {

@@ -11,7 +11,7 @@
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 
 template <RowForm Form>
-void prepare_branch(const JointContext& context, const Batch& batch, TreeBlock<Form>& block) {
+TUMBLE_COMPACT void prepare_branch(const JointContext& context, const Batch& batch, TreeBlock<Form>& block) {
   const JointLanes joints(context, batch);
   open_block<Form>(context, joints, block, true, context.settings.joint_rate);
   block.steadied = false;

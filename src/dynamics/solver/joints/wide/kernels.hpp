@@ -1,7 +1,7 @@
 // The wide passes over joints, as their sets see them.
 #pragma once
 
-#include "dynamics/joints/kinds/rows.hpp"
+#include "dynamics/joints/path_curve.hpp"
 #include "dynamics/solver/kernels.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -74,6 +74,7 @@ struct JointContext : SolverContext {
   const JointSetup* setups;
   const Drive* drives;
   JointMemory* memories;
+  const std::shared_ptr<const PathCurve>* paths;
   const TreeEntry* entries;
   uint32_t entry_end;  ///< Of the group.
   const JointBatch* batches;

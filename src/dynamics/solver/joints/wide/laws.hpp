@@ -7,8 +7,8 @@
 #pragma once
 
 #include "base/tuning.hpp"
-#include "dynamics/joints/kinds/angles.hpp"
 #include "dynamics/solver/joints/wide/rows.hpp"
+#include "math/angles.hpp"
 
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 
@@ -70,7 +70,9 @@ TUMBLE_INLINE Mask find_motor(DriveState& drive, const RowState& row, Wide speed
   Mask has_way = strength > 0.0f;
   if (drive.servos) {
     // A critically damped approach, no faster than half its force can stop from.
-    const Wide way = drive.goal - row.position, distance = abs(way);
+    // It trails a moving goal by 2 / ω + h, so it aims that far ahead of where the goal is in the middle of the step.
+    const float lead = 2 / frequency + (h - settings.time_step) / 2;
+    const Wide way = drive.goal + drive.goal_speed * lead - row.position, distance = abs(way);
     const Wide smooth = (signed_as(speed, way) + distance * (h * square(frequency))) * (1 / square(1 + h * frequency));
     const Wide most = min(min(distance * frequency, sqrt(strength * (drive.own_mobility * distance))), drive.speed);
     const Mask servo = drive.servo > 0.0f;

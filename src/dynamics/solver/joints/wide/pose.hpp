@@ -106,6 +106,23 @@ TUMBLE_INLINE void pose_pivot(const JointContext& context, JointBlock<RowForm::P
   }
 }
 
+/// The lanes' curves differ, so each is searched by itself.
+TUMBLE_OUT_OF_LINE void list_path_rows(const JointContext& context, RowsPart& block, const JointFramesOf<Wide>& frames,
+                                       RowList& list) {
+  PathPlace places[lanes];
+  const auto row = [&](int lane) { return places + lane; };
+  scatter(row, PathPlaceOf<Wide>{.point = transposed_times(frames.axes, frames.gap), .knot = block.track.tooth});
+  for (int lane = 0; lane < lanes; ++lane) {
+    if (lane > 0 && block.id[lane] == block.id[lane - 1])
+      places[lane] = places[lane - 1];
+    else
+      follow_path(context.paths, block.id[lane], places[lane].point, places[lane]);
+  }
+  const auto place = gather<PathPlaceOf<Wide>>(row);
+  block.track.tooth = place.knot;
+  describe_path(frames, place, block.kind == JointKind::Rail, list);
+}
+
 /// Poses the rows of a shared point, and lists the others for `pose_rows`.
 template <RowForm Form>
 JointFramesOf<Wide> list_rows(const JointContext& context, JointBlock<Form>& block, int substep, RowList& list) {
@@ -122,7 +139,10 @@ JointFramesOf<Wide> list_rows(const JointContext& context, JointBlock<Form>& blo
   JointFramesOf<Wide> frames = joint_frames(block.kind, block.anchor, block.setup, rotation, offset, block.track);
   for (int side = 0; side < 2 && block.kind == JointKind::Pulley; ++side)
     frames.from_pulley[side] = block.start_from_pulley[side] + shift[side];
-  describe(block.kind, frames, block.setup, block.track, list);
+  if (Form == RowForm::General && has_path(block.kind))
+    list_path_rows(context, block, frames, list);
+  else
+    describe(block.kind, frames, block.setup, block.track, list);
   return frames;
 }
 

@@ -27,12 +27,6 @@ struct JointLanes {
   uint32_t id[lanes];
 };
 
-// In 2D a pivot counts turns without trigonometry: it adds up the spins, and once a step takes out the drift.
-TUMBLE_INLINE Wide recounted(Wide rough_angle, const nd::Rotation<2, Wide>& turn) {
-  return unwrapped(signed_as((Wide(1.0f) - turn.cos) * (pi / 2), turn.sin), rough_angle);
-}
-TUMBLE_INLINE Wide recounted(Wide rough_angle, const nd::Rotation<3, Wide>& /*turn*/) { return rough_angle; }
-
 /// One copy for each form, since it is long.
 template <RowForm Form>
 void factor_rows(JointRows<Form>& rows, const Mobility& below, const Mobility& above) {
@@ -133,8 +127,8 @@ TUMBLE_INLINE void read_rows_ahead(const JointContext& context, const JointLanes
 }
 
 template <RowForm Form>
-void open_block(const JointContext& context, const JointLanes& joints, JointBlock<Form>& block, bool in_tree,
-                Wide rate) {
+TUMBLE_COMPACT void open_block(const JointContext& context, const JointLanes& joints, JointBlock<Form>& block,
+                               bool in_tree, Wide rate) {
   read_rows_ahead<Form>(context, joints);
   block.anchored = joints.entries[0].anchored;
   block.flipped = joints.numbers([](const TreeEntry& entry) { return entry.flipped; }) > 0.0f;
@@ -174,7 +168,7 @@ void open_block(const JointContext& context, const JointLanes& joints, JointBloc
     block.kind = joints.entries[0].kind;
     const auto setups = [&](int lane) { return context.setups + joints.id[lane]; };
     if constexpr (Form == RowForm::Pinned) {
-      Wide head[offsetof(JointSetup, ratio) / sizeof(float)];
+      Wide head[offsetof(JointSetup, length) / sizeof(float)];
       gather_into(head, setups);
       copy_fields<sizeof head / sizeof(Wide)>(&block.setup, head);
     } else {
@@ -192,6 +186,7 @@ void open_block(const JointContext& context, const JointLanes& joints, JointBloc
       block.start_from_pulley[side] = select(block.flipped, offset_from_pulley(block.setup, side, at[1 - side]),
                                              offset_from_pulley(block.setup, side, at[side]));
     }
+    for (int lane = 0; lane < lanes && has_path(block.kind); ++lane) block.id[lane] = joints.id[lane];
     RowList list(Form == RowForm::Pinned);
     const JointFramesOf<Wide> frames = list_rows(context, block, 0, list);
     choose_rows(context, joints, block, list);
@@ -224,7 +219,7 @@ TUMBLE_INLINE void keep_count(JointBlock<Form>& block, const Velocity* velocity,
 }
 
 template <RowForm Form>
-void finish_block(const JointContext& context, const JointLanes& joints, const JointBlock<Form>& block) {
+TUMBLE_COMPACT void finish_block(const JointContext& context, const JointLanes& joints, const JointBlock<Form>& block) {
   const SolverSettings& settings = context.settings;
   const auto store = [&]<class Record>(Record* table, const auto& memory, const auto& carry) {
     Record spare{};
