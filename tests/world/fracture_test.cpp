@@ -53,6 +53,19 @@ TEST(Slice, SplitsABoxByTheClosedForm) {
   }
 }
 
+TEST(Shatter, GivesPiecesOfNextToNoMassOneThatIsAllowed) {
+  for (const float density : {1e-44f, 1e-30f, 0.0f}) {
+    TestWorld world;
+    const Body box = world.add(cube(1), {}, {.density = density});
+    const std::vector<Piece> pieces = shatter(box, at(0), {.pieces = 30});
+    ASSERT_GT(pieces.size(), 20U);
+    for (const Piece& piece : pieces) {
+      EXPECT_GE(piece.body.mass(), 1e-15f);
+      EXPECT_EQ(length(piece.body.velocity()), 0);
+    }
+  }
+}
+
 TEST(Slice, LeavesABodyThatItMissesOrOnlyGrazes) {
   TestWorld world;
   const Body box = world.add(cube(1));

@@ -127,7 +127,8 @@ uint32_t Fracture::nearest_piece(const Vec& local) const {
 // Velocities are taken about the pieces' common centre, which keeps the momentum even if the body had its own given.
 void Fracture::share_mass_and_motion() {
   dynamics_.update_masses();
-  const bool weightless = std::ranges::all_of(sources_, [](const Source& source) { return source.mass == 0; });
+  constexpr auto least_mass = float(1 / largest_value);
+  const bool weightless = std::ranges::all_of(sources_, [](const Source& source) { return source.mass < least_mass; });
   const auto weight_of = [&](uint32_t piece) {
     float weight = 0;
     space_.for_colliders(piece, [&](uint32_t own) {
@@ -148,7 +149,7 @@ void Fracture::share_mass_and_motion() {
   for (const uint32_t piece : pieces_) {
     const auto share = float(weight_of(piece) / total);
     // One that is made only of parts with no density would otherwise get a mass of 1.
-    if (given || share == 0) dynamics_.give_mass(piece, {max(share, 1e-6f) * mass});
+    if (given || share == 0) dynamics_.give_mass(piece, {max(max(share, 1e-6f) * mass, least_mass)});
     const Vec arm = motion.at.rotation * (space_.body(piece).local_center - center);
     dynamics_.set_velocity(piece, motion.velocity + cross(motion.spin, arm), motion.spin);
     dynamics_.apply_force(piece, force * share, {});
