@@ -1,6 +1,7 @@
 // Drawing a simulated world: sleep, islands, fluids, wheels, contacts and motion.
 #include <iterator>
 
+#include "base/disjoint_sets.hpp"
 #include "base/sort.hpp"
 #include "extras/drawing.hpp"
 
@@ -17,7 +18,7 @@ class IslandColors {
   explicit IslandColors(const World<D>& world) : bodies_(world.bodies()) {
     std::erase_if(bodies_, [](const Body<D>& body) { return body.type() != BodyType::Dynamic || !body.enabled(); });
     core::sort_items(bodies_);
-    for (size_t i = 0; i < bodies_.size(); ++i) parents_.push_back(i);
+    for (size_t i = 0; i < bodies_.size(); ++i) islands_.add();
     for (const Body<D>& body : bodies_) {
       for (const ContactEvent<D>& contact : body.contacts()) join(body, contact.body_b);
     }
@@ -27,27 +28,21 @@ class IslandColors {
   Color of(const Body<D>& body) {
     static constexpr Color colors[] = {{226, 124, 104}, {104, 164, 220}, {232, 190, 96},  {124, 188, 132},
                                        {176, 136, 208}, {96, 192, 196},  {220, 140, 180}, {168, 176, 96}};
-    return colors[root(index_of(body)) % std::size(colors)];
+    return colors[islands_.find(index_of(body)) % std::size(colors)];
   }
 
  private:
-  [[nodiscard]] size_t index_of(const Body<D>& body) const {
+  [[nodiscard]] uint32_t index_of(const Body<D>& body) const {
     const auto found = std::lower_bound(bodies_.begin(), bodies_.end(), body);
-    return found != bodies_.end() && *found == body ? size_t(found - bodies_.begin()) : bodies_.size();
-  }
-  size_t root(size_t index) {
-    while (parents_[index] != index) index = parents_[index] = parents_[parents_[index]];
-    return index;
+    return uint32_t((found != bodies_.end() && *found == body ? found : bodies_.end()) - bodies_.begin());
   }
   void join(const Body<D>& a, const Body<D>& b) {
-    const size_t index_a = index_of(a), index_b = index_of(b);
-    if (std::max(index_a, index_b) == bodies_.size()) return;
-    const size_t root_a = root(index_a), root_b = root(index_b);
-    parents_[std::max(root_a, root_b)] = std::min(root_a, root_b);
+    const uint32_t index_a = index_of(a), index_b = index_of(b);
+    if (std::max(index_a, index_b) < bodies_.size()) islands_.join(index_a, index_b);
   }
 
   std::vector<Body<D>> bodies_;
-  std::vector<size_t> parents_;
+  core::DisjointSets islands_;
 };
 
 template <int D>
