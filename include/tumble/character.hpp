@@ -68,6 +68,9 @@ class Character : public Handle {
   [[nodiscard]] Vec<D> velocity() const;
   /// Puts it somewhere else at once, and ends any fall.
   void set_position(const Position<D>& position) const;
+  /// Moves it at once by as much of `motion` as the level allows, and gives that. It slides, climbs and follows its
+  /// ground as in a step, but pushes nothing. `hits` and `grounded` then tell of this move.
+  Vec<D> move(const Vec<D>& motion) const;
   /// Turns it during the next step.
   void set_target_rotation(const Rotation<D>& rotation) const;
 

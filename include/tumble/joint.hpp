@@ -56,6 +56,8 @@ struct JointSpring {
   float hertz = 0;              ///< How often the two bodies would swing on it alone, whatever their masses.
   float damping_ratio = 0;      ///< 1 is the least that does not overshoot.
   std::optional<float> rest{};  ///< Where it is slack. Else 0, or between two anchors their distance when it is set.
+  /// In place of `rest`, a range in which it neither pulls nor damps: a soft limit, or a bungee cord.
+  std::optional<JointLimits> slack{};
 
   /// Whether all fields are equal.
   bool operator==(const JointSpring&) const = default;

@@ -59,7 +59,7 @@ def full_scene(dim):
          "collide": True, "max_force": 1e4, "max_torque": 1e4, "break_force": 1e5, "break_torque": 1e5, "user_data": 1},
         {"type": "spring", "a": "p", "b": "q", "anchor_a": v(-20, 3), "anchor_b": v(-25, 3),
          "stiffness": 9, "damping": 1, "rest_length": 5},
-        {"type": "slider", "b": "r", "axis": v(1, 0), "lock_rotation": False},
+        {"type": "slider", "b": "r", "axis": v(1, 0), "lock_rotation": False, "stiffness": 2, "slack": [-1, None]},
         {"type": "ratchet", "b": "r", "frame_a": frame, "frame_b": frame, "step": 0.5, "phase": 0.1},
         {"type": "groove", "b": "s", "from": v(-36, 3), "to": v(-34, 3)},
         {"type": "pulley", "a": "q", "b": "s", "pulley_a": v(-25, 9), "pulley_b": v(-35, 9), "ratio": 1, "length": 13},

@@ -110,7 +110,7 @@ void Game::edit_characters() {
     case 2: return character->set_target_rotation(in.rotation());
     case 3: return digest(character->jump(amount, in.number(0, 1)));
     case 4: return in.flag() ? character->set_air_velocity(in.vec(4)) : character->apply_impulse(in.vec(2));
-    case 5: return character->drop_through();
+    case 5: return in.flag() ? character->drop_through() : digest(character->move(in.vec(2)));
     case 6: return digest(character->try_shape(solid_shape(in)));
     case 7: return character->set_up(in.flag() ? Vec{0, 1} : in.vec(1));
     case 8: return character->set_gravity_scale(in.seldom(4, 0.0f, amount));

@@ -18,6 +18,7 @@ JointSpring spring_in_hertz(Values& in) { return {.hertz = in.number(0.5f, 8), .
 
 JointSpring joint_spring(Values& in) {
   if (in.flag()) return spring_in_hertz(in);
+  if (in.flag()) return {.stiffness = in.number(0, 256), .damping = in.number(0, 8), .slack = joint_limits(in)};
   return {.stiffness = in.number(0, 256), .damping = in.number(0, 8), .rest = in.maybe(in.number(0, 2))};
 }
 

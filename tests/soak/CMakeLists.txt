@@ -9,4 +9,4 @@ foreach(dimensions 2 3)
 endforeach()
 target_link_libraries(soak PRIVATE player)
 # A shorter game is still growing to its usual size.
-add_test(NAME soak COMMAND soak 80000)
+add_test(NAME soak COMMAND soak 160000)

@@ -27,6 +27,47 @@ TEST(JointLimits, LieBeyondWholeTurnsAndHoldAnyMotor) {
   EXPECT_FALSE(wheel.awake());
 }
 
+TEST(JointSlack, LetsABodyFallFreelyAndThenSagsByHooke) {
+  for (const int hertz : {30, 60, 240}) {
+    for (const float mass : {0.01f, 1.0f, 500.0f}) {
+      for (const float rate : {5.0f, 40.0f, 3000.0f}) {
+        for (const JointType type : {JointType::Spring, JointType::Slider}) {
+          SCOPED_TRACE(testing::Message() << hertz << " Hz, " << mass << " kg, " << rate << " rad/s");
+          TestWorld world({.time_step = 1.0 / hertz, .sleep = false});
+          const Body jumper = add_weight(world, at(0, -1), mass);
+          const bool cord = type == JointType::Spring;
+          JointOptions options{.type = type, .b = jumper};
+          options.spring = {.stiffness = mass * rate * rate, .damping = mass * rate};
+          options.spring->slack = cord ? JointLimits{0, 4} : JointLimits{.lower = -3};
+          if (!cord) options.axis = vec(0, 1);
+          world.add_joint(options);
+          world.run(0.5f);
+          EXPECT_NEAR(jumper.velocity().y, -g / 2, 1e-3);
+          run_with(world, 12, [&] { ASSERT_LT(jumper.position().y, -1); });
+          EXPECT_NEAR(jumper.position().y, -4 - g / (rate * rate), 2e-3);
+        }
+      }
+    }
+  }
+}
+
+TEST(JointSlack, ThrowsAWheelBackFromEitherEndWithNoMoreEnergy) {
+  for (const float stiffness : {100.0f, 1e4f, 1e8f}) {
+    TestWorld world(weightless);
+    const Body wheel = add_weight(world);
+    const Joint joint =
+        world.add_joint({.b = wheel, .spring = JointSpring{.stiffness = stiffness, .slack = JointLimits{-1, 2}}});
+    wheel.set_angular_velocity(about_z(4));
+    const float reach = 4 / std::sqrt(stiffness) + 0.02f;
+    run_with(world, 10, [&] {
+      ASSERT_LT(std::abs(joint.angle() - 0.5f), 1.5f + 1.1f * reach);
+      ASSERT_LT(std::abs(spin_of(wheel)), 4.1f);
+    });
+    const double stretch = std::max(std::abs(joint.angle() - 0.5) - 1.5, 0.0);
+    EXPECT_GE(world.kinetic_energy() + stiffness / 2 * stretch * stretch, stiffness == 100 ? 7 : 0);
+  }
+}
+
 TEST(JointMotor, GainsSpeedAtTorqueOverInertiaAboutTheHinge) {
   TestWorld world(weightless);
   const Body lever = add_weight(world, at(2), 1, 0.01f);

@@ -1,4 +1,5 @@
 // Whom listeners hear, what they may do, and how long they last.
+#include <algorithm>
 #include <memory>
 
 #include "support/event_log.hpp"
@@ -231,6 +232,27 @@ TEST(Listeners, HearABodyTurnSleepySleepAndWake) {
   world.step();
   EXPECT_EQ(heard, "sleepy sleep wake ");
   EXPECT_EQ(world.events().sleeps.size(), 2U);
+}
+
+TEST(Listeners, HearOfAContactWithRulesThatBeganBeforeThemAwakeOrAsleep) {
+  for (const float seconds : {0.2f, 3.0f}) {
+    for (const bool by_flag : {false, true}) {
+      TestWorld world;
+      world.add_ground();
+      const Body ball = world.add(Shape::ball(0.5f), {.position = at(0, 0.5)}, {.rolling_resistance = 0.1f});
+      world.run(seconds);
+      int begun = 0;
+      if (by_flag)
+        ball.colliders()[0].set_events(true);
+      else
+        world.on_contact_begin([](const ContactEvent&) {});
+      for (int step = 0; step < 5; ++step) {
+        world.step();
+        begun += int(std::ranges::count(world.events().contacts, Phase::Begin, &ContactEvent::phase));
+      }
+      EXPECT_EQ(begun, 1);
+    }
+  }
 }
 
 }  // namespace

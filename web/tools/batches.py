@@ -16,7 +16,7 @@ GROUPS = {
     "replaced": r"base/(platform|memory)\.cpp",  # By native/platform.cpp.
     "kernels": r".*_kernels\.cpp",
     "choosers": r"simd/.*",  # And each file that picks among kernels.
-    # Where a step spends its time. These are compiled for speed, and all that follow for size.
+    # Where a step spends its time. These are compiled for speed, but for the first in 2D, and all that follow for size.
     "hot_collision": r"(collision|geometry)/.*/(broad_phase|tree_walks|tree|support|gap|gjk)\.cpp",
     "hot_reads": r"math/rotation\.cpp|world/step/clock\.cpp",  # What a frame does for each body that it draws.
     "world": r"world/.*",
@@ -92,6 +92,8 @@ def engine_batches(dimension: str) -> dict[str, Batch]:
 
     batches = {name: (files, BRISK if name.startswith("hot") else SMALL) for name, files in groups.items()}
     batches["lean_collision"] = groups["hot_collision"], SMALL
+    if dimension == "2d":
+        batches["hot_collision"] = batches["lean_collision"]
     batches["simd_only"] = choosers, SMALL
     batches["scalar_too"] = choosers, SCALAR
     for file in kernels:

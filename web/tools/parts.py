@@ -41,7 +41,8 @@ SERVICE = ["reserve", "glance", "destroy", "serve", "__wasm_call_ctors"]
 # engine must test for that before it calls one.
 ONLY_AFTER = {
     "dynamics": ["Watches::describe_overlap", "time_of_impact", "screen_pairs", "BodyTable::find_mass",
-                 "PairEditor::passer_by", "has_crossed", "estimate_gap", "Space::has_rules", "Listeners::hear"],
+                 "PairEditor::passer_by", "has_crossed", "estimate_gap", "Space::has_rules", "Listeners::hear",
+                 "Watches::is_of_interest"],
     "joints": ["joint_kernels", "Dynamics::remove_joint", "Dynamics::link_joint", "Dynamics::unlink_joint",
                "JointTable::update_anchor", "Sweeper::pose_beside", "SimulatedWorld::break_joints",
                "JointSet::finish", "LoopJoints::measure",

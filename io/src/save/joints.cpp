@@ -23,6 +23,7 @@ void save_spring(const Members& put, const std::optional<JointSpring>& spring, b
   put.unless("hertz", spring->hertz);
   put.unless("damping_ratio", spring->damping_ratio);
   put.given(turns ? "rest_angle" : "rest_length", spring->rest);
+  put.given("slack", spring->slack);
 }
 
 void save_axes(Writer& to, std::string_view key, const std::array<JointAxis, 3>& axes, size_t count, bool turns) {

@@ -43,6 +43,8 @@ std::optional<JointSpring> read_spring(Object& owner, bool turns) {
   const bool has_strength = any;
   read(rest, spring.rest);
   if (any && !has_strength) owner.at(rest).fail("needs a stiffness or hertz");
+  read("slack", spring.slack);
+  if (any && !has_strength) owner.at("slack").fail("needs a stiffness or hertz");
   return any ? std::optional(spring) : std::nullopt;
 }
 

@@ -22,15 +22,4 @@ MaterialList Materials::store(std::span<const uint32_t> list) {
   return {uint32_t(first), uint32_t(list.size())};
 }
 
-float combine(float a, Combine rule_a, float b, Combine rule_b, Combine usual) {
-  const Combine rule = std::max(rule_a, rule_b);
-  switch (rule == Combine::Default ? usual : rule) {
-    case Combine::Average: return (a + b) / 2;
-    case Combine::Min: return min(a, b);
-    case Combine::Multiply: return a * b;
-    case Combine::Max: return max(a, b);
-    default: return sqrt(a * b);
-  }
-}
-
 }  // namespace tumble::core::TUMBLE_DIM

@@ -59,6 +59,21 @@ struct Materials {
 };
 
 /// `usual` stands in for `Combine::Default`.
-float combine(float a, Combine rule_a, float b, Combine rule_b, Combine usual);
+inline float combine(float a, Combine rule_a, float b, Combine rule_b, Combine usual) {
+  const Combine rule = std::max(rule_a, rule_b);
+  switch (rule == Combine::Default ? usual : rule) {
+    case Combine::Average: return (a + b) / 2;
+    case Combine::Min: return min(a, b);
+    case Combine::Multiply: return a * b;
+    case Combine::Max: return max(a, b);
+    default: return sqrt(a * b);
+  }
+}
+
+/// Of a contact.
+struct Grip {
+  float friction;
+  float restitution;
+};
 
 }  // namespace tumble::core::TUMBLE_DIM

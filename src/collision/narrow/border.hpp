@@ -17,6 +17,8 @@ struct Borders {
   /// The facet's unit normal on the side that the other part is on.
   Vec side;
   bool one_sided = false;
+  /// What lies deeper than this behind the facet has not sunk in, but hangs past the surface.
+  float floor = -infinity;
 
   /// Whether the surface really has this normal here: no neighbour rises above the facet along it.
   [[nodiscard]] bool admit(const Vec& normal) const;

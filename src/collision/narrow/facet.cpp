@@ -37,6 +37,17 @@ bool lies_along_a_curve(const Part& face, const Borders& borders, const Vec& cro
   return behind_neighbour;
 }
 
+/// A plank on a rock lies on both sides of the planes of the rock's facets, as does the ground under a mesh. Neither
+/// its centre nor its depth behind such a plane tells anything, so their nearest points decide.
+float collide_overhanging(const Part& face, Borders borders, bool past_ridge, const Part& b, const PairInput& input,
+                          Manifold& manifold) {
+  const Gap gap = find_gap(face, b, borders.side, input.range());
+  const bool shallow = gap.distance > -2 * input.slop;
+  if (shallow && !borders.one_sided && dot(gap.normal, borders.side) < 0) borders.side = -borders.side;
+  if (shallow || past_ridge) borders.floor = 2 * min(gap.distance, 0.0f) - input.slop;
+  return collide_at(face, b, gap, input, &borders, manifold);
+}
+
 }  // namespace
 
 float collide_with_facet(const Part& face, const Borders& borders, const Part& b, const PairInput& input,
@@ -70,12 +81,13 @@ float collide_with_facet(const Part& face, const Borders& borders, const Part& b
     if (input.flipped) hand_over({}, face.radius, true, manifold);
     return height;
   } else if (const float closing = -dot(side, input.motion);
-             input.loaded && closing > max(height, 0.0f) &&
+             shallow && input.loaded && closing > max(height, 0.0f) &&
              lies_along_a_curve(face, borders, lowest + input.motion * (max(height, 0.0f) / closing))) {
     collide_with_plane(side, dot(side, facet.corner[0]) + face.radius, b, input, manifold);
     manifold.predicted = true;
     return height;
   }
+  if (beyond > 0 && !shallow) return collide_overhanging(face, borders, ridge >= 0, b, input, manifold);
   return collide_parts(face, b, input, &borders, manifold);
 }
 

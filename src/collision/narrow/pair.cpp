@@ -32,7 +32,7 @@ TUMBLE_INLINE void fill(const Part& a, const Part& b, const Gap& gap, bool is_ow
     find_patch(a, b, gap, limits, manifold);
   } else {
     // The neighbour has the nearest point. What lies behind the face without reaching the facet is not its concern.
-    const float floor = gap.distance > 0 ? -input.slop : -infinity;
+    const float floor = gap.distance > 0 ? -input.slop : borders->floor;
     find_patch_over(a, borders->side, b, input.limits(borders->side), floor, manifold);
   }
 }

@@ -33,10 +33,8 @@ bool Space::may_meet(uint32_t collider, uint32_t other) const {
 
 bool Space::has_rules(const ColliderRecord& a, const ColliderRecord& b) const {
   const auto special = [&](const ColliderRecord& record) {
-    const MaterialRecord& material = state_.materials.records[record.material];
     return record.hooks || record.is_one_way() || record.surface_velocity != Vec{} || record.rolling_resistance > 0 ||
-           record.facet_materials.count > 0 || material.friction_combine != Combine::Default ||
-           material.restitution_combine != Combine::Default;
+           record.facet_materials.count > 0;
   };
   const bool outranks = state_.bodies[a.body].dominance != state_.bodies[b.body].dominance;
   return special(a) || special(b) || (outranks && is_dynamic(a.body) && is_dynamic(b.body)) ||

@@ -194,7 +194,13 @@ class Space {
   }
   /// False if the collider is one-way and lets through what meets it with this outward normal, in the world's frame.
   [[nodiscard]] bool blocks_from(uint32_t collider, const Vec& normal) const;
-  /// Whether their contacts need more than the geometric mean of their frictions and the greater restitution.
+  /// What their own frictions and restitutions give by the rules of their materials.
+  [[nodiscard]] Grip grip(const ColliderRecord& a, const ColliderRecord& b) const {
+    const MaterialRecord &first = state_.materials.records[a.material], &second = state_.materials.records[b.material];
+    return {combine(a.friction, first.friction_combine, b.friction, second.friction_combine, Combine::GeometricMean),
+            combine(a.restitution, first.restitution_combine, b.restitution, second.restitution_combine, Combine::Max)};
+  }
+  /// Whether their contacts need more than that.
   [[nodiscard]] bool has_rules(const ColliderRecord& a, const ColliderRecord& b) const;
   /// Whether `other` would be side 0 of their pair.
   [[nodiscard]] bool goes_first(uint32_t other, uint32_t collider) const {

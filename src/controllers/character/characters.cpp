@@ -116,6 +116,29 @@ bool Characters::try_shape(uint32_t index, const Shape& shape) {
   return true;
 }
 
+Vec Characters::move_now(uint32_t index, const Vec& motion) {
+  if (hits.size() > 64 * records.size()) drop_old_hits();
+  const Vec shift = Walk(*this, index, dynamics_, *scratch_).run_now(motion);
+  const CharacterRecord moved = records[index];
+  if (shift == Vec{}) return shift;
+  const Pose pose = space_.body_pose(moved.body);
+  space_.teleport(moved.body, {pose.position + shift, pose.rotation});
+  // A teleport takes away its ground and its turn to come.
+  records.edit(index) = moved;
+  return shift;
+}
+
+// Only a step clears the hits, and a game may go on moving while it is paused.
+void Characters::drop_old_hits() {
+  const size_t old_count = hits.size();
+  for (CharacterRecord& character : records.edit_all()) {
+    const uint32_t first = std::exchange(character.first_hit, uint32_t(hits.size() - old_count));
+    for (uint32_t i = 0; i < character.hit_count; ++i) hits.push_back(CharacterTouch(hits[first + i]));
+  }
+  std::ranges::copy(std::span(hits).subspan(old_count), hits.edit_all().begin());
+  hits.resize(hits.size() - old_count);
+}
+
 void Characters::step(ForceField& forces, const Vec& world_up) {
   hits.clear();
   Array<Drifter>& drifters = scratch_->drifters;

@@ -43,6 +43,8 @@ class Characters : public CharactersState {
   void jump(CharacterRecord& character, const Vec& velocity);
   /// Changes its shape and keeps its feet in place, if there is room.
   bool try_shape(uint32_t index, const Shape& shape);
+  /// Between steps. Gives how far it got.
+  Vec move_now(uint32_t index, const Vec& motion);
 
   /// Before the pairs are found.
   void step(ForceField& forces, const Vec& world_up);
@@ -62,6 +64,7 @@ class Characters : public CharactersState {
 
   [[nodiscard]] Vec walking_of(const CharacterRecord& character) const;
   void move(uint32_t index, const Vec& acceleration);
+  void drop_old_hits();
 
   // What they do to dynamic bodies and to each other: character_contacts.cpp.
   void collide(CharacterRecord& character, Vec own, const Vec& walking, bool was_grounded);

@@ -303,21 +303,49 @@ Vec Walk::run(const Vec& walking, const Vec& acceleration) {
     footing = gravity_ > 0 ? fall(motion, acceleration) : fly(motion, acceleration);
   }
 
+  stand_on(footing);
+  if (footing && gravity_ > 0 && !grounded) land(characters_.ground_velocity(character_));
+  // Walking off a platform or a belt is no stop of it.
+  if (!footing || (grounded && footing->collider != old_ground)) character_.carried = {};
+  return at_;
+}
+
+Vec Walk::run_now(const Vec& motion) {
+  looks_ahead_ = false;
+  character_.first_hit = uint32_t(characters_.hits.size());
+  const bool buried = unbury();
+  recover();
+  const float rise = dot(motion, up_);
+  std::optional<Footing> footing;
+  const auto note_hit = [&](const Vec& direction) {
+    if (const std::optional<Touch> touch = cast(shape(), direction * skin_, skin_)) record_hit(*touch);
+  };
+  if (ground_body_ != none && rise <= 0 && !buried) {
+    const Vec goal = at_ + motion;
+    footing = walk(flat(motion));
+    // What it meets beyond a step that it has climbed is not among the hits yet.
+    if (length(flat(goal - at_)) > skin_) note_hit(normalized(flat(motion)));
+  } else {
+    if (rise > 0) slide(up_ * rise);
+    stride(flat(motion), up_);
+  }
+  // On its feet it does not slide, since a round shape would roll off the edge of a step.
+  if (bool landed = false; rise < 0 && !footing) slide(up_ * rise, none, &landed);
+  if (rise < 0 && footing) note_hit(-up_);
+  stand_on(footing ? footing : find_footing());
+  return at_;
+}
+
+void Walk::stand_on(const std::optional<Footing>& footing) {
   character_.ground = {};
   if (footing) {
     character_.ground = {ColliderRef::to(space_, footing->collider), origin_ + footing->point, footing->normal,
                          footing->part};
     character_.ground_level = footing->level - dot(at_, up_);
-    if (gravity_ > 0 && !grounded) land(characters_.ground_velocity(character_));
-    // Walking off a platform or a belt is no stop of it.
-    if (grounded && footing->collider != old_ground) character_.carried = {};
-  } else {
-    character_.carried = {};
   }
   character_.dropping = still_dropping_ && !footing;
   character_.hit_count = uint32_t(characters_.hits.size()) - character_.first_hit;
   record_neighbours(footing);
-  return at_;
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

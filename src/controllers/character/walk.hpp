@@ -45,6 +45,8 @@ class Walk {
 
   /// Updates the character's record and appends its hits. Returns how far it goes.
   Vec run(const Vec& walking, const Vec& acceleration);
+  /// The same for a given motion that takes no time, so that nothing else moves and no momentum counts.
+  Vec run_now(const Vec& motion);
   /// After `run`: its own velocity, had it hit nothing.
   [[nodiscard]] const Vec& unhindered() const { return unhindered_; }
   /// Whether the character would have room as `shape`, given from its body's origin.
@@ -92,6 +94,7 @@ class Walk {
   std::optional<Footing> fall(const Vec& motion, const Vec& acceleration);
   std::optional<Footing> fly(const Vec& motion, const Vec& acceleration);
   void stop_at_walls(Vec& velocity, size_t first_hit) const;
+  void stand_on(const std::optional<Footing>& footing);
 
   // Its momentum on the ground: walk_skids.cpp.
   bool is_thrown(const Vec& ground_velocity, const Vec& acceleration);

@@ -1,5 +1,5 @@
 // What a contact gets from its colliders beyond plain friction and restitution: the materials of facets and of pairs,
-// combine rules, rolling resistance and surface velocity.
+// rolling resistance and surface velocity.
 #pragma once
 
 #include "dynamics/graph/dynamics.hpp"

@@ -54,8 +54,9 @@ FreshContact PairView::convert(const Manifold& manifold, const CollideInput& inp
   Contact& contact = result.contact;
   contact.normal = a_.from_center.rotation * manifold.normal;
   contact.radius = manifold.radius;
-  contact.friction = sqrt(a_.friction * b_.friction);
-  contact.restitution = max(a_.restitution, b_.restitution);
+  const Grip grip = space_.grip(a_, b_);
+  contact.friction = grip.friction;
+  contact.restitution = grip.restitution;
   contact.radial = radial_ && !manifold.predicted ? 1 : 0;
   contact.rides = manifold.flat[0] && !manifold.predicted ? 1 : 0;
   // These are the solver's own operations, so their rounding cancels even where a is a vast level.

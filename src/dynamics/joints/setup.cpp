@@ -37,7 +37,10 @@ Drive drive_of(const JointAxis& axis) {
     drive.per_mass = per_mass ? 1 : 0;
     drive.stiffness = per_mass ? square(frequency) : spring->stiffness;
     drive.damping = per_mass ? 2 * min(spring->damping_ratio, 1e6f) * frequency : spring->damping;
-    drive.rest = spring->rest.value_or(0);
+    const float rest = spring->rest.value_or(0);
+    const JointLimits slack = spring->slack.value_or(JointLimits{rest, rest});
+    drive.rest_lower = max(slack.lower, -unbounded);
+    drive.rest_upper = min(slack.upper, unbounded);
   }
   return drive;
 }
@@ -55,7 +58,7 @@ void find_ball_drives(const JointSettings& given, Drive* drives) {
   if (motor && given.orientation) motor->position = 0.0f;
   drives[0] = drive_of({given.twist, motor, given.spring});
   Drive swing = drive_of({{}, motor, given.spring});
-  swing.goal = swing.goal_speed = swing.rest = 0;
+  swing.goal = swing.goal_speed = swing.rest_lower = swing.rest_upper = 0;
   if (swing.servo == 0) swing.speed = 0;
   std::fill_n(drives + 1, turning_axes - 1, swing);
   if (given.cone && min(*given.cone, given.cone_z.value_or(pi)) < pi) drives[turning_axes].upper = *given.cone;
@@ -65,7 +68,7 @@ void find_ball_drives(const JointSettings& given, Drive* drives) {
   find_turning_rows<float>(
       {.rotation = {{}, goal}, .axes = to_matrix(Rotation{}), .angle = twist_between(Rotation{}, goal)}, rows);
   for (int axis = 0; axis < turning_axes; ++axis) {
-    drives[axis].goal = drives[axis].rest = rows[axis].position;
+    drives[axis].goal = drives[axis].rest_lower = drives[axis].rest_upper = rows[axis].position;
     drives[axis].goal_speed = dot(rows[axis].angular[1], given.orientation_speed);
   }
 }

@@ -100,10 +100,11 @@ void Sweeper::rebound(const Hit& hit) {
     return impulse;
   };
   const float approach = -dot(velocity(), hit.normal);
-  const float restitution = approach > dynamics_.settings().bounce_threshold ? max(a.restitution, b.restitution) : 0;
+  const Grip grip = space_.grip(a, b);
+  const float restitution = approach > dynamics_.settings().bounce_threshold ? grip.restitution : 0;
   const float load = push(hit.normal, (1 + restitution) * approach, infinity);
   const Vec slip = velocity() - hit.normal * dot(velocity(), hit.normal);
-  push(slip * -reciprocal_or_zero(length(slip)), length(slip), sqrt(a.friction * b.friction) * load);
+  push(slip * -reciprocal_or_zero(length(slip)), length(slip), grip.friction * load);
 }
 
 void Sweeper::rattle(const Hit& first) {

@@ -96,9 +96,11 @@ bool accepts_field(const Call& call, const Field& /*field*/, const JointMotor& v
 }
 
 bool accepts_field(const Call& call, const Field& /*field*/, const JointSpring& value) {
+  static constexpr Field slack{"slack", detail::valid::any, ""};
   return call.not_negative("stiffness", value.stiffness) && call.not_negative("damping", value.damping) &&
          call.not_negative("hertz", value.hertz) && call.not_negative("damping_ratio", value.damping_ratio) &&
-         call.finite("the spring's rest", value.rest.value_or(0)) &&
+         call.finite("the spring's rest", value.rest.value_or(0)) && accepts_field(call, slack, value.slack) &&
+         call.require(!value.slack || !value.rest, "slack cannot be given with rest") &&
          call.require(value.hertz == 0 || value.stiffness + value.damping == 0,
                       "hertz cannot be given with stiffness or damping") &&
          call.require(value.hertz > 0 || value.damping_ratio == 0, "damping_ratio needs hertz");

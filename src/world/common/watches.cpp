@@ -51,7 +51,7 @@ void Watches::consider_collider(uint32_t collider) {
 void Watches::offer(uint32_t pair) {
   if (space_.pair(pair).watch == none) return consider(pair);
   Watch& watched = watch(pair);
-  watched.fresh |= watched.touching && !watched.reported && is_wanted(watched, Topic::ContactBegin, Topic::ContactEnd);
+  watched.fresh |= !watched.reported && is_wanted(watched, Topic::ContactBegin, Topic::ContactEnd);
 }
 
 void Watches::offer_pairs_of(const Parties& wanted) {
@@ -143,10 +143,19 @@ bool Watches::keeps_telling(const Watch& watch) const {
          world_.events.listeners.any(Topic::SensorStay, Topic::SensorStay);
 }
 
+// A pair that is watched only for its rules needs them only while it has contacts, and nobody asks whether it touches.
+bool Watches::is_of_interest(const Watch& watch, bool for_rules) const {
+  const PairRecord& record = space_.pair(watch.pair);
+  if (for_rules) return record.first_contact != none || record.passing || watch.accepted;
+  const auto [a, b] = record.collider;
+  return watch.touching || space_.collider(a).hooks || space_.collider(b).hooks || may_report(a, b);
+}
+
 std::span<const uint32_t> Watches::find_due(bool only_ruled) {
   due_.clear();
   const auto look_at = [&](const Watch& watch) {
     if (watch.vetoed || (only_ruled && !watch.ruled)) return;
+    if (watch.ruled && !watch.fresh && !watch.reported && !is_of_interest(watch, only_ruled)) return;
     if (watch.fresh || keeps_telling(watch) || is_stirring(space_.pair_entry(watch.pair))) due_.push_back(watch.pair);
   };
   const std::span<const PairEntry> active = space_.active_pairs();

@@ -70,6 +70,7 @@ class Watches : public WatchState {
   void offer(uint32_t pair);
   void exchange(uint32_t first, uint32_t second);
   void sort_due();
+  [[nodiscard]] bool is_of_interest(const Watch& watch, bool for_rules) const;
   [[nodiscard]] bool keeps_telling(const Watch& watch) const;
   [[nodiscard]] bool is_wanted(const Watch& watch, Topic first, Topic last) const;
   [[nodiscard]] bool is_stirring(const PairEntry& entry) const;

@@ -8,7 +8,7 @@ namespace tumble::core::TUMBLE_DIM {
 TUMBLE_CHOICES(JointType::RackAndPinion)
 TUMBLE_FIELDS_WITH_LIMITS(JointLimits, lower, upper)
 TUMBLE_FIELDS_WITH_LIMITS(JointMotor, speed, max_force, position, position_speed)
-TUMBLE_FIELDS(JointSpring, stiffness, damping, hertz, damping_ratio, rest)
+TUMBLE_FIELDS(JointSpring, stiffness, damping, hertz, damping_ratio, rest, slack)
 TUMBLE_FIELDS(JointAxis, limits, motor, spring)
 TUMBLE_SETTINGS(JointSettings, detail::joint_settings)
 TUMBLE_FIELDS(PivotMemory, impulse, rough_angle)

@@ -87,8 +87,9 @@ struct TUMBLE_ROW(T) DriveOf {
   T goal_speed{};
   T stiffness{};
   T damping{};
-  T per_mass{};  ///< 1 if those two are for a unit of the mass that the row moves.
-  T rest{};
+  T per_mass{};    ///< 1 if those two are for a unit of the mass that the row moves.
+  T rest_lower{};  ///< The spring is slack between these.
+  T rest_upper{};
 };
 
 /// What the present poses cannot tell.

@@ -38,6 +38,11 @@ bool accepts_shape(const Call& call, const Shape<dim>& shape) {
                       "must be one convex part, such as a capsule or a box");
 }
 
+bool can_walk(const CharacterCall& call) {
+  return call.require(call.characters().can_walk(call.record()),
+                      "its body is not an enabled, kinematic one with a convex collider");
+}
+
 CharacterLimits limits_of(const CharacterOptions<dim>& options, float natural_mass, float meter) {
   const float step_height = options.step_height.value_or(0.3f * meter), mass = options.mass.value_or(natural_mass);
   return {.max_slope = options.max_slope,
@@ -164,6 +169,13 @@ void Character<D>::set_position(const Position<D>& position) const {
 }
 
 template <int D>
+Vec<D> Character<D>::move(const Vec<D>& motion) const {
+  const CharacterCall call(*this, "Character::move", Call::Editing);
+  return call && call.finite("motion", motion) && can_walk(call) ? call.characters().move_now(call.index(), motion)
+                                                                 : Vec<D>();
+}
+
+template <int D>
 void Character<D>::set_target_rotation(const Rotation<D>& rotation) const {
   const CharacterCall call(*this, "Character::set_target_rotation", Call::Editing);
   if (call && call.rotation("rotation", rotation)) call.record().rotation = renormalized(rotation);
@@ -222,10 +234,7 @@ void Character<D>::drop_through() const {
 template <int D>
 bool Character<D>::try_shape(const Shape<D>& shape) const {
   const CharacterCall call(*this, "Character::try_shape", Call::Editing);
-  return call && accepts_shape(call, shape) &&
-         call.require(call.characters().can_walk(call.record()),
-                      "its body is not an enabled, kinematic one with a convex collider") &&
-         call.characters().try_shape(call.index(), shape);
+  return call && accepts_shape(call, shape) && can_walk(call) && call.characters().try_shape(call.index(), shape);
 }
 
 template <int D>

@@ -65,6 +65,7 @@ class Checker {
            allows("start_angle", o.start_angle, takes(StartAngle)) && allows("limits", o.limits, takes(Limits)) &&
            allows("motor", o.motor, takes(Motor)) && allows("a spring", o.spring, takes(Spring)) &&
            allows("a spring's rest", o.spring && o.spring->rest, takes(Rest)) &&
+           allows("slack", o.spring && o.spring->slack, takes(Rest) && !o.orientation) &&
            allows("cone", o.cone, is(JointType::Ball)) && allows("twist", o.twist, is(JointType::Ball)) &&
            allows("lock_rotation", !o.lock_rotation, is(JointType::Slider) || is(JointType::Path)) &&
            allows("cone_z", o.cone_z, is(JointType::Ball)) &&

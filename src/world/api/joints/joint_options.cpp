@@ -69,7 +69,7 @@ bool measure(const Call& call, JointType type, const std::array<Pose, 2>& frames
     now = length(frames[0].position - *settings.pulley_a) +
           settings.ratio.value_or(1) * length(frames[1].position - *settings.pulley_b);
   }
-  if (settings.spring && !settings.spring->rest) settings.spring->rest = now;
+  if (settings.spring && !settings.spring->rest && !settings.spring->slack) settings.spring->rest = now;
   const bool needs_length = type == JointType::Pulley ? !settings.limits : kind_of(type, settings) == JointKind::Rod;
   if (!needs_length || settings.length) return true;
   settings.length = now;

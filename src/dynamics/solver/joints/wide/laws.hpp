@@ -98,8 +98,9 @@ TUMBLE_INLINE void find_spring(DriveState& drive, RowState& row, Wide h, float g
     row.softened = Wide(1.0f) - kept;
   }
   const Wide foresight = square(min(stiffness * drive.own_mobility * (h * 4.0f), Wide(1.0f)));
-  drive.drag = drive.damping * scale + stiffness * foresight * h;
-  drive.push = stiffness * (drive.rest - row.position);
+  const Mask slack = (row.position > drive.rest_lower) & (row.position < drive.rest_upper);
+  drive.drag = select(slack, Wide(0.0f), drive.damping * scale + stiffness * foresight * h);
+  drive.push = stiffness * (clamp(row.position, drive.rest_lower, drive.rest_upper) - row.position);
 }
 
 /// From the row's last speed and impulse. Speeds within `near` of a limit's count as at it.
