@@ -3,15 +3,17 @@ import { defineConfig } from "vitest/config";
 
 import { installed } from "./test/support/places.js";
 
-export default defineConfig({
+// The mode "hosts" runs the slow checks of the adapters in place of the tests.
+export default defineConfig(({ mode }) => ({
   resolve: {
     alias: [
       { find: /^tumble-physics\/([23]d)$/, replacement: `${installed}/dist/$1/index.js` },
+      { find: /^tumble-physics\/(\w+)$/, replacement: `${installed}/dist/hosts/$1/index.js` },
       { find: /^tumble-physics\/(.+)$/, replacement: `${installed}/dist/$1.js` },
     ],
   },
   test: {
-    include: ["test/*.test.ts"],
+    include: [mode === "hosts" ? "test/hosts/*.slow.ts" : "test/**/*.test.ts"],
     globalSetup: "test/support/install.ts",
     // Node itself loads the package, as it would for a user.
     server: { deps: { external: [/node_modules\/tumble-physics/] } },
@@ -19,4 +21,4 @@ export default defineConfig({
     testTimeout: 600_000,
     hookTimeout: 600_000,
   },
-});
+}));

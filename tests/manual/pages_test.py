@@ -4,7 +4,7 @@ import unittest
 
 from snippets import ROOT, BadPage, snippets_of
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def prose(page):
@@ -38,7 +38,7 @@ class Pages(unittest.TestCase):
                     self.assertTrue((ROOT / path).exists())
 
     def test_the_readme_lists_every_page(self):
-        self.assertEqual({f"docs/{page.name}" for page in PAGES[1:]} - set(links(PAGES[0])), set())
+        self.assertEqual({f"docs/{page.name}" for page in ROOT.glob("docs/*.md")} - set(links(PAGES[0])), set())
 
 
 class Snippets(unittest.TestCase):
@@ -50,7 +50,7 @@ class Snippets(unittest.TestCase):
                          [("p:4", "cpp", 3, ["x"], "int a;", "a"), ("p:12", "ts", 2, ["  y"], "", "")])
 
     def test_what_would_not_be_run_is_refused(self):
-        blocks = [f"```{label}\nx\n```" for label in ("", "c++", "js", "typescript", "cpp skip")]
+        blocks = [f"```{label}\nx\n```" for label in ("", "c++", "js", "typescript", "cpp skip", "ts starter")]
         for text in [*blocks, "```cpp\nx", "> ```cpp\n> x\n> ```", "<!-- check: a -->", "<!-- given: a -->\nText",
                      "```sh\nx\n```\n<!-- check: a -->"]:
             with self.subTest(text), self.assertRaisesRegex(BadPage, r"^p:\d+: "):

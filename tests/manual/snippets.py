@@ -31,6 +31,13 @@ class BadPage(Exception):
     pass
 
 
+def is_of_a_starter(code: list[str]) -> bool:
+    """What needs a host to run is quoted from a starter, which is run in that host."""
+    wanted = {line.strip() for line in code if line.strip() and not line.startswith("//")}
+    return any(wanted <= {line.strip() for line in file.read_text("utf-8").splitlines()}
+               for file in ROOT.glob("web/starters/*/*.ts*"))
+
+
 def snippets_of(page: str, text: str) -> list[Snippet]:
     found, given = [], ""
     last: Snippet | None = None
@@ -58,6 +65,9 @@ def snippets_of(page: str, text: str) -> list[Snippet]:
             if language in LANGUAGES and marks in ([], ["3d"]):
                 last = Snippet(page, number + 1, language, 3 if marks else 2, code, given)
                 found.append(last)
+            elif marks == ["starter"] and not given:
+                if not is_of_a_starter(code):
+                    raise BadPage(f"{page}:{number}: no file of web/starters has these lines")
             elif language not in NOT_RUN or given:
                 raise BadPage(f"{page}:{number}: this block would not be run. Label it cpp or ts, with 3d after that "
                               f"if it is for 3D. What is neither is one of: {', '.join(NOT_RUN)}")

@@ -6,6 +6,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { build, type BuildOptions, type Plugin, transform } from "esbuild";
 
 import * as flavours from "./flavours.js";
+import { bundleHosts } from "./hosts.js";
 import { entriesOf, features, filesOf, foldersOf, lateModules } from "./layout.js";
 
 /** The folders of a dimension count as one, as `rootDirs` has it for the compiler. */
@@ -130,6 +131,7 @@ for (const dimension of ["2d", "3d"]) {
   await bundle(dimension);
   if (!process.argv.includes("--no-types")) declare(dimension);
 }
+await bundleHosts(!process.argv.includes("--no-types"));
 await build({
   entryPoints: ["src/cli/main.ts"],
   outfile: "dist/cli.js",

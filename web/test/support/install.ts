@@ -5,6 +5,8 @@ import { join } from "node:path";
 
 import { project, web } from "./places.js";
 
+const peers = ["three", "@babylonjs", "@react-three", "react", "react-dom", "phaser"];
+
 export function teardown(): void {
   rmSync(project, { recursive: true, force: true });
 }
@@ -17,6 +19,6 @@ export function setup(): void {
   const npm = (...words: string[]): string =>
     execFileSync("npm", [...words, "--silent"], { cwd: project, env, encoding: "utf8" });
   writeFileSync(join(project, "package.json"), JSON.stringify({ private: true, type: "module" }));
-  npm("install", "--offline", "--no-audit", `./${npm("pack", web).trim()}`);
-  symlinkSync(join(web, "node_modules/three"), join(project, "node_modules/three"));
+  npm("install", "--offline", "--no-audit", "--legacy-peer-deps", `./${npm("pack", web).trim()}`);
+  for (const peer of peers) symlinkSync(join(web, "node_modules", peer), join(project, "node_modules", peer));
 }
