@@ -47,6 +47,8 @@ export abstract class BodyCalls extends ShapeCalls {
   /** Tumble's own world, for all that Babylon has no call for. */
   readonly world = new World();
   protected maxSpeed = Infinity;
+  /** New bodies that are to start asleep. Giving one its shape or its mass would wake it. */
+  protected readonly sleepers: Body[] = [];
 
   /** Tumble's own body. */
   bodyOf(body: PhysicsBody, index?: number): Body {
@@ -71,11 +73,15 @@ export abstract class BodyCalls extends ShapeCalls {
     const all = body._pluginDataInstances as Instance[];
     for (const gone of all.splice(mesh.thinInstanceCount)) gone.remove();
     const known = all.length;
-    const { type, linearDamping, angularDamping, gravityScale, allowSleep } = model.body;
+    const { type, linearDamping, angularDamping, allowSleep } = model.body;
     this.addInstances(body, type, mesh);
     for (const instance of all.slice(known)) {
-      Object.assign(instance.body, { linearDamping, angularDamping, gravityScale, allowSleep });
-      Object.assign(instance, { mass: model.mass, eventMask: model.eventMask }).setShape(model.shape);
+      Object.assign(instance.body, { linearDamping, angularDamping, allowSleep });
+      Object.assign(instance, {
+        mass: model.mass,
+        eventMask: model.eventMask,
+        gravityFactor: model.gravityFactor,
+      }).setShape(model.shape);
     }
     // It had no instances when it was made.
     if (known === 0) model.remove();
@@ -147,8 +153,7 @@ export abstract class BodyCalls extends ShapeCalls {
     };
     for (const instance of instancesOf(body, index)) {
       try {
-        giveMass(instance.body, copy);
-        instance.mass = copy;
+        instance.setMass(copy);
       } catch (error) {
         giveMass(instance.body, instance.mass);
         throw error;
@@ -178,10 +183,11 @@ export abstract class BodyCalls extends ShapeCalls {
     return this.bodyOf(body, index).angularDamping;
   }
   setGravityFactor(body: PhysicsBody, factor: number, index?: number): void {
-    this.each(body, index, (own) => (own.gravityScale = factor));
+    instanceOf(body, index);
+    for (const instance of instancesOf(body, index)) instance.setGravityFactor(factor);
   }
   getGravityFactor(body: PhysicsBody, index?: number): number {
-    return this.bodyOf(body, index).gravityScale;
+    return instanceOf(body, index).gravityFactor;
   }
 
   setLinearVelocity(body: PhysicsBody, velocity: Vector3, index?: number): void {
@@ -241,8 +247,8 @@ export abstract class BodyCalls extends ShapeCalls {
       type,
       angularDamping: 0.1,
       maxSpeed: this.maxSpeed,
-      awake: !owner.startAsleep,
     });
+    if (owner.startAsleep) this.sleepers.push(body);
     return new Instance(owner, body, index);
   }
 

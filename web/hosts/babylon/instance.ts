@@ -13,6 +13,7 @@ const rules: readonly Combine[] = ["geometricMean", "min", "max", "average", "mu
 export class Instance implements ShapeUser {
   shape: ShapeState | undefined;
   mass: PhysicsMassProperties = {};
+  gravityFactor = 1;
   /** Bits for a collision's start, its going on and its end. */
   eventMask = 0;
   /** Of a thin instance's matrix. */
@@ -53,7 +54,19 @@ export class Instance implements ShapeUser {
         hooks: staticFriction !== friction || Math.max(frictionCombine, restitutionCombine) > 2,
       });
     }
-    giveMass(body, this.mass);
+    this.setMass(this.mass);
+  }
+
+  setMass(mass: PhysicsMassProperties): void {
+    giveMass(this.body, mass);
+    this.mass = mass;
+    this.setGravityFactor(this.gravityFactor);
+  }
+
+  /** As with Havok, an endless mass does not fall. */
+  setGravityFactor(factor: number): void {
+    this.body.gravityScale = this.mass.mass === 0 ? 0 : factor;
+    this.gravityFactor = factor;
   }
 
   setEventMask(mask: number): void {
@@ -67,11 +80,14 @@ export class Instance implements ShapeUser {
   }
 
   private matchLeaves(): void {
-    for (const [collider] of this.colliders) collider.remove();
-    this.colliders = [];
-    for (const leaf of this.shape?.leaves ?? []) {
-      const { shape, position, rotation, source } = leaf;
-      this.colliders.push([this.body.addCollider(shape, { position, rotation, userData: source }), leaf]);
+    const leaves = this.shape?.leaves ?? [];
+    for (const [collider] of this.colliders.splice(leaves.length)) collider.remove();
+    for (const [at, leaf] of leaves.entries()) {
+      const { shape, position, rotation, source: userData } = leaf;
+      // A collider that is kept keeps its contacts, and does not leave the triggers that it is in.
+      const kept = this.colliders[at]?.[0];
+      if (kept) Object.assign(kept, { shape, localPose: { position, rotation }, userData });
+      this.colliders[at] = [kept ?? this.body.addCollider(shape, { position, rotation, userData }), leaf];
     }
   }
 }

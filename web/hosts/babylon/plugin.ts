@@ -85,6 +85,10 @@ export class TumblePlugin extends EventCalls implements IPhysicsEnginePluginV2 {
   executeStep(delta: number, bodies: PhysicsBody[]): void {
     for (const body of bodies) if (!body.disablePreStep) this.setPhysicsBodyTransformation(body, body.transformNode);
     this.buildConstraints();
+    for (const body of this.sleepers.splice(0)) {
+      if (body.valid && [body.velocity, body.angularVelocity, body.force].every((push) => length(push) === 0))
+        body.sleep();
+    }
     if (this.maxSpin < Infinity) this.limitSpins(bodies);
     this.world.step(this.useDeltaForWorldStep ? delta : this.timeStep);
     this.placeNodes(bodies);

@@ -3,6 +3,7 @@ import Phaser from "phaser";
 import { type Body, type BodyOptions, type Collider, type ColliderOptions, Shape, type World } from "tumble-physics/2d";
 
 import { unsupported } from "../common/errors.js";
+import { Track } from "./track.js";
 
 /** A sprite, an image, a shape, a zone, a text, or a container that has been given a size. */
 export type Placeable = Phaser.GameObjects.GameObject &
@@ -39,34 +40,34 @@ function shapeOf(
   return [Shape.capsule(least / 2, Math.abs(size.x - size.y)), size.x > size.y ? Math.PI / 2 : 0];
 }
 
+function refuseContained(object: Placeable): void {
+  if (object.parentContainer as unknown)
+    unsupported("a body on an object within a Container", "give the container the body");
+}
+
 export class Link {
   private readonly body: Body;
   private readonly collider: Collider;
   private readonly shape: Required<ObjectOptions>["shape"];
-  /** Of the object when the two last agreed. */
-  private x: number;
-  private y: number;
-  private rotation: number;
-  private scaleX = NaN;
-  private scaleY = NaN;
-  private flips = 0;
-  /** The game has moved a kinematic body's object in this frame. */
-  private driven = false;
+  private readonly tracks: [x: Track, y: Track, rotation: Track];
+  /** Of the object when its collider was fitted. */
+  private fitted: Record<string, number | boolean | undefined> = {};
+  /** It has yet to be shown, so it is being put in place, and not moving. */
+  private fresh = true;
 
   static of(body: Body | undefined): Link | undefined {
     return body && links.get(body);
   }
 
   constructor(
-    world: World,
+    private readonly world: World,
     private readonly all: Set<Link>,
     private readonly object: Placeable,
     { shape, collider, ...options }: ObjectOptions,
   ) {
-    if (object.parentContainer as unknown)
-      unsupported("a body on an object within a Container", "give the container the body");
+    refuseContained(object);
     if ((object as Partial<WithBody<unknown>>).tumble?.valid) throw new Error("the object has a body already");
-    ({ x: this.x, y: this.y, rotation: this.rotation } = object);
+    this.tracks = [new Track(object.x), new Track(object.y), new Track(object.rotation, true)];
     this.shape = shape ?? (object instanceof Phaser.GameObjects.Arc ? "ball" : "box");
     const [first] = shapeOf(object, this.shape);
     this.body = world.addBody({ ...options, position: object, rotation: object.rotation, userData: object });
@@ -77,56 +78,99 @@ export class Link {
       this.body.remove();
       throw error;
     }
-    Object.assign(object, { tumble: this.body }).once(Phaser.GameObjects.Events.DESTROY, () => {
-      this.body.remove();
+    // Whoever asks for the body finds it where the object has just been put.
+    const get = (): Body => (this.pull(), this.body);
+    Object.defineProperty(object, "tumble", { get, configurable: true }).once(Phaser.GameObjects.Events.DESTROY, () => {
+      if (this.body.valid) this.body.remove();
       all.delete(this);
     });
     links.set(this.body, this);
     all.add(this);
   }
 
+  /** Whether the game is leading its kinematic body. */
+  get led(): boolean {
+    const [x, y, rotation] = this.tracks;
+    return x.led || y.led || rotation.led;
+  }
+
   /** Takes up what the game has done to the object. A kinematic body travels there, and any other is teleported. */
   pull(): void {
     const { body, object } = this;
-    const { x, y, rotation } = object;
-    const moved = x !== this.x || y !== this.y;
-    const resized = object.scaleX !== this.scaleX || object.scaleY !== this.scaleY || this.flipsNow() !== this.flips;
-    this.driven = false;
-    if (!moved && !resized && rotation === this.rotation) return;
+    const [x, y, rotation] = this.tracks;
+    if ((object.parentContainer as unknown) && this.all.delete(this)) refuseContained(object);
+    const resized = this.isResized();
+    if (!resized && !x.differs(object.x) && !y.differs(object.y) && !rotation.differs(object.rotation)) return;
     if (!body.valid) return void this.all.delete(this);
-    if (resized && this.collider.valid) this.refit();
-    if (!moved && rotation === this.rotation) return;
-    this.driven = body.type === "kinematic";
-    // The object is drawn a little behind its body, so what the game has left alone is the body's.
-    const now = this.driven ? (body.targetPose ?? body.pose) : body.pose;
-    const position = { x: x === this.x ? now.position.x : x, y: y === this.y ? now.position.y : y };
-    body[this.driven ? "targetPose" : "pose"] = {
-      position,
-      rotation: rotation === this.rotation ? now.rotation : rotation,
+    if (resized && this.collider.valid && (this.shape instanceof Shape || object.width * object.height > 0))
+      this.refit();
+    if (!x.differs(object.x) && !y.differs(object.y) && !rotation.differs(object.rotation)) return;
+    if (body.type === "kinematic" && !this.fresh && body.enabled && !this.world.paused) {
+      x.lead(object.x);
+      y.lead(object.y);
+      rotation.lead(object.rotation);
+      return;
+    }
+    const { position, velocity, angle, angularVelocity } = body;
+    const seconds = this.world.options().timeStep;
+    body.pose = {
+      position: {
+        x: x.place(object.x, position.x, velocity.x * seconds),
+        y: y.place(object.y, position.y, velocity.y * seconds),
+      },
+      rotation: rotation.place(object.rotation, angle, angularVelocity * seconds),
     };
-    [this.x, this.y, this.rotation] = [x, y, rotation];
+  }
+
+  /** Before a step of so many seconds, which ends at a `share` of the frame. */
+  steer(share: number, seconds: number): void {
+    const { body } = this;
+    if (!body.valid || body.type !== "kinematic") return this.tracks.forEach((track) => track.release());
+    const [x, y, rotation] = this.tracks;
+    const { position, velocity } = body;
+    body.velocity = {
+      x: x.speed(position.x, velocity.x, share, seconds),
+      y: y.speed(position.y, velocity.y, share, seconds),
+    };
+    body.angularVelocity = rotation.speed(body.angle, body.angularVelocity, share, seconds);
   }
 
   /** Gives the object the pose that starts at `values[at]`. */
   push(values: Float64Array, at: number): void {
     const { object } = this;
+    const [x, y, rotation] = this.tracks;
     // A callback may have moved it since the steps.
-    if (this.driven || object.x !== this.x || object.y !== this.y || object.rotation !== this.rotation) return;
-    this.x = object.x = values[at] ?? 0;
-    this.y = object.y = values[at + 1] ?? 0;
+    if (x.differs(object.x) || y.differs(object.y) || rotation.differs(object.rotation)) return;
+    if (!x.led) x.shown = object.x = values[at] ?? 0;
+    if (!y.led) y.shown = object.y = values[at + 1] ?? 0;
+    if (rotation.led) return;
     object.rotation = values[at + 2] ?? 0;
-    this.rotation = object.rotation;
+    rotation.shown = object.rotation;
   }
 
-  private flipsNow(): number {
-    return typeof this.shape === "string" ? 0 : (this.object.flipX ? 1 : 0) + (this.object.flipY ? 2 : 0);
+  endFrame(): void {
+    this.fresh = false;
+    for (const track of this.tracks) track.start = track.shown;
+  }
+
+  private isResized(): boolean {
+    const { object, fitted } = this;
+    return (
+      object.scaleX !== fitted.scaleX ||
+      object.scaleY !== fitted.scaleY ||
+      object.width !== fitted.width ||
+      object.height !== fitted.height ||
+      object.originX !== fitted.originX ||
+      object.originY !== fitted.originY ||
+      (typeof this.shape !== "string" && (object.flipX !== fitted.flipX || object.flipY !== fitted.flipY))
+    );
   }
 
   private refit(): void {
-    const { width, height, originX, originY, scaleX, scaleY } = this.object;
+    const { width, height, originX, originY, scaleX, scaleY, flipX, flipY } = this.object;
     const [shape, rotation] = shapeOf(this.object, this.shape);
     const position = { x: (0.5 - originX) * width * scaleX, y: (0.5 - originY) * height * scaleY };
     Object.assign(this.collider, { shape, localPose: { position, rotation } });
-    [this.scaleX, this.scaleY, this.flips] = [scaleX, scaleY, this.flipsNow()];
+    this.fitted = { width, height, originX, originY, scaleX, scaleY, flipX, flipY };
   }
 }

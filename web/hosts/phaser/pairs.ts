@@ -17,7 +17,9 @@ export type PairCallback<Event, A = Touched, B = Touched> = (a: A, b: B, event: 
 function holds(party: Party, body: Body): boolean {
   if (Array.isArray(party)) return party.some((member: Party) => holds(member, body));
   const object = body.userData as Phaser.GameObjects.GameObject;
-  return party === body || party === object || (party instanceof Phaser.GameObjects.Group && party.contains(object));
+  if (party === body || party === object) return true;
+  // A group that has been destroyed has no children.
+  return party instanceof Phaser.GameObjects.Group && Boolean(party.children) && party.contains(object);
 }
 
 function touched({ userData }: Collider, body: Body): Touched {
@@ -38,7 +40,12 @@ function flipped<Event extends SensorEvent>(event: Event): Event {
 }
 
 type Topic = "contactBegin" | "contactEnd" | "sensorEnter" | "sensorExit";
-type Entry = [a: Party, b: Party, callback: PairCallback<never, never, never>];
+type Subscription = [a: Party, b: Party, callback: PairCallback<never, never, never>];
+/** For an end, the first side of each pair that has begun: by then a destroyed object has left its group. */
+type Entry = [...Subscription, begun: Map<string, Collider>];
+
+const beginnings: Partial<Record<Topic, Topic>> = { contactEnd: "contactBegin", sensorExit: "sensorEnter" };
+const keyOf = ({ a, b }: SensorEvent): string => String([a.id, b.id].sort());
 
 export class Pairs {
   private readonly entries = new Map<Topic, { all: Set<Entry>; stop: () => void }>();
@@ -46,7 +53,8 @@ export class Pairs {
   constructor(private readonly world: World) {}
 
   /** Gives what stops it. */
-  listen(topic: Topic, ...entry: Entry): () => void {
+  listen(topic: Topic, ...[a, b, callback]: Subscription): () => void {
+    const entry: Entry = [a, b, callback, new Map<string, Collider>()];
     if (typeof entry[2] !== "function")
       throw new TypeError("bodies collide by their filters, so this is only for a callback");
     // One listener serves them all, so that an event crosses from the engine once.
@@ -54,18 +62,25 @@ export class Pairs {
     if (all.size === 0)
       this.entries.set(topic, { all, stop: this.world.on(topic, (event: SensorEvent) => this.hear(all, event)) });
     all.add(entry);
+    const beginning = beginnings[topic];
+    const stopNoting =
+      beginning && this.listen(beginning, a, b, (_a, _b, event: SensorEvent) => entry[3].set(keyOf(event), event.a));
     return () => {
+      stopNoting?.();
       if (all.delete(entry) && all.size === 0) this.entries.get(topic)?.stop();
     };
   }
 
   private hear(all: Set<Entry>, given: SensorEvent): void {
     callEach([...all], (entry) => {
-      const [a, b, callback] = entry;
+      const [a, b, callback, begun] = entry;
       const { bodyA, bodyB, phase } = given;
       // An earlier callback may have destroyed a side, as when two bullets hit one enemy.
       if (!all.has(entry) || (phase === "begin" && !(given.a.valid && given.b.valid))) return;
-      const event = holds(a, bodyA) && holds(b, bodyB) ? given : holds(a, bodyB) && holds(b, bodyA) && flipped(given);
+      const first = begun.size > 0 ? begun.get(keyOf(given)) : undefined;
+      if (first) begun.delete(keyOf(given));
+      const inOrder = first ? first === given.a : holds(a, bodyA) && holds(b, bodyB);
+      const event = inOrder ? given : (first ?? (holds(a, bodyB) && holds(b, bodyA))) && flipped(given);
       if (event)
         callback(touched(event.a, event.bodyA) as never, touched(event.b, event.bodyB) as never, event as never);
     });

@@ -14,7 +14,16 @@ export interface TumbleConfig extends WorldOptions {
   debug?: boolean | DrawOptions;
 }
 
+/** Where the steps fall within a frame, in seconds, for the bodies that the game leads. */
+interface Clock {
+  readonly led: Link[];
+  step: number;
+  frame: number;
+  time: number;
+}
+
 interface Run {
+  readonly clock: Clock;
   readonly world: World;
   readonly add: Factory;
   readonly links: Set<Link>;
@@ -58,17 +67,33 @@ export class TumblePlugin {
     const { debug = false, ...options } = { pixelsPerMeter: 50, ...ofGame?.tumble, ...ofScene?.tumble };
     this.stop();
     const [world, links] = [new World(options), new Set<Link>()];
-    this.run = { world, links, add: new Factory(this.scene, world, links, new Pairs(world)) };
+    const clock: Clock = { led: [], step: 0, frame: 0, time: 0 };
+    world.on("beforeStep", () => {
+      clock.time += clock.step;
+      const share = clock.frame > 0 ? Math.min(clock.time / clock.frame, 1) : 1;
+      for (const link of clock.led) link.steer(share, clock.step);
+    });
+    this.run = { world, links, clock, add: new Factory(this.scene, world, links, new Pairs(world)) };
     this.debug = debug;
   }
 
   private update(milliseconds: number): void {
     const { run } = this;
     if (!run) return;
-    for (const link of run.links) link.pull();
+    const { world, links, clock } = run;
+    for (const link of links) {
+      link.pull();
+      if (link.led) clock.led.push(link);
+    }
+    if (clock.led.length > 0) {
+      clock.step = world.options().timeStep;
+      clock.frame = (world.timeScale * milliseconds) / 1000;
+      clock.time = -world.interpolationFraction * clock.step;
+    }
     try {
-      run.world.advance(milliseconds / 1000);
+      world.advance(milliseconds / 1000);
     } finally {
+      clock.led.length = 0;
       // A callback may have stopped the scene.
       if (this.run === run) this.show(run);
     }
@@ -77,6 +102,7 @@ export class TumblePlugin {
   private show(run: Run): void {
     const { count, stride, values, bodies } = run.world.movedPoses();
     for (let index = 0; index < count; index++) Link.of(bodies[index])?.push(values, index * stride);
+    for (const link of run.links) link.endFrame();
     run.graphics?.clear();
     if (!this.debug) return;
     run.graphics ??= this.scene.add.graphics().setDepth(Number.MAX_VALUE);

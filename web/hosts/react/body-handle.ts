@@ -25,6 +25,8 @@ const factors = (x: boolean, y: boolean, z: boolean): Vec => ({ x: +x, y: +y, z:
 export class BodyHandle {
   /** @internal */
   readonly colliderHandles = new Set<ColliderHandle>();
+  /** As with Rapier, it does not fall until it has a collider, which may be loading. */
+  private gravityFactor = 1;
   /** @internal As they were last applied. */
   props: BodyOptions = {};
   /** @internal */
@@ -163,10 +165,11 @@ export class BodyHandle {
     return this.body.centerOfMass;
   }
   gravityScale(): number {
-    return this.body.gravityScale;
+    return this.gravityFactor;
   }
   setGravityScale(scale: number, _wake?: boolean): void {
-    this.edit().gravityScale = scale;
+    this.edit().gravityScale = this.colliderHandles.size > 0 ? scale : 0;
+    this.gravityFactor = scale;
   }
   linearDamping(): number {
     return this.body.linearDamping;

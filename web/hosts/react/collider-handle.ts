@@ -46,7 +46,7 @@ export class ColliderHandle {
       mask: 0xffff,
       userData: this,
     });
-    owner?.colliderHandles.add(this);
+    if (owner?.colliderHandles.add(this).size === 1) owner.setGravityScale(owner.gravityScale());
   }
 
   /** @internal */
@@ -94,7 +94,8 @@ export class ColliderHandle {
 
   /** @internal */
   remove(): void {
-    this.owner?.colliderHandles.delete(this);
+    const { owner } = this;
+    if (owner?.colliderHandles.delete(this) && owner.isValid()) owner.setGravityScale(owner.gravityScale());
     this.ballast?.remove();
     this.collider.remove();
   }

@@ -1,50 +1,12 @@
 // A `RigidBody` between its effects: its body, which the first effect to need it makes, and its meshes' colliders.
 import { type InstancedMesh, Matrix4, type Object3D, Quaternion, Vector3 } from "three";
 import type { Pose } from "tumble-physics/3d";
-import { type Fit, type MeshShape, shapeOf, shapesOf, visualOf } from "tumble-physics/3d/three";
+import { shapeOf, visualOf } from "tumble-physics/3d/three";
 
 import { BodyHandle } from "./body-handle.js";
-import { ColliderHandle } from "./collider-handle.js";
-import { type AutoCollider, type BodyOptions, isSame, type Triple } from "./props.js";
+import { fits, Fitting } from "./fitting.js";
+import { type BodyOptions, isSame, type Triple } from "./props.js";
 import type { Stage } from "./stage.js";
-
-const fits: Record<Exclude<AutoCollider, false>, Fit> = {
-  cuboid: "box",
-  ball: "ball",
-  hull: "hull",
-  trimesh: "mesh",
-  decomposed: "decomposed",
-};
-
-/** The objects of bodies and of `MeshCollider`s, whose meshes are their own affair. */
-export const claimed = new WeakSet<Object3D>();
-
-/** Colliders that are fitted to meshes. */
-export class Fitting {
-  private handles: ColliderHandle[] = [];
-
-  /** What has the same mesh keeps its collider. */
-  match(owner: BodyHandle, shapes: readonly MeshShape[]): void {
-    const old = this.handles;
-    this.handles = shapes.map((placed, at) => {
-      const kept = old[at]?.object === placed.mesh && old[at].isValid() ? old[at] : undefined;
-      kept?.place(placed);
-      return kept ?? new ColliderHandle(owner.body, owner, placed.mesh, placed);
-    });
-    for (const [at, handle] of old.entries()) if (handle !== this.handles[at]) handle.remove();
-    for (const handle of this.handles) handle.update();
-  }
-
-  fit(owner: BodyHandle, root: Object3D, type: AutoCollider): void {
-    const include = (object: Object3D): boolean =>
-      object === root || (!claimed.has(object) && (object.visible || owner.props.includeInvisible === true));
-    this.match(owner, type ? shapesOf(root, fits[type], { include, frame: owner.object }) : []);
-  }
-
-  remove(): void {
-    for (const handle of this.handles.splice(0)) handle.remove();
-  }
-}
 
 function poseOf(object: Object3D): Pose {
   return { position: object.getWorldPosition(new Vector3()), rotation: object.getWorldQuaternion(new Quaternion()) };
@@ -81,17 +43,19 @@ export class Mount {
   object: Object3D | null = null;
   private handle: BodyHandle | undefined;
   private users = 0;
-  private readonly fitting = new Fitting();
-  private stops: (() => void)[] = [];
+  private readonly fitting: Fitting;
+  private release: (() => void) | undefined;
   private sleepStops: (() => void)[] = [];
   private shown: unknown[] | undefined;
   private placement: unknown[] | undefined;
   private slot: Slot | undefined;
 
   constructor(
-    private readonly stage: Stage,
+    readonly stage: Stage,
     private readonly latest: { readonly current: BodyOptions },
-  ) {}
+  ) {
+    this.fitting = new Fitting(stage);
+  }
 
   get current(): BodyHandle {
     if (!this.handle) throw new Error("the body is not mounted");
@@ -141,15 +105,15 @@ export class Mount {
     };
   }
 
-  private readonly refit = (): void => {
+  private refit(): void {
     const { handle, slot } = this;
     if (!handle?.isValid()) return;
     const type = handle.props.colliders ?? this.stage.colliders;
     if (!slot) return this.fitting.fit(handle, handle.object, type);
     const size = new Matrix4().scale(handle.object.getWorldScale(new Vector3()).multiply(slot.mesh().scale));
     const placed = type && shapeOf(slot.mesh(), fits[type], size);
-    this.fitting.match(handle, placed ? [placed] : []);
-  };
+    this.fitting.match(handle, placed ? [placed] : [], [type, ...size.elements.map(Math.fround)]);
+  }
 
   /** Only what has changed is applied, so that a render does not undo a call. */
   private apply(props: BodyOptions): void {
@@ -169,18 +133,10 @@ export class Mount {
   private start(): void {
     const { stage, object } = this;
     if (!object) throw new Error("the body's object is not mounted");
-    const release = stage.hold();
-    // A child may come later, as from a Suspense of its own.
-    const refitSoon = (): void => void stage.due.add(this.refit);
-    object.addEventListener("childadded", refitSoon);
-    object.addEventListener("childremoved", refitSoon);
-    this.stops = [
-      () => object.removeEventListener("childadded", refitSoon),
-      () => object.removeEventListener("childremoved", refitSoon),
-      release,
-    ];
+    this.release = stage.hold();
     try {
       this.handle = new BodyHandle(stage, stage.world.addBody(poseOf(object)), object);
+      this.handle.setGravityScale(1);
       this.apply(this.latest.current);
     } catch (error) {
       this.stop();
@@ -197,6 +153,7 @@ export class Mount {
     this.handle?.remove();
     this.handle = this.shown = this.placement = undefined;
     this.stage.invalidate();
-    for (const stop of this.stops.splice(0)) stop();
+    this.release?.();
+    this.release = undefined;
   }
 }

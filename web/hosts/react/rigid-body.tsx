@@ -4,7 +4,8 @@ import { createContext, type ReactNode, type Ref, use, useCallback, useEffect, u
 import type { Object3D } from "three";
 
 import type { BodyHandle } from "./body-handle.js";
-import { claimed, Fitting, Mount, type Slot } from "./mount.js";
+import { claimed, Fitting } from "./fitting.js";
+import { Mount, type Slot } from "./mount.js";
 import { useLatest, useStage } from "./physics.js";
 import { type AutoCollider, bodyKeys, type BodyOptions, splitProps } from "./props.js";
 
@@ -65,7 +66,7 @@ export function MeshCollider({ children, type }: MeshColliderProps): ReactNode {
   const mount = use(MountContext);
   if (!mount) throw new Error("<MeshCollider> must be inside a <RigidBody>");
   const object = useRef<Object3D>(null);
-  const [fitting] = useState(() => new Fitting());
+  const [fitting] = useState(() => new Fitting(mount.stage));
   useEffect(() => {
     const release = mount.hold();
     return () => {

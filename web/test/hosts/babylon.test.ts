@@ -470,3 +470,35 @@ test("the viewer's geometry is the shape's, and velocities keep their limits", (
   expect(body.getAngularVelocity().x).toBeLessThan(2);
   stage.scene.dispose();
 });
+
+compare(
+  "what starts asleep, or has an endless mass, stays in the air",
+  0.01,
+  (stage) => {
+    const [sleeper, pushed] = [0, 3].map((x) => stage.box(v(x, 5), { mass: 1, startAsleep: true }));
+    const endless = stage.box(v(6, 5));
+    endless.body.setMassProperties({ mass: 0 });
+    pushed?.body.applyImpulse(v(0, -1), v(3, 5));
+    stage.run(1);
+    const [first, second = 5, third] = [sleeper, pushed, endless].map((one) => one?.transformNode.position.y);
+    return [first ?? 0, Math.sign(second - 4), third ?? 0, endless.body.getGravityFactor()];
+  },
+  [5, -1, 5, 1],
+);
+
+compare(
+  "a body that changes its shape stays in a trigger",
+  0,
+  (stage) => {
+    stage.box(v(), { mass: 0 }).shape.isTrigger = true;
+    const { body } = stage.ball(v());
+    body.setGravityFactor(0);
+    let events = 0;
+    stage.plugin.onTriggerCollisionObservable.add(() => events++);
+    stage.run(0.1);
+    body.shape = new B.PhysicsShapeSphere(v(), 0.3, stage.scene);
+    stage.run(0.1);
+    return [events];
+  },
+  [1],
+);

@@ -199,6 +199,83 @@ check(
   [true, true, true, 1, 2],
 );
 
+for (const hertz of [24, 50, 60, 75, 144, 165]) {
+  check(
+    `a rider stays put on a platform that the game moves at ${hertz} Hz`,
+    0.2,
+    () => {
+      const lift = add().existing(scene.add.rectangle(200, 300, 400, 20), { type: "kinematic" });
+      const rider = add().sprite(200, 280, "crate");
+      const move = () => lift.setPosition(lift.x + 100 / hertz, lift.y - 80 / hertz);
+      run(2, move, hertz);
+      const offset = () => rider.tumble.position.x - lift.tumble.position.x;
+      const before = offset();
+      let partings = 0;
+      add().colliderEnd(rider, lift, () => partings++);
+      run(3, move, hertz);
+      const during = [offset() - before, partings];
+      run(0.5, undefined, hertz);
+      return [...during, lift.x, lift.tumble.position.x, lift.tumble.position.y, lift.tumble.velocity.x];
+    },
+    [0, 0, 700, 700, -100, 0],
+  );
+}
+
+check(
+  "what the game sets of an object leaves the rest of its motion alone",
+  4,
+  () => {
+    const flying = { gravityScale: 0, velocity: { x: 120, y: 0 } };
+    const [wrapped, nudged] = [add().sprite(100.1, 0, "crate", 0, flying), add().sprite(100, 50, "crate", 0, flying)];
+    const turned = add().sprite(100, 100, "crate", 0, { ...flying, type: "kinematic" });
+    const bystander = add().sprite(200, 200, "crate", 0, { gravityScale: 0 });
+    const placed = add().sprite(100, 200, "crate", 0, { type: "kinematic" }).setX(400);
+    const atOnce = placed.tumble.position.x;
+    run(2, () => {
+      wrapped.x = Phaser.Math.Wrap(wrapped.x, -20.3, 820);
+      nudged.x += 0.5;
+      turned.angle += 0.5;
+    });
+    return [wrapped.x, nudged.x, turned.x, turned.tumble.angle * 57.3, bystander.x, atOnce];
+  },
+  [340, 400, 340, 60, 200, 400],
+);
+
+check(
+  "a shape follows its object's origin and size, and a container that takes the object later throws",
+  0.3,
+  () => {
+    floor();
+    const moved = add().sprite(100, 400, "crate").setOrigin(0.5, 1);
+    const grown = add().existing(scene.add.rectangle(200, 300, 40, 40));
+    grown.setSize(40, 120);
+    run(3);
+    scene.add.container(0, 0, [moved]);
+    return [moved.y, grown.y, throws("Container", () => run(0.1))];
+  },
+  [500, 440, true],
+);
+
+check(
+  "a group hears of the end of a member that is destroyed, and may be destroyed itself",
+  0,
+  () => {
+    const zone = add().existing(scene.add.zone(100, 100, 200, 200), { type: "static", collider: { sensor: true } });
+    const member = add().sprite(100, 100, "crate");
+    const group = scene.add.group([member]);
+    const heard: boolean[] = [];
+    add().overlapEnd(group, zone, (left) => heard.push(left === member));
+    run(0.1);
+    member.destroy();
+    run(0.1);
+    group.destroy();
+    add().sprite(100, 100, "crate");
+    run(1);
+    return heard;
+  },
+  [true],
+);
+
 export default async function () {
   await init();
   scene = await new Promise((resolve) => {

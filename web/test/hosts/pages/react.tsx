@@ -436,6 +436,44 @@ if (engine === "tumble") {
   );
 
   check(
+    "a body waits for a mesh that is loading deep within it, and keeps its collider through blinks and animation",
+    0.01,
+    async () => {
+      const [crate, mesh] = [handle(), createRef<THREE.Mesh>()];
+      let arrive = (): void => undefined;
+      const loaded = new Promise<void>((resolve) => (arrive = resolve));
+      const Late = ({ children }: { children: ReactNode }) => (use(loaded), children);
+      const tree = (visible: boolean) => (
+        <>
+          <Floor />
+          <P.RigidBody ref={crate} position={[0, 1, 0]}>
+            <group visible={visible}>
+              <Suspense>
+                <Late>
+                  <mesh ref={mesh}>
+                    <boxGeometry />
+                  </mesh>
+                </Late>
+              </Suspense>
+            </group>
+          </P.RigidBody>
+        </>
+      );
+      await show(tree(true));
+      run(1);
+      const waiting = placeOf(crate)[1];
+      arrive();
+      while (!mesh.current) await pause();
+      run(1);
+      mesh.current.position.y = 0.4;
+      await show(tree(false));
+      run(1);
+      return [waiting, placeOf(crate)[1]];
+    },
+    [1, 0.5],
+  );
+
+  check(
     "a render undoes no call, and wakes nothing",
     1e-4,
     async () => {
