@@ -6,10 +6,17 @@
 #include <cstdlib>
 
 #include "base/assert.hpp"
+#include "base/misuse.hpp"
 
 namespace tumble::core {
+namespace {
+MisuseSink misuse_sink = nullptr;
+}
+
+void divert_misuse(MisuseSink sink) { misuse_sink = sink; }
 
 void print_misuse(std::string_view call, std::string_view cause) {
+  if (misuse_sink != nullptr) return misuse_sink(call, cause);
   std::fprintf(stderr, "tumble: %.*s: %.*s\n", int(call.size()), call.data(), int(cause.size()), cause.data());
 }
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-LANGUAGES = ("cpp", "ts")
+LANGUAGES = ("cpp", "ts", "c", "csharp", "python")
 # A block with any other label is refused, so that no code can hide from the tests.
 NOT_RUN = ("sh", "json", "cmake", "html", "xml", "text")
 
@@ -69,8 +69,8 @@ def snippets_of(page: str, text: str) -> list[Snippet]:
                 if not is_of_a_starter(code):
                     raise BadPage(f"{page}:{number}: no file of web/starters has these lines")
             elif language not in NOT_RUN or given:
-                raise BadPage(f"{page}:{number}: this block would not be run. Label it cpp or ts, with 3d after that "
-                              f"if it is for 3D. What is neither is one of: {', '.join(NOT_RUN)}")
+                raise BadPage(f"{page}:{number}: this block would not be run. Label it {', '.join(LANGUAGES)}, with 3d "
+                              f"after that if it is for 3D. What is not run is one of: {', '.join(NOT_RUN)}")
             given = ""
         elif line.strip():
             last = None

@@ -2,6 +2,7 @@
 // `self` becomes a method.
 #pragma once
 
+#include "../../bindings/common/drawing.hpp"
 #include "tumble/io/save.hpp"
 #include "tumble/tumble.hpp"
 
@@ -9,6 +10,7 @@ namespace tumble::web {
 
 using namespace io;
 using namespace nd;
+using bindings::DrawCalls;
 
 inline constexpr int D = TUMBLE_DIMENSIONS;  // NOLINT(readability-identifier-naming): as the headers name it.
 
@@ -38,19 +40,8 @@ inline Rotation<3> rotation_from_axis_angle(const Vec<3>& axis, double angle) {
   return Rotation<3>::from_axis_angle(axis, angle);
 }
 
-/// A renderer's side of debug drawing. Only `segment` must be given, which makes a wireframe.
-struct DrawCalls {
-  std::function<void(const Position<D>&, const Position<D>&, Color)> segment;
-  std::function<void(List<Position<D>>, Color)> polygon;
-  std::function<void(const Position<D>&, Color)> point;
-  std::function<void(const Pose<D>&, float, Color)> circle;
-  std::function<void(const Position<D>&, const Position<D>&, Color)> arrow;
-  std::function<void(const Pose<D>&, float, Color)> plane;
-  std::function<void(const Shape<D>&, const Pose<D>&, Color)> shape;
-};
-
-void draw_through(const World<D>& world, const DrawCalls& calls, const DrawOptions<D>& options = {});
-void draw_through(const BasicWorld<D>& world, const DrawCalls& calls, const DrawOptions<D>& options = {});
+void draw_through(const World<D>& world, const DrawCalls<D>& calls, const DrawOptions<D>& options = {});
+void draw_through(const BasicWorld<D>& world, const DrawCalls<D>& calls, const DrawOptions<D>& options = {});
 
 /// A picture of a world, as an SVG document. With no `view` it frames all that there is.
 std::string draw_svg(const World<D>& world, const SvgOptions<D>& frame = {}, const DrawOptions<D>& options = {});

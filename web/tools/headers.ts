@@ -1,9 +1,8 @@
-// What C++ headers declare in the namespace tumble, read from clang's syntax tree.
+// What C++ headers declare in the namespace tumble: the description that every binding is generated from.
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
 
-import { type CppType, parseType } from "./cpp-type.js";
+import type { CppType } from "./cpp-type.js";
 
 interface Declaration {
   readonly name: string;
@@ -54,148 +53,24 @@ export interface Api {
   readonly callables: Callable[];
 }
 
-interface Place {
-  file?: string;
-  offset?: number;
-  tokLen?: number;
-}
+type Listed = { [Key in keyof Api]: Api[Key] extends Map<string, infer Item> ? Item[] : Api[Key] };
 
-interface Syntax {
-  kind?: string;
-  name?: string;
-  text?: string;
-  access?: string;
-  tagUsed?: string;
-  storageClass?: string;
-  isImplicit?: boolean;
-  completeDefinition?: boolean;
-  init?: string;
-  type?: { qualType: string };
-  bases?: { type: { qualType: string } }[];
-  loc?: Place;
-  range?: { begin: Place; end: Place };
-  inner?: Syntax[];
-}
-
-/** Clang names a place's file only when it differs from the last one printed. */
-function parseDump(dump: string): Syntax[] {
-  let file: string | undefined;
-  return JSON.parse(`[${dump.replace(/^}\n(?={)/gm, "},")}]`, (_key, value: Place | null) => {
-    if (value?.offset !== undefined) file = value.file ??= file;
-    return value;
-  }) as Syntax[];
-}
-
-function sourceOf(node: Syntax): string {
-  const { begin, end } = node.range ?? {};
-  if (!begin?.file || end?.offset === undefined) return "";
-  return readFileSync(begin.file).toString("utf8", begin.offset, end.offset + (end.tokLen ?? 0));
-}
-
-const children = (node: Syntax, kind: string): Syntax[] => node.inner?.filter((child) => child.kind === kind) ?? [];
-const textOf = (node: Syntax): string => node.text ?? node.inner?.map(textOf).join("") ?? "";
-const typeOf = (node: Syntax): CppType => parseType(node.type?.qualType ?? "");
-
-function declaration(node: Syntax, owner: string | undefined): Declaration {
-  const name = node.name ?? "";
-  const doc = children(node, "FullComment").map(textOf).join("").replace(/\s+/g, " ").trim();
-  return { name, key: owner ? `${owner}::${name}` : name, doc, header: basename(node.loc?.file ?? "", ".hpp") };
-}
-
-function callable(node: Syntax, owner: string | undefined): Callable {
-  const parameters = children(node, "ParmVarDecl").map((parameter) => ({
-    name: parameter.name ?? "",
-    type: typeOf(parameter),
-    fallback: parameter.init === undefined ? undefined : /= (.*)$/s.exec(sourceOf(parameter))?.[1],
-  }));
-  const member = node.type?.qualType.endsWith(" const") ? "reader" : "method";
-  const only = /requires\(D == (\d)\)/.exec(sourceOf(node))?.[1];
-  return {
-    ...declaration(node, owner),
-    owner,
-    parameters,
-    result: typeOf(node).args[0] ?? parseType("void"),
-    form: node.kind === "FunctionDecl" ? "free" : node.storageClass === "static" ? "static" : member,
-    only: only === undefined ? undefined : Number(only),
-  };
-}
-
-function addStructure(api: Api, node: Syntax, spelling: string, outer?: string): void {
-  if (!node.completeDefinition) return;
-  const name = node.name ?? "";
-  const fields: Field[] = [];
-  let open = node.tagUsed === "struct";
-  for (const member of node.inner ?? []) {
-    if (member.kind === "AccessSpecDecl") open = member.access === "public";
-    if (!open || member.isImplicit || member.name?.startsWith("operator")) continue;
-    if (member.kind === "FieldDecl") fields.push({ ...declaration(member, name), type: typeOf(member) });
-    if (member.kind === "CXXMethodDecl") api.callables.push(callable(member, name));
-    if (member.kind === "CXXRecordDecl") addStructure(api, member, `${spelling}::${member.name ?? ""}`, name);
-  }
-  const base = node.bases?.[0] && parseType(node.bases[0].type.qualType);
-  api.structures.set(name, { ...declaration(node, outer), spelling, base, fields });
-}
-
-function add(api: Api, node: Syntax, scope: string | undefined): void {
-  const name = node.name ?? "";
-  if (node.isImplicit || name.startsWith("operator")) return;
-  switch (node.kind) {
-    case "NamespaceDecl":
-      if (name === "detail") break;
-      for (const child of node.inner ?? []) add(api, child, /^(tumble|nd|io|web)$/.test(name) ? undefined : name);
-      break;
-    case "ClassTemplateDecl": {
-      const dimensional = children(node, "NonTypeTemplateParmDecl").length > 0;
-      for (const child of children(node, "CXXRecordDecl"))
-        addStructure(api, child, name + (dimensional ? "<D>" : "<>"));
-      break;
-    }
-    case "CXXRecordDecl":
-    case "ClassTemplateSpecializationDecl":
-    case "ClassTemplatePartialSpecializationDecl":
-      addStructure(api, node, name);
-      break;
-    case "FunctionTemplateDecl":
-    case "TypeAliasTemplateDecl": {
-      // The instances come after the template's own declaration.
-      const [pattern] = [...children(node, "FunctionDecl"), ...children(node, "TypeAliasDecl")];
-      if (pattern) add(api, pattern, scope);
-      break;
-    }
-    case "FunctionDecl":
-      api.callables.push(callable(node, scope));
-      break;
-    case "TypeAliasDecl":
-      api.aliases.set(name, { ...declaration(node, scope), type: typeOf(node) });
-      break;
-    case "VarDecl":
-      api.constants.push(declaration(node, scope));
-      break;
-    case "EnumDecl": {
-      const values = children(node, "EnumConstantDecl").map((value) => declaration(value, name));
-      api.enumerations.set(name, { ...declaration(node, scope), values });
-      break;
-    }
-  }
-}
+const describer = fileURLToPath(new URL("../../bindings/generator/describe.py", import.meta.url));
+const byName = <Item extends Declaration>(items: Item[]): Map<string, Item> =>
+  new Map(items.map((item) => [item.name, item]));
 
 /** The public declarations of `headers`, which are sought in `folders`. Operators and constructors are left out. */
 export function readHeaders(headers: readonly string[], folders: readonly string[]): Api {
-  const flags = [
-    "-std=c++20",
-    "-DTUMBLE_DIMENSIONS=3",
-    "-fsyntax-only",
-    "-Xclang",
-    "-ast-dump=json",
-    "-Xclang",
-    "-ast-dump-filter=tumble",
-  ];
-  const dump = execFileSync("em++", [...flags, ...folders.map((folder) => `-I${folder}`), "-x", "c++", "-"], {
-    input: headers.map((header) => `#include "${header}"\n`).join(""),
+  const flags = ["-DTUMBLE_DIMENSIONS=3", ...folders.map((folder) => `-I${folder}`)];
+  const text = execFileSync("python3", ["-B", describer, "em++", ...headers, "--", ...flags], {
     encoding: "utf8",
     maxBuffer: 1 << 30,
   });
-  const api: Api = { structures: new Map(), enumerations: new Map(), aliases: new Map(), constants: [], callables: [] };
-  for (const node of parseDump(dump)) if (node.kind === "NamespaceDecl") add(api, node, undefined);
-  return api;
+  const listed = JSON.parse(text) as Listed;
+  return {
+    ...listed,
+    structures: byName(listed.structures),
+    enumerations: byName(listed.enumerations),
+    aliases: byName(listed.aliases),
+  };
 }

@@ -1,6 +1,6 @@
 // Decides, for one dimension, what is bound, under which name and number, and how each type crosses over.
 import * as choices from "./choices.js";
-import { argument, type CppType, parseType } from "./cpp-type.js";
+import { argument, type CppType, plainType } from "./cpp-type.js";
 import type { Api, Callable, Field, Structure } from "./headers.js";
 
 /** The WebAssembly parts. The first two are the bases, one of which the others need. */
@@ -79,8 +79,8 @@ export class Plan {
 
   /** With aliases replaced by what they stand for. */
   resolve(type: CppType): CppType {
-    if (type.name === "T") return parseType("float");
-    if (type.name === "Inertia") return parseType(this.dimensions === 2 ? "float" : "Tensor<>");
+    if (type.name === "T") return plainType("float");
+    if (type.name === "Inertia") return this.dimensions === 2 ? plainType("float") : plainType("Tensor", "Tensor<>");
     const alias = this.api.aliases.get(type.name)?.type;
     return alias && !spatial.includes(type.name) ? this.resolve(alias) : type;
   }
