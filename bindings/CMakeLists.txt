@@ -28,9 +28,9 @@ add_custom_command(OUTPUT ${generated}/stamp
 add_custom_target(generate_bindings DEPENDS ${generated}/stamp)
 
 foreach(dimensions 2 3)
-  add_library(binding_link_${dimensions}d OBJECT common/link.cpp)
-  tumble_target_internals(binding_link_${dimensions}d ${dimensions})
-  target_include_directories(binding_link_${dimensions}d PRIVATE . ${PROJECT_SOURCE_DIR}/io/include)
+  add_library(binding_inside_${dimensions}d OBJECT common/inside.cpp)
+  tumble_target_internals(binding_inside_${dimensions}d ${dimensions})
+  target_include_directories(binding_inside_${dimensions}d PRIVATE . ${PROJECT_SOURCE_DIR}/io/include)
 endforeach()
 
 # A binding exports only the symbols that match `exports`.
@@ -39,7 +39,7 @@ function(tumble_binding_defaults target language exports)
   add_dependencies(${target} generate_bindings)
   set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${generated}/${language})
-  target_link_libraries(${target} PRIVATE tumble::io binding_link_2d binding_link_3d)
+  target_link_libraries(${target} PRIVATE tumble::io binding_inside_2d binding_inside_3d)
   if(CMAKE_SYSTEM_NAME MATCHES "Linux|Android")
     file(CONFIGURE OUTPUT ${target}.map CONTENT "{ global: ${exports}; local: *; };\n")
     target_link_options(${target} PRIVATE

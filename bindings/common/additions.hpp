@@ -57,26 +57,18 @@ struct BodyPose {
 
 namespace detail {
 template <int D>
-std::vector<BodyPose<D>> poses_of(std::vector<Body<D>> bodies, bool interpolated) {
-  std::vector<BodyPose<D>> poses(bodies.size());
-  for (size_t i = 0; i < bodies.size(); ++i) {
-    poses[i].user_data = bodies[i].user_data();
-    poses[i].pose = interpolated ? bodies[i].interpolated_pose() : bodies[i].pose();
-    poses[i].body = std::move(bodies[i]);
-  }
-  return poses;
-}
+std::vector<BodyPose<D>> poses_of(const BasicWorld<D>& world, bool moved_only, bool interpolated);
 }  // namespace detail
 
 /// The poses of all bodies, in the order of `bodies`.
 template <int D>
 std::vector<BodyPose<D>> poses(const BasicWorld<D>& world, bool interpolated = false) {
-  return detail::poses_of(world.bodies(), interpolated);
+  return detail::poses_of(world, false, interpolated);
 }
 /// The poses of `moved_bodies`.
 template <int D>
 std::vector<BodyPose<D>> moved_poses(const World<D>& world, bool interpolated = false) {
-  return detail::poses_of(world.moved_bodies(), interpolated);
+  return detail::poses_of<D>(world, true, interpolated);
 }
 
 /// The contacts among `events`.

@@ -11,6 +11,8 @@ from model import Function, Member, Model, Type, pascal
 NAMESPACES = {0: "Tumble", 2: "Tumble.D2", 3: "Tumble.D3"}
 NUMBERS = {"float": "float", "double": "double", "int32_t": "int", "uint8_t": "byte", "uint32_t": "uint",
            "uint64_t": "ulong"}
+# AggressiveOptimization, which netstandard2.1 has no name for: a frame's results are quick from the first.
+HOT = "[System.Runtime.CompilerServices.MethodImpl(512)] "
 IMPORT = "[DllImport(Library, ExactSpelling = true, CallingConvention = CallingConvention.Cdecl)]"
 
 
@@ -101,7 +103,7 @@ class Interop:
         copy = (f"new ReadOnlySpan<{item}>(items, taken).CopyTo(into);" if is_alike(one.item)
                 else f"for (int i = 0; i < taken; i++) into[i] = {self.sure(one.item, 'items[i]')};")
         members = [f"public {native(one.item)}* items;", "public nuint count;",
-                   f"public int Into(Span<{item}> into) {{ int taken = Math.Min(into.Length, (int)count); {copy} "
+                   f"{HOT}public int Into(Span<{item}> into) {{ int taken = Math.Min(into.Length, (int)count); {copy} "
                    "return (int)count; }",
                    f"public ReadOnlySpan<{item}> Into(ref {item}[]? buffer) => "
                    f"new(buffer = Frame.Room(buffer, (int)count), 0, Into(buffer.AsSpan()));"]
@@ -154,7 +156,8 @@ class Interop:
             members = [f"{native(one.item)} {', '.join(f'item{i}' for i in places)};"]
             get = [f"return new() {{ {', '.join(f'item{i} = ' + self.sure(one.item, f'item{i}') for i in places)} }};"]
             send = [f"return new() {{ {', '.join(f'item{i} = ' + self.send(one.item, f'v.item{i}') for i in places)} }};"]
-        members.append("\n    ".join([f"public {given} Get() {{", *get]) + "\n}")
+        hot = HOT * (one not in self.model.inputs)
+        members.append("\n    ".join([f"{hot}public {given} Get() {{", *get]) + "\n}")
         if one in self.model.inputs:
             members.append("\n    ".join([f"public static {name} From(Frame frame, {taken} v) {{", *send]) + "\n}")
         return f"internal unsafe struct {name}\n{{\n" + textwrap.indent("\n".join(members), "    ") + "\n}"

@@ -156,6 +156,12 @@ struct Writer {
   }
 };
 
+/// A frame's poses and events go through here, so it is all inlined.
+template <class C>
+[[gnu::flatten]] void put_items(Call& call, const auto& values, C* items) {
+  for (const auto& value : values) new (items++) C(put<C>(call, value));
+}
+
 /// A world is moved from.
 template <class C, class T>
 C put(Call& call, const T& value) {
@@ -187,7 +193,7 @@ C put(Call& call, const T& value) {
     using Item = std::remove_const_t<std::remove_pointer_t<decltype(C::items)>>;
     if (value.empty()) return {};
     auto* items = static_cast<Item*>(call.results().allocate(value.size() * sizeof(Item)));
-    for (size_t i = 0; i < value.size(); ++i) new (items + i) Item(put<Item>(call, value[i]));
+    put_items(call, value, items);
     return {items, value.size()};
   } else if constexpr (IsFunction<T>) {
     const auto* callback = value.template target<Callback<C>>();
@@ -224,12 +230,11 @@ C run(Call& call, bool gives_values, const Engine& engine) {
 template <class C, class T>
 C defaults(const char* name) {
   // Options may be kept for longer than results are, so their text is made once.
-  static const C made = guard<C>(name, [](Call& call) {
+  return guard<C>(name, [](Call& call) {
     call.keeps_text = true;
     static const T& value = *new T{};
     return put<C>(call, value);
   });
-  return made;
 }
 
 template <class T, class C>

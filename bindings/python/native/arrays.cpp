@@ -66,22 +66,25 @@ struct Arrays {
     return bodies;
   }
 
-  static nb::object poses_of(const Bodies& bodies, bool interpolated) {
+  static nb::object rows_of(const std::vector<BodyPose<D>>& poses) {
     std::vector<PoseRow> rows;
-    rows.reserve(bodies.size());
-    for (const Body<D>& body : bodies)
-      rows.push_back({body.id(), body.user_data(), interpolated ? body.interpolated_pose() : body.pose()});
+    rows.reserve(poses.size());
+    for (const BodyPose<D>& one : poses) rows.push_back({one.body.id(), one.user_data, one.pose});
     return to_array(std::move(rows), module, "pose");
   }
 
   static nb::object poses(nb::handle self, nb::handle bodies, bool interpolated) {
     Call call;
-    return poses_of(chosen(call, self, bodies), interpolated);
+    if (bodies.is_none()) return rows_of(bindings::poses(held<BasicWorld<D>>(call, "self", self), interpolated));
+    std::vector<BodyPose<D>> poses;
+    for (const Body<D>& body : chosen(call, self, bodies))
+      poses.push_back({body, body.user_data(), interpolated ? body.interpolated_pose() : body.pose()});
+    return rows_of(poses);
   }
 
   static nb::object moved_poses(nb::handle self, bool interpolated) {
     Call call;
-    return poses_of(held<World<D>>(call, "self", self).moved_bodies(), interpolated);
+    return rows_of(bindings::moved_poses(held<World<D>>(call, "self", self), interpolated));
   }
 
   static nb::object velocities(nb::handle self, nb::handle bodies) {
