@@ -28,7 +28,7 @@ def on_tumble() -> Frame:
 
     def frame() -> tuple[float, int]:
         world.step()
-        return world.poses()["position"][:, 1].sum(), int(np.count_nonzero(world.contact_events()["phase"] == 0))
+        return world.poses()["position"][:, 1].sum(), int(np.count_nonzero(world.contact_events()["phase"] == "begin"))
     return frame
 
 

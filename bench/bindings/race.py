@@ -12,6 +12,6 @@ for dimensions in ("2", "3"):
             own.append(subprocess.check_output([*shlex.split(commands[name]), dimensions, "5000"], text=True).split())
     best = {name: min(float(run[0]) for run in own) for name, own in runs.items()}
     for name, time in best.items():
-        _, heights, begun = runs[name][0]
+        heights, begun = runs[name][0][1:]
         print(f"{dimensions}D {name:7} {time:7.3f} ms a frame, {time / next(iter(best.values())):5.2f} of the first; "
               f"heights {heights}, contacts begun {begun}", flush=True)

@@ -20,6 +20,11 @@ template <int D>
 CollisionWorld<D> create_collision_world(const CollisionWorldOptions& options = {}) {
   return CollisionWorld<D>(options);
 }
+/// An empty snapshot, for a world to fill.
+template <int D>
+Snapshot<D> create_snapshot() {
+  return {};
+}
 /// A group of the objects with these ids. A saved game keeps ids, so this makes a group again once that is loaded.
 template <int D>
 Scene<D> create_scene(const std::vector<Id>& bodies, const std::vector<Id>& joints, const std::vector<Id>& forces) {

@@ -8,7 +8,8 @@ from model import Function, Member, Model, Type, Unbound, pascal, snake
 
 NUMBER_SIZES = {"float": 4, "double": 8, "int32_t": 4, "uint8_t": 1, "uint32_t": 4, "uint64_t": 8}
 # On a 64-bit machine.
-SIZES = {"bool": 1, "enum": 4, "string": 8, "handle": 24, "world": 8, "owned": 8, "list": 16, "function": 24, "jobs": 16}
+SIZES = {"bool": 1, "enum": 4, "string": 8, "handle": 24, "world": 8, "owned": 8, "list": 16, "function": 24,
+         "jobs": 16}
 MARK_SIZE = 8
 
 # For each name, its size and the place of each member.

@@ -31,7 +31,7 @@ PLAIN = keys("""Vec Position Rotation Pose LocalPose Bounds Tensor Color JointLi
     PenetrationPoint CellBox HeightRegion ScreenPoint BodyPose""")
 ARRAY_NAMES = {("uint32_t", 2): "Edge", ("uint32_t", 3): "Triangle"}
 
-CONSTRUCTORS = keys("create_world create_collision_world create_scene")
+CONSTRUCTORS = keys("create_world create_collision_world create_snapshot create_scene")
 # Any other function whose first parameter is a world, a handle or an owned value becomes a method of that.
 STAY_FREE = keys("load_world load_collision_world")
 RENAMED = {"shapes_of": "shapes"}

@@ -38,7 +38,8 @@ def callback_member(one: Type) -> str:
                   for arg in one.args[1:]]
     if not is_scalar(one.item):
         parameters.append(f"{c_type(one.item)}* answer")
-    return f"{c_type(one.item) if is_scalar(one.item) else 'void'} (*call)({', '.join(['void* context', *parameters])});"
+    result = c_type(one.item) if is_scalar(one.item) else "void"
+    return f"{result} (*call)({', '.join(['void* context', *parameters])});"
 
 
 class CWriter:
@@ -106,10 +107,12 @@ class CWriter:
         include = '#include "tumble/c/common.h"' if unit else '#include "tumble/c/runtime.h"'
         parts = [self.definition(one) for one in self.types if one.dim == unit]
         parts += [f"{comment(doc)}{declaration};\n" for doc, declaration, _ in self.upkeep(unit)]
-        parts += [f"{comment(one.doc)}{signature(one)};\n" for one in self.model.functions if one.dim == unit]
+        parts += [f"{comment(one.doc + ' Release what it gives.' * (one.result.kind == 'owned'))}{signature(one)};\n"
+                  for one in self.model.functions if one.dim == unit]
         guard = f"TUMBLE_C_{HEADERS[unit].upper()}_H"
         return "\n".join(["/* Generated from the C++ headers. tumble/c/runtime.h tells of errors and memory. */",
-                          f"#ifndef {guard}\n#define {guard}\n\n{include}\n", '#ifdef __cplusplus\nextern "C" {\n#endif\n',
+                          f"#ifndef {guard}\n#define {guard}\n\n{include}\n",
+                          '#ifdef __cplusplus\nextern "C" {\n#endif\n',
                           *filter(None, parts), "#ifdef __cplusplus\n}\n#endif\n#endif\n"])
 
     def upcall(self, one: Type) -> str:
@@ -177,7 +180,8 @@ class CWriter:
         bodies = [(declaration, body) for _, declaration, body in self.upkeep(unit)]
         bodies += [(signature(one), self.body(one)) for one in self.model.functions if one.dim == unit]
         spaces = (f"using namespace tumble{space};" for space in ("", "::nd", "::io", "::bindings", "::bindings::c"))
-        return "\n".join(['#include "conversions.hpp"', *spaces, *(f"{head} {{\n  {body}\n}}" for head, body in bodies), ""])
+        definitions = (f"{head} {{\n  {body}\n}}" for head, body in bodies)
+        return "\n".join(['#include "conversions.hpp"', *spaces, *definitions, ""])
 
     def files(self) -> dict[str, str]:
         files = {"conversions.hpp": self.conversions()}

@@ -5,7 +5,7 @@ from html import escape
 
 import choices
 from c_layout import Layout, by_pointer, c_default, c_function, c_type
-from emit_interop import NAMESPACES, Interop, is_alike, public
+from emit_interop import NAMESPACES, Interop, is_alike, lent, public
 from model import UNITS, Function, Member, Model, Type, pascal
 
 KEYWORDS = ("base", "default", "event", "fixed", "in", "object", "out", "params", "string")
@@ -21,7 +21,10 @@ def camel(name: str) -> str:
 
 def summary(doc: str) -> str:
     def code(quoted: re.Match[str]) -> str:
-        return f"<c>{re.sub('[a-z][a-z0-9_]+', lambda word: pascal(word[0]), quoted[1]) if '_' in quoted[1] else quoted[1]}</c>"
+        text: str = quoted[1]
+        if "_" in text:
+            text = re.sub("[a-z][a-z0-9_]+", lambda word: pascal(word[0]), text)
+        return f"<c>{text}</c>"
 
     return f"/// <summary>{re.sub('`([^`]*)`', code, escape(doc, quote=False)).replace('::', '.')}</summary>\n"
 
@@ -39,7 +42,7 @@ def parameter(one: Member) -> str:
     name = camel(one.name)
     if takes_null(one):
         return f"{public(one.type)}? {name} = null"
-    kind = f"ReadOnlySpan<{public(one.type.item)}>" if one.type.kind == "list" else public(one.type)
+    kind = lent(one.type)
     if one.fallback is None:
         return f"{'in ' * (one.type.kind == 'struct' and not one.type.plain)}{kind} {name}"
     fallback = {"{}": "default", "infinity": "float.PositiveInfinity"}.get(one.fallback, one.fallback)
@@ -105,7 +108,8 @@ class CSharpWriter:
         filling = [*parameters[:required], f"Span<{item}> into", *parameters[required:]]
         doc = summary(f"{function.doc} This fills as much of the span as it can, and gives how many there are in all.")
         return [block(f"{summary(function.doc)}{head} {item}[] {name}({', '.join(parameters)})", self.body(function)),
-                block(f"{doc}{head} int {name}({', '.join(filling)})", self.body(function, "return result.Into(into);"))]
+                block(f"{doc}{head} int {name}({', '.join(filling)})",
+                      self.body(function, "return result.Into(into);"))]
 
     def members(self, function: Function) -> list[str]:
         owner, name = function.owner, pascal(function.name)
@@ -163,11 +167,15 @@ class CSharpWriter:
     @staticmethod
     def owned_members(one: Type) -> list[str]:
         stem = c_default(one).replace("default_", "")
-        equality = ["/// <inheritdoc/>\npublic override bool Equals(object? other) =>\n"
-                    "    other is Shape shape && Identity() == shape.Identity();",
-                    "/// <inheritdoc/>\npublic override int GetHashCode() => Identity().GetHashCode();"
-                    ] * (one.name == "Shape")
-        return [f"private {one.name}(Key own) {{ key = own; }}",
+        # A shape keeps its identity once it is disposed of, so that it can still be taken out of a set.
+        equality = ["private readonly ulong identity;",
+                    "/// <inheritdoc/>\npublic override bool Equals(object? other) => this == other as Shape;",
+                    "/// <inheritdoc/>\npublic override int GetHashCode() => identity.GetHashCode();",
+                    *(f"{summary('Compares identities: two shapes that were made alike are not equal.')}"
+                      f"public static bool operator {sign}(Shape? a, Shape? b) => a?.identity {sign} b?.identity;"
+                      for sign in ("==", "!="))] * (one.name == "Shape")
+        start = f"identity = Native.{stem}_identity(own); " if equality else ""
+        return [f"private {one.name}(Key own) {{ key = own; {start}}}",
                 f"internal static {one.name}? Of(Key key, bool owned) =>\n"
                 f"    key.Value == 0 ? null : new {one.name}(owned ? key : Native.{stem}_copy(key));",
                 f"internal override string Name => nameof({one.name});",
@@ -179,10 +187,10 @@ class CSharpWriter:
             return block(f"{summary(enum.doc)}public enum {one.name}",
                          [f"{summary(value.doc)}{value.name}," for value in enum.values])
         if one.kind == "function":
-            parameters = ", ".join(f"{'ref ' * arg.writable}"
-                                   f"{f'ReadOnlySpan<{public(arg.item)}>' if arg.kind == 'list' else public(arg)} arg{i}"
+            parameters = ", ".join(f"{'ref ' * arg.writable}{lent(arg)} arg{i}"
                                    for i, arg in enumerate(one.args[1:], 1))
-            return f"{summary('A function that the engine calls.')}public delegate {public(one.item)} {one.name}({parameters});"
+            doc = summary("A function that the engine calls.")
+            return f"{doc}public delegate {public(one.item)} {one.name}({parameters});"
         members = [text for function in self.functions if function.owner == one and not function.hidden
                    for text in self.members(function)]
         if one.kind == "scope" or self.is_foreign(one):
@@ -223,11 +231,14 @@ class CSharpWriter:
         parts = [self.declaration(one) for one in types]
         free = [text for one in self.functions if one.dim == unit and not one.owner for text in self.members(one)]
         name = "Physics" if unit else "Engine"
-        parts.append(block(f"{summary('The functions that belong to no type.')}public static unsafe class {name}", free))
+        doc = summary("The functions that belong to no type.")
+        parts.append(block(f"{doc}public static unsafe class {name}", free))
         if not unit:
             sizes = {one.size for one in self.model.types if one.kind == "array" and not is_alike(one)}
             parts += map(self.fixed_array, sorted(sizes))
-        return f"{self.interop.head}using Tumble.Interop;\n\nnamespace {NAMESPACES[unit]};\n\n" + "\n\n".join(parts) + "\n"
+        head = f"{self.interop.head}using Tumble.Interop;\n\nnamespace {NAMESPACES[unit]};"
+        return "\n\n".join([head, *parts]) + "\n"
 
     def files(self) -> dict[str, str]:
-        return {**{f"{NAMESPACES[unit]}.g.cs": self.source(unit) for unit in UNITS}, "Interop.g.cs": self.interop.source()}
+        sources = {f"{NAMESPACES[unit]}.g.cs": self.source(unit) for unit in UNITS}
+        return {**sources, "Interop.g.cs": self.interop.source()}

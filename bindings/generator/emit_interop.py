@@ -41,10 +41,16 @@ def public(one: Type, nullable: bool = False) -> str:
     return f"global::{NAMESPACES[one.dim]}.{one.name}" + "?" * (nullable and one.kind in ("owned", "function"))
 
 
+def lent(one: Type) -> str:
+    """As a parameter has it."""
+    return f"ReadOnlySpan<{public(one.item)}>" if one.kind == "list" else public(one)
+
+
 def native(one: Type) -> str:
     if is_alike(one) or one.kind == "void":
         return public(one)
-    return {"bool": "byte", "string": "Text", "owned": "Key", "world": "Key", "jobs": "Jobs"}.get(one.kind) or c_type(one)
+    by_hand = {"bool": "byte", "string": "Text", "owned": "Key", "world": "Key", "jobs": "Jobs"}
+    return by_hand.get(one.kind) or c_type(one)
 
 
 def native_parameter(one: Member) -> str:
@@ -94,8 +100,10 @@ class Interop:
         get = [f"{public(one)} v = default;", *["v.made = true;"] * is_input,
                *(f"v.{pascal(field.name)} = {self.sure(field.type, f'this.@{field.name}', owned)};" for field in shown),
                "return v;"]
-        send = [f'if (!v.made) throw Frame.NotMade("{one.name}");', f"{c_type(one)} c = default;", "c.mark = Native.Mark;",
-                *(f"c.@{field.name} = {self.send(field.type, f'v.{pascal(field.name)}')};" for field in shown), "return c;"]
+        send = [f'if (!v.made) throw Frame.NotMade("{one.name}");', f"{c_type(one)} c = default;",
+                "c.mark = Native.Mark;",
+                *(f"c.@{field.name} = {self.send(field.type, f'v.{pascal(field.name)}')};" for field in shown),
+                "return c;"]
         return members, get, send
 
     def list_(self, one: Type) -> tuple[list[str], list[str], list[str]]:
@@ -118,16 +126,17 @@ class Interop:
         parameters = ["IntPtr context", *(f"{native(arg)}{'*' * (not is_scalar(arg))} c{i}" for i, arg in given)]
         parameters += [f"{native(answer)}* answer"] * (not is_scalar(answer))
         result = native(answer) if is_scalar(answer) else "void"
-        reads = [f"var a{i} = " + (f"new ReadOnlySpan<{public(arg.item)}>(c{i}->items, (int)c{i}->count)"
-                                   if arg.kind == "list" else self.sure(arg, f"c{i}" if is_scalar(arg) else f"(*c{i})")) + ";"
-                 for i, arg in given]
-        call = f"(({public(one)})Callbacks.At(context))({', '.join('ref ' * arg.writable + f'a{i}' for i, arg in given)})"
+        reads = [f"var a{i} = new {lent(arg)}(c{i}->items, (int)c{i}->count);" if arg.kind == "list"
+                 else f"var a{i} = {self.sure(arg, f'c{i}' if is_scalar(arg) else f'(*c{i})')};" for i, arg in given]
+        arguments = ", ".join("ref " * arg.writable + f"a{i}" for i, arg in given)
+        call = f"(({public(one)})Callbacks.At(context))({arguments})"
         if answer.kind != "void":
             call = f"{'return' if is_scalar(answer) else '*answer ='} {self.send(answer, call)}"
         writes = [f"*c{i} = {self.send(arg, f'a{i}')};" for i, arg in given if arg.writable]
         members = [
             "IntPtr call, context, hold;",
-            f"[UnmanagedFunctionPointer(CallingConvention.Cdecl)] delegate {result} Signature({', '.join(parameters)});",
+            "[UnmanagedFunctionPointer(CallingConvention.Cdecl)]",
+            f"delegate {result} Signature({', '.join(parameters)});",
             "static readonly Signature kept = Invoke;",
             "static readonly IntPtr entry = Marshal.GetFunctionPointerForDelegate(kept);",
             f"[MonoPInvokeCallback(typeof(Signature))] static {result} Invoke({', '.join(parameters)}) {{",
@@ -144,18 +153,20 @@ class Interop:
         if one.kind == "struct":
             members, get, send = self.struct(one)
         elif one.kind == "list":
-            (members, get, send), taken = self.list_(one), f"ReadOnlySpan<{public(one.item)}>"
+            (members, get, send), taken = self.list_(one), lent(one)
         elif one.kind == "function":
             (members, get, send), taken = self.callback(one), given
         elif one.kind == "optional":
             members = ["public byte present;", f"public {native(one.item)} value;"]
             get = [f"if (present == 0) return null; return {self.receive(one.item, 'value')};"]
-            send = [f"return v is {{ }} item ? new {name} {{ present = 1, value = {self.send(one.item, 'item')} }} : default;"]
+            send = ["if (v is not { } item) return default;",
+                    f"return new() {{ present = 1, value = {self.send(one.item, 'item')} }};"]
         else:
             places = range(one.size)
             members = [f"{native(one.item)} {', '.join(f'item{i}' for i in places)};"]
             get = [f"return new() {{ {', '.join(f'item{i} = ' + self.sure(one.item, f'item{i}') for i in places)} }};"]
-            send = [f"return new() {{ {', '.join(f'item{i} = ' + self.send(one.item, f'v.item{i}') for i in places)} }};"]
+            items = ", ".join(f"item{i} = {self.send(one.item, f'v.item{i}')}" for i in places)
+            send = [f"return new() {{ {items} }};"]
         hot = HOT * (one not in self.model.inputs)
         members.append("\n    ".join([f"{hot}public {given} Get() {{", *get]) + "\n}")
         if one in self.model.inputs:

@@ -83,7 +83,7 @@ class PythonWriter(PythonView):
     def argument(self, function: Function, one: Member, place: int) -> str:
         cpp, name = self.model.cpp(one.type), literal(python_name(one.name))
         if one is keyword_parameter(function):
-            start = "self.options()" if function.name == "set_options" else f"{cpp}{{}}"
+            start = "present_options(self)" if function.name == "set_options" else f"{cpp}{{}}"
             return f"auto x{place} = options<{cpp}>(call, {name}, a{place}, keywords, {start});"
         if one.type.kind in ("world", "owned"):
             return f"auto& x{place} = held<{cpp}>(call, {name}, a{place});"
@@ -94,7 +94,8 @@ class PythonWriter(PythonView):
     def body(self, function: Function, is_last: bool = True) -> str:
         """A function without captures, so that all with as many parameters share one dispatcher."""
         given = list(enumerate(function.parameters))
-        parameters = [f"nb::handle a{i}" for i, _ in given] + ["nb::kwargs keywords"] * bool(keyword_parameter(function))
+        parameters = [f"nb::handle a{i}" for i, _ in given]
+        parameters += ["nb::kwargs keywords"] * bool(keyword_parameter(function))
         lines = [f"if (!is<{self.model.cpp(one.type)}>(a{i})) throw nb::next_overload();" for i, one in given
                  if one.type.kind in CLASS_KINDS and not is_last]
         lines.append("Call call;")
@@ -121,7 +122,8 @@ class PythonWriter(PythonView):
             setter = self.body(function.setter) if function.setter else "nullptr"
             return f'add_property({scope}, "{name}", {doc}, {body}, {setter});'
         optional = keyword_parameter(function)
-        notes = [f"nb::arg({literal(python_name(one.name))}){' = nb::none()' if one.fallback or one is optional else '.none()'}"
+        notes = [f"nb::arg({literal(python_name(one.name))})"
+                 + (" = nb::none()" if one.fallback or one is optional else ".none()")
                  for one in function.parameters] + ['nb::arg("fields")'] * bool(optional)
         if function.form in ("method", "constructor"):
             notes.insert(0, "nb::is_method()")
@@ -132,7 +134,8 @@ class PythonWriter(PythonView):
         for group in self.overloads(unit):
             lines += [self.add_function(one, one is group[-1]) for one in group]
         head = f"void fill_{MODULES[unit]}(nb::handle module) {{"
-        return '#include "records.hpp"\nnamespace tumble::bindings::python {\n' + "\n  ".join([head, *lines]) + "\n}\n}\n"
+        body = "\n  ".join([head, *lines])
+        return f'#include "records.hpp"\nnamespace tumble::bindings::python {{\n{body}\n}}\n}}\n'
 
     def records(self) -> str:
         visits = [f"void visit(auto& f, {self.model.cpp(one)}& v) {{ "

@@ -7,7 +7,8 @@ from model import UNITS, Function, Member, Model, Type, snake
 
 IMPORTS = """from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
-from typing import Any, Literal, overload
+from os import PathLike
+from typing import Any, Literal, NoReturn, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +16,8 @@ from typing_extensions import Self
 
 from tumble.records import Record as _Record
 from tumble.vectors import Vec as Vec, VecLike as _VecLike
+
+_Items = tuple[Any, ...] | list[Any] | dict[str, Any] | NDArray[Any]
 """
 
 
@@ -42,7 +45,7 @@ class StubWriter(PythonView):
             case "array":
                 return f"tuple[{self.given(one.item)}, ...]"
             case "function":
-                answer = "object" if one.item.kind == "void" else self.taken(one.item)
+                answer = "object" if one.item.kind in ("void", "bool") else self.taken(one.item)
                 return f"Callable[[{', '.join(map(self.given, one.args[1:]))}], {answer}]" + " | None" * nullable
             case "number":
                 return "float" if one.name in ("float", "double") else "int"
@@ -54,14 +57,15 @@ class StubWriter(PythonView):
         if one.kind == "optional":
             return f"{self.taken(one.item)} | None"
         if one.kind in ("list", "array"):
-            return f"Iterable[{self.taken(one.item)}]"
+            return f"Iterable[{self.taken(one.item)}] | NDArray[Any]"
         if one.kind == "enum":
             values = ", ".join(f'"{snake(value.name)}"' for value in self.model.enums[one.name].values)
             return f"{one.name} | Literal[{values}]"
         if is_vector(one):
             return "_VecLike"
         if one.kind == "struct":
-            return f"{one.name} | tuple[Any, ...] | dict[str, Any]" + " | float" * (one == Type("struct", "Rotation", 2))
+            is_angle = one == Type("struct", "Rotation", 2)
+            return f"{one.name} | _Items" + " | float" * is_angle
         return self.given(one, nullable)
 
     def keywords(self, fields: list[Member]) -> list[str]:
@@ -72,18 +76,22 @@ class StubWriter(PythonView):
         parameters = ["self"] * (one.form in ("method", "constructor"))
         for given in one.parameters:
             hint = "str | PathLike[str]" if given.name == "path" else self.taken(given.type, bool(given.fallback))
-            parameters.append(f"{python_name(given.name)}: {hint}" + " = ..." * bool(given.fallback or given is options))
+            default = " = ..." if given.fallback or given is options else ""
+            parameters.append(f"{python_name(given.name)}: {hint}{default}")
         if options:
             names = {given.name for given in one.parameters}
-            parameters += ["*", *self.keywords([field for field in self.fields(options.type) if field.name not in names])]
+            fields = [field for field in self.fields(options.type) if field.name not in names]
+            parameters += ["*", *self.keywords(fields)]
         result = self.given(one.result, may_be_none(one.doc))
         if one.form == "constant":
             return f"{one.name}: {result}\n{docstring(one.doc).strip()}"
         name, result = ("__init__", "None") if one.form == "constructor" else (one.name, result)
-        marks = ["@overload"] * overloaded + ["@staticmethod"] * (one.form == "static") + ["@property"] * one.is_property
+        marks = ["@overload"] * overloaded + ["@staticmethod"] * (one.form == "static")
+        marks += ["@property"] * one.is_property
         lines = [*marks, f"def {name}({', '.join(parameters)}) -> {result}:", docstring(one.doc)]
         if one.setter:
-            lines += [f"@{name}.setter", f"def {name}(self, value: {self.taken(one.setter.parameters[0].type)}) -> None:",
+            hint = self.taken(one.setter.parameters[0].type)
+            lines += [f"@{name}.setter", f"def {name}(self, value: {hint}) -> None:",
                       docstring(one.setter.doc)]
         return "\n".join(lines)
 
@@ -96,8 +104,9 @@ class StubWriter(PythonView):
         members = []
         for field in fields:
             name, hint = python_name(field.name), self.given(field.type, is_input or may_be_none(field.doc))
-            members.append(f"@property\ndef {name}(self) -> {hint}:\n{docstring(field.doc)}" if self.is_frozen(one)
-                           else f"{name}: {hint}\n{docstring(field.doc).strip()}")
+            members.append(f"@property\ndef {name}(self) -> {hint}:\n{docstring(field.doc)}")
+            if is_input and not self.is_frozen(one):
+                members.append(f"@{name}.setter\ndef {name}(self, value: {self.taken(field.type, True)}) -> None: ...")
         return members + [f"def __init__({', '.join(['self', *self.keywords(fields)])}) -> None: ..."] * is_input
 
     def class_(self, one: Type) -> str:
@@ -112,12 +121,15 @@ class StubWriter(PythonView):
             doc = self.model.classes[one].doc if one in self.model.classes else ""
             members = self.record(one) if one.kind == "struct" else []
             members += [*self.functions_of(one, one.dim), self.extras.get(one.kind, ""), self.extras.get(one.name, "")]
-        return "\n".join([f"class {one.name}{base}:", docstring(doc), *(textwrap.indent(text, "    ") for text in members)])
+            if not any("def __init__" in text for text in members):
+                members.append("def __init__(self, only_made_by_the_engine: NoReturn, /) -> None: ...")
+        body = textwrap.indent("\n".join(members), "    ")
+        return f"class {one.name}{base}:\n{docstring(doc)}\n{body}"
 
     def stub(self, unit: int) -> str:
         scopes = {one.owner: None for one in self.functions if one.dim == unit and one.owner and not one.owner.dim
                   and one.owner not in self.model.classes}
-        parts = [f"from os import PathLike\n{IMPORTS}", "from tumble.common import *" if unit else "",
+        parts = ["from tumble.common import *" if unit else "", IMPORTS,
                  *map(self.class_, [*self.classes(unit), *scopes]), *self.functions_of(None, unit),
                  self.extras["dimension" if unit else "common"]]
         return "\n\n".join(filter(None, parts)) + "\n"

@@ -24,13 +24,13 @@ def velocities(self, bodies: Iterable[Body] | None = None) -> NDArray[np.void]:
 def apply_forces(self, bodies: Iterable[Body], forces: ArrayLike) -> None:
     """Adds a force at the centre of mass of each body."""
 def cast_rays(self, origins: ArrayLike, directions: ArrayLike, max_distance: float = ...,
-              filter: QueryFilter | None = None, **fields: Any) -> NDArray[np.void]:
+              filter: QueryFilter | dict[str, Any] | None = None, **fields: Any) -> NDArray[np.void]:
     """A row for each ray: `hit`, `distance`, `point`, `normal`, `body`, `collider` and the body's `user_data`.
 
     One origin or direction may serve all rays. The distance of a miss is `max_distance`.
     """
 def contact_events(self) -> NDArray[np.void]:
-    """A row for each contact among `events`: `phase` (0 begin, 1 stay, 2 end), the ids `a`, `b`, `body_a` and `body_b`,
+    """A row for each contact among `events`: `phase`, the ids `a`, `b`, `body_a` and `body_b`,
     `point`, `normal`, `approach_speed` and `impulse`.
     """
 def sensor_events(self) -> NDArray[np.void]:

@@ -39,12 +39,12 @@ class Generator(unittest.TestCase):
         self.assertTrue(generate(API, RECORD)["c/abi.txt"] == RECORD, "Copy the build's c/abi.txt to bindings/c")
 
     def test_a_new_call_and_option_reach_each_language_with_their_comments(self):
-        files = generate(changed(("  /// Its joints.\n", "  /// Hops & skips.\n  void hop_by(float reach = 2) const;\n"),
+        files = generate(changed(("  /// Its joints.\n", "  /// Hops & skips.\n  void hop_by(float reach = 2);\n"),
                                  ("  BodyType type =", "  float spring_rate = 3;  ///< How lively.\n")), RECORD)
         for name, words in {
             "c/include/tumble/c/3d.h": ["tb3_body_hop_by(tb3_Body self, float reach)", "float spring_rate;", "Hops &"],
             "csharp/Tumble.D2.g.cs": ["void HopBy(float reach = 2)", "float SpringRate;", "Hops &amp; skips."],
-            "python/d3.pyi": ["def hop_by(self, reach: float = ...)", "spring_rate: float", "Hops & skips."],
+            "python/d3.pyi": ["def hop_by(self, reach: float = ...)", "spring_rate: float =", "Hops & skips."],
         }.items():
             for text in [*words, "How lively."]:
                 self.assertTrue(text in files[name], f"{name} lacks {text}")
@@ -73,8 +73,9 @@ class Generator(unittest.TestCase):
             folder, hashes = Path(name), set()
             for files in (generate(older, record), generate(API, RECORD)):
                 save(files, folder)
-                subprocess.run(["cc", "-DDIM=3", f"-I{folder}/c/include", f"-I{BINDINGS}/c/include", "-o", folder / "game",
-                                BINDINGS / "tests/lockstep/game.c", LIBRARY, f"-Wl,-rpath,{LIBRARY.parent}"], check=True)
+                subprocess.run(["cc", "-DDIM=3", f"-I{folder}/c/include", f"-I{BINDINGS}/c/include",
+                                "-o", folder / "game", BINDINGS / "tests/lockstep/game.c",
+                                LIBRARY, f"-Wl,-rpath,{LIBRARY.parent}"], check=True)
                 hashes.add(subprocess.check_output([folder / "game", "3", "-", folder / "end", "200"]))
         self.assertEqual(len(hashes), 1)
 

@@ -5,6 +5,7 @@
 #include <concepts>
 #include <span>
 
+#include "../../bindings/common/present.hpp"
 #include "additions.hpp"
 #include "host.hpp"
 
@@ -253,25 +254,11 @@ void pull(std::function<Answer(Arguments...)>& function) {
   };
 }
 
-/// What `set_options` starts from, so that JavaScript gives only the changes.
-template <class Self>
-auto present_options(const Self& self) {
-  return self.options();
-}
+using bindings::present_options;
 /// Only the scene part has kernels without SIMD.
 inline WorldOptions<D> present_options(const World<D>& self) {
   WorldOptions<D> options = self.options();
   options.simd = Simd::Best;
-  return options;
-}
-/// Without the placement, which then stays as it is unless a new one is given.
-inline JointOptions<D> present_options(const Joint<D>& self) {
-  JointOptions<D> options = self.options();
-  options.anchor_a.reset();
-  options.frame_a.reset();
-  options.frame_b.reset();
-  options.suspension_axis.reset();
-  options.rack_axis.reset();
   return options;
 }
 

@@ -43,7 +43,7 @@ struct Arrays {
     bool hit = false;
   };
   struct PairRow {
-    Phase phase;
+    std::array<char32_t, 5> phase;
     Id a, b, body_a, body_b;
   };
   struct ContactRow {
@@ -137,7 +137,8 @@ struct Arrays {
   }
 
   static PairRow pair_of(const PairEvent<D>& event) {
-    return {event.phase, event.a.id(), event.b.id(), event.body_a.id(), event.body_b.id()};
+    constexpr std::array<char32_t, 5> names[] = {{'b', 'e', 'g', 'i', 'n'}, {'s', 't', 'a', 'y'}, {'e', 'n', 'd'}};
+    return {names[size_t(event.phase)], event.a.id(), event.b.id(), event.body_a.id(), event.body_b.id()};
   }
 
   static nb::object contact_events(nb::handle self) {

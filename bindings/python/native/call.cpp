@@ -43,7 +43,7 @@ Slot::Slot(nb::handle given, Host* holder) : function(nb::borrow(given)), host(h
 }
 
 Slot::~Slot() {
-  const nb::gil_scoped_acquire locked;
+  const Locked locked;
   if (host != nullptr) host->slots.erase(this);
   function.reset();
 }

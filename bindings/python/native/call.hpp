@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/world_link.hpp"
+#include "python/native/lock.hpp"
 
 namespace tumble::bindings::python {
 

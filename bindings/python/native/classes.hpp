@@ -1,6 +1,7 @@
 // What the generated code makes classes and functions with.
 #pragma once
 
+#include "common/present.hpp"
 #include "python/native/convert.hpp"
 
 namespace tumble::bindings::python {
@@ -46,7 +47,7 @@ decltype(auto) receiver(Call& call, nb::handle object, bool lenient) {
 template <class Engine>
 auto without_lock(const Engine& engine) {
   return [engine] {
-    const nb::gil_scoped_release released;
+    const Unlocked released;
     return engine();
   };
 }
@@ -138,7 +139,11 @@ void add_handle(nb::handle module, const char* name, const char* doc) {
 
 template <class T>
 void add_owned(nb::handle module, const char* name, const char* doc) {
-  add_class<T>(module, name, doc);
+  // tumble/_pickling.py notes how a ragdoll was made.
+  if constexpr (Is<T, Ragdoll>)
+    add_class<T>(module, name, doc, nb::dynamic_attr());
+  else
+    add_class<T>(module, name, doc);
 }
 
 template <class T>

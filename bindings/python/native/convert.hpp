@@ -98,7 +98,8 @@ void update(Call& call, nb::handle given, T& value) {
   visit(reader, value);
 }
 
-/// A Python function as a C++ one. If it raises, or a predicate gives None, the answer is true or a default value.
+/// A Python function as a C++ one. If it raises, the answer is true or a default value. A visitor of hits need give
+/// none.
 template <class Function>
 struct Callback;
 template <class Answer, class... Arguments>
@@ -106,7 +107,7 @@ struct Callback<std::function<Answer(Arguments...)>> {
   std::shared_ptr<Slot> slot;
 
   Answer operator()(Arguments... arguments) const {
-    const nb::gil_scoped_acquire locked;
+    const Locked locked;
     Call* outer = Call::current();
     try {
       return ask(arguments...);
@@ -122,10 +123,15 @@ struct Callback<std::function<Answer(Arguments...)>> {
   Answer ask(Arguments... arguments) const try {
     Call call;
     const std::array<nb::object, sizeof...(Arguments)> given{push(call, arguments)...};
-    const nb::object function = slot->function, answer = std::apply(function, given);
+    const nb::object function = slot->function,
+                     all = std::apply([](auto... each) { return nb::make_tuple(each...); }, given);
+    const nb::object answer =
+        nb::steal(or_wait_for_exit([&] { return PyObject_CallObject(function.ptr(), all.ptr()); }));
+    if (!answer) throw nb::python_error();
     [[maybe_unused]] size_t place = 0;
     (take_back<Arguments>(call, given[place++], arguments), ...);
-    if constexpr (std::same_as<Answer, bool>) return answer.is_none() || bool(nb::bool_(answer));
+    constexpr bool visits = (Is<std::remove_cvref_t<Arguments>, Hit> || ...);
+    if constexpr (std::same_as<Answer, bool>) return (visits && answer.is_none()) || bool(nb::bool_(answer));
     if constexpr (std::is_class_v<Answer>) return pull<Answer>(call, answer);
   } catch (const Mismatch& mismatch) {
     mismatch.raise_in("a callback's answer");
@@ -144,7 +150,9 @@ T pull_items(Call& call, nb::handle given) {
     if (const nb::bytes bytes = nb::borrow<nb::bytes>(given); PyBytes_Check(given.ptr()))
       return T(bytes.c_str(), bytes.c_str() + bytes.size());
   }
-  const nb::tuple items = to_items(given);
+  // A NumPy grid of numbers is taken row by row.
+  const bool is_grid = std::is_arithmetic_v<typename T::value_type> && nb::hasattr(given, "ravel");
+  const nb::tuple items = to_items(is_grid ? given.attr("ravel")().attr("tolist")() : nb::borrow(given));
   T all{};
   if constexpr (IsArray<T>) {
     if (items.size() != all.size()) throw Mismatch{"", "must have " + std::to_string(all.size()) + " items"};

@@ -10,7 +10,7 @@ from tumble.errors import BadValueError
 
 def layouts(dimensions: int) -> dict[str, Any]:
     position, vector = ("f8", (dimensions,)), ("f4", (dimensions,))
-    pair = {"phase": "u1", "a": "u8", "b": "u8", "body_a": "u8", "body_b": "u8"}
+    pair = {"phase": "U5", "a": "u8", "b": "u8", "body_a": "u8", "body_b": "u8"}
     rows: dict[str, dict[str, Any]] = {
         "pose": {"body": "u8", "user_data": "u8", "position": position, "rotation": ("f4", (2 * dimensions - 2,))},
         "velocity": {"body": "u8", "velocity": vector, "angular_velocity": vector if dimensions == 3 else "f4"},

@@ -21,6 +21,10 @@ def load_shape(snapshot: Any) -> Any:
     return snapshot.shapes()[0]
 
 
+def load_nothing() -> None:
+    return None
+
+
 def load_handle(world: Any, kind: str, identity: int) -> Any:
     return getattr(world, kind)(identity)
 
@@ -32,6 +36,36 @@ def reduce_handle(handle: Any) -> tuple[Any, ...]:
     return load_handle, (handle._world, type(handle).__name__.lower(), handle.id)
 
 
+def load_ragdoll(options: Any, top: Any) -> Any:
+    return top._world.find_ragdoll(options, top)
+
+
+def reduce_ragdoll(ragdoll: Any) -> tuple[Any, ...]:
+    if not hasattr(ragdoll, "_options"):
+        raise TypeError("a scene's ragdoll cannot be pickled, since its skeleton is in the scene's file")
+    return load_ragdoll, (ragdoll._options, ragdoll.bodies[0])
+
+
+def note_skeletons(space: ModuleType) -> None:
+    """A ragdoll is found again by the options that made it."""
+    add, find = space.World.add_ragdoll, space.World.find_ragdoll
+
+    def noted(ragdoll: Any, options: Any) -> Any:
+        if ragdoll is not None:
+            ragdoll._options = options
+        return ragdoll
+
+    def add_ragdoll(world: Any, options: Any = None, **fields: Any) -> Any:
+        options = space._ragdoll_options(options, **fields)
+        return noted(add(world, options), options)
+
+    def find_ragdoll(world: Any, options: Any, top: Any = None) -> Any:
+        options = space._ragdoll_options(options)
+        return noted(find(world, options, top), options)
+
+    space.World.add_ragdoll, space.World.find_ragdoll = add_ragdoll, find_ragdoll
+
+
 def complete(space: ModuleType) -> None:
     def reduce_world(world: Any) -> tuple[Any, ...]:
         base = space.World if isinstance(world, space.World) else space.CollisionWorld
@@ -39,13 +73,16 @@ def complete(space: ModuleType) -> None:
         return load_world, (type(world), base, options, base.snapshot(world)), getattr(world, "__dict__", None)
 
     def reduce_shape(shape: Any) -> tuple[Any, ...]:
-        with space.CollisionWorld() as world:
+        with space.CollisionWorld(pixels_per_meter=1 if shape.y_down else None) as world:
             world.add_body(type="static").add_collider(shape)
             return load_shape, (world.snapshot(),)
 
     space.Snapshot.__reduce__ = lambda self: (load_snapshot, (space.__name__, self.to_bytes()))
     space.Shape.__reduce__ = reduce_shape
     space.Shape.__deepcopy__ = lambda self, memo: self
+    space.Ragdoll.__reduce__ = reduce_ragdoll
+    note_skeletons(space)
+    space.Listener.__reduce__ = lambda self: (load_nothing, ())
     space.BasicWorld.__reduce__ = reduce_world
     for name in ("Body", "Collider", "Joint", "Character", "Vehicle", "Force"):
         getattr(space, name).__reduce__ = reduce_handle

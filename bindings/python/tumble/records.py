@@ -11,7 +11,7 @@ Same = TypeVar("Same", bound="Record")
 
 
 class Record:
-    """A dataclass that can be unpacked. A dict of its fields, or a tuple of the first ones, can be given in its place."""
+    """A dataclass that can be unpacked. A dict of its fields, or a tuple of the first ones, can stand for it."""
 
     __slots__: tuple[str, ...] = ()
 
@@ -45,7 +45,9 @@ def add_record(module: ModuleType, name: str, doc: str, names: list[str], defaul
 
 def add_enum(module: ModuleType, name: str, doc: str, values: list[str]) -> type:
     make: Any = Enum
-    return add(module, make(name, {value.upper(): value for value in values}, type=str), doc)
+    made = make(name, {value.upper(): value for value in values}, type=str)
+    made.__str__ = str.__str__  # NumPy compares by it.
+    return add(module, made, doc)
 
 
 def scope_in(module: ModuleType, name: str) -> type:

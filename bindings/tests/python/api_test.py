@@ -79,7 +79,7 @@ def test_no_call_crashes_on_wrong_arguments(tb, v, pile, tmp_path, monkeypatch):
         world = pile(3)
         body = world.bodies[1]
         things = [body.colliders[0], world.add_joint(b=body), world.add_character(), world.add_force(),
-                  world.add_vehicle(chassis=world.bodies[2]), body, world, tb.CollisionWorld(), tb.Shape.box(v(1, 1, 1)),
+                  world.add_vehicle(chassis=world.bodies[2]), body, world, tb.CollisionWorld(), tb.Shape.ball(1),
                   world.snapshot(), tb.Pose(), tb.Terrain, tb.World.__new__(tb.World)]
         values = [None, 0, -1, 2.5, math.inf, "x", v(1, 2, 3), (), {}, [v(), v(1)], print, *things]
         for thing in things:
@@ -129,10 +129,11 @@ def test_arrays_agree_with_single_calls(tb, v, pile):
     poses, speeds = world.poses(), world.velocities(world.bodies[::-1])[::-1]
     for body, pose, speed in zip(world.bodies, poses, speeds, strict=True):
         assert (pose["body"], pose["user_data"], speed["body"]) == (body.id, body.user_data, body.id)
-        assert (*pose["position"], *pose["rotation"], *speed["velocity"]) == (*body.position, *body.rotation, *body.velocity)
+        assert (*pose["position"], *pose["rotation"]) == (*body.position, *body.rotation)
+        assert tuple(speed["velocity"]) == body.velocity
     assert len(world.moved_poses()) == 50 and len(world.poses([])) == len(world.sensor_events()) == 0
     events = world.events().contacts
-    assert len(events) >= 20
+    assert len(events) >= 20 and sum(world.contact_events()["phase"] == tb.Phase.BEGIN) == 20
     for row, event in zip(world.contact_events(), events, strict=True):
         assert (row["body_b"], row["impulse"], *row["normal"]) == (event.body_b.id, event.impulse, *event.normal)
 
@@ -172,3 +173,32 @@ def test_a_pickle_plays_on_with_the_same_bits(tb, v, pile, options):
     assert other["pose"] == game["pose"] and other["start"].first_difference(game["start"]) is None
     assert [shape.content_hash() for shape in other["shapes"]] == [shape.content_hash() for shape in shapes]
     assert len(pickle.loads(pickle.dumps(pile(2, tb.CollisionWorld))).bodies) == 3
+
+
+def test_a_pickle_keeps_ragdolls_and_the_solid_side_of_the_ground(tb, v):
+    world = tb.World(pixels_per_meter=10)
+    ground = world.add_body(type="static").add_collider(tb.Shape.plane()).shape
+    bones = ({"parent": i - 1, "position": v(0, -5)} for i in range(3))
+    doll = world.add_ragdoll(name="doll", bones=bones)
+    other, copy, shape, listener = pickle.loads(pickle.dumps((world, doll, ground, world.after_step(print))))
+    assert copy.pose() == doll.pose() and copy.bodies == other.bodies[1:] and shape.y_down and listener is None
+
+
+def test_none_refuses_a_collider_and_lets_a_visit_go_on(v, pile):
+    world, ray, hits = pile(), (v(0, 9), v(0, -1)), []
+    world.cast_ray_each(ray, hits.append)
+    assert len(hits) == 2 and world.cast_ray(ray, predicate={}.get) is None
+
+
+def test_one_keyword_places_a_joint_anew(tb, v, pile):
+    world = pile()
+    joint = world.add_joint(b=world.bodies[1], limits=(-1, 1))
+    joint.set_options(anchor=v(2, 1))
+    assert joint.pose_a.position == v(2, 1) and joint.limits.upper == 1
+
+
+def test_numpy_grids_are_taken_row_by_row(tb, dimensions):
+    heights = np.arange(12.0).reshape(3, 4)
+    assert tb.Shape.heightfield(heights, columns=4 * (dimensions == 3)).heights == list(range(12))
+    grid = tb.Terrain.grid(heights > 9, columns=4, rows=3)
+    assert tb.Terrain.cells(grid, {"y": 2, "columns": 4}) == bytes([0, 0, 1, 1])

@@ -1,5 +1,8 @@
 """Exceptions, collections and other threads in the middle of a step."""
 import gc
+import signal
+import subprocess
+import sys
 import threading
 import weakref
 
@@ -95,3 +98,22 @@ def test_many_worlds_step_as_each_would_alone(tb, pile, threads):
     assert [world.step_count for world in together] == [42] * 3 + [41] + [42] * 8
     with pytest.raises(tb.BadValueError, match="twice"):
         tb.step_worlds(together[:1] * 2)
+
+
+def test_ctrl_c_ends_many_steps(tb, pile):
+    worlds = [pile(5, sleep=False) for _ in range(3)]
+    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        tb.step_worlds(worlds, 2 ** 31 - 1, 2)
+
+
+@pytest.mark.parametrize("listener", ["pass", "world.after_step(lambda: sum(i for i in range(10 ** 5)))"])
+def test_a_program_ends_well_while_a_daemon_thread_steps(tb, listener):
+    program = f"""if True:
+        import threading, time, {tb.__name__} as tb
+        world = tb.World()
+        {listener}
+        threading.Thread(target=lambda: any(world.step() for _ in iter(int, 1)), daemon=True).start()
+        time.sleep(0.05)"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, b"")

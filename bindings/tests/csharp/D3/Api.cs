@@ -42,9 +42,11 @@ static class Api
         That(Throws<TumbleException>(removed.Wake).Error == TumbleError.StaleHandle);
         That(Throws<TumbleException>(default(Body).Wake).Error == TumbleError.NullHandle);
         Shape shape = kept.Colliders()[0].Shape;
-        That(shape.Equals(kept.Colliders()[0].Shape));
+        HashSet<Shape> known = [shape, kept.Colliders()[0].Shape];
+        That(known.Count == 1 && shape == kept.Colliders()[0].Shape && shape != Shape.Ball(0.5f));
         shape.Dispose();
         shape.Dispose();
+        That(known.Remove(shape));
         Throws<ObjectDisposedException>(() => kept.AddCollider(shape));
         That(kept.Colliders()[0].Shape.Radius == 0.5f);
         world.Dispose();
@@ -153,7 +155,7 @@ static class Api
         world.ContactStay += _ => heard++;
         var filter = new QueryFilter { Predicate = collider => !collider.Sensor };
         var hits = new Hit[4];
-        Snapshot start = world.Snapshot(), latest = world.Snapshot();
+        Snapshot start = world.Snapshot(), latest = new();
         long allocated = 0;
         for (int round = 0; round < 2; round++)
         {
