@@ -70,7 +70,7 @@ endif()
 if(TUMBLE_BUILD_PYTHON)
   execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
     OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
-  find_package(nanobind 2.4 CONFIG REQUIRED)
+  find_package(nanobind 2.12 CONFIG REQUIRED)
   file(GLOB runtime CONFIGURE_DEPENDS python/native/*.cpp)
   nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS ${python_sources} ${runtime})
   tumble_binding_defaults(_native python "PyInit_*")

@@ -13,7 +13,7 @@ need_python_tools() {
   announce "Installing Python's packages in $python_home"
   local verb=create
   [[ ! -x $python ]] || verb=install
-  micromamba "$verb" -y -q -p "$python_home" -c conda-forge python=3.12 nanobind=2 scikit-build-core pip numpy pytest mypy \
+  micromamba "$verb" -y -q -p "$python_home" -c conda-forge python=3.12 nanobind=2.12 scikit-build-core pip numpy pytest mypy \
     pygame >/dev/null
 }
 

@@ -24,7 +24,7 @@ T& held(Call& call, const char* name, nb::handle given) try {
 template <class T>
 T options(Call& call, const char* name, nb::handle given, const nb::kwargs& keywords, T start) try {
   if (!given.is_none()) start = argument<T>(call, name, given);
-  if (keywords.size() > 0) update(call, keywords, start);
+  if (!keywords.empty()) update(call, keywords, start);
   return start;
 } catch (const Mismatch& mismatch) {
   mismatch.raise_in("");
