@@ -79,6 +79,7 @@ def test_another_thread_runs_during_a_step_and_is_kept_out(tb, pile):
             except tb.BusyError as error:
                 refusals.append(error)
         other.step()
+        stepper.join(0.001)
     assert refusals and world.step_count == 1
 
 
@@ -102,16 +103,21 @@ def test_many_worlds_step_as_each_would_alone(tb, pile, threads):
 
 def test_ctrl_c_ends_many_steps(tb, pile):
     worlds = [pile(5, sleep=False) for _ in range(3)]
-    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+    # A job in the background starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
-        tb.step_worlds(worlds, 2 ** 31 - 1, 2)
+        threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+        tb.step_worlds(worlds, 10 ** 7, 2)
+    assert all(world.step_count < 10 ** 7 for world in worlds)
 
 
 @pytest.mark.parametrize("listener", ["pass", "world.after_step(lambda: sum(i for i in range(10 ** 5)))"])
 def test_a_program_ends_well_while_a_daemon_thread_steps(tb, listener):
     program = f"""if True:
         import threading, time, {tb.__name__} as tb
-        world = tb.World()
+        world = tb.World(sleep=False)
+        for _ in range(5000):  # Steps of no length would take the lock back before another thread could.
+            world.add_body()
         {listener}
         threading.Thread(target=lambda: any(world.step() for _ in iter(int, 1)), daemon=True).start()
         time.sleep(0.05)"""

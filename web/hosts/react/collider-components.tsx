@@ -62,7 +62,7 @@ function colliderOf<Args extends readonly unknown[]>(
       if (!object.current || !kept.body) return;
       const [position, rotation, scale] = placeIn(mount?.current.object, object.current);
       if (!kept.made || !isSame(kept.from, [args, scale])) {
-        const [shape, offset = zero] = make(args as Args);
+        const [shape, offset = zero] = make(args);
         kept.made = [scale.equals(new Vector3(1, 1, 1)) ? shape : shape.scaled(scale), times(offset, scale)];
         kept.from = [args, scale];
       }

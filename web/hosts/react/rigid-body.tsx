@@ -26,7 +26,10 @@ export function useEffectRef<T>(ref: Ref<T> | undefined, find: () => T, owner: u
     const value = latest.current();
     const set = (next: T | null): unknown => (typeof ref === "function" ? ref(next) : (ref.current = next));
     const undo = set(value);
-    return () => void (typeof undo === "function" ? (undo as () => void)() : set(null));
+    return () => {
+      if (typeof undo === "function") (undo as () => void)();
+      else set(null);
+    };
   }, [ref, latest, owner]);
 }
 

@@ -107,11 +107,9 @@ check("a listener makes a one-way platform, a belt and a spring", 2.5, () => {
     (_: unknown, __: unknown, contact: cc.IPhysics2DContact) => (contact.disabled = jumper.body.linearVelocity.y > 0),
   );
   const parcel = box(200, 16, { enabledContactListener: true });
-  parcel.collider.on(
-    PRE_SOLVE,
-    (_: unknown, other: cc.Collider2D, contact: cc.IPhysics2DContact) =>
-      void (other === platform && contact.setTangentSpeed(1)),
-  );
+  parcel.collider.on(PRE_SOLVE, (_: unknown, other: cc.Collider2D, contact: cc.IPhysics2DContact) => {
+    if (other === platform) contact.setTangentSpeed(1);
+  });
   const thrown = box(600, 50, { enabledContactListener: true });
   thrown.collider.once(BEGIN_CONTACT, () => Object.assign(thrown.body, { gravityScale: 0, linearVelocity: v(0, 2) }));
   run(3);
