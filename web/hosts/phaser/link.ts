@@ -111,14 +111,23 @@ export class Link {
       rotation.lead(object.rotation);
       return;
     }
-    const { position, velocity, angle, angularVelocity } = body;
-    const seconds = this.world.options().timeStep;
+    const { position, angle } = body;
     body.pose = {
-      position: {
-        x: x.place(object.x, position.x, velocity.x * seconds),
-        y: y.place(object.y, position.y, velocity.y * seconds),
-      },
-      rotation: rotation.place(object.rotation, angle, angularVelocity * seconds),
+      position: { x: x.place(object.x, position.x), y: y.place(object.y, position.y) },
+      rotation: rotation.place(object.rotation, angle),
+    };
+  }
+
+  /** Once a frame, when the game has settled its velocity too. */
+  regainLead(): void {
+    const { body, world } = this;
+    const [x, y, rotation] = this.tracks;
+    if ((x.ahead === 0 && y.ahead === 0 && rotation.ahead === 0) || !body.valid) return;
+    const { position, velocity, angle, angularVelocity } = body;
+    const seconds = world.paused ? 0 : world.options().timeStep;
+    body.pose = {
+      position: { x: x.regain(position.x, velocity.x * seconds), y: y.regain(position.y, velocity.y * seconds) },
+      rotation: rotation.regain(angle, angularVelocity * seconds),
     };
   }
 

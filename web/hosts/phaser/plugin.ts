@@ -83,6 +83,7 @@ export class TumblePlugin {
     const { world, links, clock } = run;
     for (const link of links) {
       link.pull();
+      link.regainLead();
       if (link.led) clock.led.push(link);
     }
     if (clock.led.length > 0) {

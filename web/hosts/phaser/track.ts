@@ -6,6 +6,8 @@ export class Track {
   start: number;
   /** The body follows the object, and not the other way round. */
   led = false;
+  /** How far the body was past the object before a teleport in this frame. */
+  ahead = 0;
   /** The speed that it last gave the body. */
   private given = 0;
   private arrived = false;
@@ -23,12 +25,18 @@ export class Track {
     return !(Math.abs(value - this.shown) < 1e-9);
   }
 
-  /** Where a teleport puts the body. It stays ahead of the object, which is drawn up to a step's `travel` behind. */
-  place(value: number, own: number, travel: number): number {
+  /** Where a teleport puts the body. */
+  place(value: number, own: number): number {
     if (!this.differs(value)) return own;
-    const ahead = Phaser.Math.Clamp(this.gap(this.shown, own), Math.min(travel, 0), Math.max(travel, 0));
-    this.shown = this.start = value;
-    return value + ahead;
+    this.ahead += this.gap(this.shown, own);
+    return (this.shown = this.start = value);
+  }
+
+  /** An object is drawn up to a step's `travel` behind its body, and a teleport must not cost the body that lead. */
+  regain(own: number, travel: number): number {
+    const ahead = Math.abs(this.gap(this.shown, own)) < 1e-5 ? this.ahead : 0;
+    this.ahead = 0;
+    return own + Phaser.Math.Clamp(ahead, Math.min(travel, 0), Math.max(travel, 0));
   }
 
   lead(value: number): void {

@@ -242,6 +242,19 @@ check(
 );
 
 check(
+  "an object that is put back and stopped stays just where it was put",
+  1e-6,
+  () => {
+    const hero = add().sprite(100, 100, "crate", 0, { gravityScale: 0, velocity: { x: 300, y: 200 } });
+    run(0.5);
+    hero.setPosition(100, 100).tumble.velocity = { x: 0, y: 0 };
+    run(0.1);
+    return [hero.x, hero.y];
+  },
+  [100, 100],
+);
+
+check(
   "a shape follows its object's origin and size, and a container that takes the object later throws",
   0.3,
   () => {
