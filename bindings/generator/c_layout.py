@@ -44,6 +44,11 @@ def c_function(function: Function) -> str:
     return f"{prefix(function.dim)}{owner}{function.name}{function.suffix}"
 
 
+def c_stem(one: Type) -> str:
+    """What starts the names of its own calls, such as `_release`."""
+    return prefix(one.dim) + snake(bare_name(one))
+
+
 def c_default(one: Type) -> str:
     return f"{prefix(one.dim)}default_{snake(one.name)}"
 

@@ -3,7 +3,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator
 
-from c_layout import Layout, bare_name, by_pointer, c_default, c_function, c_type, is_scalar, prefix
+from c_layout import Layout, by_pointer, c_default, c_function, c_stem, c_type, is_scalar
 from model import UNITS, Function, Member, Model, Type, Unbound, snake
 
 HEADERS = {0: "common", 2: "2d", 3: "3d"}
@@ -90,7 +90,7 @@ class CWriter:
         for one in self.types:
             if one.dim != unit:
                 continue
-            name, stem = c_type(one), prefix(unit) + snake(bare_name(one))
+            name, stem = c_type(one), c_stem(one)
             if one.kind == "struct" and one in self.model.inputs:
                 yield f"The defaults of {name}.", f"{name} {c_default(one)}(void)", \
                     f"return defaults<{name}, {self.model.cpp(one)}>(__func__);"

@@ -4,7 +4,7 @@ import textwrap
 from html import escape
 
 import choices
-from c_layout import Layout, by_pointer, c_default, c_function, c_type
+from c_layout import Layout, by_pointer, c_default, c_function, c_stem, c_type
 from emit_interop import NAMESPACES, Interop, is_alike, lent, public
 from model import UNITS, Function, Member, Model, Type, pascal
 
@@ -166,7 +166,7 @@ class CSharpWriter:
 
     @staticmethod
     def owned_members(one: Type) -> list[str]:
-        stem = c_default(one).replace("default_", "")
+        stem = c_stem(one)
         # A shape keeps its identity once it is disposed of, so that it can still be taken out of a set.
         equality = ["private readonly ulong identity;",
                     "/// <inheritdoc/>\npublic override bool Equals(object? other) => this == other as Shape;",
@@ -204,7 +204,7 @@ class CSharpWriter:
             head, members = f"sealed unsafe partial class {one.name} : Owned", self.owned_members(one) + members
         elif one.name == "BasicWorld":
             head = "abstract unsafe partial class BasicWorld : WorldBase<Listener>"
-            members += [f"private protected override void Destroy() => Native.tb{one.dim}_world_destroy(key);",
+            members += [f"private protected override void Destroy() => Native.{c_stem(one)}_destroy(key);",
                         "private protected override void Remove(Listener listener) => listener.Remove();"]
         else:
             head = f"sealed unsafe partial class {one.name} : BasicWorld"

@@ -5,7 +5,7 @@ All of it is blittable, so the run time generates no marshalling code.
 import textwrap
 
 import choices
-from c_layout import Layout, bare_name, by_pointer, c_default, c_function, c_type, is_scalar
+from c_layout import Layout, bare_name, by_pointer, c_default, c_function, c_stem, c_type, is_scalar
 from model import Function, Member, Model, Type, pascal
 
 NAMESPACES = {0: "Tumble", 2: "Tumble.D2", 3: "Tumble.D3"}
@@ -182,7 +182,7 @@ class Interop:
     def source(self) -> str:
         externs = [self.extern(one) for one in self.model.functions if one.key not in choices.ONLY_IN_C]
         for one in self.model.types:
-            stem = c_default(one).replace("default_", "")
+            stem = c_stem(one)
             if one.kind == "struct" and one in self.model.inputs:
                 externs.append(f"{native(one)} {c_default(one)}()")
             elif one.kind == "owned":
