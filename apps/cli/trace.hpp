@@ -37,6 +37,8 @@ class Trace {
     Id b;
   };
 
+  template <int D>
+  void write_soft_bodies(const nd::World<D>& world);
   void write_events();
   [[nodiscard]] Result<> state() const;
 

@@ -68,6 +68,9 @@ void write_lists(Writer& to) {
   write_list<D>(to, "engine", fields::engine_fields, EngineOptions{});
   write_list<D>(to, "controls", fields::controls_fields, VehicleControls{});
   write_list<D>(to, "wheel", fields::wheel_fields, nd::WheelOptions<D>{});
+  write_list<D>(to, "soft_body", fields::soft_body_fields, nd::SoftBodyOptions<D>{});
+  write_list<D>(to, "soft_size", fields::soft_size_fields, nd::SoftBodyOptions<D>{});
+  write_list<D>(to, "soft_material", fields::soft_material_fields, SoftMaterial{});
   write_list<D>(to, "material", fields::material_fields, Material{});
   write_list<D>(to, "material_pair", fields::material_pair_fields, nd::MaterialPair<D>{});
   to.end_object();
@@ -90,6 +93,7 @@ int main() {  // NOLINT(bugprone-exception-escape)
   write_words(to, "body_types", body_types);
   write_words(to, "combine_rules", combine_rules);
   write_words(to, "joint_types", joint_types);
+  write_words(to, "soft_types", soft_types);
   write_words(to, "vehicle_types", vehicle_types);
   write_lists<2>(to);
   write_lists<3>(to);

@@ -101,7 +101,9 @@ void Simulation<D>::measure() {
 template <int D>
 void Simulation<D>::remember() {
   const Stats stats = world().stats();
-  const size_t weight = 1 + stats.bodies + stats.pairs, capacity = std::clamp<size_t>(500'000 / weight, 4, 3600);
+  size_t weight = 1 + stats.bodies + stats.pairs;
+  for (const nd::SoftBody<D>& soft : soft_bodies(world())) weight += size_t(soft.point_count()) / 2;
+  const size_t capacity = std::clamp<size_t>(500'000 / weight, 4, 3600);
   if (!history_.empty()) history_.resize(moment_ + 1);
   while (history_.size() >= capacity) history_.pop_front();
   history_.push_back(world().snapshot());
@@ -119,11 +121,13 @@ void Simulation<D>::go_to(size_t moment) {
   for (const nd::Joint<D>& joint : world().joints()) {
     if (joint.name() == grip_name) joint.remove();
   }
+  if (const nd::Body<D> hand = world().find_body(grip_name)) hand.remove();
 }
 
 template <int D>
 void Simulation<D>::save(const std::string& path) {
-  // A drag goes on, but is no part of the scene.
+  // A drag is no part of the scene. That of a rigid body goes on.
+  if (hand_) hand_.remove();
   const std::optional<nd::JointOptions<D>> grip = grip_ ? std::optional(grip_.options()) : std::nullopt;
   if (grip) grip_.remove();
   const Result<> saved = io::save_scene<D>(world(), path, {stage_.scene});

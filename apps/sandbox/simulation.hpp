@@ -68,6 +68,7 @@ class Simulation {
   void measure();
   [[nodiscard]] nd::Position<D> under_pointer(const Position3& like) const;
   void grab();
+  void grab_soft(const nd::SoftBody<D>& soft, const nd::Position<D>& at);
   void shoot();
   void spawn();
   void finish_outline();
@@ -79,12 +80,14 @@ class Simulation {
   uint64_t next_to_remember_ = 0;
   Spot pointer_;
   nd::Joint<D> grip_;
+  /// What pins a soft body while it is dragged. A tear takes the pin along to its part.
+  nd::Body<D> hand_;
   std::vector<nd::Position<D>> outline_;
   nd::Position<D> aimed_from_{};
   bool aiming_ = false;
 };
 
-/// The name of the joint that drags a body.
+/// The name of the joint that drags a body, and of the body that drags a soft one.
 inline constexpr const char* grip_name = "sandbox grip";
 
 using AnySimulation = std::variant<std::unique_ptr<Simulation<2>>, std::unique_ptr<Simulation<3>>>;

@@ -1,4 +1,6 @@
 // What the mouse does to a scene. Sizes and speeds follow the view, so the tools suit any scale.
+#include <algorithm>
+
 #include "simulation.hpp"
 
 namespace tumble::sandbox {
@@ -78,6 +80,7 @@ void Simulation<D>::press() {
 template <int D>
 void Simulation<D>::release() {
   if (grip_) grip_.remove();
+  if (hand_) hand_.remove();
   if (std::exchange(aiming_, false)) shoot();
   if (outline_.size() > 2) finish_outline();
   outline_.clear();
@@ -96,12 +99,29 @@ void Simulation<D>::grab() {
     at = hit->point;
   }
   if (!selected || selected.type() != BodyType::Dynamic) return;
+  const nd::SoftBody<D> soft = soft_body_of(selected);
+  if (soft) grab_soft(soft, at);
+  const nd::Body<D> held = soft ? hand_ : selected;
   grip_ = world().add_joint({.name = grip_name,
                              .type = JointType::Target,
-                             .b = selected,
+                             .b = held,
                              .anchor = at,
                              .spring = JointSpring{.hertz = 5, .damping_ratio = 0.9f},
-                             .max_force = selected.mass() * (100 * length(world().gravity()) + 100 * camera.reach)});
+                             .max_force = held.mass() * (100 * length(world().gravity()) + 100 * camera.reach)});
+}
+
+// A joint cannot hold a soft body, so it pulls a heavier one to which a few points are pinned.
+template <int D>
+void Simulation<D>::grab_soft(const nd::SoftBody<D>& soft, const nd::Position<D>& at) {
+  hand_ = world().add_body(
+      {.name = grip_name, .position = at, .mass = 4 * selected.mass(), .gravity_scale = 0, .angular_factor = {}});
+  const std::vector<nd::Position<D>> points = soft.points();
+  const std::vector<nd::SoftPin<D>> pins = soft.pins();
+  const float reach = length(points[size_t(soft.nearest_point(at))] - at) + camera.reach / 50;
+  for (int point = 0; point < int(points.size()); ++point) {
+    if (length(points[size_t(point)] - at) <= reach && std::ranges::count(pins, point, &nd::SoftPin<D>::point) == 0)
+      soft.pin({point, hand_});
+  }
 }
 
 template <int D>

@@ -1,42 +1,21 @@
 // Jolt behind the load benchmark, at its default settings, with capacities just large enough.
-#include <Jolt/Jolt.h>
+#include "../jolt_world.hpp"
 // Jolt.h must come first.
-#include <Jolt/Core/Factory.h>
-#include <Jolt/Core/JobSystemSingleThreaded.h>
-#include <Jolt/Core/TempAllocator.h>
-#include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Character/CharacterVirtual.h>
-#include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
-#include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
-#include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
-#include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
-#include <Jolt/Physics/PhysicsSystem.h>
-#include <Jolt/RegisterTypes.h>
 
 #include <deque>
-#include <optional>
 
 #include "engine.hpp"
 
 namespace tumble::bench {
 namespace {
 
-class Jolt final : public LoadedEngine {
+class Jolt final : public LoadedEngine, JoltWorld {
  public:
-  explicit Jolt(const EngineOptions& options) : scratch_(size_t(options.most_bodies) * 4096 + (1 << 20)) {
-    pairs_.EnableCollision(1, 0);
-    pairs_.EnableCollision(1, 1);
-    for (const uint8_t layer : {0, 1}) trees_.MapObjectToBroadPhaseLayer(layer, JPH::BroadPhaseLayer(layer));
-    tree_filter_.emplace(trees_, 2, pairs_, 2);
-    const auto most = uint32_t(options.most_bodies);
-    system_.Init(most, 0, 3 * most, 3 * most, trees_, *tree_filter_, pairs_);
-    JPH::PhysicsSettings settings;
-    settings.mAllowSleeping = options.sleep;
-    system_.SetPhysicsSettings(settings);
-  }
+  explicit Jolt(const EngineOptions& options) : JoltWorld(uint32_t(options.most_bodies), options.sleep) {}
 
   void add_box(const Vec& position, const Vec& size, bool dynamic) override {
     const JPH::Shape* shape =
@@ -60,11 +39,7 @@ class Jolt final : public LoadedEngine {
   }
   bool add_walkers(const std::vector<Vec>& places, const std::vector<float>& heights, int columns,
                    float spacing) override {
-    const JPH::HeightFieldShapeSettings ground(heights.data(), JPH::Vec3::sZero(), {spacing, 1, spacing},
-                                               uint32_t(columns));
-    bodies().CreateAndAddBody(
-        {ground.Create().Get(), JPH::Vec3::sZero(), JPH::Quat::sIdentity(), JPH::EMotionType::Static, 0},
-        JPH::EActivation::DontActivate);
+    add_heights(heights, columns, spacing);
     JPH::CharacterVirtualSettings settings;
     settings.mShape = new JPH::CapsuleShape(0.6f, 0.3f);
     for (const Vec& at : places)
@@ -87,18 +62,10 @@ class Jolt final : public LoadedEngine {
       walker->ExtendedUpdate(1.0f / 60, system_.GetGravity(), {}, system_.GetDefaultBroadPhaseLayerFilter(1),
                              system_.GetDefaultLayerFilter(1), {}, {}, scratch_);
     }
-    system_.Update(1.0f / 60, 1, &scratch_, &jobs_);
+    update();
   }
 
  private:
-  JPH::BodyInterface& bodies() { return system_.GetBodyInterfaceNoLock(); }
-
-  JPH::ObjectLayerPairFilterTable pairs_{2};
-  JPH::BroadPhaseLayerInterfaceTable trees_{2, 2};
-  std::optional<JPH::ObjectVsBroadPhaseLayerFilterTable> tree_filter_;
-  JPH::TempAllocatorImpl scratch_;
-  JPH::JobSystemSingleThreaded jobs_{JPH::cMaxPhysicsJobs};
-  JPH::PhysicsSystem system_;
   JPH::RefConst<JPH::Shape> cube_ = new JPH::BoxShape(JPH::Vec3::sReplicate(0.5f));
   std::deque<JPH::BodyID> bodies_;
   std::vector<JPH::Ref<JPH::CharacterVirtual>> walkers_;
@@ -107,11 +74,7 @@ class Jolt final : public LoadedEngine {
 }  // namespace
 
 std::unique_ptr<LoadedEngine> load_jolt(const EngineOptions& options) {
-  if (JPH::Factory::sInstance == nullptr) {
-    JPH::RegisterDefaultAllocator();
-    JPH::Factory::sInstance = new JPH::Factory;
-    JPH::RegisterTypes();
-  }
+  JoltWorld::start();
   return std::make_unique<Jolt>(options);
 }
 

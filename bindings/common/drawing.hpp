@@ -20,7 +20,7 @@ struct DrawCalls {
   std::function<void(const nd::Position<D>&, const nd::Position<D>&, Color)> arrow;
   /// The solid below y = 0 of a pose, given how far it reaches.
   std::function<void(const nd::Pose<D>&, float, Color)> plane;
-  /// Any shape. Without this it is tessellated and given to the others.
+  /// Any rigid shape. Without this it is tessellated and given to the others.
   std::function<void(const nd::Shape<D>&, const nd::Pose<D>&, Color)> shape;
 };
 
@@ -55,7 +55,8 @@ class ForwardingDrawer final : public nd::Drawer<D> {
     calls_.plane ? calls_.plane(pose, reach, color) : Base::plane(pose, reach, color);
   }
   void shape(const nd::Shape<D>& shape, const Pose& pose, Color color) override {
-    calls_.shape ? calls_.shape(shape, pose, color) : Base::shape(shape, pose, color);
+    // A soft body has a new one in each step, which a collector would free too late.
+    calls_.shape&& shape.type() != ShapeType::Soft ? calls_.shape(shape, pose, color) : Base::shape(shape, pose, color);
   }
 
  private:

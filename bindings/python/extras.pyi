@@ -38,6 +38,9 @@ def sensor_events(self) -> NDArray[np.void]:
 # World
 def moved_poses(self, interpolated: bool = False) -> NDArray[np.void]:
     """`poses` of `moved_bodies`."""
+# SoftBody
+def mesh(self, origin: _VecLike | None = None) -> NDArray[np.void]:
+    """A row for each of `vertices`: its `position` and its `normal`."""
 # dimension
 def step_worlds(worlds: Iterable[World], steps: int = 1, threads: int | None = None) -> None:
     """Runs so many steps of each world, on all cores unless told otherwise. The results are those of `step`."""

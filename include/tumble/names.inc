@@ -48,6 +48,10 @@ using Ragdoll = nd::Ragdoll<dimensions>;
 using RagdollOptions = nd::RagdollOptions<dimensions>;
 using RagdollTarget = nd::RagdollTarget<dimensions>;
 
+using SoftBody = nd::SoftBody<dimensions>;
+using SoftBodyOptions = nd::SoftBodyOptions<dimensions>;
+using SoftPin = nd::SoftPin<dimensions>;
+
 using GridOptions = nd::GridOptions<dimensions>;
 using Terrain = nd::Terrain<dimensions>;
 using TerrainChange = nd::TerrainChange<dimensions>;

@@ -37,6 +37,7 @@ enum class ShapeType : uint8_t {
   Compound,     ///< `Shape::compound` or `Shape::decomposed`.
   Grid,         ///< `Terrain::grid`.
   Outlines,     ///< 2D: `Terrain::outlines`.
+  Soft,         ///< The surface of a soft body at one moment. It serves queries, but no other collider.
 };
 
 /// Items lent to one call: a braced list, a vector, an array or a span.
@@ -209,13 +210,13 @@ class Shape {
   /// The full extents of a box.
   [[nodiscard]] Vec<D> size() const;
   /// The ends of a segment or capsule, the corners of a box or hull before rounding (counter-clockwise in 2D), the
-  /// outline of a polygon, or the vertices of a chain, mesh or heightfield.
+  /// outline of a polygon, or the vertices of a chain, mesh, heightfield or soft shape.
   [[nodiscard]] std::vector<Vec<D>> points() const;
   /// The holes of a polygon.
   [[nodiscard]] std::vector<std::vector<Vec<D>>> holes() const;
   /// The lines between `points()`, each once, as pairs of indices.
   [[nodiscard]] std::vector<std::array<uint32_t, 2>> edges() const;
-  /// The surface of a box, hull, mesh or heightfield in 3D, or the inside of a box or hull in 2D, over `points()`.
+  /// Over `points()`: the surface of a box, hull, mesh, heightfield or soft shape in 3D, or else its inside.
   [[nodiscard]] std::vector<Triangle> triangles() const;
   /// The parts of a compound, a polygon or terrain.
   [[nodiscard]] std::vector<ShapePart<D>> parts() const;

@@ -22,5 +22,6 @@
 #include "tumble/shape.hpp"
 #include "tumble/shape_query.hpp"
 #include "tumble/snapshot.hpp"
+#include "tumble/soft.hpp"
 #include "tumble/vehicle.hpp"
 #include "tumble/world.hpp"

@@ -7,10 +7,12 @@ namespace tumble::core {
 
 class DisjointSets {
  public:
-  explicit DisjointSets(size_t count = 0) {
+  explicit DisjointSets(size_t count = 0) { reset(count); }
+
+  void reset(size_t count) {
+    parents_.clear();
     while (parents_.size() < count) add();
   }
-
   void add() { parents_.push_back(uint32_t(parents_.size())); }
   uint32_t find(uint32_t item) {
     while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];

@@ -187,11 +187,29 @@ Tessellation<D> of_simple(const Shape<D>& shape) {
   return faceted(hull ? *hull : shape);
 }
 
+/// It is smooth wherever its triangles share their points.
+template <int D>
+Tessellation<D> of_soft(const Shape<D>& shape) {
+  Tessellation<D> result = wireframe(shape);
+  result.normals.assign(D == 3 ? result.points.size() : 0, {});
+  for (const Triangle& triangle : shape.triangles()) {
+    result.faces.emplace_back(triangle.begin(), triangle.end());
+    if constexpr (D == 3) {
+      const auto [a, b, c] = triangle;
+      for (const uint32_t corner : triangle)
+        result.normals[corner] += cross(result.points[b] - result.points[a], result.points[c] - result.points[a]);
+    }
+  }
+  for (Vec<D>& normal : result.normals) normal = normalized(normal);
+  return result;
+}
+
 }  // namespace
 
 template <int D>
 Tessellation<D> tessellate(const Shape<D>& shape) {
   if (!shape || shape.type() == ShapeType::Plane) return {};
+  if (shape.type() == ShapeType::Soft) return of_soft(shape);
   if (shape.type() < ShapeType::Compound && shape.type() != ShapeType::Polygon) return of_simple(shape);
   Tessellation<D> result;
   for (const ShapePart<D>& part : shape.parts()) append(result, tessellate(part.shape), part.pose);

@@ -175,6 +175,13 @@ void controllers(Game& game) {
   }
 }
 
+void soft(Game& game) {
+  for (int round = 0; round < 4; ++round) {
+    try_out(game, [&] { game.add_soft_body(); });
+    for (int i = 0; i < 4; ++i) game.read_soft_bodies();
+  }
+}
+
 /// Every call of the API: edits, queries, listeners, hooks, frames and rollbacks.
 void calls(Game& game) {
   for (int turn = 0; turn < 4000; ++turn) game.act();
@@ -186,11 +193,17 @@ struct Scene {
   bool collision_only = false;
 };
 
-constexpr Scene scenes[] = {{"functions", functions},   {"shapes", shapes},
-                            {"pyramid", pyramid},       {"terrain", terrain},
-                            {"hard_cases", hard_cases}, {"joints", joints},
-                            {"forces", forces},         {"controllers", controllers},
-                            {"calls", calls},           {"collision_world", calls, true}};
+constexpr Scene scenes[] = {{"functions", functions},
+                            {"shapes", shapes},
+                            {"pyramid", pyramid},
+                            {"terrain", terrain},
+                            {"hard_cases", hard_cases},
+                            {"joints", joints},
+                            {"forces", forces},
+                            {"controllers", controllers},
+                            {"soft", soft},
+                            {"calls", calls},
+                            {"collision_world", calls, true}};
 
 std::string line_for(const Scene& scene, const char* suffix, const play::Digest& digest) {
   char line[80];

@@ -80,6 +80,15 @@ def full_scene(dim):
         "characters": [{"name": "hero", "shape": "capsule", "local_shape_position": v(0, 0), "position": v(-12, 1),
                         "wanted_velocity": v(1, 0), "air_velocity": v(0, 0), "gravity_scale": 1, "category": 1,
                         "mask": 1, "group": 0, "user_data": 2}],
+        "soft_bodies": [
+            {"name": "line", "type": "rope", "points": [v(-60, 9), v(-59, 9)], "length": 1.5, "spacing": 0.5,
+             "radius": 0.03, "density": 0.2, "stretch_stiffness": 1e4, "bend_stiffness": 0.01, "tear_strength": 900,
+             "reel_speed": 0.1, "self_collision": False, "damping": 1, "friction": 0.3, "events": True, "user_data": 5,
+             "pins": [{"point": 0}, {"point": -1, "body": "ground", "anchor": v(-59, 9), "max_distance": 0.1,
+                                     "collide": True}]},
+            {"type": "solid", "shape": "box", "position": v(-70, 0.6), "rotation": turn, "velocity": v(0, -3),
+             "spacing": 2, "mass": 9, "young_modulus": 1e3, "poisson_ratio": 0.4, "yield_strain": 0.01,
+             "internal_damping": 1, "category": 1, "mask": 1, "group": 2}],
         "forces": [
             {"name": "f", "type": "constant", "bodies": ["busy"], "force": v(0.1, 0), "torque": spin, "local": False,
              "local_point": v(0, 0), "enabled": True, "user_data": 1},
@@ -99,6 +108,10 @@ def full_scene(dim):
                    for name, z in (("car", 20), ("arm", -20))]
         scene["vehicles"] = [{"name": "v", "chassis": "car", "throttle": 0.5, "steering": 0.2,
                               "brake": 0, "handbrake": 0, "assists": True}]
+        scene["soft_bodies"].append({
+            "type": "cloth", "position": v(-80, 2), "vertices": corners, "triangles": shapes["mesh"]["triangles"],
+            "thickness": 0.02, "pressure": 5, "bind_pose": [frame],
+            "skin": [{"bones": [0], "weights": [1], "max_distance": 0.5}] * 4})
         joints.append({"type": "ball", "b": "arm", "cone": 1, "twist": [-1, 1]})
         joints.append({"type": "six_axis", "b": "arm", "linear": ["locked", "free", {"limits": [0, 1]}],
                        "angular": ["free", "free", {"stiffness": 1, "rest_angle": 0.1}]})

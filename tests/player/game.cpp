@@ -43,7 +43,7 @@ void Game::act() {
 }
 
 void Game::edit() {
-  const int kind = in.below(world ? 35 : 20);
+  const int kind = in.below(world ? 37 : 20);
   if (kind < 5) {
     if (basic().bodies().size() < most_bodies) return add_body();
     if (const auto body = pick_body()) body->remove();
@@ -69,13 +69,15 @@ void Game::edit() {
     edit_ragdoll();
   } else if (kind < 34) {
     attempt([&] { destroy(); });
+  } else if (kind < 36) {
+    attempt([&] { edit_soft_bodies(); });
   } else {
     edit_world();
   }
 }
 
 void Game::read() {
-  switch (in.below(world ? 12 : 8)) {
+  switch (in.below(world ? 13 : 8)) {
     case 0:
       if (const auto body = pick_body()) read_body(*body);
       return;
@@ -91,6 +93,7 @@ void Game::read() {
     case 8: return read_joints();
     case 9: return read_controllers();
     case 10: return foresee();
+    case 11: return read_soft_bodies();
     default: return read_world();
   }
 }

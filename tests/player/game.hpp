@@ -40,6 +40,8 @@ class Game {
   void add_character();
   void add_vehicle();
   void read_controllers();
+  void add_soft_body();
+  void read_soft_bodies();
 
   BasicWorld& basic() { return world ? static_cast<BasicWorld&>(*world) : *collision_world; }
 
@@ -101,6 +103,8 @@ class Game {
   void edit_vehicles();
   void edit_ragdoll();
   void destroy();
+  SoftPin soft_pin();
+  void edit_soft_bodies();
 
   ListenOptions listen_options();
   Listener subscribe();
@@ -125,6 +129,7 @@ class Game {
   Kept<Force> forces_;
   Kept<Character> characters_;
   Kept<Vehicle> vehicles_;
+  Kept<SoftBody> soft_bodies_;
   RagdollOptions skeleton_;
   Ragdoll ragdoll_;
 };

@@ -28,6 +28,10 @@ void check_links(const World& world, const std::vector<Body>& bodies, size_t col
   }
   for (const Character& character : world.characters())
     require(world.character_of(character.body()) == character, "a character has a body");
+  for (const SoftBody& soft : soft_bodies(world)) {
+    require(soft_body_of(soft.body()) == soft, "a soft body has a body");
+    require(std::ranges::all_of(soft.points(), all_finite<Position>), "a soft body's points are finite");
+  }
 }
 
 }  // namespace

@@ -272,6 +272,25 @@ TEST(Gallery, craters_2d) {
   for (const nd::Body<2>& body : show.dynamic_bodies()) EXPECT_LT(body.center_of_mass().y, 3.5);
 }
 
+TEST(Gallery, jelly_2d) {
+  Show<2> show;
+  show.run(3);
+  EXPECT_NEAR(show.y("crate"), 3.9, 0.05);
+  show.run(3);
+  EXPECT_LT(show.y("crate"), 2);
+  for (const char* name : {"block", "ball"}) EXPECT_NEAR(show.y(name), 3.6, 0.4) << name;
+}
+
+TEST(Gallery, cloth_3d) {
+  Show<3> show;
+  show.run(3);
+  EXPECT_GT(show.x("flag"), -3);
+  EXPECT_NEAR(show["cover"].bounds().max.y, 0.92, 0.03);
+  EXPECT_LT(show["stone"].position().z, -2);
+  EXPECT_GT(soft_body_of(show["sheet"]).point_count(), 18 * 18);
+  EXPECT_NEAR(soft_body_of(show["balloon"]).volume(), 0.25, 0.03);
+}
+
 TEST(Gallery, wrecking_ball_3d) {
   Show<3> show;
   const int standing = show.count_above(2);

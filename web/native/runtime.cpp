@@ -52,11 +52,12 @@ void std::__libcpp_verbose_abort(const char* /*format*/, ...) { abort(); }
 template class std::basic_string<char>;
 
 // The library's are quick, and have tables.
-std::string std::to_string(unsigned long value) {
+std::string std::to_string(unsigned long long value) {
   std::string digits = value < 10 ? std::string() : to_string(value / 10);
   return digits += char('0' + value % 10);
 }
-std::string std::to_string(unsigned value) { return to_string(static_cast<unsigned long>(value)); }
+std::string std::to_string(unsigned long value) { return to_string(value + 0ULL); }
+std::string std::to_string(unsigned value) { return to_string(value + 0ULL); }
 std::string std::to_string(int value) {
   return value < 0 ? "-" + to_string(-unsigned(value)) : to_string(unsigned(value));
 }

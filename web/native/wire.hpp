@@ -176,6 +176,13 @@ void push(const std::array<T, Size>& values) {
   push(std::span<const T>(values));
 }
 
+/// Gives where the coordinates lie, and their count.
+inline void lend(List<Vec<D>> vectors) {
+  static_assert(sizeof(Vec<D>) == D * sizeof(float));
+  put_count(uintptr_t(vectors.data()));
+  put_count(vectors.size() * D);
+}
+
 template <class T>
 void pull(std::vector<T>& values) {
   if constexpr (Byte<T>) {

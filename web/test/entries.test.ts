@@ -78,6 +78,12 @@ const uses: Readonly<Record<string, string>> = {
     extra.Terrain.dig(hill.colliders()[0], Shape.ball(1), { position: v(11, 2) });
     put(cube, { position: v(9, 3), breakImpulse: 1 });
     seen.push(extra.shatter(put(cube, { position: v(13, 3) }), v(13, 3)).length);`,
+  soft: `
+    extra.addSoftBody(world, { position: v(0.2, 4), shape: cube });
+    const rope = extra.addSoftBody(world, { type: "rope", points: [v(-3, 6), v(3, 6)], spacing: 0.3, pins: [{}] });
+    run();
+    rope.cut(v(0, 4));
+    seen.push(new extra.SoftMesh(rope).positions[1]);`,
   portable: "run(); world.restore(extra.fromBytes(extra.toBytes(world.snapshot())));",
   draw: "run(); seen.push(extra.drawSvg(world).length);",
   ballistics: "seen.push(extra.predictTrajectory(world, { body: { position: v(0, 20) } }).time);",
@@ -131,7 +137,7 @@ describe.each(["2d", "3d"])("%s", (dimension) => {
     expect(["~", "~/lean", "~/all"].map((entry) => filesOf(entry, true))).toEqual([
       "full",
       "dynamics",
-      `full drivetrain ragdolls paths wind destruction ballistics portable draw ${dimension === "2d" ? "vehicles " : ""}scene`,
+      `full drivetrain ragdolls paths wind destruction soft ballistics portable draw ${dimension === "2d" ? "vehicles " : ""}scene`,
     ]);
     expect(["~", "~/collision", "~/all"].map((entry) => filesOf(entry, false))).toEqual([
       "scalar",

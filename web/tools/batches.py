@@ -18,7 +18,10 @@ GROUPS = {
     "choosers": r"simd/.*",  # And each file that picks among kernels.
     # Where a step spends its time. These are compiled for speed, but for the first in 2D, and all that follow for size.
     "hot_collision": r"(collision|geometry)/.*/(broad_phase|tree_walks|tree|support|gap|gjk)\.cpp",
+    "hot_soft": r"soft/solver/(cluster|cluster_store|\w*search)\.cpp",
     "hot_reads": r"math/rotation\.cpp|world/step/clock\.cpp",  # What a frame does for each body that it draws.
+    "soft_solver": r"soft/solver/.*",
+    "soft": r"(soft|world/soft|world/api/soft)/.*|world/portable/soft_form\.cpp",
     "world": r"world/.*",
     "geometry": r"(geometry|math|base)/.*",
     "motion": r"(dynamics|collision)/.*",

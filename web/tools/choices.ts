@@ -42,6 +42,7 @@ export const modules: Readonly<Record<string, ReadonlySet<string>>> = {
     ${members("World", "add_character character character_of characters")}`),
   dynamics: keys("World WorldOptions Stats Stage Hooks new_world write_moved_poses body_break_count"),
   destruction: keys("destruction.hpp"),
+  soft: keys("soft.hpp"),
   ballistics: keys("ballistics.hpp"),
   portable: keys("portable.hpp"),
   draw: keys("debug_draw.hpp DrawCalls draw_through draw_svg"),
@@ -103,11 +104,11 @@ export const gated: Readonly<Record<string, readonly [part: string, test: string
 
 /** The parts that a program without dynamics has no use for. */
 export const needDynamics = [
-  ...keys("dynamics joints characters vehicles ragdolls destruction drivetrain paths wind forces ballistics"),
+  ...keys("dynamics joints characters vehicles ragdolls destruction drivetrain paths wind forces ballistics soft"),
 ];
 
 /** Handles, in the order of their kinds in src/world/handle.ts. */
-export const handles = ["Listener", "Body", "Collider", "Joint", "Character", "Vehicle", "Force"];
+export const handles = ["Listener", "Body", "Collider", "Joint", "Character", "Vehicle", "SoftBody", "Force"];
 export const worlds = ["BasicWorld", "CollisionWorld", "World"];
 /** Values that live in the heap until the garbage collector takes their wrappers. */
 export const owned = ["Shape", "Ragdoll", "Snapshot", "SceneFile", "Scene"];
@@ -117,6 +118,7 @@ export const bases: Readonly<Record<string, string>> = {
   Body: 'Handle<BodyEvents, UserDataOf<"body">>',
   Collider: 'Handle<BodyEvents, UserDataOf<"collider">>',
   Character: 'Handle<BodyEvents, UserDataOf<"body">>',
+  SoftBody: 'Handle<BodyEvents, UserDataOf<"body">>',
   Joint: 'Handle<JointEvents, UserDataOf<"joint">>',
   Vehicle: 'Handle<unknown, UserDataOf<"vehicle">>',
   Force: 'Handle<unknown, UserDataOf<"force">>',
@@ -142,7 +144,7 @@ export const firstFieldFillable = keys("Vehicle::wheel");
 
 /** Calls after which `Sync` looks for bodies and wheels that are gone. */
 export const removing = keys(`
-  slice shatter Ragdoll::remove Body::remove Character::remove Vehicle::remove Vehicle::set_options Scene::unload Scene::apply_actions`);
+  slice shatter Ragdoll::remove Body::remove Character::remove SoftBody::remove Vehicle::remove Vehicle::set_options Scene::unload Scene::apply_actions`);
 
 /** Calls whose new bodies take the `userData` of what they are made from, and the function in src/ that sees to it. */
 export const inheriting: Readonly<Record<string, string>> = {
@@ -153,6 +155,9 @@ export const inheriting: Readonly<Record<string, string>> = {
   "Terrain::set_cells": "inheritLoose",
   "World::add_ragdoll": "tagBodies",
 };
+
+/** Calls whose vectors are read where they lie in the engine's memory. */
+export const lending = keys(members("SoftBody", "vertices normals"));
 
 /** Makers of small shapes, which give the same object again for the same arguments. */
 export const remembered = keys(members("Shape", "ball box capsule cylinder cone particle plane"));
@@ -177,6 +182,8 @@ export const docs: Readonly<Record<string, string>> = {
   CollisionWorld: "A world without dynamics.",
   "Vehicle::set_controls":
     "Replaces all that the driver does, so what is left out becomes 0. It wakes the chassis if that is new.",
+  "SoftBody::vertices":
+    "The coordinates of the vertices to draw, from `origin`, interpolated as poses are. They lie in the engine's memory, so copy or upload them before the next call on the engine.",
   "BasicWorld::layer": "The category bit of a layer. An unknown name throws.",
   "SceneFile::parse":
     "Parses text as if it lay at `path`, which names it in errors and leads to the files it mentions.",

@@ -48,7 +48,7 @@ function exportOf(plan: Plan, binding: Binding): string {
       ? [`auto& self = ${isBoxed(binding.owner ?? "") ? "boxed" : "borrowed"}<${owner ?? ""}>(${fields});`]
       : []),
     ...binding.parameters.map((parameter, place) => pullArgument(plan, binding, parameter, `a${place}`)),
-    binding.result.name === "void" ? `${call};` : `push(${call});`,
+    binding.result.name === "void" ? `${call};` : `${choices.lending.has(binding.key) ? "lend" : "push"}(${call});`,
   ];
   const head = `[[clang::export_name("${binding.index}")]] void call_${binding.index}(${declared})`;
   return `${head} {\n${lines.map((line) => `  ${line}\n`).join("")}}`;

@@ -190,7 +190,7 @@ export class ModuleWriter {
   private isProperty(binding: Binding): boolean {
     const plain = binding.form === "reader" && binding.parameters.length === 0;
     const method = choices.stayMethods.test(binding.name) || choices.stayMethodKeys.has(binding.key);
-    return plain && !method && !["void", "vector", "Result"].includes(binding.result.name);
+    return plain && !method && !["void", "vector", "List", "Result"].includes(binding.result.name);
   }
 
   private member(same: readonly Binding[], siblings: readonly Binding[]): string {
@@ -245,6 +245,7 @@ export class ModuleWriter {
   }
 
   private result(binding: Binding): string {
+    if (choices.lending.has(binding.key)) return "Float32Array";
     const found = choices.handles.includes(binding.result.name) && !binding.name.startsWith("add_");
     const nullable = (found && /\bnull\b/i.test(binding.doc)) || binding.name === "find_ragdoll";
     return this.types.type(binding.result, "got", binding.name) + (nullable ? " | null" : "");
@@ -259,7 +260,8 @@ export class ModuleWriter {
       const codec = this.types.codec(parameter.type, parameter.name);
       return [this.codec(this.plan.isFlagged(parameter) ? `codecs.optional(${codec})` : codec), names[place] ?? ""];
     });
-    const codec = result ?? this.codec(this.types.codec(binding.result, binding.name));
+    const lent = choices.lending.has(binding.key) ? "lentFloats" : undefined;
+    const codec = result ?? lent ?? this.codec(this.types.codec(binding.result, binding.name));
     const glance = choices.glanced.indexOf(binding.key);
     const call = isQuestion(binding)
       ? `(${glance < 0 ? "" : `glanceAt(this, ${glance}) || `}askOf(this, ${binding.index}), ${codec}.read() as never)`

@@ -64,6 +64,7 @@ ONLY_AFTER = {
     "shapes": ["collide_composite", "search_composite", "cast_at_composite", "Space::invalidate_pairs_within",
                "Borders::admit", "Borders::neighbour_normal", "find_patch_over", "FacetMover::facet",
                "FacetMover::moved", "Placed::child"],
+    "soft": ["SoftWorld::equip", "code_soft_shape", "list_soft_body"],
     "queries": ["ray_kernels"],
 }
 

@@ -53,6 +53,10 @@ struct Arrays {
     float approach_speed, impulse;
   };
 
+  struct MeshRow {
+    Vec<D> position, normal;
+  };
+
   static inline nb::handle module;
 
   static Bodies chosen(Call& call, nb::handle self, nb::handle given) {
@@ -156,6 +160,19 @@ struct Arrays {
       rows.push_back(pair_of(event));
     return to_array(std::move(rows), module, "pair");
   }
+
+  /// Copies, since an array may outlive its world.
+  static nb::object mesh(nb::handle self, nb::handle origin) {
+    Call call;
+    const SoftBody<D> soft = receiver<SoftBody<D>>(call, self, false);
+    const Position<D> from = origin.is_none() ? Position<D>{} : argument<Position<D>>(call, "origin", origin);
+    std::vector<MeshRow> rows;
+    run(call, [&] {
+      const List<Vec<D>> vertices = soft.vertices(from), normals = soft.normals();
+      for (size_t i = 0; i < vertices.size(); ++i) rows.push_back({vertices[i], normals[i]});
+    });
+    return to_array(std::move(rows), module, "mesh");
+  }
 };
 
 }  // namespace
@@ -172,6 +189,7 @@ void add_arrays(nb::handle module) {
   add_function(basic, "velocities", "", &Own::velocities, method, "bodies"_a = nb::none());
   add_function(basic, "contact_events", "", &Own::contact_events, method);
   add_function(basic, "sensor_events", "", &Own::sensor_events, method);
+  add_function(module.attr("SoftBody"), "mesh", "", &Own::mesh, method, "origin"_a = nb::none());
   add_function(basic, "_apply_forces", "", &Own::apply_forces, method);
   add_function(basic, "_cast_rays", "", &Own::cast_rays, method, "origins"_a, "directions"_a, "max_distance"_a,
                "filter"_a.none(), "fields"_a);

@@ -16,6 +16,7 @@ def layouts(dimensions: int) -> dict[str, Any]:
         "velocity": {"body": "u8", "velocity": vector, "angular_velocity": vector if dimensions == 3 else "f4"},
         "hit": {"body": "u8", "collider": "u8", "user_data": "u8", "point": position, "normal": vector,
                 "distance": "f4", "hit": "?"},
+        "mesh": {"position": vector, "normal": vector},
         "pair": pair,
         "contact": {**pair, "point": position, "normal": vector, "approach_speed": "f4", "impulse": "f4"},
     }

@@ -26,6 +26,9 @@ def load_nothing() -> None:
 
 
 def load_handle(world: Any, kind: str, identity: int) -> Any:
+    if kind == "softbody":
+        body = world.body(identity)
+        return body and body.soft_body()
     return getattr(world, kind)(identity)
 
 
@@ -84,5 +87,5 @@ def complete(space: ModuleType) -> None:
     note_skeletons(space)
     space.Listener.__reduce__ = lambda self: (load_nothing, ())
     space.BasicWorld.__reduce__ = reduce_world
-    for name in ("Body", "Collider", "Joint", "Character", "Vehicle", "Force"):
+    for name in ("Body", "Collider", "Joint", "Character", "Vehicle", "SoftBody", "Force"):
         getattr(space, name).__reduce__ = reduce_handle

@@ -209,6 +209,40 @@
   FIELD(sliding_grip,         fraction,     "")             \
   FIELD(sliding_slip,         positive,     "")
 
+/// Of the body and the collider that are made for a soft body.
+#define TUMBLE_SOFT_BODY_FIELDS(FIELD)                      \
+  FIELD(name,                 any,          "")             \
+  FIELD(position,             finite,       "m")            \
+  FIELD(rotation,             finite,       "")             \
+  FIELD(velocity,             finite,       "m/s")          \
+  FIELD(damping,              not_negative, "1/s")          \
+  FIELD(friction,             not_negative, "")             \
+  FIELD(category,             layers,       "")             \
+  FIELD(mask,                 layers,       "")             \
+  FIELD(group,                any,          "")             \
+  FIELD(events,               any,          "")             \
+  FIELD(user_data,            any,          "")
+
+#define TUMBLE_SOFT_SIZE_FIELDS(FIELD)                      \
+  FIELD(spacing,              scale,        "m")            \
+  FIELD(length,               scale,        "m")            \
+  FIELD(radius,               scale,        "m")            \
+  FIELD(thickness,            scale,        "m")            \
+  FIELD(mass,                 positive,     "kg")           \
+  FIELD(density,              positive,     "kg/m, kg/m^2 or kg/m^3")
+
+#define TUMBLE_SOFT_MATERIAL_FIELDS(FIELD)                  \
+  FIELD(stretch_stiffness,    limit,        "N or N/m")     \
+  FIELD(bend_stiffness,       not_negative, "N m^2 or N m") \
+  FIELD(pressure,             not_negative, "Pa")           \
+  FIELD(tear_strength,        limit,        "N or N/m")     \
+  FIELD(young_modulus,        positive,     "Pa")           \
+  FIELD(poisson_ratio,        between(0, 0.4991, "must lie between 0 and 0.499"), "") \
+  FIELD(yield_strain,         limit,        "")             \
+  FIELD(internal_damping,     not_negative, "1/s")          \
+  FIELD(reel_speed,           finite,       "m/s")          \
+  FIELD(self_collision,       any,          "")
+
 #define TUMBLE_MATERIAL_FIELDS(FIELD)                       \
   FIELD(density,              not_negative, "kg/m^2 or kg/m^3") \
   FIELD(friction,             not_negative, "")             \
@@ -301,6 +335,9 @@ TUMBLE_FIELD_LIST(VehicleList, vehicle_fields, TUMBLE_VEHICLE_FIELDS)
 TUMBLE_FIELD_LIST(EngineList, engine_fields, TUMBLE_ENGINE_FIELDS)
 TUMBLE_FIELD_LIST(ControlsList, controls_fields, TUMBLE_CONTROLS_FIELDS)
 TUMBLE_FIELD_LIST(WheelList, wheel_fields, TUMBLE_WHEEL_FIELDS)
+TUMBLE_FIELD_LIST(SoftBodyList, soft_body_fields, TUMBLE_SOFT_BODY_FIELDS)
+TUMBLE_FIELD_LIST(SoftSizeList, soft_size_fields, TUMBLE_SOFT_SIZE_FIELDS)
+TUMBLE_FIELD_LIST(SoftMaterialList, soft_material_fields, TUMBLE_SOFT_MATERIAL_FIELDS)
 TUMBLE_FIELD_LIST(MaterialFieldList, material_fields, TUMBLE_MATERIAL_FIELDS)
 TUMBLE_FIELD_LIST(MaterialPairList, material_pair_fields, TUMBLE_MATERIAL_PAIR_FIELDS)
 

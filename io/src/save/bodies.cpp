@@ -9,7 +9,7 @@ void save_collider(Saver<D>& saver, const nd::Collider<D>& collider, bool dynami
   const Members& put = saver.put;
   const nd::ColliderOptions<D> options = collider.options();
   put.always("id", collider.id());
-  put.always("shape", saver.shapes.name_of(collider.shape(), dynamic));
+  put.always("shape", saver.shapes.name_of(rigid_shape(collider.shape()), dynamic));
   put.unless("material", options.material);
   put.unless("facet_materials", options.facet_materials);
   put.changed_fields(fields::collider_fields, options);

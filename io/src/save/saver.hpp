@@ -168,6 +168,8 @@ void save_bodies(Saver<D>& saver);
 template <int D>
 void save_controllers(Saver<D>& saver, const nd::World<D>& world);
 template <int D>
+void save_soft_bodies(Saver<D>& saver, const nd::World<D>& world);
+template <int D>
 void save_joints(Saver<D>& saver, const nd::World<D>& world);
 template <int D>
 void save_forces(Saver<D>& saver, const nd::World<D>& world);

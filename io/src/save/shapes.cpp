@@ -124,6 +124,7 @@ void write_shape(Writer& to, const Shape<D>& shape, bool hollow) {
     case ShapeType::Heightfield: write_heightfield(put, shape); break;
     case ShapeType::Grid:
     case ShapeType::Outlines: write_terrain(put, shape); break;
+    case ShapeType::Soft: break;
     case ShapeType::Polygon:
       put.always("points", shape.points());
       put.unless("holes", shape.holes());

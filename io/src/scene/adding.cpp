@@ -102,7 +102,7 @@ class Copier {
         nd::ColliderOptions<D> options = collider.options();
         for (uint64_t* bits : {&options.category, &options.mask, &options.event_mask}) *bits = layers_(*bits);
         if (const auto own = groups.find(options.group); own != groups.end()) options.group = own->second;
-        copies_.at(id).add_collider(collider.shape(), options);
+        copies_.at(id).add_collider(rigid_shape(collider.shape()), options);
       }
     }
     check();
@@ -116,6 +116,7 @@ class Copier {
       add_saved_vehicle(world, options);
     }
     for (const Id id : scene_.joints) copy.joints.push_back(world.add_joint(placed(model_.joint(id).options())).id());
+    for (const nd::SoftBody<D>& soft : nd::soft_bodies(model_)) copy_soft_body(world, soft);
     for (const Id id : scene_.forces) copy.forces.push_back(world.add_force(placed(model_.force(id).options())).id());
     check();
     for (const auto& [options, top] : scene_.ragdolls) copy.ragdolls.emplace_back(options, copies_.at(top).id());
@@ -184,6 +185,17 @@ class Copier {
     options.wanted_velocity = turn(options.wanted_velocity);
     options.air_velocity = turn(options.air_velocity);
     world.add_character(options);
+  }
+
+  void copy_soft_body(nd::World<D>& world, const nd::SoftBody<D>& soft) {
+    nd::SoftBodyOptions<D> options = soft.options();
+    options.body = copy_of(soft.body());
+    for (nd::SoftPin<D>& pin : options.pins) {
+      if (!pin.body) place(pin.anchor);
+      pin.body = copy_of(pin.body);
+    }
+    for (nd::Pose<D>& bone : options.bones) bone = {place(bone.position), pose_.rotation * bone.rotation};
+    nd::add_soft_body(world, options);
   }
 
   [[nodiscard]] nd::JointOptions<D> placed(nd::JointOptions<D> options) const {

@@ -54,6 +54,29 @@ inline constexpr Choice<ForceType> force_types[] = {{"constant", ForceType::Cons
                                                     {"attractor", ForceType::Attractor},
                                                     {"wind", ForceType::Wind}};
 
+inline constexpr Choice<SoftType> soft_types[] = {
+    {"rope", SoftType::Rope}, {"cloth", SoftType::Cloth}, {"solid", SoftType::Solid}};
+
+/// Calls `visit(key, items)` for each of a soft body's lists of numbers.
+template <class Options, class Visit>
+void for_soft_lists(Options& options, const Visit& visit) {
+  visit("points", options.points);
+  visit("vertices", options.vertices);
+  visit("triangles", options.triangles);
+  visit("cells", options.cells);
+  visit("welds", options.welds);
+  visit("sources", options.sources);
+  visit("positions", options.positions);
+  visit("velocities", options.velocities);
+  visit("dents", options.dents);
+}
+
+/// What a collider with this shape is saved or copied with. A soft body then gives it its own again.
+template <int D>
+nd::Shape<D> rigid_shape(const nd::Shape<D>& shape) {
+  return shape.type() == ShapeType::Soft ? nd::Shape<D>::particle() : shape;
+}
+
 enum class Verb : uint8_t { Remove, SetVelocity, Impulse, Teleport, SetType };
 
 inline constexpr Choice<Verb> verbs[] = {{"remove", Verb::Remove},

@@ -90,6 +90,7 @@ struct ColliderRecord {
   bool response = true;
   bool events = false;
   bool hooks = false;
+  bool soft = false;  ///< Its shape is, and it is the only one of its body.
   Filter filter;
   uint64_t event_mask = all_categories;
   Vec one_way;  ///< Unit, in its own frame; zero if it blocks from every side.
@@ -109,8 +110,9 @@ struct ColliderRecord {
   float density = 0;
   Identity identity;
 
-  /// Whether it blocks anything.
-  [[nodiscard]] bool is_solid() const { return response && !sensor; }
+  [[nodiscard]] bool blocks() const { return response && !sensor; }
+  /// Whether it does so with rigid contacts.
+  [[nodiscard]] bool is_solid() const { return blocks() && !soft; }
   [[nodiscard]] bool is_one_way() const { return one_way != Vec{}; }
 };
 

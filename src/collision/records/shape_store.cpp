@@ -40,6 +40,15 @@ uint32_t ShapeStore::retain(const Shape& shape) {
   return index;
 }
 
+uint32_t ShapeStore::replace(uint32_t index, const Shape& shape) {
+  if (users_[index] > 1) {
+    release(index);
+    return retain(shape);
+  }
+  shapes_.edit(index) = ShapeData::shared(shape);
+  return index;
+}
+
 void ShapeStore::release(uint32_t index) {
   if (--users_.edit(index) > 0) return;
   shapes_.edit(index) = nullptr;

@@ -15,6 +15,8 @@ class ShapeStore {
   /// Adds a user of the shape and returns its index.
   uint32_t retain(const Shape& shape);
   void release(uint32_t index);
+  /// Both at once, with no allocation if it is the only user.
+  uint32_t replace(uint32_t index, const Shape& shape);
 
   [[nodiscard]] const Geometry& geometry(uint32_t index) const { return *shapes_[index]; }
   [[nodiscard]] Shape shape(uint32_t index) const { return ShapeData::wrap(shapes_[index]); }

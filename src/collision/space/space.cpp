@@ -239,6 +239,21 @@ void Space::reshape(uint32_t collider, const Shape& shape, const LocalPose& loca
   changed ? invalidate_pairs_within(collider, *changed) : invalidate_pairs(collider);
 }
 
+void Space::soften(uint32_t collider, const Shape& shape) {
+  state_.colliders.edit(collider).soft = true;
+  reshape(collider, shape, {});
+  renew_pairs(collider);
+}
+
+void Space::deform(uint32_t collider, const Shape& shape, float reach) {
+  ColliderRecord& record = state_.colliders.edit(collider);
+  record.shape = state_.shapes.replace(record.shape, shape);
+  measure(collider);
+  Extent& extent = state_.extents.edit(collider);
+  extent.rounding += reach;
+  extent.radius += reach;
+}
+
 void Space::update_fat_bounds(std::span<const uint32_t> moved_bodies, Array<uint32_t>& renewed) {
   constexpr uint32_t capacity = 128;
   ColliderOnBody items[capacity];

@@ -112,6 +112,11 @@ class Space {
   void remove_collider(uint32_t collider);
   void reshape(uint32_t collider, const Shape& shape, const LocalPose& local_pose);
 
+  /// Gives a body's only collider its first soft shape, in the body's own frame.
+  void soften(uint32_t collider, const Shape& shape);
+  /// Gives it the next, whose points may move `reach` apart from the body in a step. Its fat bounds are then owed.
+  void deform(uint32_t collider, const Shape& shape, float reach);
+
   // How colliders meet: surfaces.cpp.
   void set_filter(uint32_t collider, const Filter& filter);
   void set_sensor(uint32_t collider, bool sensor);
@@ -180,6 +185,10 @@ class Space {
     return choice < list.count ? state_.materials.lists[list.first + choice] : none;
   }
   [[nodiscard]] bool is_dynamic(uint32_t body) const { return state_.bodies[body].type == BodyType::Dynamic; }
+  [[nodiscard]] bool is_soft(uint32_t body) const {
+    const uint32_t collider = state_.bodies[body].first_collider;
+    return collider != none && state_.colliders[collider].soft;
+  }
   /// Whether the collider's body is more than one convex part.
   [[nodiscard]] bool has_many_parts(uint32_t collider) const {
     const BodyRecord& body = state_.bodies[state_.colliders[collider].body];

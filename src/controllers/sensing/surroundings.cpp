@@ -78,15 +78,16 @@ std::optional<Touch> touch_within(const Obstacle& obstacle, const Part& mover, f
   return to_touch(obstacle, mover, gap, 0);
 }
 
-std::span<const uint32_t> Surroundings::find_colliders(uint32_t body, const Position& origin, const Aabb& box) {
+std::span<const uint32_t> Surroundings::find_colliders(uint32_t body, const Position& origin, const Aabb& box,
+                                                       bool soft) {
   const uint32_t own = space_.body(body).first_collider;
   colliders_.clear();
   last_touched_ = SIZE_MAX;
   for (int tree = 0; tree < BroadPhase::tree_count; ++tree) {
     space_.broad_phase().tree(tree).query(placed(box, origin), [&](uint32_t collider) {
       const ColliderRecord& record = space_.collider(collider);
-      if (record.body != body && record.is_solid() && (own == none || space_.filters_allow(own, collider)) &&
-          !dynamics_.keeps_apart(body, record.body)) {
+      if (record.body != body && (soft ? record.blocks() : record.is_solid()) &&
+          (own == none || space_.filters_allow(own, collider)) && !dynamics_.keeps_apart(body, record.body)) {
         colliders_.push_back(collider);
       }
       return true;

@@ -54,8 +54,8 @@ class Surroundings {
 
   Array<Obstacle> obstacles;
 
-  /// The colliders near `box` that block those of `body`, in rising order.
-  std::span<const uint32_t> find_colliders(uint32_t body, const Position& origin, const Aabb& box);
+  /// The colliders near `box` that block those of `body`, in rising order. Soft ones only if asked for.
+  std::span<const uint32_t> find_colliders(uint32_t body, const Position& origin, const Aabb& box, bool soft = false);
   /// Adds the parts of a collider that reach into `box` once its body has moved on for `seconds`. One-sided facets are
   /// added only if `viewpoint` is in front.
   void add_parts(uint32_t collider, const Position& origin, const Aabb& box, const Vec& viewpoint, float seconds);

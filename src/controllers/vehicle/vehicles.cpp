@@ -106,7 +106,7 @@ bool Vehicles::has_ground_moved(const VehicleRecord& vehicle) {
   return std::ranges::any_of(wheels_of(vehicle), [&](const WheelRecord& wheel) {
     if (dim == 2 || wheel.ground.index == none) return false;
     const uint32_t ground = wheel.ground.find(space_);
-    if (ground == none || !space_.collider(ground).is_solid()) return true;
+    if (ground == none || !space_.collider(ground).blocks()) return true;
     const uint32_t body = space_.collider(ground).body;
     return space_.collider_pose(ground) != wheel.ground_pose || velocity_at(space_, body, wheel.point) != Vec{} ||
            space_.collider(ground).surface_velocity != Vec{};

@@ -24,6 +24,18 @@ void Generators::choose(uint32_t generator, std::span<const ChosenBody> bodies) 
   chosen.append(bodies);
 }
 
+void Generators::hand_on(const Space& space, uint32_t body, std::span<const uint32_t> pieces) {
+  const auto chosen_body = [&](uint32_t index) { return ChosenBody{index, space.body(index).identity.generation}; };
+  for (uint32_t index = 0; index < records.size(); ++index) {
+    const std::span<const ChosenBody> own = chosen_of(records[index]);
+    if (!std::binary_search(own.begin(), own.end(), chosen_body(body))) continue;
+    Array<ChosenBody> bodies(own.begin(), own.end());
+    for (const uint32_t piece : pieces) bodies.push_back(chosen_body(piece));
+    sort_items(bodies);
+    choose(index, bodies);
+  }
+}
+
 float Generators::margin_of(const Space& space, uint32_t body) {
   float size = 0.1f * space.units_per_meter();
   space.for_colliders(body, [&](uint32_t collider) {

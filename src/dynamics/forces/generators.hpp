@@ -67,6 +67,9 @@ struct Generators {
   /// Replaces a generator's list of bodies.
   void choose(uint32_t generator, std::span<const ChosenBody> bodies);
 
+  /// Adds pieces to each list that has the body that they came of.
+  void hand_on(const Space& space, uint32_t body, std::span<const uint32_t> pieces);
+
   /// Calls `visit(body)` for each dynamic body that the generator may act on within a step. A generator with no list of
   /// its own looks among `candidates`.
   template <class Candidates, class Visit>

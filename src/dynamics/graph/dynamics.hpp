@@ -14,6 +14,8 @@ class Dynamics : public DynamicsState {
   explicit Dynamics(Space& its_space) : space(its_space) {}
 
   Space& space;
+  /// Within a step: awake dynamic bodies that share an island though no contact or joint is between them.
+  Array<std::array<uint32_t, 2>> ties;
 
   void restore(const DynamicsState& state);
   /// Wakes the bodies that the change concerns.

@@ -114,6 +114,7 @@ void Dynamics::rebuild_islands(Workers& workers) {
   for_each(awake.dynamic(), [&](uint32_t body) { islands.isolate(body); });
   for_each(contacts.active(), join);
   for_each(joints.active(), join);
+  for (const auto [a, b] : ties) islands.join(a, b);
   for_each(awake.dynamic(), [&](uint32_t body) { islands.flatten(body); });
   islands.mark_rebuilt();
   outdate_plan();

@@ -215,6 +215,8 @@ void ForceField::insert_link(uint32_t body, uint32_t index) {
 }
 
 void ForceField::add_link(uint32_t body, uint32_t index) {
+  // A soft body feels them point by point.
+  if (dynamics_.space.is_soft(body)) return;
   insert_link(body, index);
   // A weak thruster needs longer than the sleep time to bring its ship up to the sleep speed.
   const Generator& generator = dynamics_.generators.records[index];

@@ -22,8 +22,8 @@ void Grouping::sum_up(Dynamics& dynamics, std::span<const uint32_t> awake, Piece
   for (size_t i = 0; i < awake.size(); ++i) {
     const uint64_t contact_colors = dynamics.contacts.colors(awake[i]);
     const BodyEffort& effort = dynamics.bodies.effort(awake[i]);
-    const bool coupled =
-        may_be_coupled(contact_colors | dynamics.joints.colors(awake[i])) || (effort.level | effort.direct) != 0;
+    const bool coupled = may_be_coupled(contact_colors | dynamics.joints.colors(awake[i])) ||
+                         (effort.level | effort.direct | dynamics.ties.size()) != 0;
     const uint32_t root = dynamics.islands.flatten(awake[i]) | (coupled ? 0 : none);
     colors |= contact_colors;
     auto place = uint8_t(root * 0x9e3779b9U >> 24);

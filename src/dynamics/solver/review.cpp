@@ -56,7 +56,11 @@ void Review::find_errors(const Dynamics& dynamics, const GroupStep& step) {
     const float share = light.inverse_mass > 0 ? heavy.inverse_mass / light.inverse_mass : 1;
     // An overflow asks for nothing.
     const float error = strain.error < 1e30f ? strain.error : 0;
-    if (strain.kind == StrainKind::OfJoint) light.joint_error = max(light.joint_error, error);
+    if (strain.kind == StrainKind::OfJoint) {
+      light.joint_error = max(light.joint_error, error);
+      // A soft body's load counts as a joint's.
+      light.jointed = islands[light.root].jointed = true;
+    }
     if (strain.kind == StrainKind::OfDirectLoop) light.links |= error > tuning::linkage_release;
     if (strain.kind == StrainKind::OfSoftLoop && error > 1) {
       light.links = true;

@@ -17,14 +17,17 @@ uint32_t Solver::body_blocks(const SolverContext& context) const {
 
 void Solver::use(Simd simd) {
   kernels_ = &body_kernels_for(simd);
-  for (ConstraintSet* set : sets_) set->use(simd);
+  for (ConstraintSet* set : sets_) {
+    if (set != nullptr) set->use(simd);
+  }
   worker_count_ = 0;
 }
 
 void Solver::regroup(std::span<const uint32_t> bodies, Workers& workers) {
   grouping_.group_bodies(dynamics_, bodies, workers);
   needed_sets_ = 0;
-  for (size_t set = 0; set < sets_.size(); ++set) needed_sets_ |= sets_[set]->is_needed() ? 1U << set : 0;
+  for (size_t set = 0; set < sets_.size(); ++set)
+    needed_sets_ |= sets_[set] != nullptr && sets_[set]->is_needed() ? 1U << set : 0;
   for_sets(needed_sets_, [&](ConstraintSet& set, uint32_t /*bit*/) { set.plan(grouping_, workers); });
 }
 

@@ -18,7 +18,7 @@ struct BodyStart {
 
 class Solver {
  public:
-  /// The sets are solved in this order, so the last has the last word. There are at most 32.
+  /// The sets are solved in this order, so the last has the last word. There are at most 32, and any may be null.
   Solver(Dynamics& dynamics, std::span<ConstraintSet* const> sets)
       : forces(dynamics), dynamics_(dynamics), sets_(sets) {}
 

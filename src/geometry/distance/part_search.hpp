@@ -73,10 +73,9 @@ struct PairFrame {
   }
 };
 
-/// Whether a point of the working frame lies under a heightfield.
+/// Whether a point of the working frame lies under a heightfield or in a soft solid.
 inline bool is_buried(const Placed& placed, const Vec& point) {
-  if (placed.geometry->form != Form::Surface || !placed.geometry->surface->solid_behind) return false;
-  return placed.geometry->buries(cast<float>(placed.local(point)));
+  return placed.geometry->form == Form::Surface && placed.geometry->buries(cast<float>(placed.local(point)));
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -55,7 +55,7 @@ class Surface {
   /// Visits at least the facets within the distance `limit` of `box`, nearer ones mostly first. Returns the last limit.
   virtual float nearest(const Aabb& box, float limit, const FacetVisitor& visit) const = 0;
   /// Of a heightfield, the height straight above or below `point`. Beyond its rim, and for other surfaces, infinitely
-  /// deep.
+  /// deep. Inside a surface that `encloses`, infinitely high.
   [[nodiscard]] virtual float height_at(const Vec& /*point*/) const { return -infinity; }
   /// How far a point lies under a heightfield.
   [[nodiscard]] float depth_of(const Vec& point) const { return (height_at(point) - point.y) * rising(); }
@@ -76,6 +76,8 @@ class Surface {
   bool solid_behind = false;
   /// That is toward +Y.
   bool y_down = false;
+  /// It is the skin of a soft solid.
+  bool encloses = false;
   /// For each facet, which of its collider's materials it has. Empty if they all have the collider's own.
   Array<uint8_t> materials;
 };
@@ -148,10 +150,10 @@ struct Geometry {
     if (form == Form::Chunked) return part != none ? chunks->part(part).value - 1U : none;
     return form == Form::Surface && part < surface->materials.size() ? surface->materials[part] : none;
   }
-  /// Of a surface: whether a point lies under a heightfield, which is solid down to the floor of its bounds.
+  /// Of a surface: whether a point lies in a soft solid, or under a heightfield and above the floor of its bounds.
   [[nodiscard]] bool buries(const Vec& point) const {
-    return surface->solid_behind && point.y >= core_bounds.min.y && point.y <= core_bounds.max.y &&
-           surface->depth_of(point) > 0;
+    return (surface->solid_behind || surface->encloses) && point.y >= core_bounds.min.y &&
+           point.y <= core_bounds.max.y && surface->depth_of(point) > 0;
   }
 };
 

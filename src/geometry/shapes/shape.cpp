@@ -113,6 +113,7 @@ Result<Shape<D>> Shape<D>::compound(List<ShapePart<D>> parts) {
       return refuse("a plane or a heightfield needs a collider of its own");
     }
     if (shape.data_->form == Form::Chunked) return refuse("terrain needs a collider of its own");
+    if (shape.type() == ShapeType::Soft) return refuse("the shape is soft");
     if (!check_points("", {&pose.position, 1}).empty()) return refuse("bad position " + to_text(pose.position));
     if (!core::is_rotation(pose.rotation)) return refuse("the rotation is zero or not finite");
     // Normalising again would change the last bits of a pose that was read from another compound.

@@ -5,6 +5,7 @@
 #include "geometry/builders/shape_builder.hpp"
 #include "geometry/surfaces/facet_mesh.hpp"
 #include "geometry/surfaces/heightfield.hpp"
+#include "geometry/surfaces/soft_surface.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
@@ -24,6 +25,11 @@ const FacetMesh* mesh_of(const Shape& shape) {
 const Heightfield* field_of(const Shape& shape) {
   const bool is_field = shape && shape.type() == ShapeType::Heightfield;
   return is_field ? static_cast<const Heightfield*>(ShapeData::of(shape)->surface.get()) : nullptr;
+}
+
+bool is_soft(const Shape& shape) { return shape && shape.type() == ShapeType::Soft; }
+SoftSurface::Contents soft_contents(const Shape& shape) {
+  return static_cast<const SoftSurface&>(*ShapeData::of(shape)->surface).contents();
 }
 
 std::vector<FacetMesh::Indices> facets_of(const Shape& shape) {
@@ -85,6 +91,7 @@ Vec<D> Shape<D>::size() const {
 template <int D>
 std::vector<Vec<D>> Shape<D>::points() const {
   if (!*this) return {};
+  if (is_soft(*this)) return soft_contents(*this).points;
   if (!data_->outlines.empty()) return listed(data_->outlines[0]);
   if (data_->hull) return listed(data_->hull->vertices);
   if (type() == ShapeType::Capsule) return {-data_->convex.half, data_->convex.half};
@@ -108,6 +115,7 @@ std::vector<std::vector<Vec<D>>> Shape<D>::holes() const {
 template <int D>
 std::vector<EdgeEnds> Shape<D>::edges() const {
   if (!*this) return {};
+  if (is_soft(*this)) return soft_contents(*this).edges;
   if (type() == ShapeType::Segment || type() == ShapeType::Capsule) return {EdgeEnds{0, 1}};
   std::vector<EdgeEnds> lines;
   const auto add_ring = [&lines](std::span<const uint32_t> ring) {
@@ -128,6 +136,7 @@ std::vector<EdgeEnds> Shape<D>::edges() const {
 
 template <int D>
 std::vector<Triangle> Shape<D>::triangles() const {
+  if (is_soft(*this)) return soft_contents(*this).triangles;
   if (*this && data_->hull) {
     std::vector<Triangle> fans;
     for (const std::vector<uint32_t>& ring : polygons_of(*data_->hull)) {

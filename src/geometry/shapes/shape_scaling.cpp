@@ -152,6 +152,7 @@ Result<Shape> scaled_shape(const Shape& shape, const Vec& factors) {
     case ShapeType::Heightfield: return scaled_ground(shape, factors);
     case ShapeType::Grid:
     case ShapeType::Outlines: return Error{"terrain is made at the size that it is to have"};
+    case ShapeType::Soft: return Error{"the shape is soft"};
     case ShapeType::Polygon:
     case ShapeType::Compound: return scaled_compound(shape, factors);
     case ShapeType::Cylinder:

@@ -95,9 +95,12 @@ bool Call::pixels_suit(std::optional<float> pixels_per_meter, float units_per_me
                  "units_per_meter", "must be left out beside pixels_per_meter, or equal it");
 }
 
+bool Call::rigid(uint32_t body) const { return require(!space().is_soft(body), "the body", "is soft"); }
+
 bool Call::shape_for(uint32_t body, const Shape& value) const {
-  return shape(value) && require(!space().is_dynamic(body) || !is_boundless(*ShapeData::of(value)),
-                                 "a plane or a heightfield cannot be on a dynamic body");
+  return rigid(body) && shape(value) && require(value.type() != ShapeType::Soft, "the shape", "is soft") &&
+         require(!space().is_dynamic(body) || !is_boundless(*ShapeData::of(value)),
+                 "a plane or a heightfield cannot be on a dynamic body");
 }
 
 bool Call::own_body(const char* what, const Body& body, uint32_t& index) const {

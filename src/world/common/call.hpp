@@ -57,6 +57,7 @@ class Call {
   bool body_type(BodyType type) const;
   bool shape(const Shape& value) const;
   bool pixels_suit(std::optional<float> pixels_per_meter, float units_per_meter) const;
+  bool rigid(uint32_t body) const;
   bool shape_for(uint32_t body, const Shape& value) const;
   /// Gives the index of a body that must be alive in this call's world.
   bool own_body(const char* what, const Body& body, uint32_t& index) const;

@@ -225,7 +225,7 @@ void Watches::add_event(const Parties& parties, bool sensor, Phase phase, uint32
   ContactEvent event;
   name_sides(parties, phase, event);
   event.first = phase == Phase::Begin;
-  if (phase != Phase::End)
+  if (phase != Phase::End && !(world_.soft && world_.soft->describe(pair, event)))
     space_.pair(pair).overlap_only ? describe_overlap(pair, event) : world_.describe_contact(pair, event);
   world_.events.add(std::move(event), parties);
 }
@@ -255,7 +255,7 @@ void Watches::report() {
     Watch& watched = watch(pair);
     if (!space_.pair(pair).overlap_only)
       world_.judge_contact(watched);
-    else if (watched.fresh || is_stirring(space_.pair_entry(pair)))
+    else if ((watched.fresh || is_stirring(space_.pair_entry(pair))) && !(world_.soft && world_.soft->judge(watched)))
       judge_overlap(world_, watched);
     if (!watched.reported || watched.touching) continue;
     endings.push_back({reported_parties(watched), watched.sensor});

@@ -5,7 +5,7 @@
 #include "base/world_link.hpp"
 #include "collision/space/space.hpp"
 #include "tumble/world.hpp"
-#include "world/common/watches.hpp"
+#include "world/common/deformables.hpp"
 
 /// Ends a file that defines members of a public class. A batch of files may instantiate a class only once, after all
 /// its members, so there the batch does it (cmake/write_batch.cmake).
@@ -50,6 +50,7 @@ class WorldBase : public SpaceObserver, public OnHeap {
   ErrorHandler on_error;
   /// Null in a world with none.
   Dynamics* dynamics = nullptr;
+  std::unique_ptr<Deformables> soft;
   /// A step is under way, so a hook may read the world but not change it.
   bool stepping = false;
   /// How many predicates of queries are running. They too may read the world but not change it.

@@ -156,18 +156,6 @@ void Fracture::share_mass_and_motion() {
   }
 }
 
-void Fracture::pass_on(Generators& generators) const {
-  const auto chosen = [&](uint32_t body) { return ChosenBody{body, space_.body(body).identity.generation}; };
-  for (uint32_t index = 0; index < generators.records.size(); ++index) {
-    const std::span<const ChosenBody> own = generators.chosen_of(generators.records[index]);
-    if (!std::binary_search(own.begin(), own.end(), chosen(body_))) continue;
-    Array<ChosenBody> bodies(own.begin(), own.end());
-    for (const uint32_t piece : pieces_) bodies.push_back(chosen(piece));
-    sort_items(bodies);
-    generators.choose(index, bodies);
-  }
-}
-
 std::vector<Piece> Fracture::replace_by(Array<Shard> shards, Generators& custom, bool may_break_again) {
   std::vector<Piece> made;
   if (shards.empty()) return made;
@@ -200,8 +188,8 @@ std::vector<Piece> Fracture::replace_by(Array<Shard> shards, Generators& custom,
   for (auto end = joints.rbegin(); end != joints.rend(); ++end)
     dynamics_.move_joint(end->first, end->second,
                          nearest_piece(dynamics_.joints.record(end->first).frame[end->second].position));
-  pass_on(dynamics_.generators);
-  pass_on(custom);
+  dynamics_.generators.hand_on(space_, body_, pieces_);
+  custom.hand_on(space_, body_, pieces_);
   space_.remove_body(body_);
   return made;
 }

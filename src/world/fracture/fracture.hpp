@@ -31,7 +31,6 @@ class Fracture {
   void add_fragments(uint32_t piece, std::span<const Fragment> fragments);
   [[nodiscard]] uint32_t nearest_piece(const Vec& local) const;
   void share_mass_and_motion();
-  void pass_on(Generators& generators) const;
 
   WorldBase& world_;
   Space& space_;

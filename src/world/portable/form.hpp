@@ -11,7 +11,7 @@
 namespace tumble::core::TUMBLE_DIM {
 
 /// Rises with every change to the form, or to what a field means.
-inline constexpr uint32_t form_revision = 3;
+inline constexpr uint32_t form_revision = 4;
 
 /// Fills in the length and the checksum of bytes that have room for them.
 void seal_form(std::span<uint8_t> bytes);
@@ -21,6 +21,9 @@ void code_space(Coder& coder, SnapshotData& data, ShapeForm& shapes);
 void code_dynamics(Coder& coder, SimulatedSnapshot& data);
 void code_joints(Coder& coder, SimulatedSnapshot& data);
 void code_world(Coder& coder, SimulatedSnapshot& data);
+
+/// For a reader, after those: checks a soft collider, and lists its body.
+void list_soft_body(Coder& coder, SimulatedSnapshot& data, uint32_t collider);
 
 /// A copy, in which each object whose id the world has too gets the serial that it has there, and the others new ones.
 nd::Snapshot<dim> adopt_serials(const SnapshotData& data, const WorldBase& world);

@@ -8,7 +8,7 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
-TUMBLE_CHOICES(ShapeType::Outlines)
+TUMBLE_CHOICES(ShapeType::Soft)
 TUMBLE_FIELDS(ChainOptions, loop, one_sided, materials)
 TUMBLE_FIELDS(MeshOptions, one_sided, materials)
 TUMBLE_FIELDS(HeightfieldOptions, spacing, columns, row_spacing, materials, holes)
@@ -50,6 +50,7 @@ struct ShapeForm::Recipe {
   bool y_down = false;
   Array<GivenFace> faces;
   detail::TerrainContents<dim> terrain;
+  std::shared_ptr<const ShapeData> soft;
 
   friend void code(Coder& coder, Recipe& own) {
     coder(own.type);
@@ -70,6 +71,7 @@ struct ShapeForm::Recipe {
       case ShapeType::Compound: return coder(own.parts);
       case ShapeType::Grid:
       case ShapeType::Outlines: return coder(own.terrain);
+      case ShapeType::Soft: return code_soft_shape(coder, own.soft);
     }
   }
 };
@@ -153,6 +155,8 @@ ShapeForm::Recipe ShapeForm::recipe_of(const Shape& shape) {
     for (const Geometry::Child& child : data.children) recipe.parts.push_back({hash_of(shape_of(child)), child.pose});
     recipe.outlines = data.outlines;
     recipe.polygon = data.polygon_options;
+  } else if (type == ShapeType::Soft) {
+    recipe.soft = ShapeData::shared(shape);
   } else if (ShapeData::of(shape)->chunks) {
     recipe.terrain = detail::contents_of(shape);
   } else if (type != ShapeType::Box) {
@@ -209,7 +213,8 @@ Shape ShapeForm::build_compound(Coder& coder, const Recipe& recipe) {
   for (const auto& [hash, pose] : recipe.parts) {
     const Shape part = find(coder, hash);
     const bool fits = part && !ShapeData::of(part)->has_children() && part.type() != ShapeType::Plane &&
-                      part.type() != ShapeType::Heightfield && (!polygon || part.type() == ShapeType::Convex);
+                      part.type() != ShapeType::Heightfield && part.type() != ShapeType::Soft &&
+                      (!polygon || part.type() == ShapeType::Convex);
     // Compounds within compounds add up their offsets.
     if (!fits || max_coordinate(abs(pose.position)) > 1000 * max_shape_size) return {};
     children.push_back({ShapeData::shared(part), pose});
@@ -240,6 +245,7 @@ Shape ShapeForm::build(Coder& coder, const Recipe& recipe) {
     case ShapeType::Compound: return build_compound(coder, recipe);
     case ShapeType::Grid:
     case ShapeType::Outlines: return or_nothing(detail::terrain_of(recipe.terrain));
+    case ShapeType::Soft: return ShapeData::wrap(recipe.soft);
     default: return build_own_type<dim>(recipe);
   }
 }

@@ -9,6 +9,9 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
+/// A reader leaves it null if it cannot be built.
+void code_soft_shape(Coder& coder, std::shared_ptr<const ShapeData>& shape);
+
 class ShapeForm {
  public:
   /// These, and their parts, are named but never written.

@@ -20,8 +20,8 @@ TUMBLE_FIELDS(Filter, category, mask, group)
 TUMBLE_FIELDS(MaterialList, first, count)
 TUMBLE_FIELDS(ColliderRecord::Given, density, friction, restitution, rolling_resistance, mass)
 TUMBLE_FIELDS(ColliderRecord, body, shape, from_center, friction, restitution, first_pair, next, previous, sensor,
-              response, events, hooks, filter, event_mask, one_way, surface_velocity, rolling_resistance, material,
-              facet_materials, given, local_position, density, identity)
+              response, events, hooks, soft, filter, event_mask, one_way, surface_velocity, rolling_resistance,
+              material, facet_materials, given, local_position, density, identity)
 TUMBLE_FIELDS(Extent, center, half, rounding, radius, max_extent, margin)
 TUMBLE_FIELDS(FatBounds, low, high)
 TUMBLE_FIELDS_WITH_LIMITS(Aabb, low, high)
@@ -156,6 +156,9 @@ void code_colliders(Coder& coder, SpaceState& space, ShapeForm& shapes) {
     if (!coder.reading()) return;
     record.shape = space.shapes.retain(*shapes.at(record.shape));
     space.sensor_count += record.sensor ? 1 : 0;
+    coder.require(record.soft == (space.shapes.geometry(record.shape).type == ShapeType::Soft) &&
+                      (!record.soft || body.type == BodyType::Dynamic),
+                  "a soft body is wrong");
     coder.require(body.type != BodyType::Dynamic || !is_boundless(space.shapes.geometry(record.shape)),
                   "a dynamic body has a plane or a heightfield");
   });
@@ -220,6 +223,8 @@ void code_space(Coder& coder, SnapshotData& data, ShapeForm& shapes) {
   code_layers(coder, space.layers, space.names);
   code_bodies(coder, space);
   code_colliders(coder, space, shapes);
+  coder.require(!data.collision_only || std::ranges::none_of(space.colliders, &ColliderRecord::soft),
+                "a soft body is wrong");
   code_pairs(coder, data);
   coder(space.touched_bodies, space.dirty_colliders, data.watches.endings);
   if (!coder.reading() || !coder.ok()) return;

@@ -132,7 +132,7 @@ void code_vehicles(Coder& coder, SpaceState& space, VehiclesState& state) {
 
 void code_world(Coder& coder, SimulatedSnapshot& data) {
   static_assert(count_fields<SimulatedSnapshot>() == 4, "a new field needs a place in the portable form");
-  auto& [up, time_step, clock, pose_history, held_forces, sleep_watch] = data.world;
+  auto& [up, time_step, clock, pose_history, held_forces, sleep_watch, soft_bodies, equip] = data.world;
   coder(up, time_step, clock);
   coder.require(is_unit(up) && time_step >= 1e-7 && time_step <= 1e4 && clock.time_scale >= 0 &&
                     is_finite(clock.time_scale) && clock.max_catch_up_steps >= 1 && abs(clock.owed) <= 1,
@@ -145,6 +145,10 @@ void code_world(Coder& coder, SimulatedSnapshot& data) {
   auto& [characters, vehicles] = data.controllers;
   code_characters(coder, data.space, characters);
   code_vehicles(coder, data.space, vehicles);
+  for (uint32_t collider = 0; coder.reading() && coder.ok() && collider < data.space.colliders.size(); ++collider) {
+    if (is_used(data.space.colliders, collider) && data.space.colliders[collider].soft)
+      list_soft_body(coder, data, collider);
+  }
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -34,6 +34,7 @@ Result<> World<D>::restore(const Snapshot<D>& snapshot) {
   const auto& data = static_cast<const SimulatedSnapshot&>(*ready->data_);
   data.restore(world);
   world.state = data.world;
+  if (world.state.equip != nullptr) world.state.equip(world);
   world.graph.restore(data.dynamics);
   world.controllers.restore(data.controllers);
   world.state.sleep_watch.update(world);

@@ -25,7 +25,8 @@ struct ConstraintSets {
   /// Last, so that they hold exactly, and all that gives is measured at the soft constraints.
   DirectJoints linkages;
   TreeJoints trees;
-  const std::array<ConstraintSet*, 6> all{&loops, &gears, &contacts, &direct, &linkages, &trees};
+  /// The first is that of the soft bodies, once there have been any.
+  std::array<ConstraintSet*, 7> all{nullptr, &loops, &gears, &contacts, &direct, &linkages, &trees};
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

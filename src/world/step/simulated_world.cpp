@@ -43,6 +43,7 @@ void SimulatedWorld::step(float seconds, bool keep_poses) {
   graph.update_masses();
   set_step_length(seconds);
   graph.steer_to_targets();
+  if (soft) soft->before_controllers();
   if (!controllers.empty()) stage("controllers", [&] { controllers.step(solver.forces, state.up); });
   stage("find pairs", [&] { space.find_pairs(workers); });
   stage("collide", [&] {
@@ -58,11 +59,13 @@ void SimulatedWorld::step(float seconds, bool keep_poses) {
     if (custom_forces.generators.pool.count() > 0) custom_forces.run(*this);
     solver.forces.gather(state.up);
   });
+  if (soft) stage("soft bodies", [&] { soft->before_solve(); });
   stage("rules", [&] { contact_watch.before_solve(); });
   stage("islands", [&] { solver.plan(workers); });
   if (keep_poses) state.pose_history.start(graph);
   stage("solve", [&] { solver.solve(workers); });
   stage("sweep", [&] { sweeper.run(contact_update.near_spinners, workers); });
+  if (soft) stage("soft shapes", [&] { soft->after_solve(keep_poses); });
   if (keep_poses) state.pose_history.finish(graph);
   controllers.after_solve(solver);
   graph.bodies.clear_forces();
@@ -75,6 +78,7 @@ void SimulatedWorld::step(float seconds, bool keep_poses) {
   if (graph.bodies.may_break()) break_bodies(true);
   stage("sleep", [&] {
     graph.sleep_idle_islands(workers);
+    if (soft) soft->after_sleep();
     state.sleep_watch.report(*this);
   });
   stepping = false;
@@ -123,10 +127,12 @@ void SimulatedWorld::body_teleported(uint32_t body) {
 
 void SimulatedWorld::pair_disturbed(uint32_t pair) {
   if (space.pair(pair).first_contact != none) graph.wake(space.pair_entry(pair).body[1]);
+  if (soft) soft->pair_changed(pair, false);
   watches.consider(pair);
 }
 
 void SimulatedWorld::pair_ending(uint32_t pair) {
+  if (soft) soft->pair_changed(pair, true);
   watches.pair_ending(pair);
   graph.remove_contacts(pair);
 }

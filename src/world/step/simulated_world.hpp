@@ -15,6 +15,8 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
+class SimulatedWorld;
+
 /// The state that decides the future and that neither the space nor the dynamics holds.
 struct WorldState {
   Vec up{0, 1};
@@ -23,6 +25,10 @@ struct WorldState {
   PoseHistory pose_history;
   HeldForces held_forces;
   SleepWatch sleep_watch;
+  /// Their own state is in their colliders' shapes. Some may be gone, or listed twice.
+  Table<uint32_t> soft_bodies;
+  /// Once there have been any: gives a world its `soft`, if it has none.
+  void (*equip)(SimulatedWorld& world) = nullptr;
 };
 
 class SimulatedWorld final : public WorldData {

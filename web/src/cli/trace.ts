@@ -1,9 +1,19 @@
 // The trace of `tumble run`.
-import type { BasicWorld, Body, PairEvent } from "./engine.js";
+import type { BasicWorld, Body, PairEvent, SoftBody } from "./engine.js";
 import type { Output } from "./files.js";
 
 /** Vectors and quaternions are lists. */
 const plain = (value: number | object): unknown => (typeof value === "number" ? value : Object.values(value));
+
+const described = (soft: SoftBody): object => ({
+  name: soft.body.name,
+  positions: soft.points().map(plain),
+  velocities: soft.velocities().map(plain),
+  center_of_mass: plain(soft.body.position),
+  velocity: plain(soft.body.velocity),
+  volume: soft.volume,
+  awake: soft.body.awake,
+});
 
 export class Trace {
   private readonly firstStep: number;
@@ -36,10 +46,12 @@ export class Trace {
       add(step, { awake: "wake", sleepy: "sleepy", asleep: "sleep" }[state], body, null);
   }
 
-  write(hasDynamics: boolean): void {
+  /** A world without dynamics has no list of soft bodies. */
+  write(softBodies: readonly SoftBody[] | undefined): void {
+    const softIds = new Set(softBodies?.map((soft) => soft.id));
     const bodies = this.ids.flatMap((id) => {
       const body = this.world.body(id);
-      if (!body || body.type === "static") return [];
+      if (!body || body.type === "static" || softIds.has(id)) return [];
       const { position, rotation } = body.pose;
       const motion = { velocity: plain(body.velocity), angular_velocity: plain(body.angularVelocity) };
       return {
@@ -47,10 +59,12 @@ export class Trace {
         position: plain(position),
         rotation: plain(rotation),
         ...motion,
-        awake: hasDynamics && body.awake,
+        awake: softBodies !== undefined && body.awake,
       };
     });
-    this.output.write(JSON.stringify({ step: this.world.stepCount - this.firstStep, bodies, events: this.events }));
+    const step = this.world.stepCount - this.firstStep;
+    const soft = softIds.size > 0 ? softBodies?.map(described) : undefined;
+    this.output.write(JSON.stringify({ step, bodies, soft_bodies: soft, events: this.events }));
     this.events = [];
   }
 }

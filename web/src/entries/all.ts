@@ -5,3 +5,4 @@ export * from "./draw.js";
 export * from "./index.js";
 export * from "./portable.js";
 export * from "./scene.js";
+export * from "./soft.js";

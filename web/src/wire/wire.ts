@@ -113,6 +113,12 @@ export function takeBytes(): Uint8Array {
   return bytes;
 }
 
+/** @internal Floats that stay in the engine's memory. Only the engine gives them. */
+export const lentFloats: Codec<Float32Array> = {
+  write: () => undefined,
+  read: () => new Float32Array(doubles.buffer, take(), take()),
+};
+
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 /** @internal */
 export const takeText = (): string => decoder.decode(takeBytes());

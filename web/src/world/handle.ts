@@ -15,6 +15,10 @@ const bodyKind = 1;
 const colliderKind = 2;
 const jointKind = 3;
 const characterKind = 4;
+const softKind = 6;
+
+/** It shares the user data and the events of its `body`. */
+const hasBody = (kind: number): boolean => kind === characterKind || kind === softKind;
 
 /** @internal Grows at each call that may remove a body or a wheel, so that `Sync` knows when to look. */
 export let removals = 0;
@@ -44,7 +48,7 @@ export type UserDataOf<Kind extends "body" | "collider" | "joint" | "vehicle" | 
  * A reference to an object in a world. It goes stale when its object is removed or undone by a restore, or its world is
  * disposed. A call on a stale handle throws, other than `remove`, but its `id` and `userData` can still be read.
  *
- * Bodies, characters, colliders and joints hear the engine's events about themselves. Any handle carries the game's own.
+ * Bodies, characters, soft bodies, colliders and joints hear the engine's events about themselves. Any handle carries the game's own.
  */
 export abstract class Handle<Known = unknown, Data = unknown> extends Emitter<Known> {
   /** @internal */
@@ -59,7 +63,7 @@ export abstract class Handle<Known = unknown, Data = unknown> extends Emitter<Kn
   _serial = 0;
   /** @internal The handle of another world that it was made after, by a restore. */
   _model?: Handle;
-  /** @internal The last body of a character. */
+  /** @internal The last body of a character or a soft body. */
   _body?: Body;
 
   /** The engine makes these. */
@@ -70,7 +74,7 @@ export abstract class Handle<Known = unknown, Data = unknown> extends Emitter<Kn
     super();
   }
 
-  /** Any value of the game's. A restore brings back the one that it had at the snapshot. A character's is its body's. */
+  /** Any value of the game's. A restore brings back the one that it had at the snapshot. A character or a soft body has its body's. */
   get userData(): Data {
     return keeperOf(this)._data as Data;
   }
@@ -90,7 +94,7 @@ export abstract class Handle<Known = unknown, Data = unknown> extends Emitter<Kn
       );
       return undefined;
     }
-    if (![bodyKind, colliderKind, characterKind].includes(kind) || topic.endsWith("Step"))
+    if (!(kind === bodyKind || kind === colliderKind || hasBody(kind)) || topic.endsWith("Step"))
       throw new TumbleError(`a ${handleClasses[kind]?.[0] ?? "handle"} has no "${topic}" events`);
     const own = kind === colliderKind ? { collider: self } : { body: kind === bodyKind ? self : self.body };
     return world._subscribe(topic, hear, { ...filter, ...own });
@@ -107,7 +111,7 @@ export abstract class Handle<Known = unknown, Data = unknown> extends Emitter<Kn
 
 /** The handle that holds the user data of another. */
 function keeperOf(handle: Handle): Pick<Handle, "_data"> {
-  if (handle._kind === characterKind && handle.valid) handle._body = (handle as Handle & { body: Body }).body;
+  if (hasBody(handle._kind) && handle.valid) handle._body = (handle as Handle & { body: Body }).body;
   return handle._body ?? handle;
 }
 
@@ -247,8 +251,8 @@ export function handleCodec(kind: number): Codec<Handle | null> {
 /** @internal Gives a handle the user data of its options. */
 export function tagged<T extends Handle>(handle: T, options: unknown): T {
   const { userData } = Object(options) as { userData?: unknown };
-  // A character brings a body and a collider, which get their handles now.
-  if (handle._kind === characterKind) (keeperOf(handle) as Body).colliders();
+  // It brings a body and a collider, which get their handles now.
+  if (hasBody(handle._kind)) (keeperOf(handle) as Body).colliders();
   if (userData !== undefined) handle.userData = userData;
   return handle;
 }

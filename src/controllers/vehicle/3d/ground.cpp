@@ -30,7 +30,7 @@ void VehicleStep::find_ground(WheelRecord& wheel, Tyre& tyre) {
   const Aabb box = swept(bounds_of(ball), motion);
   Surroundings& around = scratch_.surroundings;
   around.obstacles.clear();
-  for (const uint32_t collider : around.find_colliders(vehicle_.body, origin, box))
+  for (const uint32_t collider : around.find_colliders(vehicle_.body, origin, box, true))
     around.add_parts(collider, origin, box, ball.origin, 0);
 
   const auto is_open = [&](const Touch& met) {

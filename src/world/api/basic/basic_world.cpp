@@ -94,6 +94,7 @@ uint64_t BasicWorld<D>::hash() const {
     std::memcpy(bits, &space.motion(body), sizeof bits);
     for (const uint32_t word : bits) hash = std::rotl(hash ^ word, 27) * 0x9e3779b97f4a7c15;
   }
+  if (data_->soft) hash = data_->soft->hash(hash);
   return hash ^ hash >> 32;
 }
 

@@ -66,7 +66,7 @@ BodyType Body<D>::type() const {
 template <int D>
 void Body<D>::set_type(BodyType type) const {
   const Call call = edit(*this, "Body::set_type");
-  if (!call || !call.body_type(type)) return;
+  if (!call || !call.body_type(type) || !call.rigid(call.index())) return;
   bool boundless = false;
   call.space().for_colliders(call.index(),
                              [&](uint32_t collider) { boundless |= is_boundless(call.space().geometry(collider)); });

@@ -17,7 +17,7 @@ bool Collider<D>::valid() const {
 template <int D>
 void Collider<D>::remove() const {
   const Call call = edit(*this, "Collider::remove");
-  if (!call) return;
+  if (!call || !call.rigid(call.collider().body)) return;
   call.space().remove_collider(call.index());
 }
 
@@ -75,7 +75,9 @@ LocalPose<D> Collider<D>::local_pose() const {
 template <int D>
 void Collider<D>::set_local_pose(const LocalPose<D>& pose) const {
   const Call call = edit(*this, "Collider::set_local_pose");
-  if (!call || !call.finite("position", pose.position) || !call.rotation("rotation", pose.rotation)) return;
+  if (!call || !call.rigid(call.collider().body) || !call.finite("position", pose.position) ||
+      !call.rotation("rotation", pose.rotation))
+    return;
   call.space().reshape(call.index(), shape(), {pose.position, renormalized(pose.rotation)});
 }
 

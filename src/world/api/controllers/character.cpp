@@ -56,7 +56,7 @@ CharacterLimits limits_of(const CharacterOptions<dim>& options, float natural_ma
 
 bool accepts_body(const Call& call, const Body<dim>& body) {
   uint32_t index = none;
-  return call.own_body("body", body, index) &&
+  return call.own_body("body", body, index) && call.rigid(index) &&
          call.require(characters_of(call.world()).find(index) == none, "body", "is a character already");
 }
 

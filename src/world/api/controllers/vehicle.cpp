@@ -44,7 +44,7 @@ Vehicle<D> World<D>::add_vehicle(const VehicleOptions<D>& options) {
   SimulatedWorld& world = SimulatedWorld::of(*this);
   const Call call = edit(world, "World::add_vehicle");
   uint32_t body = none;
-  const bool accepted = call && call.own_body("chassis", options.chassis, body) &&
+  const bool accepted = call && call.own_body("chassis", options.chassis, body) && call.rigid(body) &&
                         call.require(world.controllers.vehicles.find(body) == none, "chassis", "has wheels already");
   return accepted ? vehicle_handle(world, apply(call, options, body, none)) : Vehicle<D>();
 }

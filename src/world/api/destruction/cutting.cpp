@@ -14,7 +14,9 @@ namespace {
 template <class Cut>
 std::vector<Piece<dim>> cut_body(const Call& call, const Cut& cut) {
   auto& world = static_cast<SimulatedWorld&>(call.world());
-  if (!call.require(world.controllers.characters.find(call.index()) == none, "a character cannot be cut")) return {};
+  if (!call.rigid(call.index()) ||
+      !call.require(world.controllers.characters.find(call.index()) == none, "a character cannot be cut"))
+    return {};
   Fracture fracture(world, call.index());
   if (fracture.fault() != nullptr && !call.require(false, fracture.fault())) return {};
   Array<Shard> shards = cut(fracture.cutter(), world.space.body_pose(call.index()));

@@ -99,8 +99,8 @@ std::optional<JointPlan> plan_joint(const Call& call, const JointOptions& option
                   .break_force = options.break_force,
                   .break_torque = options.break_torque}};
   auto& [a, b] = plan.record.body;
-  const bool accepted = (options.a.id() == 0 || call.own_body("body a", options.a, a)) &&
-                        call.own_body("body b", options.b, b) &&
+  const bool accepted = (options.a.id() == 0 || (call.own_body("body a", options.a, a) && call.rigid(a))) &&
+                        call.own_body("body b", options.b, b) && call.rigid(b) &&
                         call.require(a != b, "a body cannot be joined to itself") && check_joint_options(call, options);
   if (!accepted) return {};
 

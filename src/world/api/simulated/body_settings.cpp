@@ -33,6 +33,7 @@ void set_setting(const Call& call, const Field& field, T BodySettings::* member,
 
 template <class T>
 void give(const Call& call, std::optional<T> GivenMass::* part, const std::optional<T>& value) {
+  if (!call.rigid(call.index())) return;
   GivenMass given = call.dynamics().bodies.given_mass(call.index());
   given.*part = value;
   call.dynamics().give_mass(call.index(), given);

@@ -44,11 +44,14 @@ auto convert(const From& angular) {
 template <int D>
 double World<D>::kinetic_energy() const {
   const SimulatedWorld& world = SimulatedWorld::of(*this);
-  return sum(world, [&](uint32_t body, double mass) {
-    using core::dot;
-    const Motion& motion = world.space.motion(body);
-    return (mass * length_squared(cast<double>(motion.velocity)) + dot(motion.spin, spin_momentum(world, body))) / 2;
-  });
+  const double within = world.soft ? world.soft->totals().kinetic_energy : 0;
+  return within + sum(world, [&](uint32_t body, double mass) {
+           using core::dot;
+           const Motion& motion = world.space.motion(body);
+           return (mass * length_squared(cast<double>(motion.velocity)) +
+                   dot(motion.spin, spin_momentum(world, body))) /
+                  2;
+         });
 }
 
 template <int D>
@@ -71,11 +74,12 @@ template <int D>
 Angular<D> World<D>::angular_momentum(const Position<D>& about) const {
   SimulatedWorld& world = SimulatedWorld::of(*this);
   if (!read(world, "World::angular_momentum").finite("point", about)) return {};
-  return convert<float>(sum(world, [&](uint32_t body, double mass) {
-    const Vec<D, double> arm = cast<double>(world.center_of(body)) - cast<double>(about);
-    return cross(arm, cast<double>(world.space.motion(body).velocity) * mass) +
-           convert<double>(spin_momentum(world, body));
-  }));
+  const AngularOf<double> within = world.soft ? world.soft->totals().angular_momentum : AngularOf<double>{};
+  return convert<float>(within + sum(world, [&](uint32_t body, double mass) {
+                          const Vec<D, double> arm = cast<double>(world.center_of(body)) - cast<double>(about);
+                          return cross(arm, cast<double>(world.space.motion(body).velocity) * mass) +
+                                 convert<double>(spin_momentum(world, body));
+                        }));
 }
 
 TUMBLE_INSTANTIATE(World)

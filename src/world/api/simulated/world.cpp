@@ -156,7 +156,7 @@ Stats World<D>::stats() const {
   }));
   uint64_t substeps = 0;
   uint32_t direct = 0;
-  float error = 0;
+  float error = world.soft ? world.soft->error() : 0;
   for (const uint32_t body : graph.awake.dynamic()) {
     const BodyEffort& effort = graph.bodies.effort(body);
     substeps += uint64_t(substeps_at(effort.level, graph.settings().substeps));

@@ -40,8 +40,8 @@ const one = new Vector3(1, 1, 1);
 
 type Fitted = Pick<MeshShape, "shape" | "position">;
 
-/** The corners of the triangles that are drawn. */
-function indicesOf({ index, attributes, drawRange }: BufferGeometry): number[] {
+/** @internal The corners of the triangles that are drawn. */
+export function indicesOf({ index, attributes, drawRange }: BufferGeometry): number[] {
   const total = index?.count ?? attributes.position?.count ?? 0;
   const count = Math.min(drawRange.count, total - drawRange.start);
   return Array.from(
