@@ -46,11 +46,11 @@ namespace nd {
 /// Holds a point of a soft body.
 template <int D>
 struct SoftPin {
-  int point = 0;   ///< Among `points()`. A negative one counts from the end, so -1 is the last.
-  Body<D> body{};  ///< What holds it. Else the world.
+  int point = 0;  ///< Among `points()`. A negative one counts from the end, so -1 is the last.
+  Body<D> body;   ///< What holds it. Else the world.
   /// In that body's frame. Else where the point is now. The point gets there in one step, or a rope draws a
   /// dynamic body to it in a few.
-  OptionalVector<Position<D>> anchor{};
+  OptionalVector<Position<D>> anchor;
   float max_distance = 0;  ///< How far the point may be from there.
   bool collide = false;    ///< Unless all its pins to the body have this, the two do not collide.
 };

@@ -24,7 +24,9 @@ void Game::destroy() {
     case 3: return digest(Terrain::set_cells(*collider, box, {uint8_t(in.below(3))}, options));
     case 4:
       return digest(Terrain::cells(terrain, box), Terrain::grid_options(terrain).columns,
-                    terrain.type() < ShapeType::Grid ? terrain.parts() : Terrain::parts_in(terrain, terrain.bounds()));
+                    terrain.type() == ShapeType::Grid || terrain.type() == ShapeType::Outlines
+                        ? Terrain::parts_in(terrain, terrain.bounds())
+                        : terrain.parts());
     default: return digest(Terrain::dig(*collider, solid_shape(in), pose, options));
   }
 }

@@ -109,6 +109,7 @@ void Game::pass_time() {
   else
     world->step();
   digest(basic().hash(), basic().events());
+  if (world) thin_out_soft_bodies();
 }
 
 std::optional<Body> Game::pick_body() {

@@ -105,6 +105,7 @@ class Game {
   void destroy();
   SoftPin soft_pin();
   void edit_soft_bodies();
+  void thin_out_soft_bodies();
 
   ListenOptions listen_options();
   Listener subscribe();

@@ -10,6 +10,8 @@ SoftMaterial soft_material(Values& in, SoftType type) {
   if (type != SoftType::Solid || in.wild()) material.tear_strength = in.seldom(3, in.number(1, 65), infinity);
   if (type == SoftType::Solid || in.wild()) material.yield_strain = in.seldom(3, in.number(0, 0.125f), infinity);
   if (type == SoftType::Rope || in.wild()) material.reel_speed = in.seldom(4, in.number(-1, 0.5f));
+  // A wild speed that is allowed could pay out a million points.
+  if (material.reel_speed > 1 && material.reel_speed < 1e15f) material.reel_speed = 1;
   material.young_modulus = in.maybe(in.number(64, 4096));
   material.poisson_ratio = in.number(0, 0.5f);
   material.internal_damping = in.maybe(in.number(0, 8));
@@ -96,6 +98,15 @@ void Game::edit_soft_bodies() {
     case 6: return digest(soft->cut(place, in.vec(1)));
     default:
       if (live.size() < 4 && *soft) digest(nd::add_soft_body(*world, soft->options()));
+  }
+}
+
+// A rope that is paid out and breaks makes ever more, and one that is overloaded takes hundreds of substeps.
+void Game::thin_out_soft_bodies() {
+  if (world->step_count() % 8 != 0 && soft_bodies(*world).size() < 6) return;
+  const std::vector<SoftBody> live = soft_bodies(*world);
+  for (size_t place = 0; place < live.size(); ++place) {
+    if (place == 0 || place >= 4) live[place].remove();
   }
 }
 

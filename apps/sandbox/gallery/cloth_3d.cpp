@@ -27,7 +27,7 @@ void build(World& world) {
   world.add_body({.type = BodyType::Static, .position = {-3.5, 1.75, -1}}).add_collider(Shape::cylinder(0.03f, 3.5f));
   const SoftBody flag = add_soft_body(
       world, grid("flag", 14, true, [](float u, float v) { return Vec{1.5f * v - 3.45f, 3.4f - u, -1}; }));
-  world.add_force({.type = ForceType::Wind, .bodies = {flag.body()}, .wind = {7, 0, 1}, .density = 1.2f});
+  world.add_force({.type = ForceType::Wind, .bodies = std::vector{flag.body()}, .wind = {7, 0, 1}, .density = 1.2f});
 
   world.add_body({.type = BodyType::Static, .position = {-2, 0.45, 1}}).add_collider(Shape::cylinder(0.6f, 0.9f));
   add_soft_body(world, grid("cover", 16, false, [](float u, float v) { return Vec{2 * u - 3, 1.2f, 2 * v}; }));

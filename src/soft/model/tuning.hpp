@@ -69,6 +69,9 @@ inline constexpr float thread_friction = 0.15f;
 /// Contacts are sought this share of an edge ahead, and at least so many metres. They are sought again once anything
 /// has left its foreseen path by the third share of that, or has turned by so many radians.
 inline constexpr float soft_margin = 0.3f, least_soft_margin = 0.015f, soft_stray = 0.7f, soft_turn = 0.25f;
+/// A search between two bodies, or within one, ends after so many pairs for each particle. Only what has been crushed
+/// to a speck or blown apart has as many, and it would have the square of their count.
+inline constexpr int soft_search_effort = 200;
 /// Within one body, the margin is at most this share of the distance at rest.
 inline constexpr float self_margin = 0.3f;
 /// While soft contacts move things by this share of their thickness, all are solved again, at most so many times.

@@ -63,7 +63,7 @@ void SoftCluster::take_over(Proxy& proxy, int substep) const {
   const Motion& start = rigid_->motions[proxy.body];
   const Speed before =
       substep > 0
-          ? body.drift + proxy.owed
+          ? proxy.ended
           : Speed{start.velocity, scaled_spin(rigid_->responses[proxy.body].spin, start.at.rotation, start.spin)};
   const Speed free = body.velocity - proxy.gain, others = free - before;
   const float mass = state_.dynamics->bodies.mass(proxy.body).mass;
@@ -265,9 +265,11 @@ void SoftCluster::advance(Runner& runner, int substep) {
 }
 
 void SoftCluster::relax() {
-  for (const Proxy& proxy : state_.proxies) {
-    if (proxy.slot != none)
-      rigid_->solver_bodies[proxy.slot].velocity = rigid_->solver_bodies[proxy.slot].velocity + proxy.owed;
+  for (Proxy& proxy : state_.proxies) {
+    if (proxy.slot == none) continue;
+    SolverBody& body = rigid_->solver_bodies[proxy.slot];
+    body.velocity = body.velocity + proxy.owed;
+    proxy.ended = body.drift + proxy.owed;
   }
 }
 

@@ -94,8 +94,9 @@ struct Proxy {
   VelocityOf<float> give;
   /// What ropes have added beyond `gain`, which its mount takes away: in this rigid substep, and in the last.
   VelocityOf<float> held, last_held;
-  VelocityOf<float> sum;   ///< Of those velocities.
-  VelocityOf<float> owed;  ///< To the rigid solver, once the body has moved.
+  VelocityOf<float> sum;    ///< Of those velocities.
+  VelocityOf<float> owed;   ///< To the rigid solver, once the body has moved.
+  VelocityOf<float> ended;  ///< The velocity that it then had, before the rigid solver relaxed it.
 
   [[nodiscard]] float response(const Vec& arm, const Vec& direction) const {
     return dot(direction, inverse_mass * direction) + length_squared(root.scaled_axis(cross(arm, direction)));

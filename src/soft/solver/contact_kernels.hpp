@@ -58,12 +58,12 @@ inline uint32_t obstruct(const SoftPass& pass, const Obstacle& given, const uint
     for (uint32_t set = bits(leaps & real); set != 0; set &= set - 1)
       unsure[unsure_count++] = rows[first + lowest_bit(set)];
     const Mask touches = (gap < Wide(obstacle.touch)) & ~leaps;
-    if (!any(touches)) continue;
+    const Mask bears = obstacle.supports != nullptr ? (gap < Wide(obstacle.bearing)) & ~leaps : touches;
+    if (!any(touches | bears)) continue;
     const Wide depth = max(min(-gap, Wide(obstacle.push) - rise), Wide(0.0f));
     Wide pressed = depth;
     if (obstacle.supports != nullptr) {
       SupportOf<Wide> support = gather(obstacle.supports, rows + first);
-      const Mask bears = (gap < Wide(obstacle.bearing)) & ~leaps;
       const Wide taken = select(bears, support.burden, Wide(0.0f));
       pressed = pressed + max(taken, Wide(0.0f)) * row.inverse_mass * obstacle.takes;
       if (obstacle.takes > 0) support.burden = support.burden - taken;
@@ -77,7 +77,7 @@ inline uint32_t obstruct(const SoftPass& pass, const Obstacle& given, const uint
     row.value = select(touches, row.value + normal * depth + grip, row.value);
     scatter(pass.at, rows + first, row);
 
-    sums.touching = true;
+    sums.touching |= any(touches);
     const uint32_t lane = first % block_lanes;
     const Wide mass = rate / row.inverse_mass, impulse = pressed * mass + 1e-20f;
     const auto add = [&](int which, Wide value) TUMBLE_INLINE_LAMBDA {

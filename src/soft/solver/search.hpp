@@ -112,6 +112,7 @@ class ContactSearch {
   // Of the two members at hand.
   Vec shift_;  ///< From the frame of the second to that of the first.
   float reach_ = 0;
+  int64_t effort_left_ = 0;
   NearTest test_{};
   uint32_t counterparts_[2] = {};  ///< As each sees the other.
   uint32_t first_member_ = 0;

@@ -51,6 +51,7 @@ TUMBLE_INLINE void ContactSearch::keep(SoftPair pair, const Side& a, const Side&
     if (rest_[pair.row[i % Own]].value == rest_[pair.row[Own + i / Own]].value) return;
   }
   pair.counterpart = counterpart_of(a);
+  --effort_left_;
   // The ropes' system is planned from the contacts.
   if (a.member.is_rope() || b.member.is_rope()) {
     SoftContact contact = contact_of<Own, Others>(pair);
@@ -115,6 +116,7 @@ void ContactSearch::begin_test(const Side& a, const Side& b, float margin) {
            .radius = a.member.model->radius + b.member.model->radius,
            .margin = margin};
   reach_ = margin + test_.radius;
+  effort_left_ = tuning::soft_search_effort * int64_t{a.member.rows.size() + b.member.rows.size()};
 }
 
 /// What lies within so many thicknesses at rest never meets.
@@ -182,7 +184,7 @@ void ContactSearch::search_within(const Side& side, uint32_t node) {
 }
 
 void ContactSearch::search_between(const Side& a, uint32_t node_a, const Side& b, uint32_t node_b) {
-  if (!overlap(grown(a.boxes[node_a], reach_), shifted(b.boxes[node_b], shift_))) return;
+  if (effort_left_ <= 0 || !overlap(grown(a.boxes[node_a], reach_), shifted(b.boxes[node_b], shift_))) return;
   const Patches::Node &first = a.tree.nodes[node_a], &second = b.tree.nodes[node_b];
   if (first.second != none && first.end - node_a >= second.end - node_b) {
     search_between(a, node_a + 1, b, node_b);
@@ -195,6 +197,7 @@ void ContactSearch::search_between(const Side& a, uint32_t node_a, const Side& b
   if (a.index == b.index && first.connected && second.connected && is_flat(merged(cones_[node_a], cones_[node_b])) &&
       std::ranges::binary_search(a.tree.patches[first.patch].neighbours.of(a.tree.neighbours), second.patch))
     return;
+  effort_left_ -= block_lanes;
   add_points_on_facets(a, node_a, b, node_b);
   add_points_on_facets(b, node_b, a, node_a);
   add_crossing_edges(a, node_a, b, node_b);
