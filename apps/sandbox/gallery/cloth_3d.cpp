@@ -55,7 +55,7 @@ void play(World& world, const Input<3>& input) {
   if (!input.playing && world.step_count() == 90)
     world
         .add_body(
-            {.name = "stone", .position = {0.5, 2.1, 1}, .velocity = {0, 0, -9}, .mass = 20, .linear_damping = 0.5f})
+            {.name = "stone", .position = {0.5, 2.1, 1}, .velocity = {0, 0, -9}, .mass = 80, .linear_damping = 0.5f})
         .add_collider(Shape::ball(0.25f));
   const std::optional<Hit> hit = input.action ? world.cast_ray(input.pointer) : std::nullopt;
   if (const SoftBody soft = hit ? soft_body_of(hit->body) : SoftBody(); soft && soft.type() == SoftType::Cloth)

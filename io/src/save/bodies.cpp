@@ -1,4 +1,5 @@
 // Writes the section `bodies`, with their colliders, and then the `shapes` that those use.
+#include "failure.hpp"
 #include "save/saver.hpp"
 
 namespace tumble::io {
@@ -33,6 +34,11 @@ void save_body(Saver<D>& saver, const nd::Body<D>& body) {
   const Members& put = saver.put;
   nd::BodyOptions<D> options = body.options();
   options.position = steady_position(saver, body, options);
+  // The engine keeps only its centre of mass within range.
+  for (int axis = 0; axis < D; ++axis) {
+    if (std::abs(options.position[axis]) > 1e15)
+      throw Failure("the origin of body " + std::to_string(body.id()) + " lies beyond the limit of 1e15");
+  }
   put.always("id", body.id());
   put.always("name", options.name);
   put.changed_fields(fields::body_state, options);

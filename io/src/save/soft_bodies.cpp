@@ -12,7 +12,7 @@ void save_soft_body(Saver<D>& saver, const nd::SoftBody<D>& soft) {
   saver.to.key("body");
   saver.refer_to(soft.body());
   put.all_fields(fields::soft_size_fields, options);
-  put.all_fields(fields::soft_material_fields, options.material);
+  put.changed_fields(fields::soft_material_fields, options.material);
   saver.list("pins", options.pins, [&](const nd::SoftPin<D>& pin) {
     put.always("point", pin.point);
     if (pin.body) {

@@ -4,13 +4,25 @@
 namespace tumble::io {
 namespace {
 
+void read_distance(Object& object, const char* key, float& distance) {
+  read_field(object, {key, fields::valid::limit, "m"}, distance);
+}
+
+template <class T>
+void read_four(Object& object, const char* key, std::array<T, 4>& items) {
+  const Reader::Range given = object.items(key);
+  if (given.size() > items.size()) object.at(key).fail("a vertex has at most 4 bones");
+  size_t place = 0;
+  for (const Reader item : given) items[place++] = item.as<T>();
+}
+
 template <int D>
 nd::SoftPin<D> read_pin(Loader<D>& loader, const Reader& value) {
   Object object(value);
   nd::SoftPin<D> pin{object.get<int>("point")};
   if (const std::optional<Reader> body = object.find("body")) pin.body = loader.find_body(*body);
   object.read("anchor", pin.anchor);
-  read_field(object, {"max_distance", fields::valid::limit, "m"}, pin.max_distance);
+  read_distance(object, "max_distance", pin.max_distance);
   object.read("collide", pin.collide);
   object.finish();
   return pin;
@@ -19,15 +31,9 @@ nd::SoftPin<D> read_pin(Loader<D>& loader, const Reader& value) {
 SkinWeights read_skin_weights(const Reader& value) {
   Object object(value);
   SkinWeights skin;
-  const auto read_four = [&]<class T>(const char* key, std::array<T, 4>& items) {
-    const Reader::Range given = object.items(key);
-    if (given.size() > items.size()) object.at(key).fail("a vertex has at most 4 bones");
-    size_t place = 0;
-    for (const Reader item : given) items[place++] = item.as<T>();
-  };
-  read_four("bones", skin.bones);
-  read_four("weights", skin.weights);
-  read_field(object, {"max_distance", fields::valid::limit, "m"}, skin.max_distance);
+  read_four(object, "bones", skin.bones);
+  read_four(object, "weights", skin.weights);
+  read_distance(object, "max_distance", skin.max_distance);
   object.finish();
   return skin;
 }

@@ -25,6 +25,7 @@ auto load_like(const CollisionWorld& /*world*/, const io::SceneFile& file) {
 template <class AnyWorld>
 void check_saving(const AnyWorld& world, const io::Scene<dimensions>& scene) {
   const Result<std::string> text = io::write_scene<dimensions>(world, {scene});
+  if (!text && text.error().ends_with("lies beyond the limit of 1e15")) return;
   require(bool(text), "a loaded world can be saved", text.error());
   const Result<io::SceneFile> file = io::SceneFile::parse(*text);
   require(bool(file), "a saved game can be parsed", file.error());
