@@ -10,12 +10,12 @@ namespace tumble::bench {
 
 using Vec = nd::Vec<3>;
 
-/// A square grid whose vertex (i, k) has the index side × k + i.
+/// A square grid whose vertex (i, k) has the index side × k + i. Its first row is pinned: to its wearer, or else to the
+/// world.
 struct Sheet {
   int side = 0;
   std::vector<Vec> vertices;
   std::vector<Triangle> triangles;
-  bool pinned = false;  ///< By its first row: to its wearer, or else to the world.
 };
 
 /// A wearer is an upright kinematic capsule of this size.
@@ -27,8 +27,6 @@ inline constexpr float soft_friction = 0.5f, soft_damping = 0.5f, cloth_thicknes
 class SoftEngine {
  public:
   virtual ~SoftEngine() = default;
-  /// At the origin.
-  virtual void add_ball(float radius) = 0;
   virtual void add_terrain(const std::vector<float>& heights, int columns) = 0;
   virtual void add_wearer(const Vec& position) = 0;
   /// The last wearer, if there is one, wears it.

@@ -2,7 +2,6 @@
 #include "../jolt_world.hpp"
 // Jolt.h must come first.
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
-#include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
 #include <Jolt/Physics/SoftBody/SoftBodyMotionProperties.h>
 
@@ -17,7 +16,6 @@ class Jolt final : public SoftEngine, JoltWorld {
  public:
   explicit Jolt(int iterations) : JoltWorld(4096, false), iterations_(iterations) {}
 
-  void add_ball(float radius) override { add_static(new JPH::SphereShape(radius)); }
   void add_terrain(const std::vector<float>& heights, int columns) override { add_heights(heights, columns, 1); }
   void add_wearer(const Vec& position) override {
     const JPH::BodyCreationSettings settings(new JPH::CapsuleShape(wearer_length / 2, wearer_radius),
@@ -28,12 +26,11 @@ class Jolt final : public SoftEngine, JoltWorld {
   void add_cloth(const Sheet& sheet) override {
     const JPH::Ref<Shared> shared = new Shared;
     for (const Vec& at : sheet.vertices) {
-      const bool pinned = sheet.pinned && int(shared->mVertices.size()) < sheet.side;
+      const bool pinned = int(shared->mVertices.size()) < sheet.side;
       shared->mVertices.emplace_back(JPH::Float3(at.x, at.y, at.z), JPH::Float3(0, 0, 0), pinned ? 0.0f : 1.0f);
     }
     for (const auto [a, b, c] : sheet.triangles) shared->AddFace({a, b, c});
-    const Shared::VertexAttributes attributes(
-        0, 0, FLT_MAX, sheet.pinned ? Shared::ELRAType::EuclideanDistance : Shared::ELRAType::None);
+    const Shared::VertexAttributes attributes(0, 0, FLT_MAX, Shared::ELRAType::EuclideanDistance);
     shared->CreateConstraints(&attributes, 1, Shared::EBendType::None);
     // It has added the other diagonal of each square.
     auto& edges = shared->mEdgeConstraints;

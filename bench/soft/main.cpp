@@ -17,11 +17,7 @@ struct NamedScene {
   SoftScene (*add)(SoftEngine&, int times);
 };
 
-constexpr NamedScene scenes[] = {
-    {"cloth", [](SoftEngine& engine, int times) { return add_cloth(engine, times, true); }},
-    {"capes", add_capes},
-    {"cubes", add_cubes},
-    {"drape", [](SoftEngine& engine, int times) { return add_cloth(engine, times, false); }}};
+constexpr NamedScene scenes[] = {{"cloth", add_cloth}, {"capes", add_capes}, {"cubes", add_cubes}};
 
 struct Outcome {
   double milliseconds = 0;  ///< The mean of a step.

@@ -17,8 +17,8 @@ struct SoftScene {
 
 /// `place(u, v)` gives a vertex, for u and v from 0 to 1.
 template <class Place>
-Sheet make_sheet(int side, bool pinned, const Place& place) {
-  Sheet sheet{.side = side, .pinned = pinned};
+Sheet make_sheet(int side, const Place& place) {
+  Sheet sheet{.side = side};
   const auto columns = uint32_t(side);
   for (uint32_t index = 0; index < columns * columns; ++index) {
     const uint32_t i = index % columns, k = index / columns;
@@ -30,12 +30,11 @@ Sheet make_sheet(int side, bool pinned, const Place& place) {
   return sheet;
 }
 
-/// A level square with a vertex every 3 cm swings from one edge. Or it falls on a ball.
-inline SoftScene add_cloth(SoftEngine& engine, int times, bool pinned) {
+/// A level square with a vertex every 3 cm swings from one edge.
+inline SoftScene add_cloth(SoftEngine& engine, int times) {
   const int side = int(128 * std::sqrt(times));
   const float width = 0.03f * float(side - 1);
-  if (!pinned) engine.add_ball(0.3f * width);
-  engine.add_cloth(make_sheet(side, pinned, [&](float u, float v) { return Vec{u - 0.5f, 0.32f, v - 0.5f} * width; }));
+  engine.add_cloth(make_sheet(side, [&](float u, float v) { return Vec{u - 0.5f, 0.32f, v - 0.5f} * width; }));
   return {.side = side};
 }
 
@@ -44,7 +43,7 @@ inline SoftScene add_capes(SoftEngine& engine, int times) {
     const int row = index / 10;
     const Vec center{12.0f * float(index % 10), 0, 12.0f * float(row)};
     engine.add_wearer(center);
-    engine.add_cloth(make_sheet(16, true, [&](float u, float v) {
+    engine.add_cloth(make_sheet(16, [&](float u, float v) {
       const float angle = 2 * (u - 0.5f), radius = 0.28f + 0.2f * v;
       return center + Vec{radius * std::sin(angle), 0.55f - 1.1f * v, -radius * std::cos(angle)};
     }));

@@ -1,4 +1,4 @@
-// Tumble behind the benchmark of soft bodies, at its default settings. The cubes are firm, to give by under 2%.
+// Tumble behind the benchmark of soft bodies, at its default settings. The cubes are 40 times as firm as those.
 #include "tumble/3d.hpp"
 
 #include "engine.hpp"
@@ -13,9 +13,9 @@ class Tumble final : public SoftEngine {
   explicit Tumble(const SoftEngineOptions& options)
       : world_({.sleep = false, .threads = options.threads}), self_collision_(options.self_collision) {}
 
-  void add_ball(float radius) override { add_static(Shape::ball(radius)); }
   void add_terrain(const std::vector<float>& heights, int columns) override {
-    add_static(*Shape::heightfield(heights, {1, columns}));
+    world_.add_body({.type = BodyType::Static})
+        .add_collider(*Shape::heightfield(heights, {1, columns}), {.friction = soft_friction});
   }
   void add_wearer(const Vec& position) override {
     wearers_.push_back(world_.add_body({.type = BodyType::Kinematic, .position = Position{} + position}));
@@ -26,7 +26,7 @@ class Tumble final : public SoftEngine {
                           .vertices = sheet.vertices,
                           .triangles = sheet.triangles,
                           .thickness = cloth_thickness};
-    for (int point = 0; sheet.pinned && point < sheet.side; ++point)
+    for (int point = 0; point < sheet.side; ++point)
       cloth.pins.push_back({.point = point, .body = wearers_.empty() ? Body() : wearers_.back(), .collide = true});
     add(std::move(cloth));
   }
@@ -48,9 +48,6 @@ class Tumble final : public SoftEngine {
   }
 
  private:
-  void add_static(const Shape& shape) {
-    world_.add_body({.type = BodyType::Static}).add_collider(shape, {.friction = soft_friction});
-  }
   void add(SoftBodyOptions options) {
     options.material.self_collision = self_collision_;
     options.damping = soft_damping;

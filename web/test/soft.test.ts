@@ -17,7 +17,13 @@ describe.each(engines)("%s", (_name, engine) => {
     const { world } = floored(engine);
     const body = addBall(engine, world, v(0, 6), { mass: 1000 });
     const pins = [{ point: 0 }, { point: -1, body }];
-    const rope = addSoftBody(world, { type: "rope", points: [v(0, 9), v(0, 6)], spacing: 0.25, pins, userData: "line" });
+    const rope = addSoftBody(world, {
+      type: "rope",
+      points: [v(0, 9), v(0, 6)],
+      spacing: 0.25,
+      pins,
+      userData: "line",
+    });
     run(world, 20);
     expect(rope.pinForce(0).y).toBeCloseTo(-10003, -2);
     const snapshot = world.snapshot();
@@ -98,6 +104,10 @@ test("a skinned mesh becomes a cape that follows its bones", () => {
     cape.setBones(bonesOf(mesh));
     world.step();
   }
-  expect(cape.point(0)).toEqual({ x: expect.closeTo(-0.5, 3) as number, y: expect.closeTo(5.5, 3) as number, z: expect.closeTo(3, 3) as number });
+  expect(cape.point(0)).toEqual({
+    x: expect.closeTo(-0.5, 3) as number,
+    y: expect.closeTo(5.5, 3) as number,
+    z: expect.closeTo(3, 3) as number,
+  });
   expect(cape.point(-1).z).toBeGreaterThan(1.99);
 });

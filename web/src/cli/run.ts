@@ -44,7 +44,8 @@ class Run {
   toTheEnd(): void {
     const { steps, every, saveScene, picture, json } = this.flags;
     for (let done = 0; done <= steps; done++) {
-      if (done % every === 0 || done === steps) this.trace?.write(this.simulated && this.engine.softBodies(this.simulated));
+      if (done % every === 0 || done === steps)
+        this.trace?.write(this.simulated && this.engine.softBodies(this.simulated));
       if (done < steps) this.advance(done);
     }
     if (saveScene !== undefined)

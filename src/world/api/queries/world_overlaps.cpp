@@ -129,14 +129,18 @@ std::vector<ColliderPenetration<D>> BasicWorld<D>::penetrations(const Shape<D>& 
   const Pose<D> at = renormalized(pose);
   CollideScratch scratch;
   std::vector<ColliderPenetration<D>> found;
+  Array<std::pair<float, uint32_t>> order;
   for (const uint32_t collider : colliders_near(call, world_box(geometry, at, margin))) {
     for (const Penetration<D>& patch :
          find_penetrations(space.geometry(collider), space.collider_pose(collider), geometry, at, margin, scratch)) {
+      order.emplace_back(-patch.depth, uint32_t(found.size()));
       found.push_back(call.on_collider(ColliderPenetration<D>{patch}, collider));
     }
   }
-  std::stable_sort(found.begin(), found.end(), [](const auto& a, const auto& b) { return a.depth > b.depth; });
-  return found;
+  sort_items(order);
+  std::vector<ColliderPenetration<D>> sorted;
+  for (const auto& [height, place] : order) sorted.push_back(found[place]);
+  return sorted;
 }
 
 template <int D>

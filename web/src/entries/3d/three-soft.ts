@@ -47,13 +47,11 @@ export function softOptionsOf(mesh: Mesh, maxDistance?: (vertex: Vector3, index:
   if (!maxDistance) return options;
   if (!skinned || !places || !skinIndex || !skinWeight) throw new TypeError("maxDistance needs a skinned mesh");
   const four = [0, 1, 2, 3];
-  const skin = vertices.map(
-    (_, index): SkinWeights => ({
-      bones: four.map((place) => skinIndex.getComponent(index, place)),
-      weights: four.map((place) => skinWeight.getComponent(index, place)),
-      maxDistance: maxDistance(new Vector3().fromBufferAttribute(places, index), index),
-    }),
-  );
+  const skin = vertices.map((_, index): SkinWeights => ({
+    bones: four.map((place) => skinIndex.getComponent(index, place)),
+    weights: four.map((place) => skinWeight.getComponent(index, place)),
+    maxDistance: maxDistance(new Vector3().fromBufferAttribute(places, index), index),
+  }));
   // It is bound as it stands, so the bones' scale is of no account.
   const bindPose = bones.map((bone) => ({ ...bone, position: (bone.position as Vector3).sub(position) }));
   return { ...options, skin, bindPose };
