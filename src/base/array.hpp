@@ -119,9 +119,9 @@ class Array {
       // The arguments may lie in this array.
       T item = T(std::forward<Arguments>(arguments)...);
       make_room(1);
-      return *new (data() + raw_.count++) T(std::move(item));
+      return *new (static_cast<void*>(data() + raw_.count++)) T(std::move(item));
     }
-    return *new (data() + raw_.count++) T(std::forward<Arguments>(arguments)...);
+    return *new (static_cast<void*>(data() + raw_.count++)) T(std::forward<Arguments>(arguments)...);
   }
   void push_back(const T& item) { emplace_back(item); }
   void push_back(T&& item) { emplace_back(std::move(item)); }

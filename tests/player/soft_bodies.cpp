@@ -12,7 +12,7 @@ SoftMaterial soft_material(Values& in, SoftType type) {
   if (type == SoftType::Rope || in.wild()) material.reel_speed = in.seldom(4, in.number(-1, 0.5f));
   // A wild speed that is allowed could pay out a million points.
   if (material.reel_speed > 1 && material.reel_speed < 1e15f) material.reel_speed = 1;
-  material.young_modulus = in.maybe(in.number(64, 4096));
+  if (type == SoftType::Solid || in.wild()) material.young_modulus = in.maybe(in.number(64, 4096));
   material.poisson_ratio = in.number(0, 0.5f);
   material.internal_damping = in.maybe(in.number(0, 8));
   material.self_collision = !in.one_in(4);

@@ -25,6 +25,8 @@ TEST(SoftMisuse, BadOptionsAddNothing) {
   refuses(rope, [](auto& own) { own.points[1].x = 1e6f; }, "the limit is 1000000");
   refuses(rope, [](auto& own) { own.length = 0.5f; }, "length is less");
   refuses(rope, [](auto& own) { own.material.pressure = 1; }, "needs a closed cloth");
+  refuses({.type = SoftType::Rope}, [](auto& own) { own.points.resize(2); }, "points all lie at one place");
+  refuses(rope, [](auto& own) { own.material.young_modulus = 1e5f; }, "is for a solid");
   refuses(rope, [](auto& own) { own.mass = 0; }, "mass must be positive");
   refuses(solid, [](auto& own) { own.spacing = 1e-4f; }, "the limit is 1000000");
   refuses(solid, [](auto& own) { own.shape = Shape::plane(); }, "no volume");

@@ -13,7 +13,7 @@ SoftBody rope_over(TestWorld& world, float radius, float spacing, const Body& le
                        .spacing = spacing,
                        .mass = 0.05f,
                        .friction = friction};
-  const int pieces = std::max(2, int(pi * radius / spacing + 0.5f));
+  const int pieces = std::max(2, int(std::lround(pi * radius / spacing)));
   for (int i = 0; i <= pieces; ++i)
     rope.points.push_back(vec(-std::cos(pi * float(i) / float(pieces)), std::sin(pi * float(i) / float(pieces))) *
                           radius);
@@ -305,6 +305,18 @@ TEST(Rope, BearsAnotherThatIsTaut) {
   }
 }
 #endif
+
+TEST(Rope, KeepsItsLengthInAHeap) {
+  for (const float spacing : {0.035f, 0.05f}) {
+    TestWorld world;
+    world.add_ground();
+    const SoftBody rope =
+        add_soft_body(world, {.type = SoftType::Rope, .points = {vec(0, 0.1f), vec(0.05f, 5)}, .spacing = spacing});
+    world.run(4);
+    const std::vector<Position> points = rope.points();
+    for (size_t i = 1; i < points.size(); ++i) EXPECT_LT(length(points[i] - points[i - 1]), 1.05 * spacing) << i;
+  }
+}
 
 }  // namespace
 }  // namespace tumble::test

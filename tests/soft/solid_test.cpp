@@ -248,5 +248,37 @@ TEST(Solid, CarriesAFinerMeshAlong) {
   EXPECT_EQ(solid.triangles(), options.triangles);
 }
 
+TEST(Solid, StaysOnItsSideOfAThinFloorAfterASupersonicBlow) {
+  const std::vector<Vec> corners = {vec(40, 0, 30), vec(-40, 0, 30), vec(0, 0, -40)};
+  for (const bool thick : {false, true}) {
+    for (const auto& [size, speed] : {std::pair(0.1f, 7.0f), {0.3f, 20.0f}, {1.0f, 40.0f}}) {
+      TestWorld world({.time_step = 1.0 / 30});
+#if TUMBLE_DIMENSIONS == 2
+      const Shape facet = Shape::segment(corners[0], corners[1]);
+#else
+      const Shape facet = *Shape::mesh(corners, {{0, 2, 1}});
+#endif
+      world.add(thick ? Shape::box(vec(80, 0.01f, 80)) : facet, {.type = BodyType::Static});
+      const SoftBody block =
+          add_soft_body(world, {.position = at(0, 2), .velocity = vec(0, -speed), .shape = cube(size)});
+      const float volume = block.volume();
+      world.run(8);
+      EXPECT_GT(lowest(block), -0.01 * size) << thick << " " << size;
+      EXPECT_NEAR(block.volume() / volume, 1, 0.05) << thick << " " << size;
+    }
+  }
+}
+
+TEST(Solid, IsNotPressedIntoTheGroundByALoadThatCrushesIt) {
+  TestWorld world;
+  world.add_ground();
+  const SoftBody block = add_soft_body(world, {.position = at(0, 0.5), .shape = cube(1), .mass = 1});
+  world.add(cube(0.6f), {.position = at(0, 1.3), .mass = 100});
+  for (int step = 0; step < 90; ++step) {
+    world.step();
+    ASSERT_GT(lowest(block), -0.01) << step;
+  }
+}
+
 }  // namespace
 }  // namespace tumble::test

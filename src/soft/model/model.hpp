@@ -68,6 +68,7 @@ struct SoftModel {
   float cell_response = 0;
   /// How far a solid's facets lie inside its surface, as steps from its particles, by cell.
   Array<CellPlace> insets;
+  Array<uint8_t> inner;       ///< By particle of a solid: whether no facet has it.
   Array<CellPlace> bindings;  ///< Of `recipe.vertices`.
 
   [[nodiscard]] SoftType type() const { return recipe.type; }

@@ -122,6 +122,7 @@ void inset_surface(SoftModel& model, std::span<const uint32_t> cell_of) {
     }
   }
   for (uint32_t particle = 0; particle < model.size(); ++particle) {
+    model.inner.push_back(cell_of[particle] == none ? 1 : 0);
     if (cell_of[particle] == none) continue;
     auto& [spread, normals, count] = mitres[particle];
     const double bias = 1e-3 * count;

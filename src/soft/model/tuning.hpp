@@ -92,6 +92,11 @@ inline constexpr float soft_patch = 0.06f;
 inline constexpr int max_advancements = 6;
 /// For so many seconds after it was partly inside out, a solid may pass through itself, as it must to recover.
 inline constexpr float untangling_time = 0.5f;
+/// The inner corners of a cell that is thinner than this share of the usual meet rigid bodies. Below the second
+/// it gives no direction to an inset.
+inline constexpr float exposed_share = 0.6f, flat_share = 0.2f;
+/// A solid's particle keeps so many metres from a facet, within these shares of its radius.
+inline constexpr float solid_skin = 0.001f, least_skin = 0.05f, most_skin = 0.5f;
 /// Two solids that both hold a ball with this share of an edge for its radius have merged.
 inline constexpr float merged_share = 0.2f;
 /// Normals whose box keeps this far from zero all face one way, so their patch cannot touch itself.

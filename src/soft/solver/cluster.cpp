@@ -17,6 +17,21 @@ Speed operator+(const Speed& a, const Speed& b) { return {a.linear + b.linear, a
 Speed operator-(const Speed& a, const Speed& b) { return {a.linear - b.linear, a.spin - b.spin}; }
 Speed operator*(const Speed& a, float scale) { return {a.linear * scale, a.spin * scale}; }
 
+/// Of its moves in this substep, about its centre and over its mass.
+Angular angular_momentum(const ClusterState& state, const Member& member) {
+  Vec center, move;
+  Angular sum{};
+  for (uint32_t particle = 0; particle < member.rows.size(); ++particle) {
+    const uint32_t row = member.rows.begin + particle;
+    const float share = member.model->shares[particle];
+    const Vec from = state.last[row].value, own = (state.at[row].value - from) * share;
+    sum += cross(from, own);
+    center += from * share;
+    move += own;
+  }
+  return (sum - cross(center, move)) / state.substep;
+}
+
 }  // namespace
 
 /// Calls `work(runner, member)`, with a runner that is shared only for a large one.
@@ -127,14 +142,16 @@ void SoftCluster::solve_holds(const Member& member, bool with_yielding) {
   }
 }
 
-void SoftCluster::move_member(Runner& runner, const Member& member, bool noted) {
+/// A substep that is measured `stands_for` so many.
+void SoftCluster::move_member(Runner& runner, Member& member, int stands_for) {
   const SoftKernels& kernels = *state_.kernels;
   const SoftModel& model = *member.model;
   // Only work that has been claimed may read what changes from one substep to the next.
   std::optional<SoftPass> figures;
   const auto pass = [&]() -> const SoftPass& {
     if (!figures)
-      figures.emplace(pass_of(state_, member)).notes = noted ? state_.notes.data() + member.first_note : nullptr;
+      figures.emplace(pass_of(state_, member)).notes =
+          stands_for > 0 ? state_.notes.data() + member.first_note : nullptr;
     return *figures;
   };
   const auto on_rows = [&](auto kernel) {
@@ -156,9 +173,16 @@ void SoftCluster::move_member(Runner& runner, const Member& member, bool noted) 
       if (state_.time == 0) solve_holds(member, false);
     });
     runner.all(uint32_t(member.tethers().size()), on_blocks(kernels.tethers, member.tethers().data()));
+    // Taut springs that are solved one after another leave a torque, which would roll it away.
+    const auto add_twist = [&](float times) {
+      if (member.pressure == 0 || stands_for == 0) return;
+      runner.each(1, [&](uint32_t /*job*/) { member.twist += angular_momentum(state_, member) * times; });
+    };
+    add_twist(-float(stands_for));
     if (member.material->bend_stiffness > 0)
       runner.by_color(model.hinges.colors, on_blocks(kernels.hinges, model.hinges.blocks.data()));
     runner.by_color(model.springs.colors, on_blocks(kernels.springs, model.springs.blocks.data()));
+    add_twist(float(stands_for));
   }
 }
 
@@ -186,7 +210,7 @@ float SoftCluster::solve_firm(bool settled, bool takes) {
   uint32_t next = state_.firm.begin;
   for (ObstacleRun& run : state_.runs) {
     most = max(solve_contacts({std::exchange(next, run.after), run.after}, settled, takes), most);
-    solve_obstacle(state_, run, takes, unsure_);
+    most = max(solve_obstacle(state_, run, takes, unsure_), most);
   }
   return max(solve_contacts({next, state_.firm.end}, settled, takes), most);
 }
@@ -251,7 +275,7 @@ void SoftCluster::advance(Runner& runner, int substep) {
       if (part == 1) begin_substep(substep);
       move_proxies(share);
     });
-    for_members(runner, [&](Runner& own, const Member& member) { move_member(own, member, part == count); });
+    for_members(runner, [&](Runner& own, Member& member) { move_member(own, member, part == count ? count : 0); });
     runner.each(1, [&](uint32_t /*job*/) { collide(share); });
     runner.all(uint32_t(state_.at.size() / rows_in_item), [&](uint32_t begin, uint32_t end) {
       state_.kernels->settle({.at = state_.at.data(),

@@ -50,7 +50,7 @@ class SoftCluster : public OnHeap {
   void begin_substep(int substep);
   void take_over(Proxy& proxy, int substep) const;
   void move_proxies(float share);
-  void move_member(Runner& runner, const Member& member, bool noted);
+  void move_member(Runner& runner, Member& member, int stands_for);
   void solve_holds(const Member& member, bool with_yielding);
   void search();
   float solve_contacts(Range contacts, bool settled, bool takes);

@@ -215,6 +215,8 @@ struct Member {
   float pressed = 0;
   float overlap = 0;
   float pressure;
+  Angular twist{};  ///< The angular momentum, over its mass, that a balloon's own springs have given it in this step.
+  bool wound = false;  ///< Of a solid, at the last search.
   bool forced;
   bool large;  ///< All workers share each of its passes.
 
@@ -262,6 +264,9 @@ struct ClusterState {
   Array<TetherPulls> pulls;
   Array<CellBlock> dented_cells;
 
+  [[nodiscard]] float skin_of(const SoftModel& solid) const {
+    return clamp(tuning::solid_skin * meter, tuning::least_skin * solid.radius, tuning::most_skin * solid.radius);
+  }
   [[nodiscard]] const Space& space() const { return dynamics->space; }
   [[nodiscard]] uint32_t proxy_of(uint32_t body) const {
     const Proxy* found = std::ranges::lower_bound(proxies, body, {}, &Proxy::body);

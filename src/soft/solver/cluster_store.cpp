@@ -36,25 +36,34 @@ void note_touch(Array<SoftTouch>& touches, const SoftTouch& touch) {
     touches.insert(found, touch);
 }
 
-/// Takes a share off all motion but that of a rigid body with the same momentum and angular momentum. Dry friction
-/// takes up to `stopped` more off each speed.
-void damp_within(SoftMotion& motion, std::span<const float> shares, float kept, float stopped) {
-  Angular momentum{};
+/// That of a rigid body in its shape, for an angular momentum over its mass.
+Angular spin_of(const SoftMotion& motion, std::span<const float> shares, const Angular& momentum) {
   Inertia inertia{};
-  for (size_t i = 0; i < shares.size(); ++i) {
-    momentum += cross(motion.positions[i], motion.velocities[i]) * shares[i];
-    inertia = inertia + point_inertia(motion.positions[i]) * shares[i];
-  }
+  for (size_t i = 0; i < shares.size(); ++i) inertia = inertia + point_inertia(motion.positions[i]) * shares[i];
 #if TUMBLE_DIMENSIONS == 2
-  const Angular spin = momentum * reciprocal_or_zero(inertia);
+  return momentum * reciprocal_or_zero(inertia);
 #else
   // A straight rope has no inertia about itself.
   Matrix<3, double> matrix;
   for (int axis = 0; axis < dim; ++axis)
     matrix.column[axis] =
         cast<double>(inertia * unit_axis(axis) + unit_axis(axis, 1e-6f * (inertia.xx + inertia.yy + inertia.zz)));
-  const Angular spin = cast<float>(solved(matrix, cast<double>(momentum)));
+  return cast<float>(solved(matrix, cast<double>(momentum)));
 #endif
+}
+
+void untwist(SoftMotion& motion, std::span<const float> shares, const Angular& twist) {
+  const Angular spin = spin_of(motion, shares, twist);
+  for (size_t i = 0; i < shares.size() && is_finite(spin); ++i)
+    motion.velocities[i] = stored(motion.velocities[i] - cross(spin, motion.positions[i]));
+}
+
+/// Takes a share off all motion but that of a rigid body with the same momentum and angular momentum. Dry friction
+/// takes up to `stopped` more off each speed.
+void damp_within(SoftMotion& motion, std::span<const float> shares, float kept, float stopped) {
+  Angular momentum{};
+  for (size_t i = 0; i < shares.size(); ++i) momentum += cross(motion.positions[i], motion.velocities[i]) * shares[i];
+  const Angular spin = spin_of(motion, shares, momentum);
   Vec drift;
   for (size_t i = 0; i < shares.size(); ++i) {
     const Vec own = motion.velocities[i] - cross(spin, motion.positions[i]);
@@ -211,6 +220,7 @@ void SoftCluster::store_member(const Member& member) {
     motion.positions[i] = stored(at[i].value - entry.shift);
     motion.velocities[i] = stored(velocity[i].value - entry.velocity);
   }
+  if (member.pressure > 0) untwist(motion, model.shares, member.twist);
   if (const float damping = member.material->internal_damping.value_or(0); damping > 0)
     damp_within(motion, model.shares, decay(min(damping * state_.time_step, 1e6f)),
                 model.type() == SoftType::Cloth ? tuning::thread_friction * state_.meter * state_.time_step : 0);

@@ -202,6 +202,8 @@ SoftPass pass_of(ClusterState& state, const Member& member) {
     pass.young_modulus = min(material.young_modulus.value_or(0), bearable) * h;
     pass.shear_modulus = mu * pass.young_modulus;
     pass.lame_modulus = lambda * pass.young_modulus;
+    // Cells that are wound round a particle come back only by turning inside out.
+    pass.crushed_volume = member.wound ? 1 : tuning::crushed_volume;
   } else if (model.type() == SoftType::Cloth) {
     pass.slack = &state.slack[member.first_slack];
     pass.tether_slack = pass.slack + model.springs.blocks.size() * block_lanes;

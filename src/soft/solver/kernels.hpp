@@ -66,6 +66,7 @@ struct SoftPass {
   float pressure;
   float shear_modulus;
   float lame_modulus;
+  float crushed_volume = 0;
   float young_modulus;
   float inverse_mass;
 };

@@ -34,16 +34,21 @@ Obstacle obstacle_of(const ClusterState& state, const Counterpart& counterpart) 
   return obstacle;
 }
 
-/// Follows a particle along its path, and adds what it meets to the first lane.
-void solve_leap(ClusterState& state, ObstacleRun& run, uint32_t row) {
-  const float radius = state.members[state.counterparts[run.counterpart].member].model->radius;
-  SoftContact contact{.row = {row}, .radius = radius, .counterpart = run.counterpart, .own = 1};
+/// Follows a particle along its path, and adds what it meets to the first lane. Returns how far that moved it.
+float solve_leap(ClusterState& state, ObstacleRun& run, uint32_t row) {
+  const SoftModel& model = *state.members[state.counterparts[run.counterpart].member].model;
+  SoftContact contact{
+      .row = {row}, .radius = max(radius_of(model), state.skin_of(model)), .counterpart = run.counterpart, .own = 1};
   ContactView<1, 0> view(state, contact);
+  // By its inset, a corner could be left beyond the middle of a thin wall.
+  const Vec inset = std::exchange(state.insets[row], {});
   view.measure(0);
-  if (!view.review()) return;
+  const bool meets = view.review();
+  state.insets[row] = inset;
+  if (!meets) return 0;
   run.sums.approach[0] =
       max(run.sums.approach[0], (view.separation<false>() - view.separation<true>()) / state.substep);
-  view.solve();
+  const float depth = view.solve();
   run.sums.touching = true;
   run.sums.sum[ObstacleSums::Impulse][0] += contact.impulse;
   for (int axis = 0; axis < dim; ++axis) {
@@ -51,6 +56,7 @@ void solve_leap(ClusterState& state, ObstacleRun& run, uint32_t row) {
     run.sums.sum[ObstacleSums::Point + axis][0] += state.at[row].value[axis] * contact.impulse;
     run.sums.sum[ObstacleSums::Friction + axis][0] += contact.friction[axis];
   }
+  return depth;
 }
 
 }  // namespace
@@ -62,7 +68,7 @@ bool is_obstacle(const ClusterState& state, const Counterpart& counterpart) {
          (counterpart.proxy == none || !state.proxies[counterpart.proxy].yields);
 }
 
-void solve_obstacle(ClusterState& state, ObstacleRun& run, bool takes, Array<uint32_t>& unsure) {
+float solve_obstacle(ClusterState& state, ObstacleRun& run, bool takes, Array<uint32_t>& unsure) {
   const Counterpart& counterpart = state.counterparts[run.counterpart];
   Obstacle obstacle = obstacle_of(state, counterpart);
   if (const SoftModel& model = *state.members[counterpart.member].model; model.type() == SoftType::Cloth) {
@@ -74,7 +80,9 @@ void solve_obstacle(ClusterState& state, ObstacleRun& run, bool takes, Array<uin
   const uint32_t count = state.kernels->obstruct(
       {.at = state.at.data(), .last = state.last.data(), .substep = state.substep}, obstacle,
       &state.obstructed[run.rows.begin], run.rows.size(), run.sums, at_least(unsure, run.rows.size()));
-  for (uint32_t index = 0; index < count; ++index) solve_leap(state, run, unsure[index]);
+  float most = 0;
+  for (uint32_t index = 0; index < count; ++index) most = max(solve_leap(state, run, unsure[index]), most);
+  return most;
 }
 
 SoftTouch touch_of(const ClusterState& state, const ObstacleRun& run) {

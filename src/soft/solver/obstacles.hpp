@@ -7,7 +7,8 @@ namespace tumble::core::TUMBLE_DIM {
 
 [[nodiscard]] bool is_obstacle(const ClusterState& state, const Counterpart& counterpart);
 /// With `takes`, it takes its particles' burdens. `unsure` is scratch.
-void solve_obstacle(ClusterState& state, ObstacleRun& run, bool takes, Array<uint32_t>& unsure);
+/// Returns how far it moved any particle that could have leapt through.
+float solve_obstacle(ClusterState& state, ObstacleRun& run, bool takes, Array<uint32_t>& unsure);
 /// All that it has met since the last search.
 [[nodiscard]] SoftTouch touch_of(const ClusterState& state, const ObstacleRun& run);
 

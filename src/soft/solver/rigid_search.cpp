@@ -146,23 +146,26 @@ void ContactSearch::search_part(const Side& side, const Placed& placed, const Fo
         const float clearance = gap.distance - dot(abs(gap.normal), own.half()) - max(dot(gap.normal, motion), 0.0f);
         if (clearance > reach && !(has_depth && dot(gap.normal, front_of(part)) < 0)) return;
         const Patches::Patch& patch = side.tree.patch_at(leaf);
-        add_particles(side, patch, placed, found, box);
+        add_particles(side, patch.own_particles().of(side.tree.particles), placed, found, box);
         // Over one flat face, no facet can be nearer than its corners.
         if (gap.play > length(own.half()) + length(motion) + reach) return;
         if (!blunt) blunt = is_blunt(found, *placed.geometry, model);
         if (!*blunt)
           model.facet_corners == 2 ? add_facets<2>(side, patch, found, box) : add_facets<dim>(side, patch, found, box);
       });
+  const Range exposed{first_exposed_[side.index], first_exposed_[side.index + 1]};
+  if (exposed.size() > 0) add_particles(side, exposed.of(exposed_), placed, found, box);
 }
 
-void ContactSearch::add_particles(const Side& side, const Patches::Patch& patch, const Placed& placed,
+void ContactSearch::add_particles(const Side& side, std::span<const uint32_t> particles, const Placed& placed,
                                   const FoundPart& found, const Aabb& box) {
   const uint32_t proxy = state_.counterparts.back().proxy;
-  const Vec front = !has_front(found) ? Vec{}
-                    : proxy != none   ? state_.proxies[proxy].turned * front_of(found.part)
-                                      : front_of(found.part);
+  const Vec facing = found.surface == nullptr ? Vec{}
+                     : proxy != none          ? state_.proxies[proxy].turned * front_of(found.part)
+                                              : front_of(found.part);
+  const Vec front = has_front(found) ? facing : Vec{};
   const bool obstructs = found.surface == nullptr && is_obstacle(state_, state_.counterparts.back());
-  for (const uint32_t particle : patch.own_particles().of(side.tree.particles)) {
+  for (const uint32_t particle : particles) {
     const uint32_t row = side.member.rows.begin + particle;
     if (!overlap(sweeps_[row], box)) continue;
     if (obstructs) {
@@ -172,7 +175,14 @@ void ContactSearch::add_particles(const Side& side, const Patches::Patch& patch,
     SoftContact contact = new_contact(1, 0, side.member.model->radius);
     contact.row[0] = row;
     ContactView<1, 0> view(state_, contact);
-    const float gap = view.measure(0);
+    float gap = view.measure(0);
+    if (found.surface != nullptr && side.member.model->type() == SoftType::Solid) {
+      // The particle itself keeps just clear of a facet, so that it has a side if it loses its inset.
+      const float height = dot(state_.insets[row], facing) * (dot(contact.normal, facing) < 0 ? -1.0f : 1.0f);
+      const float radius = max(height, 0.0f) + state_.skin_of(*side.member.model);
+      gap += std::exchange(contact.radius, radius) - radius;
+      view.set_plane(&place(row), gap, 0);
+    }
     if (dot(contact.normal, front) < 0) {
       // What lies under a heightfield comes up through the facet that is above it.
       const Vec at = place(row);

@@ -1,8 +1,39 @@
 #include "soft/solver/search.hpp"
 
+#include "base/sort.hpp"
 #include "dynamics/collide/contact_rules.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+/// Than a share of the usual cell.
+bool is_thinner(const Matrix<dim>& axes, const SoftModel& model, float share) {
+  const Matrix<dim> faces = cofactors(axes);
+  float widest = 0;
+  for (const Vec& face : faces.column) widest = max(widest, length_squared(face));
+  return dot(axes.column[0], faces.column[0]) <
+         share * model.radius / tuning::inset_share * (float{cell_corners} / 2) * sqrt(widest);
+}
+
+/// Whether cells have wound twice round an inner particle, which they can do with none of them inside out.
+bool is_wound(const SoftModel& model, const SoftRow* rows) {
+  for (size_t index = 0; index < model.recipe.cells.size(); ++index) {
+    const auto is_reflex = [&](const auto& place) {
+      Matrix<dim> edges;
+      for (int axis = 0; axis < dim; ++axis) {
+        const size_t bit = size_t{1} << axis;
+        edges.column[axis] = place(model.recipe.cells[index | bit]) - place(model.recipe.cells[index & ~bit]);
+      }
+      return determinant(edges) <= 0;
+    };
+    if (model.inner[model.recipe.cells[index]] != 0 && is_reflex([&](uint32_t at) { return rows[at].value; }) &&
+        !is_reflex([&](uint32_t at) { return model.rest[at]; }))
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 bool ContactSearch::is_due() const {
   const float elapsed = state_.time + state_.substep - searched_at_;
@@ -53,21 +84,55 @@ bool ContactSearch::set_insets(Member& member) {
   const SoftRow* rows = &state_.last[member.rows.begin];
   Matrix<dim> axes, first;
   uint32_t cell = none;
-  bool bent = !member.model->convex, inverted = false;
+  bool bent = !member.model->convex, flat = false;
   for (const CellPlace& inset : member.model->insets) {
     if (inset.cell != cell) {
       Vec modes[cell_corners];
       member.model->find_modes(inset.cell, [&](uint32_t particle) { return rows[particle].value; }, modes);
       axes = axes_of(modes);
       if (std::exchange(cell, inset.cell) == none) first = axes;
-      inverted |= determinant(axes) <= 0;
+      flat = is_thinner(axes, *member.model, tuning::flat_share);
+      if (determinant(axes) <= 0) member.effort.tangled = tuning::untangling_time;
       for (Vec& axis : axes.column) axis = normalized(axis);
       for (int axis = 0; axis < dim; ++axis) bent |= dot(axes.column[axis], first.column[axis]) <= 0;
     }
-    state_.insets[member.rows.begin + inset.item] = axes * inset.at;
+    // That of a flat or a tangled cell may point anywhere, and so through a wall.
+    state_.insets[member.rows.begin + inset.item] = flat || member.effort.tangled > 0 ? Vec{} : axes * inset.at;
   }
-  if (inverted) member.effort.tangled = tuning::untangling_time;
+  member.wound = bent && is_wound(*member.model, rows);
+  if (member.wound) member.effort.tangled = tuning::untangling_time;
   return bent && member.effort.tangled == 0;
+}
+
+// A blow faster than sound, or a load that it cannot bear, drives a solid's inside through its surface.
+void ContactSearch::find_exposed(const Member& member) {
+  const SoftModel& model = *member.model;
+  const uint32_t first = member.rows.begin;
+  bool overrun = false;
+  const auto is_crushed = [&](uint32_t cell, const auto& place) {
+    Vec modes[cell_corners];
+    model.find_modes(cell, place, modes);
+    if (!is_thinner(axes_of(modes), model, tuning::exposed_share)) return false;
+    overrun |= determinant(axes_of(modes)) <= 0;
+    return true;
+  };
+  const auto now = [&](uint32_t particle) { return state_.at[first + particle].value; };
+  const auto foreseen = [&](uint32_t particle) {
+    return state_.last[first + particle].value + state_.pace[first + particle].value * horizon_;
+  };
+  const size_t begin = exposed_.size();
+  for (uint32_t cell = 0; cell < model.cell_count(); ++cell) {
+    if (!is_crushed(cell, now) && !is_crushed(cell, foreseen)) continue;
+    for (const uint32_t corner : std::span(&model.recipe.cells[size_t{cell} * cell_corners], cell_corners)) {
+      if (model.inner[corner] != 0) exposed_.push_back(corner);
+    }
+  }
+  // Behind a cell that has turned inside out, whole ones may follow.
+  for (uint32_t particle = 0; particle < model.size() && overrun; ++particle) {
+    if (model.inner[particle] != 0) exposed_.push_back(particle);
+  }
+  sort_items(std::span(exposed_).subspan(begin));
+  exposed_.erase(std::unique(exposed_.begin() + begin, exposed_.end()), exposed_.end());
 }
 
 void ContactSearch::sweep(uint32_t index) {
@@ -75,15 +140,19 @@ void ContactSearch::sweep(uint32_t index) {
   const Patches& tree = member.model->patches;
   bent_[index] = member.model->type() != SoftType::Solid || set_insets(member) ? 1 : 0;
   const Vec lost = drift_ * state_.substep;
+  const auto sweep_particle = [&](uint32_t particle) {
+    const uint32_t row = member.rows.begin + particle;
+    const Vec from = places_[row].value = state_.last[row].value + state_.insets[row];
+    const Vec to = from + (state_.pace[row].value - drift_) * horizon_;
+    ends_[row].value = state_.at[row].value + state_.insets[row];
+    sweeps_[row] = merged({min(from, to), max(from, to)}, ends_[row].value - lost);
+  };
   for (const Patches::Patch& patch : tree.patches) {
-    for (const uint32_t particle : patch.own_particles().of(tree.particles)) {
-      const uint32_t row = member.rows.begin + particle;
-      const Vec from = places_[row].value = state_.last[row].value + state_.insets[row];
-      const Vec to = from + (state_.pace[row].value - drift_) * horizon_;
-      ends_[row].value = state_.at[row].value + state_.insets[row];
-      sweeps_[row] = merged({min(from, to), max(from, to)}, ends_[row].value - lost);
-    }
+    for (const uint32_t particle : patch.own_particles().of(tree.particles)) sweep_particle(particle);
   }
+  if (member.model->type() == SoftType::Solid) find_exposed(member);
+  for (size_t place = first_exposed_.back(); place < exposed_.size(); ++place) sweep_particle(exposed_[place]);
+  first_exposed_.push_back(uint32_t(exposed_.size()));
   const Aabb* own = &sweeps_[member.rows.begin];
   tree.refit(&boxes_[first_box_[index]], [&](const Patches::Patch& patch) {
     Aabb box;
@@ -134,6 +203,8 @@ void ContactSearch::run(bool first) {
   at_least(bent_, count);
   first_facet_.assign(count, none);
   normals_.clear();
+  exposed_.clear();
+  first_exposed_.assign(1, 0);
   for (Array<SoftPair>& pairs : pairs_) pairs.clear();
   has_solids_ = std::ranges::any_of(state_.members, [](const Member& member) { return !member.model->insets.empty(); });
   for (uint32_t member = 0; member < count; ++member) sweep(member);

@@ -30,6 +30,7 @@ class ContactSearch {
   [[nodiscard]] Side side_of(uint32_t member) const;
   void set_paces(bool first);
   [[nodiscard]] bool set_insets(Member& member);
+  void find_exposed(const Member& member);
   void sweep(uint32_t member);
   void find_layers();
   [[nodiscard]] const Vec& place(uint32_t row) const { return places_[row].value; }
@@ -44,8 +45,8 @@ class ContactSearch {
   void search_statics(uint32_t member);
   void search_collider(const Side& side, uint32_t collider, bool slick);
   void search_part(const Side& side, const Placed& placed, const FoundPart& found, const Vec& motion, float swing);
-  void add_particles(const Side& side, const Patches::Patch& patch, const Placed& placed, const FoundPart& found,
-                     const Aabb& box);
+  void add_particles(const Side& side, std::span<const uint32_t> particles, const Placed& placed,
+                     const FoundPart& found, const Aabb& box);
   template <int Corners>
   void add_facets(const Side& side, const Patches::Patch& patch, const FoundPart& found, const Aabb& box);
 
@@ -60,6 +61,7 @@ class ContactSearch {
   [[nodiscard]] SoftContact contact_of(const SoftPair& pair) const;
   template <int Own, int Others>
   void set_level(SoftPair& pair) const;
+  [[nodiscard]] bool is_at_crossing(const SoftPair& pair, const Side& a, const Side& b) const;
   template <int Own, int Others>
   void keep(SoftPair pair, const Side& a, const Side& b);
   template <int Own, int Others>
@@ -98,7 +100,9 @@ class ContactSearch {
   Array<Aabb> boxes_;
   Array<uint32_t> first_box_;
   Array<uint8_t> bent_;  ///< By member: whether it may touch itself.
-  Array<Aabb> cones_;    ///< Around the unit normals below each node of the member at hand.
+  /// The inner particles of crushed cells, which meet rigid bodies too, and where those of each member begin.
+  Array<uint32_t> exposed_, first_exposed_;
+  Array<Aabb> cones_;  ///< Around the unit normals below each node of the member at hand.
   Array<uint32_t> colliders_;
   Array<FoundPart> parts_;
   Array<const Patches::Edge*> edges_[2];

@@ -117,7 +117,7 @@ void cells(const SoftPass& given, const CellBlock* blocks, uint32_t begin, uint3
     const Wide inverse_size = cell.value(CellInverseSize),
                ratio = dot(axes.column[0], normals.column[0]) * inverse_size;
     const Wide mu = pass.shear_modulus, lambda = pass.lame_modulus;
-    const Wide bounded = max(ratio, Wide(tuning::crushed_volume)), inverse = Wide(1.0f) / bounded;
+    const Wide bounded = max(ratio, Wide(pass.crushed_volume)), inverse = Wide(1.0f) / bounded;
     const Wide slope = lambda + mu * inverse * inverse;
     const Wide pressure = (lambda * (bounded - 1.0f) - mu * inverse + slope * (ratio - bounded)) * inverse_size;
 

@@ -44,6 +44,32 @@ TUMBLE_INLINE void ContactSearch::set_level(SoftPair& pair) const {
   pair.level += own - other;
 }
 
+// Ropes in a plane that have come to cross lie over and under. Each would else pull the other apart there.
+bool ContactSearch::is_at_crossing(const SoftPair& pair, const Side& a, const Side& b) const {
+  constexpr int reach = 3;
+  Vec paths[2][2 * reach + 1];
+  for (int side = 0; side < 2; ++side) {
+    const Member& member = (side == 0 ? a : b).member;
+    const auto stride = int64_t(min(std::ceil(test_.radius / (2 * member.model->edge)), 1e6f));
+    for (int i = -reach; i <= reach; ++i) {
+      const int64_t row =
+          std::clamp<int64_t>(pair.row[side == 0 ? 0 : 2] + i * stride, member.rows.begin, member.rows.end - 1);
+      paths[side][i + reach] = place(uint32_t(row)) + (side == 0 ? Vec{} : test_.shift);
+    }
+  }
+  const auto straddles = [](const Vec* ends, const Vec* line) {
+    const Vec across = perpendicular(line[1] - line[0]);
+    const auto side_of = [&](const Vec& end) { return end == line[1] ? 0 : dot(end - line[0], across); };
+    return side_of(ends[0]) * side_of(ends[1]) < 0;
+  };
+  for (int i = 0; i < 2 * reach; ++i) {
+    for (int k = 0; k < 2 * reach; ++k) {
+      if (straddles(&paths[0][i], &paths[1][k]) && straddles(&paths[1][k], &paths[0][i])) return true;
+    }
+  }
+  return false;
+}
+
 template <int Own, int Others>
 TUMBLE_INLINE void ContactSearch::keep(SoftPair pair, const Side& a, const Side& b) {
   // The lips of a tear lay in one another, and would hook together.
@@ -54,6 +80,7 @@ TUMBLE_INLINE void ContactSearch::keep(SoftPair pair, const Side& a, const Side&
   --effort_left_;
   // The ropes' system is planned from the contacts.
   if (a.member.is_rope() || b.member.is_rope()) {
+    if (dim == 2 && a.member.is_rope() && b.member.is_rope() && is_at_crossing(pair, a, b)) return;
     SoftContact contact = contact_of<Own, Others>(pair);
     return offer<Own, Others>(contact, test_.margin);
   }

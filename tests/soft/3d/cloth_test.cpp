@@ -375,5 +375,16 @@ TEST(Cloth, AWindPressesOnItByItsArea) {
   }
 }
 
+TEST(Cloth, ABalloonDoesNotSpinItselfUp) {
+  for (const float pressure : {500.0f, 2000.0f}) {
+    TestWorld world({.gravity = Vec{}, .sleep = false});
+    SoftBodyOptions options = balloon(at(0));
+    options.material = {.stretch_stiffness = 2000, .pressure = pressure};
+    const SoftBody ball = add_soft_body(world, options);
+    world.run(10);
+    EXPECT_LT(top_speed(ball), 0.1) << pressure;
+  }
+}
+
 }  // namespace
 }  // namespace tumble::test

@@ -43,6 +43,7 @@ bool accepts_material(const Call& call, const SoftModel& model, float mass, Soft
       !call.require(material.pressure == 0 || !model.faces.blocks.empty(), "pressure", "needs a closed cloth") ||
       !call.require(material.reel_speed == 0 || model.type() == SoftType::Rope, "reel_speed", "is for a rope") ||
       !call.require(material.tear_strength == infinity || !solid, "tear_strength", "is for a rope or a cloth") ||
+      !call.require(!material.young_modulus || solid, "young_modulus", "is for a solid") ||
       !call.require(material.yield_strain == infinity || solid, "yield_strain", "is for a solid"))
     return false;
   // A height h under its own weight is squeezed by ρ g h / 2 E in the mean.

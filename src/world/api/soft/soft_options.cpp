@@ -46,7 +46,8 @@ bool lay_rope(const Call& call, const SoftOptions& options, const Vec& down, Sof
       !accepts_fault(call, check_points("points", path)))
     return false;
   const float span = path_length(path), slack = options.length.value_or(span) * reciprocal_or_zero(span);
-  if (!call.require(!options.length || (path.size() == 2 && options.spacing), "length",
+  if (!call.require(span > 0 || options.length, "points", "all lie at one place") ||
+      !call.require(!options.length || (path.size() == 2 && options.spacing), "length",
                     "needs two ends and a spacing") ||
       !call.require(slack >= 0.9999f || span == 0, "length", "is less than the distance between the ends"))
     return false;
