@@ -34,7 +34,7 @@ function(tumble_add_kernels dimensions set)
   if(CMAKE_OSX_ARCHITECTURES)
     set(batch_condition TUMBLE_HAS_${upper})
   endif()
-  tumble_add_batches(${target} "${kernels}" joints ".*/joints/" soft "soft/" others ".")
+  tumble_add_batches(${target} "${kernels}" joints ".*/joints/" soft "soft/" liquid "liquid/" others ".")
   set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
   target_compile_definitions(${target} PRIVATE TUMBLE_KERNELS_${upper})
   target_compile_options(${target} PRIVATE ${${set}_options})
@@ -94,6 +94,9 @@ foreach(dimensions IN LISTS TUMBLE_DIMENSIONS)
     soft_models "soft/model/"
     soft_solver "soft/solver/"
     soft "(soft|world/soft|world/api/soft)/|world/portable/soft_"
+    liquid_solver "liquid/solver/"
+    liquid "(liquid|world/liquid|world/api/liquid)/|world/portable/liquid_"
+    deformable "world/deformable/"
     geometry "geometry/"
     collision "collision/"
     dynamics "dynamics/"

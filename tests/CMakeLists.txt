@@ -36,7 +36,7 @@ function(tumble_add_test_program name dimensions)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
-foreach(folder math simd base geometry collision dynamics controllers soft world rollback memory extras)
+foreach(folder math simd base geometry collision dynamics controllers soft liquid world rollback memory extras)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp)
   if(folder MATCHES "^(math|simd|base)$")
     if(sources)

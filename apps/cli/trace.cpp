@@ -59,17 +59,17 @@ void Trace::write_events() {
   events_.clear();
 }
 
-template <int D>
-void Trace::write_soft_bodies(const nd::World<D>& world) {
-  const std::vector<nd::SoftBody<D>> all = nd::soft_bodies(world);
+template <class Deformable>
+void Trace::write_deformables(const char* key, const std::vector<Deformable>& all) {
   if (all.empty()) return;
-  line_.key("soft_bodies").begin_list();
-  for (const nd::SoftBody<D>& soft : all) {
-    const nd::Body<D> body = soft.body();
+  line_.key(key).begin_list();
+  for (const Deformable& own : all) {
+    const auto body = own.body();
     line_.begin_object().member("name", body.name());
-    line_.member("positions", soft.points()).member("velocities", soft.velocities());
+    line_.member("positions", own.points()).member("velocities", own.velocities());
     line_.member("center_of_mass", body.position()).member("velocity", body.velocity());
-    line_.member("volume", soft.volume()).member("awake", body.awake()).end_object();
+    if constexpr (requires { own.volume(); }) line_.member("volume", own.volume());
+    line_.member("awake", body.awake()).end_object();
   }
   line_.end_list();
 }
@@ -80,7 +80,7 @@ Result<> Trace::write(const nd::BasicWorld<D>& world, const io::Scene<D>& scene,
   line_.begin_object().member("step", world.step_count() - first_step_).key("bodies").begin_list();
   for (const Id id : scene.bodies()) {
     const nd::Body<D> body = world.body(id);
-    if (!body || body.type() == BodyType::Static || nd::soft_body_of(body)) continue;
+    if (!body || body.type() == BodyType::Static || nd::soft_body_of(body) || nd::liquid_of(body)) continue;
     const nd::Pose<D> pose = body.pose();
     line_.begin_object().member("name", body.name());
     line_.member("position", pose.position).member("rotation", pose.rotation);
@@ -88,7 +88,10 @@ Result<> Trace::write(const nd::BasicWorld<D>& world, const io::Scene<D>& scene,
     line_.member("awake", has_dynamics && body.awake()).end_object();
   }
   line_.end_list();
-  if (has_dynamics) write_soft_bodies(static_cast<const nd::World<D>&>(world));
+  if (has_dynamics) {
+    write_deformables("soft_bodies", nd::soft_bodies(static_cast<const nd::World<D>&>(world)));
+    write_deformables("liquids", nd::liquids(static_cast<const nd::World<D>&>(world)));
+  }
   write_events();
   line_.end_object();
   *stream_ << line_.text() << '\n';

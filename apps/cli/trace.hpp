@@ -37,8 +37,8 @@ class Trace {
     Id b;
   };
 
-  template <int D>
-  void write_soft_bodies(const nd::World<D>& world);
+  template <class Deformable>
+  void write_deformables(const char* key, const std::vector<Deformable>& all);
   void write_events();
   [[nodiscard]] Result<> state() const;
 

@@ -71,6 +71,9 @@ void write_lists(Writer& to) {
   write_list<D>(to, "soft_body", fields::soft_body_fields, nd::SoftBodyOptions<D>{});
   write_list<D>(to, "soft_size", fields::soft_size_fields, nd::SoftBodyOptions<D>{});
   write_list<D>(to, "soft_material", fields::soft_material_fields, SoftMaterial{});
+  write_list<D>(to, "liquid_body", fields::liquid_body_fields, nd::LiquidOptions<D>{});
+  write_list<D>(to, "liquid_size", fields::liquid_size_fields, nd::LiquidOptions<D>{});
+  write_list<D>(to, "liquid_material", fields::liquid_material_fields, LiquidMaterial{});
   write_list<D>(to, "material", fields::material_fields, Material{});
   write_list<D>(to, "material_pair", fields::material_pair_fields, nd::MaterialPair<D>{});
   to.end_object();
@@ -94,6 +97,7 @@ int main() {  // NOLINT(bugprone-exception-escape)
   write_words(to, "combine_rules", combine_rules);
   write_words(to, "joint_types", joint_types);
   write_words(to, "soft_types", soft_types);
+  write_words(to, "liquid_types", liquid_types);
   write_words(to, "vehicle_types", vehicle_types);
   write_lists<2>(to);
   write_lists<3>(to);

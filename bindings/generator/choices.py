@@ -34,7 +34,7 @@ ARRAY_NAMES = {("uint32_t", 2): "Edge", ("uint32_t", 3): "Triangle"}
 CONSTRUCTORS = keys("create_world create_collision_world create_snapshot create_scene")
 # Any other function whose first parameter is a world, a handle or an owned value becomes a method of that.
 STAY_FREE = keys("load_world load_collision_world")
-RENAMED = {"shapes_of": "shapes", "soft_body_of": "soft_body"}
+RENAMED = {"shapes_of": "shapes", "soft_body_of": "soft_body", "liquid_of": "liquid"}
 
 # C has no overloads. These end the names of those that would clash, in the order of the headers.
 OVERLOADS = {

@@ -52,6 +52,13 @@ using SoftBody = nd::SoftBody<dimensions>;
 using SoftBodyOptions = nd::SoftBodyOptions<dimensions>;
 using SoftPin = nd::SoftPin<dimensions>;
 
+using Liquid = nd::Liquid<dimensions>;
+using LiquidFill = nd::LiquidFill<dimensions>;
+using LiquidOptions = nd::LiquidOptions<dimensions>;
+using LiquidSample = nd::LiquidSample<dimensions>;
+using LiquidSurface = nd::LiquidSurface<dimensions>;
+using Nozzle = nd::Nozzle<dimensions>;
+
 using GridOptions = nd::GridOptions<dimensions>;
 using Terrain = nd::Terrain<dimensions>;
 using TerrainChange = nd::TerrainChange<dimensions>;

@@ -12,6 +12,7 @@
 #include "tumble/events.hpp"
 #include "tumble/force.hpp"
 #include "tumble/joint.hpp"
+#include "tumble/liquid.hpp"
 #include "tumble/machine.hpp"
 #include "tumble/material.hpp"
 #include "tumble/math.hpp"

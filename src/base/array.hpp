@@ -75,6 +75,7 @@ class Array {
       for (; from != to; ++from) emplace_back(*from);
     }
   }
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): it may lie in this array.
   void assign(size_t count, const T item) {
     clear();
     resize(count, item);

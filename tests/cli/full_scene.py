@@ -89,6 +89,13 @@ def full_scene(dim):
             {"type": "solid", "shape": "box", "position": v(-70, 0.6), "rotation": turn, "velocity": v(0, -3),
              "spacing": 2, "mass": 9, "young_modulus": 1e3, "poisson_ratio": 0.4, "yield_strain": 0.01,
              "internal_damping": 1, "category": 1, "mask": 1, "group": 2}],
+        "liquids": [
+            {"name": "pond", "type": "oil", "position": v(-90, 0), "velocity": v(0, 1), "spacing": 0.5, "density": 800,
+             "viscosity": 2, "surface_tension": 0.5, "angle_of_repose": 0.1, "mixing": 1, "lifetime": 30, "damping": 1,
+             "friction": 0.3, "category": 1, "mask": 1, "group": 2, "events": True, "user_data": 5,
+             "color": [1, 2, 3, 4], "drains": [{"min": v(-99, 0), "max": v(-98, 1)}],
+             "fill": [{"shape": "box", "position": v(-90, 2), "rotation": turn, "velocity": v(1, 0), "tag": 3}],
+             "nozzles": [{"body": "ground", "position": v(-93, 2), "velocity": v(0, -1), "width": 0.5, "phase": 0.5}]}],
         "forces": [
             {"name": "f", "type": "constant", "bodies": ["busy"], "force": v(0.1, 0), "torque": spin, "local": False,
              "local_point": v(0, 0), "enabled": True, "user_data": 1},

@@ -176,7 +176,11 @@ void push(const std::array<T, Size>& values) {
   push(std::span<const T>(values));
 }
 
-/// Gives where the coordinates lie, and their count.
+/// Gives where the floats lie, and their count.
+inline void lend(List<float> numbers) {
+  put_count(uintptr_t(numbers.data()));
+  put_count(numbers.size());
+}
 inline void lend(List<Vec<D>> vectors) {
   static_assert(sizeof(Vec<D>) == D * sizeof(float));
   put_count(uintptr_t(vectors.data()));

@@ -84,6 +84,10 @@ const uses: Readonly<Record<string, string>> = {
     run();
     rope.cut(v(0, 4));
     seen.push(new extra.SoftMesh(rope).positions[1]);`,
+  liquid: `
+    const water = extra.addLiquid(world, { spacing: 0.2, fill: [{ shape: cube, position: v(0.2, 4) }] });
+    run();
+    seen.push(water.vertices()[1], water.surface().triangles.length);`,
   portable: "run(); world.restore(extra.fromBytes(extra.toBytes(world.snapshot())));",
   draw: "run(); seen.push(extra.drawSvg(world).length);",
   ballistics: "seen.push(extra.predictTrajectory(world, { body: { position: v(0, 20) } }).time);",
@@ -137,7 +141,7 @@ describe.each(["2d", "3d"])("%s", (dimension) => {
     expect(["~", "~/lean", "~/all"].map((entry) => filesOf(entry, true))).toEqual([
       "full",
       "dynamics",
-      `full drivetrain ragdolls paths wind destruction soft ballistics portable draw ${dimension === "2d" ? "vehicles " : ""}scene`,
+      `full drivetrain ragdolls paths wind destruction soft liquid ballistics portable draw ${dimension === "2d" ? "vehicles " : ""}scene`,
     ]);
     expect(["~", "~/collision", "~/all"].map((entry) => filesOf(entry, false))).toEqual([
       "scalar",

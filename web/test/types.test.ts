@@ -89,7 +89,8 @@ test.each(["2d", "3d"])("%s: the declarations show nothing of the plumbing", (di
   const lines = readdirSync(folder)
     .filter((name) => name.endsWith(".d.ts"))
     .flatMap((name) => readFileSync(join(folder, name), "utf8").split("\n"));
-  const plumbing = /\b(Native|Opened|Adopted|DrawCalls|Listener|isObject|Slots|Mount|\w*Codec|pointCount(?!\(\))|_[a-z]\w*)\b/;
+  const plumbing =
+    /\b(Native|Opened|Adopted|DrawCalls|Listener|isObject|Slots|Mount|\w*Codec|pointCount(?!\(\))|_[a-z]\w*)\b/;
   expect(lines.length).toBeGreaterThan(1000);
   expect(lines.filter((line) => plumbing.test(line))).toEqual([]);
 });

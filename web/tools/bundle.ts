@@ -55,7 +55,7 @@ function wrap(dimension: string, entry: string, flavour: flavours.Flavour, tag: 
       .filter(([, parts]) => parts.some((part) => files.includes(part)))
       .map(([module]) => `import "./${module}-calls.js";`),
     // Likewise for what only those with dynamics share.
-    files.some((file) => ["destruction", "ragdolls", "soft"].includes(file)) ? 'import "./world.js";' : "",
+    files.some((file) => ["destruction", "ragdolls", "soft", "liquid"].includes(file)) ? 'import "./world.js";' : "",
     flavour.prelude(files),
     `offer({ ${files.map((file, index) => `"${file}": ${flavour.place(file, index)}`).join(", ")} });`,
     features.includes(entry) ? "" : `export * from "./${entry}.js";`,

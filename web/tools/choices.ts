@@ -43,6 +43,7 @@ export const modules: Readonly<Record<string, ReadonlySet<string>>> = {
   dynamics: keys("World WorldOptions Stats Stage Hooks new_world write_moved_poses body_break_count"),
   destruction: keys("destruction.hpp"),
   soft: keys("soft.hpp"),
+  liquid: keys("liquid.hpp"),
   ballistics: keys("ballistics.hpp"),
   portable: keys("portable.hpp"),
   draw: keys("debug_draw.hpp DrawCalls draw_through draw_svg"),
@@ -104,11 +105,12 @@ export const gated: Readonly<Record<string, readonly [part: string, test: string
 
 /** The parts that a program without dynamics has no use for. */
 export const needDynamics = [
-  ...keys("dynamics joints characters vehicles ragdolls destruction drivetrain paths wind forces ballistics soft"),
+  ...keys("dynamics joints characters vehicles ragdolls destruction drivetrain paths wind forces ballistics"),
+  ...keys("soft liquid"),
 ];
 
 /** Handles, in the order of their kinds in src/world/handle.ts. */
-export const handles = ["Listener", "Body", "Collider", "Joint", "Character", "Vehicle", "SoftBody", "Force"];
+export const handles = ["Listener", "Body", "Collider", "Joint", "Character", "Vehicle", "SoftBody", "Liquid", "Force"];
 export const worlds = ["BasicWorld", "CollisionWorld", "World"];
 /** Values that live in the heap until the garbage collector takes their wrappers. */
 export const owned = ["Shape", "Ragdoll", "Snapshot", "SceneFile", "Scene"];
@@ -119,6 +121,7 @@ export const bases: Readonly<Record<string, string>> = {
   Collider: 'Handle<BodyEvents, UserDataOf<"collider">>',
   Character: 'Handle<BodyEvents, UserDataOf<"body">>',
   SoftBody: 'Handle<BodyEvents, UserDataOf<"body">>',
+  Liquid: 'Handle<BodyEvents, UserDataOf<"body">>',
   Joint: 'Handle<JointEvents, UserDataOf<"joint">>',
   Vehicle: 'Handle<unknown, UserDataOf<"vehicle">>',
   Force: 'Handle<unknown, UserDataOf<"force">>',
@@ -144,7 +147,7 @@ export const firstFieldFillable = keys("Vehicle::wheel");
 
 /** Calls after which `Sync` looks for bodies and wheels that are gone. */
 export const removing = keys(`
-  slice shatter Ragdoll::remove Body::remove Character::remove SoftBody::remove Vehicle::remove Vehicle::set_options Scene::unload Scene::apply_actions`);
+  slice shatter Ragdoll::remove Body::remove Character::remove SoftBody::remove Liquid::remove Vehicle::remove Vehicle::set_options Scene::unload Scene::apply_actions`);
 
 /** Calls whose new bodies take the `userData` of what they are made from, and the function in src/ that sees to it. */
 export const inheriting: Readonly<Record<string, string>> = {
@@ -157,7 +160,7 @@ export const inheriting: Readonly<Record<string, string>> = {
 };
 
 /** Calls whose vectors are read where they lie in the engine's memory. */
-export const lending = keys(members("SoftBody", "vertices normals"));
+export const lending = keys(`${members("SoftBody", "vertices normals")} ${members("Liquid", "vertices colors")}`);
 
 /** Makers of small shapes, which give the same object again for the same arguments. */
 export const remembered = keys(members("Shape", "ball box capsule cylinder cone particle plane"));
@@ -184,6 +187,8 @@ export const docs: Readonly<Record<string, string>> = {
     "Replaces all that the driver does, so what is left out becomes 0. It wakes the chassis if that is new.",
   "SoftBody::vertices":
     "The coordinates of the vertices to draw, from `origin`, interpolated as poses are. They lie in the engine's memory, so copy or upload them before the next call on the engine.",
+  "Liquid::vertices":
+    "The coordinates of the particles to draw, from `origin`, interpolated as poses are. They lie in the engine's memory, so copy or upload them before the next call on the engine.",
   "BasicWorld::layer": "The category bit of a layer. An unknown name throws.",
   "SceneFile::parse":
     "Parses text as if it lay at `path`, which names it in errors and leads to the files it mentions.",

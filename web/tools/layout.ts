@@ -22,13 +22,13 @@ export const lateModules = {
 
 /** The parts that the main entry does without. */
 export const largeExtrasOf = (dimension: string): string[] => [
-  ...["drivetrain", "ragdolls", "paths", "wind", "destruction", "soft", "ballistics", "portable", "draw"],
+  ...["drivetrain", "ragdolls", "paths", "wind", "destruction", "soft", "liquid", "ballistics", "portable", "draw"],
   ...(dimension === "2d" ? ["vehicles"] : []),
 ];
 
 export const entriesOf = (dimension: string): string[] => [
   ...["index", "lean", "collision", "all", ...features],
-  ...["math", "sync", "destruction", "soft", "ballistics", "draw", "scene", "portable", "import"],
+  ...["math", "sync", "destruction", "soft", "liquid", "ballistics", "draw", "scene", "portable", "import"],
   ...(dimension === "2d" ? ["canvas"] : ["three"]),
 ];
 
@@ -49,6 +49,7 @@ export function filesOf(dimension: string, entry: string): string[] {
     "wind",
     "destruction",
     "soft",
+    "liquid",
   ];
   const parts: Partial<Record<string, string[]>> = {
     index: ["full", "scalar"],
@@ -62,6 +63,7 @@ export function filesOf(dimension: string, entry: string): string[] {
     wind: ["wind", "forces"],
     destruction: ["destruction", "shapes"],
     soft: ["soft", "shapes"],
+    liquid: ["liquid", "shapes"],
     portable: ["portable", "snapshots", ...contents],
     scene: ["scene", "scene-scalar", "ragdolls", ...contents],
     import: ["import", ...(dimension === "3d" ? ["draco"] : []), "scene", "scene-scalar", "ragdolls", ...contents],

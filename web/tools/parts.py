@@ -65,6 +65,7 @@ ONLY_AFTER = {
                "Borders::admit", "Borders::neighbour_normal", "find_patch_over", "FacetMover::facet",
                "FacetMover::moved", "Placed::child"],
     "soft": ["SoftWorld::equip", "code_soft_shape", "list_soft_body"],
+    "liquid": ["LiquidWorld::equip", "code_liquid_shape"],
     "queries": ["ray_kernels"],
 }
 

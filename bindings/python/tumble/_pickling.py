@@ -26,9 +26,9 @@ def load_nothing() -> None:
 
 
 def load_handle(world: Any, kind: str, identity: int) -> Any:
-    if kind == "softbody":
+    if kind in ("softbody", "liquid"):
         body = world.body(identity)
-        return body and body.soft_body()
+        return body and (body.liquid() if kind == "liquid" else body.soft_body())
     return getattr(world, kind)(identity)
 
 
@@ -87,5 +87,5 @@ def complete(space: ModuleType) -> None:
     note_skeletons(space)
     space.Listener.__reduce__ = lambda self: (load_nothing, ())
     space.BasicWorld.__reduce__ = reduce_world
-    for name in ("Body", "Collider", "Joint", "Character", "Vehicle", "SoftBody", "Force"):
+    for name in ("Body", "Collider", "Joint", "Character", "Vehicle", "SoftBody", "Liquid", "Force"):
         getattr(space, name).__reduce__ = reduce_handle

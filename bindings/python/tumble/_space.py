@@ -7,7 +7,7 @@ from typing import Any
 from tumble import _arrays, _pickling
 from tumble.errors import BadValueError
 
-HANDLES = ("Body", "Collider", "Joint", "Character", "Vehicle", "SoftBody", "Force", "Listener")
+HANDLES = ("Body", "Collider", "Joint", "Character", "Vehicle", "SoftBody", "Liquid", "Force", "Listener")
 
 
 def complete(space: ModuleType, dimensions: int) -> None:

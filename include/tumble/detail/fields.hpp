@@ -209,11 +209,10 @@
   FIELD(sliding_grip,         fraction,     "")             \
   FIELD(sliding_slip,         positive,     "")
 
-/// Of the body and the collider that are made for a soft body.
-#define TUMBLE_SOFT_BODY_FIELDS(FIELD)                      \
+/// Of the body and the collider that are made for a liquid,
+#define TUMBLE_LIQUID_BODY_FIELDS(FIELD)                    \
   FIELD(name,                 any,          "")             \
   FIELD(position,             finite,       "m")            \
-  FIELD(rotation,             finite,       "")             \
   FIELD(velocity,             finite,       "m/s")          \
   FIELD(damping,              not_negative, "1/s")          \
   FIELD(friction,             not_negative, "")             \
@@ -222,6 +221,22 @@
   FIELD(group,                any,          "")             \
   FIELD(events,               any,          "")             \
   FIELD(user_data,            any,          "")
+
+/// and for a soft body.
+#define TUMBLE_SOFT_BODY_FIELDS(FIELD)                      \
+  TUMBLE_LIQUID_BODY_FIELDS(FIELD)                          \
+  FIELD(rotation,             finite,       "")
+
+#define TUMBLE_LIQUID_SIZE_FIELDS(FIELD)                    \
+  FIELD(spacing,              scale,        "m")
+
+#define TUMBLE_LIQUID_MATERIAL_FIELDS(FIELD)                \
+  FIELD(density,              positive,     "kg/m^3")       \
+  FIELD(viscosity,            not_negative, "Pa s")         \
+  FIELD(surface_tension,      not_negative, "N/m")          \
+  FIELD(angle_of_repose,      between(0, 1.2001, "must lie between 0 and 1.2"), "rad") \
+  FIELD(mixing,               not_negative, "1/s")          \
+  FIELD(lifetime,             limit,        "s")
 
 #define TUMBLE_SOFT_SIZE_FIELDS(FIELD)                      \
   FIELD(spacing,              scale,        "m")            \
@@ -335,6 +350,9 @@ TUMBLE_FIELD_LIST(VehicleList, vehicle_fields, TUMBLE_VEHICLE_FIELDS)
 TUMBLE_FIELD_LIST(EngineList, engine_fields, TUMBLE_ENGINE_FIELDS)
 TUMBLE_FIELD_LIST(ControlsList, controls_fields, TUMBLE_CONTROLS_FIELDS)
 TUMBLE_FIELD_LIST(WheelList, wheel_fields, TUMBLE_WHEEL_FIELDS)
+TUMBLE_FIELD_LIST(LiquidBodyList, liquid_body_fields, TUMBLE_LIQUID_BODY_FIELDS)
+TUMBLE_FIELD_LIST(LiquidSizeList, liquid_size_fields, TUMBLE_LIQUID_SIZE_FIELDS)
+TUMBLE_FIELD_LIST(LiquidMaterialList, liquid_material_fields, TUMBLE_LIQUID_MATERIAL_FIELDS)
 TUMBLE_FIELD_LIST(SoftBodyList, soft_body_fields, TUMBLE_SOFT_BODY_FIELDS)
 TUMBLE_FIELD_LIST(SoftSizeList, soft_size_fields, TUMBLE_SOFT_SIZE_FIELDS)
 TUMBLE_FIELD_LIST(SoftMaterialList, soft_material_fields, TUMBLE_SOFT_MATERIAL_FIELDS)

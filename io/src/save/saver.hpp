@@ -170,6 +170,8 @@ void save_controllers(Saver<D>& saver, const nd::World<D>& world);
 template <int D>
 void save_soft_bodies(Saver<D>& saver, const nd::World<D>& world);
 template <int D>
+void save_liquids(Saver<D>& saver, const nd::World<D>& world);
+template <int D>
 void save_joints(Saver<D>& saver, const nd::World<D>& world);
 template <int D>
 void save_forces(Saver<D>& saver, const nd::World<D>& world);

@@ -55,6 +55,7 @@ std::string text_of(const World& world, const SaveOptions<D>& options) {
     save_controllers(saver, world);
     save_joints(saver, world);
     save_soft_bodies(saver, world);
+    save_liquids(saver, world);
     save_forces(saver, world);
   }
   if (options.scene) save_actions(saver, *options.scene);

@@ -117,6 +117,7 @@ class Copier {
     }
     for (const Id id : scene_.joints) copy.joints.push_back(world.add_joint(placed(model_.joint(id).options())).id());
     for (const nd::SoftBody<D>& soft : nd::soft_bodies(model_)) copy_soft_body(world, soft);
+    for (const nd::Liquid<D>& liquid : nd::liquids(model_)) copy_liquid(world, liquid);
     for (const Id id : scene_.forces) copy.forces.push_back(world.add_force(placed(model_.force(id).options())).id());
     check();
     for (const auto& [options, top] : scene_.ragdolls) copy.ragdolls.emplace_back(options, copies_.at(top).id());
@@ -196,6 +197,23 @@ class Copier {
     }
     for (nd::Pose<D>& bone : options.bones) bone = {place(bone.position), pose_.rotation * bone.rotation};
     nd::add_soft_body(world, options);
+  }
+
+  // Sand finds its stresses anew.
+  void copy_liquid(nd::World<D>& world, const nd::Liquid<D>& liquid) {
+    nd::LiquidOptions<D> options = liquid.options();
+    options.body = copy_of(liquid.body());
+    for (std::vector<nd::Vec<D>>* each : {&options.positions, &options.velocities}) {
+      for (nd::Vec<D>& item : *each) item = turn(item);
+    }
+    if (pose_.rotation != nd::Rotation<D>{}) options.stresses.clear();
+    for (nd::Nozzle<D>& nozzle : options.nozzles) {
+      if (!nozzle.body) nozzle.position = place(nozzle.position);
+      if (!nozzle.body) nozzle.velocity = turn(nozzle.velocity);
+      nozzle.body = copy_of(nozzle.body);
+    }
+    for (nd::Bounds<D>& drain : options.drains) drain = place(drain);
+    nd::add_liquid(world, options);
   }
 
   [[nodiscard]] nd::JointOptions<D> placed(nd::JointOptions<D> options) const {

@@ -1,19 +1,10 @@
 // The section `forces`.
+#include "scene/bounds.hpp"
 #include "scene/force_keys.hpp"
 #include "scene/loader.hpp"
 
 namespace tumble::io {
 namespace {
-
-/// A coordinate that is null is `open`.
-template <int D>
-nd::Position<D> read_corner(const Reader& value, double open) {
-  nd::Position<D> corner;
-  int axis = 0;
-  for (const Reader item : value.numbers(D))
-    corner[axis++] = item.node().kind == json::Kind::Null ? open : item.as<double>();
-  return corner;
-}
 
 template <int D>
 void read_whom(Loader<D>& loader, Object& object, nd::ForceOptions<D>& options) {
@@ -22,13 +13,7 @@ void read_whom(Loader<D>& loader, Object& object, nd::ForceOptions<D>& options) 
     for (const Reader name : names->items()) options.bodies->push_back(loader.find_body(name));
   }
   if (const auto layers = object.find("mask")) options.mask = read_layers(loader, *layers);
-  if (const std::optional<Reader> region = object.find("region")) {
-    Object corners(*region);
-    options.region.emplace();
-    options.region->min = read_corner<D>(corners.at("min"), -infinity);
-    options.region->max = read_corner<D>(corners.at("max"), infinity);
-    corners.finish();
-  }
+  if (const std::optional<Reader> region = object.find("region")) options.region = read_bounds<D>(*region);
 }
 
 }  // namespace

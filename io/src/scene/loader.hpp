@@ -221,6 +221,8 @@ void load_vehicles(Loader<D>& loader, const Reader& section);
 template <int D>
 void load_soft_bodies(Loader<D>& loader, const Reader& section);
 template <int D>
+void load_liquids(Loader<D>& loader, const Reader& section);
+template <int D>
 void load_joints(Loader<D>& loader, const Reader& section);
 template <int D>
 void load_forces(Loader<D>& loader, const Reader& section);

@@ -49,10 +49,12 @@ void load_ids(BasicLoader<D>& loader, Object& root) {
     ids.bodies.push_back(0);
     ids.colliders.push_back(0);
   }
-  for (const Reader soft : root.items("soft_bodies")) {
-    if (Object(soft).find("body")) continue;
-    ids.bodies.push_back(0);
-    ids.colliders.push_back(0);
+  for (const char* section : {"soft_bodies", "liquids"}) {
+    for (const Reader entry : root.items(section)) {
+      if (Object(entry).find("body")) continue;
+      ids.bodies.push_back(0);
+      ids.colliders.push_back(0);
+    }
   }
   for (const Reader vehicle : root.items("vehicles")) note(ids.vehicles, vehicle);
   for (const Reader joint : root.items("joints")) note(ids.joints, joint);

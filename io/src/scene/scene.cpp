@@ -26,7 +26,8 @@ constexpr Choice<BasicSectionLoader<D>> basic_sections[] = {
 template <int D>
 constexpr Choice<SectionLoader<D>> sections[] = {
     {"characters", load_characters<D>}, {"ragdolls", load_ragdolls<D>},       {"vehicles", load_vehicles<D>},
-    {"joints", load_joints<D>},         {"soft_bodies", load_soft_bodies<D>}, {"forces", load_forces<D>},
+    {"joints", load_joints<D>},         {"soft_bodies", load_soft_bodies<D>}, {"liquids", load_liquids<D>},
+    {"forces", load_forces<D>},
 };
 
 /// Checks the version, and gives the dimensions.
@@ -50,7 +51,7 @@ void check_counts(Object& root) {
     root.at(section).fail("there are " + std::to_string(count) + " " + items + ", and the limit is " +
                           std::to_string(max_objects));
   };
-  for (const char* section : {"bodies", "characters", "vehicles", "joints", "soft_bodies", "forces"})
+  for (const char* section : {"bodies", "characters", "vehicles", "joints", "soft_bodies", "liquids", "forces"})
     check(section, section, root.items(section).size());
   size_t colliders = 0;
   for (const Reader body : root.items("bodies")) colliders += Object(body).items("colliders").size();

@@ -71,7 +71,20 @@ void for_soft_lists(Options& options, const Visit& visit) {
   visit("dents", options.dents);
 }
 
-/// What a collider with this shape is saved or copied with. A soft body then gives it its own again.
+inline constexpr Choice<LiquidType> liquid_types[] = {
+    {"water", LiquidType::Water}, {"oil", LiquidType::Oil}, {"honey", LiquidType::Honey}, {"sand", LiquidType::Sand}};
+
+/// Likewise for a liquid's.
+template <class Options, class Visit>
+void for_liquid_lists(Options& options, const Visit& visit) {
+  visit("positions", options.positions);
+  visit("velocities", options.velocities);
+  visit("ages", options.ages);
+  visit("pressures", options.pressures);
+  visit("stresses", options.stresses);
+}
+
+/// What a collider with this shape is saved or copied with. A soft body or a liquid then gives it its own again.
 template <int D>
 nd::Shape<D> rigid_shape(const nd::Shape<D>& shape) {
   return shape.type() == ShapeType::Soft ? nd::Shape<D>::particle() : shape;

@@ -73,6 +73,9 @@ class BodyTable {
   BodyEffort& edit_effort(size_t body) { return rows_.efforts.edit(body); }
   void set_length_scale(uint32_t body, float length) { rows_.responses.edit(body).length_scale = length; }
 
+  /// For one step, in which a liquid clings to it. Only `length_scale` may change before it is put back.
+  Response& edit_response(uint32_t body) { return rows_.responses.edit(body); }
+
   void clear_forces();
 
  private:

@@ -41,6 +41,12 @@ struct Generator {
   }
   /// Whether a point is in its region, or within `margin` of it.
   [[nodiscard]] bool covers(const Position& point, float margin = 0) const;
+  /// The acceleration that an attractor gives.
+  [[nodiscard]] Vec attraction_at(const Position& point) const {
+    const VecOf<double> offset = cast<double>(position) - cast<double>(point);
+    const double distance = max(length(offset), double(radius));
+    return cast<float>(offset * (strength / (distance * square(distance))));
+  }
 };
 
 /// A body that may be gone by now.
@@ -83,6 +89,16 @@ struct Generators {
       for (const uint32_t body : candidates) {
         if (concerns(space, generator, body)) visit(body);
       }
+    }
+  }
+
+  /// Calls `visit(generator)` for each that may act on a body.
+  template <class Visit>
+  void for_acting_on(const Space& space, uint32_t body, const Visit& visit) const {
+    const ChosenBody own{body, space.body(body).identity.generation};
+    for (const Generator& generator : records) {
+      if (generator.identity.serial == 0 || !generator.enabled || !reaches(space, generator, body)) continue;
+      if (!generator.has_bodies || std::ranges::binary_search(chosen_of(generator), own)) visit(generator);
     }
   }
 

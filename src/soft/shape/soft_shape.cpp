@@ -55,6 +55,17 @@ Facet SoftShape::facet(uint32_t index) const {
   return found;
 }
 
+// A particle of a surface has about two facets in 3D, and one in 2D.
+SoftSurface::FacetMotion SoftShape::motion_of(uint32_t facet) const {
+  const std::span<const uint32_t> corners = corners_of(facet);
+  FacetMotion found;
+  for (const uint32_t particle : corners) {
+    found.velocity += motion.velocities[particle] / float(corners.size());
+    found.mass_share += model->shares[particle] / float(corners.size() * (corners.size() - 1) * sides());
+  }
+  return found;
+}
+
 template <class Distance>
 float SoftShape::search(uint32_t node, const Distance& distance, float limit, const FacetVisitor& visit) const {
   const Patches& tree = model->patches;

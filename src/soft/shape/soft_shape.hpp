@@ -87,6 +87,9 @@ class SoftShape final : public SoftSurface {
   float nearest(const Aabb& box, float limit, const FacetVisitor& visit) const override;
   [[nodiscard]] float height_at(const Vec& point) const override;
   [[nodiscard]] Contents contents() const override;
+  [[nodiscard]] Points points() const override { return {motion.positions, motion.velocities}; }
+  [[nodiscard]] FacetMotion motion_of(uint32_t facet) const override;
+  [[nodiscard]] std::span<const uint32_t> corners_of(uint32_t facet) const { return model->corners(facet / sides()); }
 
   /// The farthest that a point gets from its place in the body in so many seconds.
   [[nodiscard]] float reach(float seconds) const { return top_speed * seconds; }

@@ -55,6 +55,9 @@ struct SoftEntry {
   float mass = 0;
   float idle_time = 0;
   float reel_lag = 0;  ///< How much longer its first segment is as the step begins.
+  /// Empty, or what liquids do to each particle.
+  Array<float> added_masses;
+  Array<Vec> forces;
   Array<SoftLink> links;
   Array<uint32_t> apart;  ///< The static colliders that it ignores, in rising order.
 
@@ -221,6 +224,9 @@ struct Member {
   bool large;  ///< All workers share each of its passes.
 
   [[nodiscard]] uint32_t items() const { return (rows.size() + rows_in_item - 1) / rows_in_item; }
+  [[nodiscard]] float mass_of(uint32_t particle) const {
+    return mass * model->shares[particle] + (entry->added_masses.empty() ? 0 : entry->added_masses[particle]);
+  }
   [[nodiscard]] float own_mass() const { return entry->mass; }
   [[nodiscard]] std::span<const TetherBlock> tethers() const {
     const Tethers* own = entry->next->soft.tethers.get();

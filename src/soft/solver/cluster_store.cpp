@@ -142,7 +142,7 @@ void SoftCluster::store_pins(const Member& member) {
   for (uint32_t index = 0; index < member.tethers().size(); ++index) {
     const TetherBlock& block = member.tethers()[index];
     for (uint32_t lane = 0; lane < block.count; ++lane) {
-      const float mass = member.mass * member.model->shares[block.point[0][lane]];
+      const float mass = member.mass_of(block.point[0][lane]);
       for (int axis = 0; axis < dim; ++axis)
         pulled[block.point[1][lane]].value[axis] += state_.pulls[member.first_pull + index].along[axis][lane] * mass;
     }

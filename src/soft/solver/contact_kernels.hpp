@@ -15,7 +15,7 @@ TUMBLE_INLINE WideVec spread(const Vec& v) { return cast<Wide>(v); }
 TUMBLE_INLINE Wide spread(float value) { return value; }
 
 /// Gives the distance from the obstacle's core, which is negative within it.
-TUMBLE_INLINE Wide core_distance(const Obstacle& obstacle, const WideVec& offset, WideVec& normal) {
+TUMBLE_INLINE Wide core_distance(const SoftObstacle& obstacle, const WideVec& offset, WideVec& normal) {
   normal = spread(obstacle.axes.column[1]);
   if (obstacle.endless) return dot(offset, normal);
   WideVec local, beyond, outward;
@@ -39,10 +39,10 @@ TUMBLE_INLINE Wide core_distance(const Obstacle& obstacle, const WideVec& offset
 }
 
 // A substep is short beside most obstacles, so the way out from where it ends will do.
-inline uint32_t obstruct(const SoftPass& pass, const Obstacle& given, const uint32_t* rows, uint32_t count,
+inline uint32_t obstruct(const SoftPass& pass, const SoftObstacle& given, const uint32_t* rows, uint32_t count,
                          ObstacleSums& sums, uint32_t* unsure) {
   static constexpr float places[block_lanes] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  const Obstacle obstacle = given;
+  const SoftObstacle obstacle = given;
   const Wide rate = 1 / pass.substep;
   uint32_t unsure_count = 0;
   sums.touching = false;

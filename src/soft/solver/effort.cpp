@@ -1,5 +1,7 @@
 #include "soft/solver/effort.hpp"
 
+#include <numeric>
+
 #include "simd/baseline.hpp"
 #include "soft/solver/contact.hpp"
 
@@ -241,7 +243,8 @@ void review_efforts(ClusterState& state, float seconds) {
     float rate = effort.rate * sqrt(effort.heft);
     if (wanted > rate || wanted < tuning::soft_spare * rate) rate = max(wanted, rate * kept);
     // Heft that followed each bounce of its load would feed that.
-    const float allowed = tuning::heft_share * load / member.own_mass();
+    const float wet = std::accumulate(member.entry->added_masses.begin(), member.entry->added_masses.end(), 0.0f);
+    const float allowed = tuning::heft_share * (load + wet) / member.own_mass();
     afford(state, effort, rate, max(max(allowed, min(effort.heft, 4 * allowed)), effort.heft * square(kept)));
   }
 }
@@ -250,7 +253,7 @@ void apply_effort(ClusterState& state, Member& member) {
   if (const float mass = member.own_mass() * member.effort.heft; mass != member.mass) {
     member.mass = mass;
     for (uint32_t particle = 0; particle < member.rows.size(); ++particle)
-      state.at[member.rows.begin + particle].inverse_mass = 1 / (mass * member.model->shares[particle]);
+      state.at[member.rows.begin + particle].inverse_mass = 1 / member.mass_of(particle);
   }
   const float before = std::exchange(member.effort.firmness, member.effort.heft / square(state.substep));
   const bool is_new_and_elastic = before == 0 && member.material->stretch_stiffness < infinity;

@@ -3,17 +3,6 @@
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
-template <class Visit>
-void for_generators(const Dynamics& dynamics, uint32_t body, const Visit& visit) {
-  const Space& space = dynamics.space;
-  const ChosenBody own{body, space.body(body).identity.generation};
-  for (const Generator& generator : dynamics.generators.records) {
-    if (generator.identity.serial == 0 || !generator.enabled || !Generators::reaches(space, generator, body)) continue;
-    if (!generator.has_bodies || std::ranges::binary_search(dynamics.generators.chosen_of(generator), own))
-      visit(generator);
-  }
-}
-
 class ParticleLoads {
  public:
   ParticleLoads(ClusterState& state, const Member& member, float seconds)
@@ -29,11 +18,8 @@ class ParticleLoads {
   }
 
   void add_attraction(const Generator& attractor) const {
-    add(attractor, [&](uint32_t particle, const Vec& /*velocity*/) {
-      const VecOf<double> offset = cast<double>(attractor.position) - cast<double>(place(particle));
-      const double distance = max(length(offset), double(attractor.radius));
-      return cast<float>(offset * (attractor.strength / (distance * square(distance))));
-    });
+    add(attractor,
+        [&](uint32_t particle, const Vec& /*velocity*/) { return attractor.attraction_at(place(particle)); });
   }
 
   void add_drag(const Generator& air) const {
@@ -115,7 +101,7 @@ class ParticleLoads {
 
 bool is_forced(const Dynamics& dynamics, uint32_t body) {
   bool forced = dynamics.bodies.response(body).force != Vec{} || dynamics.bodies.response(body).torque != Angular{};
-  for_generators(dynamics, body, [&](const Generator& /*generator*/) { forced = true; });
+  dynamics.generators.for_acting_on(dynamics.space, body, [&](const Generator& /*generator*/) { forced = true; });
   return forced;
 }
 
@@ -126,7 +112,7 @@ void find_accelerations(ClusterState& state, const Member& member, float seconds
               SoftRow{dynamics.settings().gravity * response.gravity_scale});
   const ParticleLoads loads(state, member, seconds);
   if (response.force != Vec{} || response.torque != Angular{}) loads.add_wrench(response.force, response.torque, {});
-  for_generators(dynamics, member.entry->body, [&](const Generator& generator) {
+  dynamics.generators.for_acting_on(dynamics.space, member.entry->body, [&](const Generator& generator) {
     const Angular turning = generator.has_point ? cross(generator.local_point, generator.force) : Angular{};
     if (generator.type == ForceType::Constant) loads.add_wrench(generator.force, generator.torque + turning, generator);
     if (generator.type == ForceType::Attractor) loads.add_attraction(generator);
@@ -134,6 +120,12 @@ void find_accelerations(ClusterState& state, const Member& member, float seconds
     if (generator.type == ForceType::Wind) loads.add_wind(generator, areas);
     if (generator.type == ForceType::Buoyancy) loads.add_buoyancy(generator);
   });
+  // What a liquid adds to a particle has no weight.
+  for (uint32_t particle = 0; particle < member.entry->forces.size(); ++particle) {
+    Vec& acceleration = state.accelerations[member.rows.begin + particle].value;
+    acceleration = (acceleration * (member.mass * member.model->shares[particle]) + member.entry->forces[particle]) /
+                   member.mass_of(particle);
+  }
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

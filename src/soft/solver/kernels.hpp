@@ -72,7 +72,7 @@ struct SoftPass {
 };
 
 /// A ball, a capsule, a box or a plane that does not yield, at the end of a substep.
-struct Obstacle {
+struct SoftObstacle {
   Vec center;
   Matrix<dim> axes;
   Vec half;      ///< Of its core.
@@ -134,7 +134,7 @@ struct SoftKernels {
   /// The most that any coordinate differs from seen + time × pace.
   float (*stray)(const SoftRow* at, const SoftRow* seen, const SoftRow* pace, uint32_t count, float time);
   /// Pushes the particles of these rows out of it. Lists those that it cannot be sure of, and returns their count.
-  uint32_t (*obstruct)(const SoftPass&, const Obstacle&, const uint32_t* rows, uint32_t count, ObstacleSums&,
+  uint32_t (*obstruct)(const SoftPass&, const SoftObstacle&, const uint32_t* rows, uint32_t count, ObstacleSums&,
                        uint32_t* unsure);
   /// For facets and for edges. It lists pairs with the lanes that are `wanted` for each of the others, and returns
   /// their count. Each has its distance for a level, and 16 times the other's index and its lane for a counterpart.

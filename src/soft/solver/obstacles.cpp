@@ -9,19 +9,19 @@ namespace {
 
 float radius_of(const SoftModel& model) { return model.type() == SoftType::Solid ? 0 : model.radius; }
 
-Obstacle obstacle_of(const ClusterState& state, const Counterpart& counterpart) {
+SoftObstacle obstacle_of(const ClusterState& state, const Counterpart& counterpart) {
   const Part& part = counterpart.part;
   const float radius = radius_of(*state.members[counterpart.member].model);
-  Obstacle obstacle{.center = part.origin,
-                    .axes = part.core == Core::Point ? to_matrix(Rotation{}) : part.axes,
-                    .half = part.core == Core::Box ? part.half : Vec{},
-                    .endless = part.core == Core::Plane,
-                    .radius = part.radius + radius,
-                    .shift = counterpart.belt * state.substep,
-                    .friction = counterpart.friction,
-                    .push = tuning::soft_push_speed * state.meter * state.substep,
-                    .touch = tuning::slop * state.meter / 2,
-                    .leap = part.core == Core::Plane ? far_away : (part.inner_radius + radius) / 2};
+  SoftObstacle obstacle{.center = part.origin,
+                        .axes = part.core == Core::Point ? to_matrix(Rotation{}) : part.axes,
+                        .half = part.core == Core::Box ? part.half : Vec{},
+                        .endless = part.core == Core::Plane,
+                        .radius = part.radius + radius,
+                        .shift = counterpart.belt * state.substep,
+                        .friction = counterpart.friction,
+                        .push = tuning::soft_push_speed * state.meter * state.substep,
+                        .touch = tuning::slop * state.meter / 2,
+                        .leap = part.core == Core::Plane ? far_away : (part.inner_radius + radius) / 2};
   if (part.core == Core::Segment) obstacle.half = abs(transposed_times(part.axes, part.half));
   if (counterpart.proxy == none) return obstacle;
   const Proxy& proxy = state.proxies[counterpart.proxy];
@@ -70,7 +70,7 @@ bool is_obstacle(const ClusterState& state, const Counterpart& counterpart) {
 
 float solve_obstacle(ClusterState& state, ObstacleRun& run, bool takes, Array<uint32_t>& unsure) {
   const Counterpart& counterpart = state.counterparts[run.counterpart];
-  Obstacle obstacle = obstacle_of(state, counterpart);
+  SoftObstacle obstacle = obstacle_of(state, counterpart);
   if (const SoftModel& model = *state.members[counterpart.member].model; model.type() == SoftType::Cloth) {
     obstacle.supports = state.supports.empty() ? nullptr : state.supports.data();
     obstacle.until = state.lapse();

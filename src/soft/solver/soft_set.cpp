@@ -20,6 +20,12 @@ bool SoftSet::is_coupled(const SoftEntry& entry) const {
 }
 
 void SoftSet::begin(std::span<SoftEntry> entries, Workers& workers) {
+  // One crumpled cloth would else keep its megabytes for the life of the world.
+  if (entries.empty() && !entries_.empty()) {
+    clusters_.clear();
+    scratch_.fit(workers);
+    for (int worker = 0; worker < workers.count(); ++worker) scratch_[worker] = {};
+  }
   entries_.clear();
   for (SoftEntry& entry : entries) entries_.push_back(&entry);
   sort_by(entries_, [](const SoftEntry* entry) { return std::pair(entry->cluster, entry->body); });

@@ -1,4 +1,5 @@
-// All that a world knows of soft bodies. It has none of this until the first is added, so other games link none.
+// All that a world knows of soft bodies and liquids. It has none of this until the first is added, so other games link
+// none.
 #pragma once
 
 #include "world/common/watches.hpp"

@@ -22,6 +22,7 @@ void code_dynamics(Coder& coder, SimulatedSnapshot& data);
 void code_joints(Coder& coder, SimulatedSnapshot& data);
 void code_world(Coder& coder, SimulatedSnapshot& data);
 
+void code_liquid_shape(Coder& coder, std::shared_ptr<const ShapeData>& shape);
 /// For a reader, after those: checks a soft collider, and lists its body.
 void list_soft_body(Coder& coder, SimulatedSnapshot& data, uint32_t collider);
 

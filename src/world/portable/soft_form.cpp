@@ -1,4 +1,5 @@
 // The portable form of a soft body's shape, which holds all its state.
+#include "world/liquid/liquid_world.hpp"
 #include "world/portable/form.hpp"
 #include "world/soft/soft_world.hpp"
 
@@ -39,6 +40,9 @@ bool is_sound(const SoftMaterial& material, SoftType type) {
 }  // namespace
 
 void code_soft_shape(Coder& coder, std::shared_ptr<const ShapeData>& shape) {
+  bool flows = !coder.reading() && soft_surface(*shape).flows;
+  coder(flows);
+  if (flows) return code_liquid_shape(coder, shape);
   SoftDraft own;
   if (!coder.reading()) own = {soft_of(*shape).model->recipe, soft_of(*shape).setup, soft_of(*shape).motion};
   coder(own.recipe, own.setup, own.motion);
@@ -67,7 +71,8 @@ void list_soft_body(Coder& coder, SimulatedSnapshot& data, uint32_t collider) {
             [&](uint32_t pair, int /*side*/) { sound &= data.space.pairs[pair].overlap_only; });
   coder.require(sound, "a soft body is wrong");
   data.world.soft_bodies.push_back(record.body);
-  data.world.equip = SoftWorld::equip;
+  const bool flows = soft_surface(data.space.shapes.geometry(record.shape)).flows;
+  data.world.equip[flows ? LiquidWorld::kind : SoftWorld::kind] = flows ? LiquidWorld::equip : SoftWorld::equip;
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

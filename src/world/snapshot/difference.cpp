@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "base/float_mode.hpp"
-#include "soft/shape/soft_shape.hpp"
+#include "geometry/surfaces/soft_surface.hpp"
 #include "tumble/portable.hpp"
 #include "world/snapshot/simulated_snapshot.hpp"
 
@@ -28,10 +28,10 @@ struct BodySlot {
     return data->collision_only ? nullptr : &simulated_part(*data)->dynamics;
   }
   /// Null for a rigid one.
-  [[nodiscard]] const SoftShape* soft() const {
+  [[nodiscard]] const SoftSurface* soft() const {
     const uint32_t collider = record().first_collider;
     if (collider == none || !data->space.colliders[collider].soft) return nullptr;
-    return &soft_of(data->space.shapes.geometry(data->space.colliders[collider].shape));
+    return &soft_surface(data->space.shapes.geometry(data->space.colliders[collider].shape));
   }
   [[nodiscard]] Position position() const {
     const Placement& at = motion().at;
@@ -63,7 +63,7 @@ class BodyComparison {
       record_difference(in_first ? a_ : b_, "existence", in_first ? "is only in the first" : "is only in the second");
     } else if (a_.id() != 0) {
       compare_frames();
-      if (a_.soft() != nullptr && b_.soft() != nullptr) compare_points(a_.soft()->motion, b_.soft()->motion);
+      if (a_.soft() != nullptr && b_.soft() != nullptr) compare_points(a_.soft()->points(), b_.soft()->points());
       if (a_.dynamics() != nullptr && b_.dynamics() != nullptr) compare_dynamics(*a_.dynamics(), *b_.dynamics());
     }
     return std::move(found_);
@@ -89,7 +89,7 @@ class BodyComparison {
       words("user_data", std::to_string(a.identity.user_data), std::to_string(b.identity.user_data));
   }
 
-  void compare_points(const SoftMotion& a, const SoftMotion& b) {
+  void compare_points(const SoftSurface::Points& a, const SoftSurface::Points& b) {
     setting("point_count", int(a.positions.size()), int(b.positions.size()));
     for (size_t i = 0; i < a.positions.size() && !found_; ++i) {
       numbers("points", a.positions[i], b.positions[i]);

@@ -34,7 +34,9 @@ Result<> World<D>::restore(const Snapshot<D>& snapshot) {
   const auto& data = static_cast<const SimulatedSnapshot&>(*ready->data_);
   data.restore(world);
   world.state = data.world;
-  if (world.state.equip != nullptr) world.state.equip(world);
+  for (const auto equip : world.state.equip) {
+    if (equip != nullptr) equip(world);
+  }
   world.graph.restore(data.dynamics);
   world.controllers.restore(data.controllers);
   world.state.sleep_watch.update(world);

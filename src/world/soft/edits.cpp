@@ -12,18 +12,9 @@ void SoftWorld::renew_bounds(uint32_t body) {
 
 void SoftWorld::install(uint32_t body, const std::shared_ptr<SoftData>& data, float mass, bool recenters) {
   Dynamics& graph = world_.graph;
-  const uint32_t collider = space_.body(body).first_collider;
   const auto [center, drift] = recenters ? recenter(*data) : std::pair<Vec, Vec>();
   equip(world_);
-  if (space_.is_soft(body)) {
-    space_.deform(collider, ShapeData::wrap(data), 0);
-  } else {
-    world_.state.soft_bodies.push_back(body);
-    space_.soften(collider, ShapeData::wrap(data));
-    BodySettings settings = graph.bodies.settings(body);
-    settings.swept = false;
-    graph.set_body_settings(body, settings);
-  }
+  give_shape(body, ShapeData::wrap(data));
   graph.give_mass(body, {mass});
   if (recenters) {
     const Pose pose = space_.body_pose(body);

@@ -51,18 +51,10 @@ bool SoftWorld::ignores(uint32_t body, uint32_t other) const {
 /// Calls `visit(collider, blocks)` for each that has a pair with it, and could block it but for a pin or a hook.
 template <class Visit>
 void SoftWorld::for_neighbours(uint32_t body, const Visit& visit) const {
-  const uint32_t own = space_.body(body).first_collider;
-  if (!space_.collider(own).blocks()) return;
-  space_.for_pairs(own, [&](uint32_t pair, int side) {
-    const PairRecord& record = space_.pair(pair);
-    const ColliderRecord& other = space_.collider(record.collider[1 - side]);
-    const bool vetoed = record.watch != none && world_.watches.watches[record.watch].vetoed;
-    if (other.blocks()) visit(record.collider[1 - side], !vetoed && !ignores(body, other.body));
+  for_blocking(body, [&](uint32_t collider, bool vetoed) {
+    const uint32_t other = space_.collider(collider).body;
+    if (!is_liquid(space_, other)) visit(collider, !vetoed && !ignores(body, other));
   });
-}
-
-bool SoftWorld::is_stirring(uint32_t body) const {
-  return space_.body(body).awake && (space_.is_dynamic(body) || world_.graph.is_moving(body));
 }
 
 /// Of one that sleeps.
@@ -159,6 +151,7 @@ void SoftWorld::find_clusters() {
   clusters_.reset(entry_count_);
   touched_.clear();
   for (const auto [body, other] : graph.ties) {
+    if (!is_own(body)) continue;
     if (space_.is_soft(other))
       clusters_.join(slots_[body].entry, slots_[other].entry);
     else
@@ -169,9 +162,6 @@ void SoftWorld::find_clusters() {
     if (touched_[i].first == touched_[i - 1].first) clusters_.join(touched_[i].second, touched_[i - 1].second);
   }
   for (uint32_t index = 0; index < entry_count_; ++index) entries_[index].cluster = clusters_.find(index);
-  if (graph.ties.empty()) return;
-  graph.islands.mark_may_have_split();
-  graph.outdate_plan();
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -1,5 +1,4 @@
-// What a world tells of its soft bodies: their touches, their hash and their totals.
-#include "base/sort.hpp"
+// What a world tells of its soft bodies: their touches and their totals.
 #include "geometry/distance/distance.hpp"
 #include "world/soft/soft_world.hpp"
 
@@ -19,20 +18,6 @@ const SoftTouch* touch_with(const SoftEntry& entry, uint32_t collider) {
 }
 
 }  // namespace
-
-// A pair also ends when the two have merely drawn apart.
-void SoftWorld::pair_changed(uint32_t pair, bool ending) {
-  const auto [a, b] = space_.pair(pair).collider;
-  if (!space_.collider(a).soft && !space_.collider(b).soft) return;
-  const auto box = [&](uint32_t collider) {
-    return Aabb{space_.fat_bounds(collider).min, space_.fat_bounds(collider).max};
-  };
-  if (!overlap(box(a), box(b)) && ending) return;
-  for (const auto& [own, other] : {std::pair(a, b), std::pair(b, a)}) {
-    if (space_.collider(own).soft && (ending || !space_.collider(other).sensor))
-      world_.graph.wake(space_.collider(own).body);
-  }
-}
 
 bool SoftWorld::judge(Watch& watch) {
   const int side = soft_side(space_, watch.pair);
@@ -72,29 +57,6 @@ bool SoftWorld::describe(uint32_t pair, ContactEvent& event) {
   event.point_count = 1;
   event.points[0] = {event.point, 0};
   return true;
-}
-
-Array<uint32_t> SoftWorld::bodies() const {
-  Array<uint32_t> found;
-  for (const uint32_t body : world_.state.soft_bodies) {
-    if (space_.is_soft(body)) found.push_back(body);
-  }
-  sort_items(found);
-  found.erase(std::unique(found.begin(), found.end()), found.end());
-  return found;
-}
-
-uint64_t SoftWorld::hash(uint64_t so_far) const {
-  for (const uint32_t body : bodies()) {
-    const SoftMotion& motion = soft_of(space_, body).motion;
-    for (const Array<Vec>* each : {&motion.positions, &motion.velocities}) {
-      for (const Vec& item : *each) {
-        for (int axis = 0; axis < dim; ++axis)
-          so_far = std::rotl(so_far ^ std::bit_cast<uint32_t>(item[axis]), 27) * 0x9e3779b97f4a7c15;
-      }
-    }
-  }
-  return so_far;
 }
 
 float SoftWorld::error() const {

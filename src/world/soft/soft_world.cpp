@@ -6,20 +6,15 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
-SoftWorld::SoftWorld(SimulatedWorld& world) : world_(world), space_(world.space) {
+SoftWorld::SoftWorld(SimulatedWorld& world) : DeformableKind(world, kind) {
   set_.scene.dynamics = &world.graph;
   set_.use(world.simd);
   world.constraint_sets.all[0] = &set_;
 }
 
 void SoftWorld::equip(SimulatedWorld& world) {
-  if (!world.soft) world.soft = std::make_unique<SoftWorld>(world);
-  world.state.equip = equip;
-}
-
-SoftWorld& SoftWorld::of(WorldBase& world) {
-  if (!world.soft) world.soft = std::make_unique<SoftWorld>(static_cast<SimulatedWorld&>(world));
-  return static_cast<SoftWorld&>(*world.soft);
+  of(world);
+  world.state.equip[kind] = equip;
 }
 
 SoftWorld::Slot& SoftWorld::slot(uint32_t body) {
@@ -51,11 +46,8 @@ std::shared_ptr<SoftData> SoftWorld::take_shape(uint32_t body) {
 }
 
 void SoftWorld::prune() {
-  const auto is_gone = [&](uint32_t body) { return body >= space_.bodies().size() || !space_.is_soft(body); };
-  world_.state.soft_bodies.erase_if(is_gone);
-  world_.state.soft_bodies.sort_distinct();
   slotted_.erase_if([&](uint32_t body) {
-    if (is_gone(body)) slots_[body] = {};
+    if (!is_own(body)) slots_[body] = {};
     return !slots_[body].used;
   });
 }
@@ -86,6 +78,19 @@ void SoftWorld::enter(uint32_t body) {
   entry.start = space_.motion(body);
   entry.origin = space_.center(body);
   entry.mass = mass_of(body);
+  entry.added_masses.clear();
+  entry.forces.clear();
+  for (const FacetLoad& load :
+       std::ranges::equal_range(DeformableSet::of(world_).facet_loads, body, {}, &FacetLoad::body)) {
+    if (load.facet >= entry.shape->facet_count()) continue;
+    entry.added_masses.resize(entry.shape->model->size());
+    entry.forces.resize(entry.shape->model->size());
+    const std::span<const uint32_t> corners = entry.shape->corners_of(load.facet);
+    for (const uint32_t particle : corners) {
+      entry.added_masses[particle] += load.mass / float(corners.size());
+      entry.forces[particle] += load.force / float(corners.size());
+    }
+  }
   renew_tethers(entry.next->soft);
   link(entry);
 }
@@ -93,18 +98,16 @@ void SoftWorld::enter(uint32_t body) {
 void SoftWorld::before_solve() {
   Dynamics& graph = world_.graph;
   prune();
-  const size_t awake_before = graph.awake.dynamic().size();
   for (const uint32_t body : world_.state.soft_bodies) {
-    if (is_asleep(space_.body(body)) && is_disturbed(body)) graph.wake(body);
+    if (is_own(body) && is_asleep(space_.body(body)) && is_disturbed(body)) graph.wake(body);
   }
   // Each may wake others.
   for (size_t awake = 0; std::exchange(awake, graph.awake.dynamic().size()) != graph.awake.dynamic().size();) {
     for (size_t place = 0; place < world_.state.soft_bodies.size(); ++place) {
       const uint32_t body = world_.state.soft_bodies[place];
-      if (space_.body(body).awake && entry_of(body) == nullptr) enter(body);
+      if (is_own(body) && space_.body(body).awake && entry_of(body) == nullptr) enter(body);
     }
   }
-  if (graph.awake.dynamic().size() > awake_before) world_.solver.forces.gather();
   for (SoftEntry& entry : entries()) {
     entry.idle_time = graph.awake.idle_time(entry.body);
     part_merged(entry);
@@ -140,7 +143,7 @@ void SoftWorld::commit(SoftEntry& entry, bool interpolated) {
 void SoftWorld::after_solve(bool interpolated) {
   moved_.clear();
   for (const uint32_t body : world_.state.soft_bodies) {
-    if (!space_.body(body).awake) continue;
+    if (!is_own(body) || !space_.body(body).awake) continue;
     moved_.push_back(body);
     if (entry_of(body) != nullptr) {
       commit(entries_[slots_[body].entry], interpolated);
@@ -149,9 +152,7 @@ void SoftWorld::after_solve(bool interpolated) {
       space_.write_motions().edit(body) = world_.solver.start_of(body).motion;
     }
   }
-  space_.update_fat_bounds(moved_, renewed_);
-  space_.commit_fat_bounds(renewed_);
-  space_.refit();
+  renew_fat_bounds(moved_);
 }
 
 void SoftWorld::tear(SoftEntry& entry) {
@@ -175,13 +176,7 @@ void SoftWorld::tear(SoftEntry& entry) {
 }
 
 void SoftWorld::after_sleep() {
-  Dynamics& graph = world_.graph;
   set_.end();
-  if (!graph.ties.empty()) {
-    graph.ties.clear();
-    graph.islands.mark_may_have_split();
-    graph.outdate_plan();
-  }
   for (SoftEntry& entry : entries()) {
     slots_[entry.body].entry = none;
     entry.next = nullptr;

@@ -1,20 +1,21 @@
-// A world's soft bodies. Each is a dynamic body with one collider, whose shape holds all its state. So islands, sleep,
-// filters, sensors, queries and snapshots serve it as they do any body, and this only has to make the next shape.
+// A world's soft bodies. Each step gives each of them its next shape.
 #pragma once
 
 #include "base/disjoint_sets.hpp"
 #include "soft/shape/draft.hpp"
 #include "soft/solver/soft_set.hpp"
-#include "world/step/simulated_world.hpp"
+#include "world/deformable/deformable_set.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
-class SoftWorld final : public Deformables {
+class SoftWorld final : public DeformableKind {
  public:
+  static constexpr Kind kind = SoftBodies;
+
   explicit SoftWorld(SimulatedWorld& world);
   /// Gives a world one if it has none.
   static void equip(SimulatedWorld& world);
-  static SoftWorld& of(WorldBase& world);
+  static SoftWorld& of(WorldBase& world) { return DeformableSet::kind_of<SoftWorld>(world); }
 
   /// What is kept for a body outside the state.
   struct Slot {
@@ -47,14 +48,10 @@ class SoftWorld final : public Deformables {
   void after_sleep() override;
 
   // Reports: reports.cpp.
-  void pair_changed(uint32_t pair, bool ending) override;
   bool judge(Watch& watch) override;
   bool describe(uint32_t pair, ContactEvent& event) override;
-  [[nodiscard]] uint64_t hash(uint64_t so_far) const override;
   [[nodiscard]] Totals totals() const override;
   [[nodiscard]] float error() const override;
-  /// In rising order.
-  [[nodiscard]] Array<uint32_t> bodies() const;
 
  private:
   std::shared_ptr<SoftData> take_shape(uint32_t body);
@@ -71,7 +68,6 @@ class SoftWorld final : public Deformables {
   [[nodiscard]] bool ignores(uint32_t body, uint32_t other) const;
   template <class Visit>
   void for_neighbours(uint32_t body, const Visit& visit) const;
-  [[nodiscard]] bool is_stirring(uint32_t body) const;
   [[nodiscard]] bool is_disturbed(uint32_t body) const;
   void link(SoftEntry& entry);
   void part_merged(SoftEntry& entry);
@@ -82,8 +78,6 @@ class SoftWorld final : public Deformables {
   void describe_walker(const SoftEntry& entry, SoftLink& link) const;
   void move_walkers(const SoftEntry& entry);
 
-  SimulatedWorld& world_;
-  Space& space_;
   SoftSet set_;
   Array<Slot> slots_;  ///< By body.
   Array<uint32_t> slotted_;
@@ -93,7 +87,6 @@ class SoftWorld final : public Deformables {
   Array<std::pair<uint32_t, uint32_t>> touched_;  ///< Dynamic bodies and the entries that touch them.
   Array<uint32_t> held_;
   Array<uint32_t> moved_;
-  Array<uint32_t> renewed_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

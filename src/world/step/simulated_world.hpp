@@ -25,10 +25,10 @@ struct WorldState {
   PoseHistory pose_history;
   HeldForces held_forces;
   SleepWatch sleep_watch;
-  /// Their own state is in their colliders' shapes. Some may be gone, or listed twice.
+  /// Liquids too. Their own state is in their colliders' shapes. Some may be gone, or listed twice.
   Table<uint32_t> soft_bodies;
-  /// Once there have been any: gives a world its `soft`, if it has none.
-  void (*equip)(SimulatedWorld& world) = nullptr;
+  /// For each of the two, once there have been any: gives a world their code, if it lacks that.
+  void (*equip[2])(SimulatedWorld& world) = {};
 };
 
 class SimulatedWorld final : public WorldData {

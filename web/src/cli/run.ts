@@ -45,7 +45,9 @@ class Run {
     const { steps, every, saveScene, picture, json } = this.flags;
     for (let done = 0; done <= steps; done++) {
       if (done % every === 0 || done === steps)
-        this.trace?.write(this.simulated && this.engine.softBodies(this.simulated));
+        this.trace?.write(
+          this.simulated && [...this.engine.softBodies(this.simulated), ...this.engine.liquids(this.simulated)],
+        );
       if (done < steps) this.advance(done);
     }
     if (saveScene !== undefined)

@@ -1,18 +1,20 @@
 // The trace of `tumble run`.
-import type { BasicWorld, Body, PairEvent, SoftBody } from "./engine.js";
+import type { BasicWorld, Body, Liquid, PairEvent, SoftBody } from "./engine.js";
 import type { Output } from "./files.js";
 
 /** Vectors and quaternions are lists. */
 const plain = (value: number | object): unknown => (typeof value === "number" ? value : Object.values(value));
 
-const described = (soft: SoftBody): object => ({
-  name: soft.body.name,
-  positions: soft.points().map(plain),
-  velocities: soft.velocities().map(plain),
-  center_of_mass: plain(soft.body.position),
-  velocity: plain(soft.body.velocity),
-  volume: soft.volume,
-  awake: soft.body.awake,
+const isSoft = (own: SoftBody | Liquid): own is SoftBody => "volume" in own;
+
+const described = (own: SoftBody | Liquid): object => ({
+  name: own.body.name,
+  positions: own.points().map(plain),
+  velocities: own.velocities().map(plain),
+  center_of_mass: plain(own.body.position),
+  velocity: plain(own.body.velocity),
+  volume: isSoft(own) ? own.volume : undefined,
+  awake: own.body.awake,
 });
 
 export class Trace {
@@ -46,12 +48,12 @@ export class Trace {
       add(step, { awake: "wake", sleepy: "sleepy", asleep: "sleep" }[state], body, null);
   }
 
-  /** A world without dynamics has no list of soft bodies. */
-  write(softBodies: readonly SoftBody[] | undefined): void {
-    const softIds = new Set(softBodies?.map((soft) => soft.id));
+  /** A world without dynamics has no list of soft bodies and liquids. */
+  write(deformables: readonly (SoftBody | Liquid)[] | undefined): void {
+    const standIns = new Set(deformables?.map((own) => own.id));
     const bodies = this.ids.flatMap((id) => {
       const body = this.world.body(id);
-      if (!body || body.type === "static" || softIds.has(id)) return [];
+      if (!body || body.type === "static" || standIns.has(id)) return [];
       const { position, rotation } = body.pose;
       const motion = { velocity: plain(body.velocity), angular_velocity: plain(body.angularVelocity) };
       return {
@@ -59,12 +61,15 @@ export class Trace {
         position: plain(position),
         rotation: plain(rotation),
         ...motion,
-        awake: softBodies !== undefined && body.awake,
+        awake: deformables !== undefined && body.awake,
       };
     });
     const step = this.world.stepCount - this.firstStep;
-    const soft = softIds.size > 0 ? softBodies?.map(described) : undefined;
-    this.output.write(JSON.stringify({ step, bodies, soft_bodies: soft, events: this.events }));
+    const [soft, liquids] = [true, false].map((wanted) => {
+      const chosen = deformables?.filter((own) => isSoft(own) === wanted) ?? [];
+      return chosen.length > 0 ? chosen.map(described) : undefined;
+    });
+    this.output.write(JSON.stringify({ step, bodies, soft_bodies: soft, liquids, events: this.events }));
     this.events = [];
   }
 }

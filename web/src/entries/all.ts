@@ -3,6 +3,7 @@ export * from "./ballistics.js";
 export * from "./destruction.js";
 export * from "./draw.js";
 export * from "./index.js";
+export * from "./liquid.js";
 export * from "./portable.js";
 export * from "./scene.js";
 export * from "./soft.js";

@@ -16,9 +16,10 @@ const colliderKind = 2;
 const jointKind = 3;
 const characterKind = 4;
 const softKind = 6;
+const liquidKind = 7;
 
 /** It shares the user data and the events of its `body`. */
-const hasBody = (kind: number): boolean => kind === characterKind || kind === softKind;
+const hasBody = (kind: number): boolean => kind === characterKind || kind === softKind || kind === liquidKind;
 
 /** @internal Grows at each call that may remove a body or a wheel, so that `Sync` knows when to look. */
 export let removals = 0;
@@ -48,7 +49,7 @@ export type UserDataOf<Kind extends "body" | "collider" | "joint" | "vehicle" | 
  * A reference to an object in a world. It goes stale when its object is removed or undone by a restore, or its world is
  * disposed. A call on a stale handle throws, other than `remove`, but its `id` and `userData` can still be read.
  *
- * Bodies, characters, soft bodies, colliders and joints hear the engine's events about themselves. Any handle carries the game's own.
+ * Bodies, characters, soft bodies, liquids, colliders and joints hear the engine's events about themselves. Any handle carries the game's own.
  */
 export abstract class Handle<Known = unknown, Data = unknown> extends Emitter<Known> {
   /** @internal */
@@ -63,7 +64,7 @@ export abstract class Handle<Known = unknown, Data = unknown> extends Emitter<Kn
   _serial = 0;
   /** @internal The handle of another world that it was made after, by a restore. */
   _model?: Handle;
-  /** @internal The last body of a character or a soft body. */
+  /** @internal The last body of a character, a soft body or a liquid. */
   _body?: Body;
 
   /** The engine makes these. */
@@ -74,7 +75,7 @@ export abstract class Handle<Known = unknown, Data = unknown> extends Emitter<Kn
     super();
   }
 
-  /** Any value of the game's. A restore brings back the one that it had at the snapshot. A character or a soft body has its body's. */
+  /** Any value of the game's. A restore brings back the one that it had at the snapshot. One that has a `body` has its body's. */
   get userData(): Data {
     return keeperOf(this)._data as Data;
   }

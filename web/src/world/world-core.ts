@@ -24,7 +24,7 @@ interface SavedState {
 const savedStates = new WeakMap<Snapshot, SavedState>();
 
 /** Where `_slots` has the custom forces, which a restore leaves alone. */
-const customForces = 15;
+const customForces = 17;
 
 /** The lists of a world's objects, but for the bodies. */
 const objectLists = ["joints", "characters", "vehicles", "forces"] as const;

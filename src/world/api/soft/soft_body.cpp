@@ -9,7 +9,7 @@ using namespace core::TUMBLE_DIM;
 template <int D>
 bool SoftBody<D>::valid() const {
   const WorldBase* world = world_of(*this);
-  return world != nullptr && is_alive(*this, world->space.bodies()) && world->space.is_soft(uint32_t(id()));
+  return world != nullptr && is_alive(*this, world->space.bodies()) && soft_handle(*world, uint32_t(id())).id() != 0;
 }
 
 template <int D>

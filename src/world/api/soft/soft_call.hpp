@@ -22,8 +22,9 @@ class SoftCall : public Call {
 };
 
 inline SoftBody soft_handle(const WorldBase& world, uint32_t body) {
-  return body != none && world.space.is_soft(body) ? world.handle<SoftBody>(body, world.space.body(body).identity)
-                                                   : SoftBody();
+  return body != none && world.space.is_soft(body) && !is_liquid(world.space, body)
+             ? world.handle<SoftBody>(body, world.space.body(body).identity)
+             : SoftBody();
 }
 
 /// Gives the place of a point among so many.

@@ -1,6 +1,7 @@
 // A soft body's options as a whole: making it from them, and reading them back.
 #include "geometry/builders/shape_builder.hpp"
 #include "world/api/soft/soft_call.hpp"
+#include "world/deformable/stand_in.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
@@ -105,18 +106,6 @@ bool accepts_kind(const Call& call, const SoftOptions& options) {
          call.require(!(rope || cloth) || !options.shape, "shape", "is for a solid");
 }
 
-bool accepts_stand_in(const Call& call, const Body& given) {
-  const auto& world = static_cast<SimulatedWorld&>(call.world());
-  uint32_t body = none;
-  if (!call.own_body("body", given, body) || !call.rigid(body)) return false;
-  const BodyRecord& record = call.space().body(body);
-  bool free = world.controllers.characters.find(body) == none && world.controllers.vehicles.find(body) == none;
-  world.graph.for_joints(body, [&](uint32_t /*joint*/, int /*side*/) { free = false; });
-  return call.require(record.type == BodyType::Dynamic && record.first_collider != none &&
-                          record.first_collider == record.last_collider && free,
-                      "body", "must be dynamic, with one collider, no joints and no wheels");
-}
-
 float mass_of(const Call& call, const SoftOptions& options, const SoftModel& model, float volume) {
   if (options.mass) return *options.mass;
   if (options.body && !options.density) return options.body.mass();
@@ -173,21 +162,6 @@ std::shared_ptr<SoftData> make_soft_shape(const Call& call, const SoftOptions& o
   return *built;
 }
 
-Body make_stand_in(nd::World<dim>& world, const SoftOptions& options) {
-  const Body body = world.add_body({.name = options.name,
-                                    .position = options.position,
-                                    .rotation = options.rotation,
-                                    .velocity = options.velocity,
-                                    .linear_damping = options.damping,
-                                    .user_data = options.user_data});
-  body.add_collider(Shape::particle(), {.friction = options.friction,
-                                        .category = options.category,
-                                        .mask = options.mask,
-                                        .group = options.group,
-                                        .events = options.events});
-  return body;
-}
-
 }  // namespace
 }  // namespace tumble::core::TUMBLE_DIM
 
@@ -207,7 +181,7 @@ SoftBody<D> add_soft_body(World<D>& world, const SoftBodyOptions<D>& options) {
   const Pose<D> frame = options.body ? options.body.pose() : Pose<D>{options.position, renormalized(options.rotation)};
   const std::shared_ptr<SoftData> data = make_soft_shape(call, options, frame, mass);
   if (!data) return {};
-  const auto body = uint32_t((options.body ? options.body : make_stand_in(world, options)).id());
+  const auto body = uint32_t((options.body ? options.body : make_stand_in(world, options, options.rotation)).id());
   SoftWorld::of(call.world()).install(body, data, mass, !options.body || options.positions.empty());
   return soft_handle(call.world(), body);
 }
@@ -263,8 +237,9 @@ template <int D>
 std::vector<SoftBody<D>> soft_bodies(const World<D>& world) {
   SimulatedWorld& own = SimulatedWorld::of(world);
   std::vector<SoftBody<D>> found;
-  if (!own.soft) return found;
-  for (const uint32_t body : SoftWorld::of(own).bodies()) found.push_back(soft_handle(own, body));
+  const auto* kind = DeformableSet::find<SoftWorld>(own);
+  if (kind == nullptr) return found;
+  for (const uint32_t body : kind->bodies()) found.push_back(soft_handle(own, body));
   return found;
 }
 

@@ -1,0 +1,179 @@
+#include "liquid/solver/neighbours.hpp"
+
+#include <bit>
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+/// In spacings. A clump is about as long as a strip is wide.
+constexpr float step_length = 0.5f, strip_width = dim == 2 ? 2.8f : 2.21f;
+constexpr int64_t longest_clump = 8;
+constexpr uint32_t piece = 8192;
+
+}  // namespace
+
+void NeighbourSearch::lay_out() {
+  const int lasting = state_.blend == Blend::Plain   ? channel::Kind
+                      : state_.blend == Blend::Mixed ? channel::Grip
+                                                     : channel::Lasting;
+  // A search reads whole registers. Channels that lay a power of two apart would share their places in the cache.
+  const size_t stride = (state_.rows + clump_size + 31) / 32 * 32 + 16;
+  room_.resize(stride * size_t(2 * lasting + channel::Count - channel::Lasting));
+  float* next = room_.data();
+  for (int which = 0; which < channel::Count; ++which) {
+    const bool used = which < lasting || which >= channel::Lasting;
+    state_.pass.channels[which] = used ? std::exchange(next, next + stride) : nullptr;
+    if (which < channel::Lasting) spare_[which] = used ? std::exchange(next, next + stride) : nullptr;
+  }
+  state_.sources.resize(state_.rows);
+}
+
+void NeighbourSearch::find_keys() {
+  const float limit = 2 * max_stray * state_.least_spacing;
+  const auto place_of = [&](uint32_t row) {
+    Vec place = state_.vec(channel::Place, row);
+    // What has overflowed is removed once the step ends.
+    for (int axis = 0; axis < dim; ++axis) place[axis] = abs(place[axis]) <= limit ? place[axis] : limit;
+    return place;
+  };
+  boxes_.assign((state_.rows + piece - 1) / piece, Aabb{});
+  state_.for_pieces(state_.rows, piece, [&](uint32_t begin, uint32_t end, int /*worker*/) {
+    Aabb box;
+    for (uint32_t row = begin; row < end; ++row) box = merged(box, place_of(row));
+    boxes_[begin / piece] = box;
+  });
+  Aabb box;
+  for (const Aabb& own : boxes_) box = merged(box, own);
+  const float reach = smoothing::support * state_.most_spacing / state_.least_spacing + tuning::neighbour_skin;
+  steps_in_reach_ = int64_t(reach / step_length) + 1;
+  strips_in_reach_ = int(reach / strip_width) + 1;
+  Vec scale = Vec::all(1 / (strip_width * state_.least_spacing));
+  scale.x = 1 / (step_length * state_.least_spacing);
+  // The margins keep a neighbour's key from running into the next strip.
+  strides_[0] = 1;
+  for (int axis = 0; axis < dim; ++axis) {
+    const int64_t margin = axis == 0 ? max(steps_in_reach_, longest_clump) : strips_in_reach_;
+    strides_[axis + 1] = strides_[axis] * (int64_t((box.max[axis] - box.min[axis]) * scale[axis]) + 1 + margin);
+  }
+  for (int side = 0; side < 2; ++side) {
+    keys_[side].resize(state_.rows);
+    order_[side].resize(state_.rows);
+  }
+  state_.for_rows([&](uint32_t row) {
+    const Vec cell = (place_of(row) - box.min) * scale;
+    int64_t key = 0;
+    for (int axis = 0; axis < dim; ++axis) key += int64_t(cell[axis]) * strides_[axis];
+    keys_[0][row] = uint64_t(key);
+    order_[0][row] = row;
+  });
+}
+
+// A radix sort, which is stable, so no thread count changes its order.
+void NeighbourSearch::sort_keys() {
+  const auto bits = uint32_t(std::bit_width(uint64_t(strides_[dim])));
+  const uint32_t most = clamp(uint32_t(std::bit_width(state_.rows)), 4, 11), passes = (bits + most - 1) / most;
+  const uint32_t digit = (bits + passes - 1) / passes, digits = 1U << digit, pieces = (state_.rows + piece - 1) / piece;
+  for (uint32_t shift = 0; shift < bits; shift += digit) {
+    counts_.assign(size_t{pieces} * digits, 0);
+    const auto for_keys = [&](const auto& visit) {
+      state_.for_pieces(state_.rows, piece, [&](uint32_t begin, uint32_t end, int /*worker*/) {
+        uint32_t* counts = &counts_[size_t{begin / piece} * digits];
+        const uint64_t* keys = keys_[0].data();
+        for (uint32_t row = begin; row < end; ++row) visit(row, keys[row], counts[keys[row] >> shift & (digits - 1)]);
+      });
+    };
+    for_keys([](uint32_t /*row*/, uint64_t /*key*/, uint32_t& count) { ++count; });
+    for (uint32_t value = 0, sum = 0; value < digits; ++value) {
+      for (size_t own = value; own < counts_.size(); own += digits) sum += std::exchange(counts_[own], sum);
+    }
+    for_keys([keys = keys_[1].data(), from = order_[0].data(), to = order_[1].data()](uint32_t row, uint64_t key,
+                                                                                      uint32_t& next) {
+      const uint32_t place = next++;
+      keys[place] = key;
+      to[place] = from[row];
+    });
+    std::swap(keys_[0], keys_[1]);
+    std::swap(order_[0], order_[1]);
+  }
+}
+
+void NeighbourSearch::cut_clumps() {
+  const Array<uint64_t>& keys = keys_[0];
+  ClumpChunk* chunk = nullptr;
+  state_.chunk_count = 0;
+  for (uint32_t first = 0, end = 0; first < state_.rows; first = end) {
+    end = min(first + clump_size, state_.rows);
+    while (keys[end - 1] - keys[first] > longest_clump) --end;
+    if (chunk == nullptr || chunk->clumps.size() == ClumpChunk::most_clumps) {
+      if (state_.chunk_count == state_.chunk_room.size()) state_.chunk_room.emplace_back();
+      (chunk = &state_.chunk_room[state_.chunk_count++])->clumps.clear();
+    }
+    chunk->clumps.push_back({first, end - first, 0});
+  }
+}
+
+void NeighbourSearch::sort_rows() {
+  find_keys();
+  sort_keys();
+  state_.for_pieces(state_.rows, piece, [&](uint32_t begin, uint32_t end, int /*worker*/) {
+    const auto pick = [&, order = order_[0].data()](const auto* from, auto* to) {
+      for (uint32_t row = begin; row < end; ++row) to[row] = from[order[row]];
+    };
+    for (int which = 0; which < channel::Lasting && spare_[which] != nullptr; ++which)
+      pick(state_.pass.channels[which], spare_[which]);
+    pick(state_.sources.data(), order_[1].data());
+  });
+  std::swap_ranges(spare_, spare_ + channel::Lasting, state_.pass.channels);
+  std::swap(state_.sources, order_[1]);
+  cut_clumps();
+}
+
+// Each strip in reach is walked once, beside the chunk's own.
+void NeighbourSearch::list_candidates(ClumpChunk& chunk) const {
+  const std::span<const uint64_t> keys = keys_[0];
+  const int side = 2 * strips_in_reach_ + 1, strips = dim == 2 ? side : side * side;
+  struct Cursor {
+    int64_t offset;
+    uint32_t begin;
+    uint32_t end;
+  };
+  Cursor few[9];
+  Array<Cursor> many(strips > 9 ? size_t(strips) : 0);
+  const std::span<Cursor> cursors(many.empty() ? few : many.data(), size_t(strips));
+  for (int strip = 0; strip < strips; ++strip) {
+    const int64_t offset = (strip % side - strips_in_reach_) * strides_[1] +
+                           (dim == 3 ? (strip / side - strips_in_reach_) * strides_[2] : 0);
+    const int64_t least = max(int64_t(keys[chunk.first_row()]) + offset - steps_in_reach_, int64_t{0});
+    const auto begin = uint32_t(std::ranges::lower_bound(keys, uint64_t(least)) - keys.begin());
+    cursors[size_t(strip)] = {offset, begin, begin};
+  }
+  uint32_t count = 0;
+  for (Clump& clump : chunk.clumps) {
+    Aabb box;
+    float spacing = 0;
+    for (uint32_t row = clump.first; row < clump.first + clump.count; ++row) {
+      box = merged(box, state_.vec(channel::Place, row));
+      spacing =
+          max(spacing, state_.blend == Blend::Plain ? 2 * state_.least_spacing : state_.at(channel::Spacing, row));
+    }
+    const Vec corners[2] = {box.min, box.max};
+    const int64_t low = int64_t(keys[clump.first]) - steps_in_reach_,
+                  high = int64_t(keys[clump.first + clump.count - 1]) + steps_in_reach_;
+    for (auto& [offset, begin, end] : cursors) {
+      while (begin < keys.size() && int64_t(keys[begin]) < low + offset) ++begin;
+      for (end = max(begin, end); end < keys.size() && int64_t(keys[end]) <= high + offset;) ++end;
+      // Only what has been crushed to a speck has more, and would cost the square of its count.
+      const uint32_t last = min(end, begin + uint32_t(tuning::most_in_step * (high - low)));
+      if (const size_t needed = size_t{count} + (last - begin) + clump_size; needed > chunk.candidates.size())
+        chunk.candidates.resize(needed + needed / 4);
+      uint32_t* found = chunk.candidates.data();
+      count = uint32_t(state_.kernels->find_candidates(state_.pass, begin, last, corners,
+                                                       spacing + tuning::neighbour_skin * state_.least_spacing,
+                                                       found + count) -
+                       found);
+    }
+    clump.candidates_end = count;
+  }
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

@@ -1,0 +1,36 @@
+// Sorts a pool's rows along thin strips, cuts those into clumps, and lists what may be near each.
+#pragma once
+
+#include "liquid/solver/pool_state.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+class NeighbourSearch {
+ public:
+  explicit NeighbourSearch(PoolState& state) : state_(state) {}
+
+  /// Makes room for the channels that the pool has.
+  void lay_out();
+  /// Renews the order of the rows, and the clumps of the chunks.
+  void sort_rows();
+  void list_candidates(ClumpChunk& chunk) const;
+
+ private:
+  void find_keys();
+  void sort_keys();
+  void cut_clumps();
+
+  PoolState& state_;
+  Array<float> room_;
+  float* spare_[channel::Lasting] = {};
+  /// A key counts fine steps along X, then strips along the other axes.
+  Array<uint64_t> keys_[2];
+  Array<uint32_t> order_[2];
+  Array<uint32_t> counts_;
+  Array<Aabb> boxes_;
+  int64_t strides_[dim + 1] = {};
+  int64_t steps_in_reach_ = 0;
+  int strips_in_reach_ = 0;
+};
+
+}  // namespace tumble::core::TUMBLE_DIM

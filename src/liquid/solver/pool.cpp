@@ -1,0 +1,161 @@
+// The substeps of a pool.
+#include "liquid/solver/pool.hpp"
+
+#include "liquid/solver/forces.hpp"
+#include "liquid/solver/walls.hpp"
+#include "math/safe_turn.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+void Pool::gather_touches() {
+  for (ClumpChunk& chunk : state.chunks()) {
+    for (Wall& wall : chunk.walls) {
+      if (wall.touch.weight == 0) continue;
+      const LiquidTouch own = std::exchange(wall.touch, {wall.touch.collider});
+      Array<LiquidTouch>& touches = state.members[wall.member].touches;
+      LiquidTouch* sum = std::ranges::lower_bound(touches, own.collider, {}, &LiquidTouch::collider);
+      if (sum == touches.end() || sum->collider != own.collider)
+        touches.insert(sum, own);
+      else
+        *sum = {own.collider,
+                sum->impulse + own.impulse,
+                max(sum->approach_speed, own.approach_speed),
+                sum->weight + own.weight,
+                sum->point + own.point,
+                sum->normal + own.normal};
+    }
+  }
+}
+
+void Pool::search(float time_left) {
+  gather_touches();
+  const float spacing = state.least_spacing;
+  travel_left_ = min(1.5f * top_speed_ * time_left + tuning::neighbour_skin * spacing, tuning::most_travel * spacing);
+  horizon_left_ = min(time_left, max(travel_left_ / (top_speed_ + 1e-15f), state.pass.substep));
+  for (Mover& mover : state.movers) mover.seen_velocity = mover.velocity;
+  neighbours_.sort_rows();
+  state.for_chunks([&](ClumpChunk& chunk, int worker) {
+    neighbours_.list_candidates(chunk);
+    scratch_[size_t(worker)].walls.run(state, chunk, horizon_left_, travel_left_ / 2, false);
+  });
+  weigh_movers(state);
+}
+
+void Pool::find_mixing() {
+  mixing_.clear();
+  const auto mixes = [](const PoolMember& member) { return member.shape->motley && member.shape->material.mixing > 0; };
+  if (std::ranges::none_of(state.members, mixes)) return;
+  mixing_.resize(state.rows);
+  tints_.resize(state.rows);
+  changes_.resize(state.rows);
+  for (size_t part = 0; part < Tint().size(); ++part) {
+    state.for_rows([&](uint32_t row) {
+      const PoolMember& member = state.member_of(row);
+      tints_[row] = member.shape->particles.tints[state.sources[row] - member.first][part];
+    });
+    state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) {
+      state.kernels->diffuse(state.pass, chunk.run(), tints_.data(), changes_.data());
+      for (uint32_t row = chunk.first_row(); row < chunk.end_row(); ++row)
+        mixing_[state.sources[row]][part] = changes_[row];
+    });
+  }
+}
+
+void Pool::move_movers(float seconds) {
+  for (Mover& mover : state.movers) {
+    mover.travel += mover.velocity * seconds;
+    if (mover.spin == Angular{}) continue;
+    mover.turned = normalized(safe_turn(mover.spin * seconds) * mover.turned);
+    if (mover.spin_response) mover.root = InertiaRootOf<float>::of(*mover.spin_response, mover.turned * mover.rotation);
+  }
+}
+
+void Pool::substep(bool searched) {
+  const LiquidKernels& kernels = *state.kernels;
+  LiquidPass& pass = state.pass;
+  const auto blend = size_t(state.blend);
+  pass.jump = searched ? tuning::strain_jump : tuning::most_strain_step;
+  state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) {
+    add_wall_densities(state, chunk);
+    kernels.find_pressures[blend](pass, chunk.run());
+  });
+  if (searched && pass.forced) find_accelerations(state, state.space().time_step());
+  for (Mover& mover : state.movers) {
+    mover.velocity += mover.acceleration * pass.substep;
+    mover.spin += mover.reaction.angular * pass.substep;
+  }
+  state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) {
+    kernels.find_velocities[blend](pass, chunk.run());
+    press_on_walls(state, chunk);
+  });
+  if (std::ranges::any_of(state.chunks(), [](const ClumpChunk& chunk) { return !chunk.loads.empty(); })) {
+    kick_movers(state, sums_);
+    state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) { follow_movers(state, chunk); });
+  }
+  move_movers(pass.substep);
+  state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) {
+    chunk.top_speed = kernels.move(pass, chunk.run());
+    keep_out_of_walls(state, chunk);
+  });
+  float top = 0, swerve = 0;
+  for (const ClumpChunk& chunk : state.chunks()) top = max(chunk.top_speed, top);
+  for (const Mover& mover : state.movers) swerve = max(length_squared(mover.velocity - mover.seen_velocity), swerve);
+  top_speed_ = sqrt(top);
+  travel_left_ -= max(top_speed_, 2 * sqrt(swerve)) * pass.substep;
+  horizon_left_ -= pass.substep;
+}
+
+void Pool::run() {
+  const float seconds = state.space().time_step();
+  scratch_.resize(state.workers != nullptr ? size_t(state.workers->count()) : 1);
+  state.chunk_count = 0;
+  load();
+  if (state.rows == 0) return;
+  search(seconds);
+  choose_effort();
+  find_mixing();
+  const float h = state.pass.substep;
+  for (int index = 0; index < substeps_; ++index) {
+    const bool due = index > 0 && !(travel_left_ > top_speed_ * h && horizon_left_ > 0.99f * h);
+    if (due) search(h * float(substeps_ - index));
+    substep(due || index == 0);
+  }
+  gather_touches();
+}
+
+void Pool::sweep(float farthest) {
+  state.for_chunks(
+      [&](ClumpChunk& chunk, int worker) { scratch_[size_t(worker)].walls.run(state, chunk, 1, farthest, true); });
+  for (Mover& mover : state.movers) {
+    mover.travel = {};
+    mover.turned = {};
+  }
+  state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) { keep_out_of_walls(state, chunk); });
+}
+
+void Pool::store(const PoolMember& member, LiquidState& liquid) {
+  Particles& particles = liquid.particles;
+  const float seconds = state.space().time_step(), mixed = 1 - decay(min(liquid.material.mixing * seconds, 0.7f));
+  const Vec shift = frame_of(state.space(), member.body) - state.frame;
+  particles.stresses.resize(liquid.is_granular() ? size_t{particles.size()} * stress_values : 0);
+  state.for_rows([&](uint32_t row) {
+    if (&state.member_of(row) != &member) return;
+    const uint32_t own = state.sources[row] - member.first;
+    const Vec place = state.vec(channel::Place, row) - shift;
+    particles.moves[own] = place - std::exchange(particles.positions[own], place);
+    particles.velocities[own] = state.vec(channel::Velocity, row);
+    particles.ages[own] += seconds;
+    particles.pressures[own] = state.at(channel::Strain, row) * state.pass.stiffness;
+    particles.slacks[own] = state.at(channel::Slack, row);
+    for (size_t i = 0; i < stress_values && !particles.stresses.empty(); ++i)
+      particles.stresses[size_t{own} * stress_values + i] = state.at(channel::Stress + int(i), row);
+    for (size_t part = 0; part < Tint().size() && !mixing_.empty(); ++part)
+      particles.tints[own][part] = clamp(particles.tints[own][part] + mixing_[member.first + own][part] * mixed, 0, 1);
+  });
+  if (state.rows == 0) return;
+  liquid.sound_speed = wanted_speed_;
+  liquid.stiffness = state.pass.stiffness;
+  liquid.error = error_;
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

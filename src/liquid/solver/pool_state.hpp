@@ -1,0 +1,191 @@
+// The working memory of a pool: liquids that may touch each other or the same body, and so take the same substeps.
+// Its frame is that of its first liquid.
+#pragma once
+
+#include <optional>
+
+#include "base/parallel/workers.hpp"
+#include "base/skyline.hpp"
+#include "dynamics/graph/dynamics.hpp"
+#include "geometry/distance/support.hpp"
+#include "liquid/shape/liquid_shape.hpp"
+#include "liquid/shape/smoothing.hpp"
+#include "liquid/solver/kernels.hpp"
+#include "liquid/solver/tuning.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+/// A body, or a facet of a soft one, as the liquids foresee its motion through the step.
+struct Mover {
+  uint32_t body = none;
+  uint32_t facet = none;
+  Vec center;  ///< Where its parts were found.
+  Rotation rotation;
+  float extent = 0;
+  Vec inverse_mass;  ///< Zero unless it yields.
+  std::optional<SpinResponseOf<float>> spin_response;
+  float heft = 1;  ///< How many times its mass and its inertia a body has with its burden.
+  Reaction reaction;
+  Vec acceleration;  ///< By gravity and that.
+
+  Vec velocity;
+  Angular spin{};
+  Vec travel;
+  Rotation turned;
+  InertiaRootOf<float> root{};
+  /// Of what a pressed particle has beside its own velocity, the share that it loses in a substep. A body lighter than
+  /// the particles on it would else be unstable.
+  float damping = 0;
+  Vec seen_velocity;  ///< At the last search.
+  /// What the liquids have added to its velocity: in this substep, and in all.
+  Vec kick, gain;
+  Angular spin_kick{}, spin_gain{};
+  /// Of the particles that it wets: their mass, and their inertia about any axis.
+  float wet_mass = 0;
+  float wet_inertia = 0;
+
+  [[nodiscard]] bool yields() const { return inverse_mass != Vec{} || spin_response; }
+  [[nodiscard]] Vec arm_to(const Vec& place) const { return place - (center + travel); }
+  /// A place as it lies beside the parts that were found.
+  [[nodiscard]] Vec local(const Vec& place) const { return center + inverse(turned) * arm_to(place); }
+  [[nodiscard]] Vec velocity_at(const Vec& place) const { return velocity + cross(spin, arm_to(place)); }
+};
+
+/// All that a liquid met of one collider in a step. Directions are those on the liquid.
+struct LiquidTouch {
+  uint32_t collider = none;
+  float impulse = 0;
+  float approach_speed = 0;
+  float weight = 0;
+  /// Sums by that weight.
+  Vec point{};
+  Vec normal{};
+};
+
+struct PoolMember {
+  uint32_t body;
+  uint32_t collider;
+  const LiquidShape* shape;
+  Position frame;  ///< Of its pool.
+  uint32_t first;  ///< Of the numbers that its particles have in the pool.
+  float density;
+  float mass;                      ///< Of a particle.
+  Vec acceleration;                ///< By gravity and the force on its body.
+  float viscosity_scale;           ///< From Pa·s to the world's units.
+  float traits[channel::Lasting];  ///< What its particles have in the channels from `Spacing` to `Grip`.
+  /// The colliders beside it that are not static, each with its first mover.
+  Array<std::pair<uint32_t, uint32_t>> neighbours;
+  Array<uint32_t> apart;       ///< The static colliders that a hook keeps from it, in rising order.
+  Array<LiquidTouch> touches;  ///< By rising collider.
+};
+
+/// A convex part, as one clump of one member meets it.
+struct Wall {
+  Part part;
+  uint32_t member;
+  uint32_t mover;
+  uint32_t load = none;  ///< Among those of its chunk, if the mover yields.
+  float friction = 0;
+  Vec belt{};
+  LiquidTouch touch;
+};
+
+/// The plane between a particle and a wall, in the frame of that wall's parts.
+struct WallContact {
+  uint32_t row;
+  uint32_t wall;
+  Vec normal;
+  float level;
+  Vec base;    ///< Where the particle was when it was measured,
+  float play;  ///< and how far it may slide from there.
+  // In this substep.
+  Vec at;
+  float gap;
+  float weight;  ///< How much it counts beside the particle's nearer walls.
+  float slope;   ///< How fast the density falls with the gap.
+  /// The shares that the particle loses of its velocity beside the wall's, along the normal and across it.
+  float along;
+  float across;
+};
+
+/// What a chunk's contacts do to a mover, in its scaled freedoms: an impulse, and how that falls as it gives way.
+struct MoverLoad {
+  static constexpr int size = dim == 2 ? 3 : 6;
+
+  uint32_t mover;
+  float impulse[size];
+  float inertia[size][size];  ///< The lower half.
+};
+
+/// So many clumps, whatever the number of threads.
+struct ClumpChunk {
+  static constexpr uint32_t most_clumps = 64;
+
+  Array<Clump> clumps;
+  Array<uint32_t> candidates;
+  Array<Wall> walls;
+  Array<WallContact> contacts;  ///< By rising row.
+  Array<MoverLoad> loads;
+  float top_speed = 0;
+
+  [[nodiscard]] uint32_t first_row() const { return clumps[0].first; }
+  [[nodiscard]] uint32_t end_row() const { return clumps.back().first + clumps.back().count; }
+  [[nodiscard]] ClumpRun run() const { return {clumps.data(), uint32_t(clumps.size()), candidates.data()}; }
+};
+
+struct PoolState {
+  const Dynamics* dynamics = nullptr;
+  const LiquidKernels* kernels = nullptr;
+  Workers* workers = nullptr;  ///< Null if one thread has the whole pool.
+  Vec up;
+  Position frame;
+  Array<PoolMember> members;
+  Array<Mover> movers;
+  SkylineSystem mover_system;
+
+  uint32_t rows = 0;
+  Blend blend = Blend::Plain;
+  float least_spacing = 0;
+  float most_spacing = 0;
+  LiquidPass pass{};
+  Array<uint32_t> sources;  ///< By row: the number of its particle.
+  Array<ClumpChunk> chunk_room;
+  uint32_t chunk_count = 0;
+
+  [[nodiscard]] const Space& space() const { return dynamics->space; }
+  [[nodiscard]] std::span<ClumpChunk> chunks() { return {chunk_room.data(), chunk_count}; }
+  [[nodiscard]] float& at(int which, uint32_t row) const { return pass.channels[which][row]; }
+  [[nodiscard]] TUMBLE_INLINE Vec vec(int which, uint32_t row) const {
+    Vec found;
+    for (int axis = 0; axis < dim; ++axis) found[axis] = at(which + axis, row);
+    return found;
+  }
+  TUMBLE_INLINE void set(int which, uint32_t row, const Vec& value) const {
+    for (int axis = 0; axis < dim; ++axis) at(which + axis, row) = value[axis];
+  }
+  [[nodiscard]] uint32_t kind_of(uint32_t row) const {
+    return blend == Blend::Plain ? 0 : uint32_t(at(channel::Kind, row));
+  }
+  [[nodiscard]] const PoolMember& member_of(uint32_t row) const { return members[kind_of(row)]; }
+
+  /// Calls `work(begin, end, worker)` on pieces of `grain`.
+  template <class Work>
+  void for_pieces(uint32_t count, uint32_t grain, const Work& work) const {
+    if (workers != nullptr) return workers->for_pieces(count, grain, work);
+    for (uint32_t begin = 0; begin < count; begin += grain) work(begin, min(begin + grain, count), 0);
+  }
+  template <class Work>
+  void for_rows(const Work& work) const {
+    for_pieces(rows, 4096, [&](uint32_t begin, uint32_t end, int /*worker*/) {
+      for (uint32_t row = begin; row < end; ++row) work(row);
+    });
+  }
+  template <class Work>
+  void for_chunks(const Work& work) {
+    for_pieces(chunk_count, 1, [&](uint32_t begin, uint32_t end, int worker) {
+      for (uint32_t index = begin; index < end; ++index) work(chunk_room[index], worker);
+    });
+  }
+};
+
+}  // namespace tumble::core::TUMBLE_DIM

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "base/tuning.hpp"
+
+namespace tumble::core::TUMBLE_DIM::tuning {
+
+// The substeps of liquids. Lengths are in spacings.
+
+/// Sound crosses this much in a substep. Shear makes sand stiffer.
+inline constexpr float courant = 0.9f, sand_courant = 0.7f, shear_share = 0.4f;
+/// A liquid's mean compression may be this share of the world's tolerance.
+inline constexpr float compression_tolerance = 0.5f;
+/// Sound is so many times as fast as the mean speed within it, and that at which it meets walls.
+inline constexpr float flow_headroom = 3;
+/// It may add so many substeps to a step. They get longer once this share of them would do, by so many times in a
+/// second. Sooner would pump the bounce of a deep column.
+inline constexpr float liquid_budget = 96, liquid_spare = 0.8f, liquid_easing = 0.3f;
+/// A pressure is that of the strain this share of a substep ahead, which damps the shortest sound.
+inline constexpr float pressure_lookahead = 0.3f;
+/// The longest is damped by forgiving this share of a strain, over so many seconds for each metre a second of its
+/// speed.
+inline constexpr float relaxed_share = 0.5f, relaxation_time = 0.0015f, least_relaxation_time = 0.03f;
+/// New neighbours or walls may add this much strain at once. More is forgiven, and taken in at so much in a second.
+inline constexpr float strain_jump = 0.005f, strain_intake = 0.5f;
+/// Between searches the first is this.
+inline constexpr float most_strain_step = 0.05f;
+/// The least viscosity over density: this times the spacing and the speed of a fall through it. It stills what is too
+/// fine for the particles to show.
+inline constexpr float least_viscosity = 0.08f;
+/// The most, times the substep and over the square of the spacing, that is stable.
+inline constexpr float most_viscosity = 0.12f;
+/// Turns a surface tension over the spacing into the pull between two particles, which is at most this share of the
+/// stiffness.
+inline constexpr float cohesion_factor = 10, most_cohesion = 0.05f;
+/// Sand has at least the strength that this depth of it gives, or its top layer would run off.
+inline constexpr float least_cover = 0.5f;
+
+// Neighbours and walls.
+
+/// Neighbours are sought this far beyond the kernel, and again once a particle has gone so far beside the rest.
+inline constexpr float neighbour_skin = 0.2f, most_travel = 1;
+/// A strip is searched for at most so many particles in each step of its length.
+inline constexpr int most_in_step = 16;
+/// A particle with less density than this is spray, whose speed concerns no other.
+inline constexpr float spray_density = 0.6f;
+/// No particle comes nearer to a wall. One that is nearer leaves by so much in a substep.
+inline constexpr float hard_radius = 0.4f, wall_push = 0.1f;
+/// A wall is measured anew once a particle has slid this far, unless it is flat there. Among others it is the second.
+inline constexpr float wall_slide = 0.1f, seam_slide = 0.01f;
+/// A wall counts for nothing if its nearest point is no higher than this over a nearer one.
+inline constexpr float wall_shadow = 0.05f;
+inline constexpr uint32_t most_walls = 12;
+/// A body needs no damping while the particles on it have less than twice this share of its mass.
+inline constexpr float heavy_mover = 0.2f;
+/// The rate, per second, at which a rough wall slows a film, whose viscosity the particles are too large to show.
+inline constexpr float film_drag = 2;
+/// A body that ends a step farther than this from where the liquid foresaw it sweeps the particles between.
+inline constexpr float least_sweep = 0.1f;
+
+}  // namespace tumble::core::TUMBLE_DIM::tuning

@@ -1,0 +1,22 @@
+// What walls do to particles in a substep, and particles to movers. These come in this order.
+#pragma once
+
+#include "liquid/solver/pool_state.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+/// Sets the walls' part of each density.
+void add_wall_densities(const PoolState& state, ClumpChunk& chunk);
+/// Adds pressure, contact and friction to the next velocities, as if no mover gave way, and sums up their loads.
+void press_on_walls(const PoolState& state, ClumpChunk& chunk);
+/// Has the movers give way to those loads.
+void kick_movers(PoolState& state, Array<MoverLoad>& sums);
+/// Has the particles follow them.
+void follow_movers(const PoolState& state, ClumpChunk& chunk);
+/// Once the particles have moved too: puts back those that have come too near to a wall, or through it.
+void keep_out_of_walls(const PoolState& state, ClumpChunk& chunk);
+
+/// After a search: sets the damping of each mover.
+void weigh_movers(PoolState& state);
+
+}  // namespace tumble::core::TUMBLE_DIM

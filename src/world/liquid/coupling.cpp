@@ -1,0 +1,284 @@
+// How liquids and other bodies move each other.
+//
+// In a liquid's step a body is free, but for the reaction that its contacts and joints had in the last. In the rigid
+// step it gets the force that gives that motion, and carries the particles that wet it, so that a light one is not
+// thrown if the reaction was wrong. Those particles then get what it has done beside that. So the momentum is kept.
+#include "world/liquid/liquid_world.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+/// A reaction may be so many times the load that it bears. More was a blow, which is not repeated.
+constexpr float most_reaction = 1.5f;
+/// A facet takes on at least this share of the mass that wets it. Any burden keeps the second share through a step.
+constexpr float least_burden = 0.2f, burden_kept = 0.95f;
+
+bool comes_first(const Reaction& a, const Reaction& b) {
+  return std::pair(a.body, a.facet) < std::pair(b.body, b.facet);
+}
+
+const Reaction* find_reaction(const PoolState& state, const Reaction& wanted) {
+  for (const PoolMember& member : state.members) {
+    const Array<Reaction>& all = member.shape->reactions;
+    const Reaction* found = std::lower_bound(all.begin(), all.end(), wanted, comes_first);
+    if (found != all.end() && !comes_first(wanted, *found)) return found;
+  }
+  return nullptr;
+}
+
+template <class T>
+T at_most(const T& value, float size) {
+  const float own = length(value);
+  return own <= size ? value : own < infinity ? value * (size / own) : T{};
+}
+
+float mean_moment(const Inertia& inertia) {
+#if TUMBLE_DIMENSIONS == 2
+  return inertia;
+#else
+  return (inertia.xx + inertia.yy + inertia.zz) / 3;
+#endif
+}
+
+/// How many times its mass and its inertia a body has with the particles that wet it.
+std::pair<float, float> burden_of(const Mover& mover, const MassProperties& own) {
+  return {mover.heft + mover.wet_mass * reciprocal_or_zero(own.mass),
+          mover.heft + mover.wet_inertia * reciprocal_or_zero(mean_moment(own.inertia))};
+}
+
+Vec middle_of(const SoftSurface& surface, uint32_t facet) {
+  Vec sum;
+  for (const Vec& corner : surface.facet(facet).corner) sum += corner;
+  return sum / float{dim};
+}
+
+}  // namespace
+
+// A facet that bears nothing is as light as it is, and one that bears a load is as heavy as that.
+void LiquidWorld::add_facet_movers(PoolState& state, const Mover& whole) {
+  const SoftSurface& surface = soft_surface(space_.geometry(space_.body(whole.body).first_collider));
+  const float mass = space_.body(whole.body).awake ? world_.graph.bodies.mass(whole.body).mass : 0;
+  float swing = 0;
+  for (uint32_t facet = 0; facet < surface.facet_count(); ++facet) {
+    const SoftSurface::FacetMotion own = surface.motion_of(facet);
+    Mover mover{.body = whole.body,
+                .facet = facet,
+                .center = whole.center + whole.rotation * middle_of(surface, facet),
+                .reaction = {whole.reaction.body, facet}};
+    if (const Reaction* known = find_reaction(state, mover.reaction)) mover.reaction = *known;
+    if (mass > 0) {
+      mover.inverse_mass = Vec::all(reciprocal_or_zero(mass * own.mass_share + mover.reaction.burden));
+      mover.acceleration = mover.reaction.linear;
+      mover.velocity = whole.velocity + whole.rotation * own.velocity;
+    }
+    swing = max(swing, length(own.velocity));
+    state.movers.push_back(mover);
+  }
+  state.movers[state.movers.size() - surface.facet_count() - 1].extent = 2 * swing * space_.time_step();
+}
+
+uint32_t LiquidWorld::add_mover(PoolState& state, uint32_t body) {
+  const Dynamics& graph = world_.graph;
+  const Motion& motion = space_.motion(body);
+  Mover mover{.body = body,
+              .center = space_.center(body) - state.frame,
+              .rotation = motion.at.rotation,
+              .reaction = {{body, space_.body(body).identity.generation}},
+              .velocity = motion.velocity};
+  const auto index = uint32_t(state.movers.size());
+  if (space_.is_soft(body)) {
+    state.movers.push_back(mover);
+    add_facet_movers(state, mover);
+    return index;
+  }
+  mover.spin = motion.spin;
+  space_.for_colliders(body, [&](uint32_t collider) {
+    mover.extent = max(mover.extent, length(space_.extent(collider).center) + space_.extent(collider).radius);
+  });
+  if (space_.is_dynamic(body) && space_.body(body).awake) {
+    const Response& response = graph.bodies.response(body);
+    const Vec fall = graph.settings().gravity * response.gravity_scale + response.force * response.inverse_mass;
+    const Reaction* known = find_reaction(state, mover.reaction);
+    mover.reaction = known != nullptr ? *known : Reaction{mover.reaction.body, none, -fall};
+    const MassProperties& own = graph.bodies.mass(body);
+    mover.heft = 1 + min(mover.reaction.burden * reciprocal_or_zero(own.mass), 1e9f);
+    mover.inverse_mass = response.inverse_mass / mover.heft;
+    mover.spin_response = mover.heft > 1
+                              ? spin_response(own.inertia * mover.heft, graph.bodies.settings(body).angular_factor)
+                              : response.spin;
+    mover.root = InertiaRootOf<float>::of(*mover.spin_response, mover.rotation);
+    mover.acceleration = fall / mover.heft + mover.reaction.linear;
+  } else if (const uint32_t walker = world_.controllers.characters.find(body); walker != none) {
+    mover.inverse_mass = Vec::all(reciprocal_or_zero(world_.controllers.characters.records[walker].limits.mass));
+  }
+  state.movers.push_back(mover);
+  return index;
+}
+
+void LiquidWorld::add_movers(PoolState& state) {
+  shared_.clear();
+  for (PoolMember& member : state.members) {
+    for_blocking(member.body, [&](uint32_t collider, bool vetoed) {
+      const uint32_t other = space_.collider(collider).body;
+      if (space_.body(other).type == BodyType::Static) {
+        if (vetoed) member.apart.push_back(collider);
+      } else if (!vetoed && !is_own(other)) {
+        member.neighbours.emplace_back(collider, other);
+        shared_.emplace_back(other, 0);
+      }
+    });
+    sort_items(member.apart);
+    sort_items(member.neighbours);
+  }
+  sort_items(shared_);
+  shared_.erase(std::unique(shared_.begin(), shared_.end()), shared_.end());
+  state.movers.clear();
+  for (auto& [body, mover] : shared_) mover = add_mover(state, body);
+  for (PoolMember& member : state.members) {
+    for (auto& [collider, mover] : member.neighbours)
+      mover = std::ranges::lower_bound(shared_, std::pair(mover, 0U))->second;
+  }
+}
+
+// What it touches sleeps and wakes with it.
+void LiquidWorld::tie_touched(const PoolState& state) {
+  Dynamics& graph = world_.graph;
+  for (const PoolMember& member : state.members) {
+    if (&member != state.members.data()) graph.ties.push_back({member.body, state.members[0].body});
+    for (const LiquidTouch& touch : member.touches) {
+      const uint32_t other = space_.collider(touch.collider).body;
+      if (!space_.is_dynamic(other)) continue;
+      if (!space_.body(other).awake) graph.wake(other);
+      graph.ties.push_back({member.body, other});
+    }
+  }
+}
+
+void LiquidWorld::load_body(Mover& mover) {
+  BodyTable& bodies = world_.graph.bodies;
+  const MassProperties& own = bodies.mass(mover.body);
+  const auto [heavier, slower] = burden_of(mover, own);
+  const float rate = 1 / space_.time_step();
+  const Vec force = (mover.gain * (heavier * rate) + mover.acceleration * (heavier - mover.heft)) * own.mass;
+  const Angular torque = rotate_inertia<dim, float>(mover.rotation, own.inertia) *
+                         (mover.spin_gain * (slower * rate) + mover.reaction.angular * (slower - mover.heft));
+  if (!(length(force) + length(torque) + heavier + slower < 1e18f)) return;
+  Response& response = bodies.edit_response(mover.body);
+  burdened_.push_back({mover.body, response});
+  response.inverse_mass = response.inverse_mass / heavier;
+  response.gravity_scale = response.gravity_scale / heavier;
+  response.linear_damping /= heavier;
+  response.spin = spin_response(own.inertia * slower, bodies.settings(mover.body).angular_factor);
+  response.angular_damping /= slower;
+  response.force += force;
+  response.torque += torque;
+}
+
+void LiquidWorld::load_movers(Pool& pool) {
+  PoolState& state = pool.state;
+  pool.for_wetting([&](uint32_t row, Mover& mover) {
+    const float mass = state.member_of(row).mass;
+    mover.wet_mass += mass;
+    mover.wet_inertia +=
+        mass * length_squared(mover.arm_to(state.vec(channel::Place, row))) * (dim == 2 ? 1 : 2.0f / 3);
+  });
+  Characters& characters = world_.controllers.characters;
+  for (Mover& mover : state.movers) {
+    if (!mover.yields() ||
+        (mover.gain == Vec{} && mover.spin_gain == Angular{} && mover.wet_mass + mover.reaction.burden == 0))
+      continue;
+    const Vec impulse = at_most(mover.gain * reciprocal_or_zero(mover.inverse_mass.x), 1e15f);
+    if (mover.facet != none)
+      DeformableSet::of(world_).facet_loads.push_back(
+          {mover.body, mover.facet, impulse / space_.time_step(), mover.reaction.burden});
+    else if (mover.spin_response)
+      load_body(mover);
+    else
+      characters.apply_impulse(characters.records.edit(characters.find(mover.body)), impulse);
+  }
+}
+
+void LiquidWorld::put_back_responses() {
+  for (const auto& [body, before] : burdened_) {
+    Response& response = world_.graph.bodies.edit_response(body);
+    const float length_scale = response.length_scale;
+    response = before;
+    response.length_scale = length_scale;
+  }
+  burdened_.clear();
+}
+
+void LiquidWorld::compare(const PoolState& state, Mover& mover) {
+  const Motion& motion = space_.motion(mover.body);
+  const float rate = 1 / space_.time_step(), gravity = length(world_.graph.settings().gravity);
+  Vec center = space_.center(mover.body) - state.frame, velocity = motion.velocity;
+  Reaction& reaction = mover.reaction;
+  if (mover.facet != none) {
+    const SoftSurface& surface = soft_surface(space_.geometry(space_.body(mover.body).first_collider));
+    // A rope that is reeled has other facets by now.
+    const uint32_t facet = min(mover.facet, surface.facet_count() - 1);
+    center += motion.at.rotation * middle_of(surface, facet);
+    velocity += surface.motion_of(facet).velocity;
+  }
+  mover.kick = mover.spin_response || mover.facet != none ? velocity - mover.velocity : Vec{};
+  mover.spin_kick = mover.spin_response ? motion.spin - mover.spin : Angular{};
+  const float load = length(mover.gain) * rate;
+  if (mover.spin_response) {
+    const auto [heavier, slower] = burden_of(mover, world_.graph.bodies.mass(mover.body));
+    reaction.linear = at_most(reaction.linear + mover.kick * (heavier / mover.heft * rate),
+                              most_reaction * (load + length(mover.acceleration - reaction.linear)));
+    reaction.angular = at_most(reaction.angular + mover.spin_kick * (slower / mover.heft * rate),
+                               most_reaction * length(mover.spin_gain) * rate);
+    // What bears a load is as heavy as that. A light cup would else be thrown by any error in its reaction.
+    const float own = world_.graph.bodies.mass(mover.body).mass, mass = own * mover.heft;
+    const float borne = min(length(reaction.linear) * mass / (10 * space_.units_per_meter()), mover.wet_mass);
+    reaction.burden = max(borne - own, burden_kept * reaction.burden);
+    if (!(reaction.burden > 0.01f * own && reaction.burden < 1e15f)) reaction.burden = 0;
+    const float scale = own > 0 ? mass / (own + reaction.burden) : 1;
+    reaction.linear *= scale;
+    reaction.angular *= scale;
+    reactions_.push_back(reaction);
+  } else if (mover.facet != none && mover.yields() && mover.wet_mass + reaction.burden > 0) {
+    const float mass = 1 / mover.inverse_mass.x, own = mass - reaction.burden;
+    const Vec force = at_most(reaction.linear + mover.kick * rate, most_reaction * (load + gravity)) * mass;
+    reaction.burden =
+        max(max(min(length(force), load * mass) / (10 * space_.units_per_meter()), least_burden * mover.wet_mass),
+            burden_kept * reaction.burden);
+    reaction.linear = force / (own + reaction.burden);
+    if (reaction.burden > 0.01f * own && reaction.burden < 1e15f && is_finite(reaction.linear))
+      reactions_.push_back(reaction);
+    mover.kick = {};
+  }
+  // From here on it goes from where it was foreseen to where it is.
+  const Rotation foreseen = mover.turned * mover.rotation;
+  mover.travel += std::exchange(mover.center, center) - center;
+  mover.turned = space_.is_soft(mover.body) ? Rotation{} : normalized(foreseen * inverse(motion.at.rotation));
+  mover.velocity = -mover.travel;
+  mover.spin = inverse(mover.turned).angle();
+}
+
+void LiquidWorld::reconcile(Pool& pool) {
+  PoolState& state = pool.state;
+  reactions_.clear();
+  float farthest = 0, bending = 0;
+  for (Mover& mover : state.movers) {
+    compare(state, mover);
+    const bool is_whole = mover.facet == none && space_.is_soft(mover.body);
+    if (!is_whole) farthest = max(farthest, length(mover.travel) + length(mover.spin) * mover.extent);
+    if (mover.facet != none) bending = max(bending, length(mover.travel));
+  }
+  for (Mover& mover : state.movers) {
+    if (mover.facet == none && space_.is_soft(mover.body))
+      mover = {.body = mover.body, .center = mover.center, .extent = bending};
+  }
+  sort_items(reactions_, comes_first);
+  if (state.rows == 0) return;
+  pool.for_wetting([&](uint32_t row, const Mover& mover) {
+    const Vec kick = mover.kick + cross(mover.spin_kick, mover.arm_to(state.vec(channel::Place, row)));
+    state.set(channel::Velocity, row, state.vec(channel::Velocity, row) + kick);
+  });
+  if (farthest > tuning::least_sweep * state.least_spacing)
+    pool.sweep(min(farthest, tuning::most_travel * state.least_spacing));
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

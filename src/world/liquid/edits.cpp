@@ -1,0 +1,228 @@
+// Changes to liquids between steps: filling, emitting, and what follows any change.
+#include "geometry/distance/distance.hpp"
+#include "world/liquid/liquid_world.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+/// In spacings: how near a new particle may be to a collider, and to another.
+constexpr float wall_clearance = 0.35f, clearance = 0.7f;
+/// A nozzle gives no more in a step.
+constexpr int most_layers = 64;
+
+/// Across a jet, in spacings. There are as many as its section has room for.
+Array<Vec> section_of(const Vec& direction, float width) {
+  const Vec across = perpendicular(direction);
+  const auto count = size_t(max(std::lround(dim == 2 ? width : pi / 4 * square(width)), 1L));
+  const int side = dim == 2 ? int(count) : count > 1 ? int(std::ceil(width - 1e-3f)) : 1;
+  Array<std::pair<float, Vec>> places;
+  for (int node = 0; node < (dim == 2 ? side : side * side); ++node) {
+    const int row = node / side;
+    const float x = float(node % side) - float(side - 1) / 2, y = dim == 2 ? 0 : float(row) - float(side - 1) / 2;
+    Vec place = across * x;
+#if TUMBLE_DIMENSIONS == 3
+    place += cross(direction, across) * y;
+#endif
+    places.emplace_back(square(x) + square(y), place);
+  }
+  sort_items(places, [](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first < b.first : comes_before(a.second, b.second);
+  });
+  Array<Vec> found;
+  for (size_t i = 0; i < min(count, places.size()); ++i) found.push_back(places[i].second);
+  return found;
+}
+
+}  // namespace
+
+// The lattice is stretched a little to fit the shape's box, and its layers make up for what the other axes round off.
+std::optional<Array<Vec>> places_in(const Geometry& geometry, const Rotation& rotation, float spacing, size_t most) {
+  const Aabb box = grown(geometry.core_bounds, geometry.rounding);
+  VecOf<double> counts = cast<double>(box.max - box.min) / double(spacing);
+  double volume = geometry.solid.mass, nodes = 1;
+  for (int axis = 0; axis < dim; ++axis) {
+    const double whole = max(std::round(counts[axis]), 1.0);
+    if (axis == 1) continue;
+    counts[1] *= counts[axis] / whole;
+    counts[axis] = whole;
+  }
+  counts[1] = max(std::round(counts[1]), 1.0);
+  for (int axis = 0; axis < dim; ++axis) {
+    volume /= spacing;
+    nodes *= counts[axis];
+  }
+  if (!(volume <= double(most) && nodes <= 8.0 * max_particles)) return std::nullopt;
+  Array<Vec> found;
+  for (uint32_t node = 0; node < uint32_t(nodes); ++node) {
+    Vec place;
+    for (uint32_t axis = 0, left = node; axis < dim; left /= uint32_t(counts[int(axis++)])) {
+      const auto count = uint32_t(counts[int(axis)]);
+      place[int(axis)] = (float(left % count) + 0.5f) / float(count);
+    }
+    place = box.min + (box.max - box.min) * place;
+    if (!find_closest(geometry, {}, to_position(place), 0)) continue;
+    if (found.size() == most) return std::nullopt;
+    found.push_back(rotation * place);
+  }
+  return found;
+}
+
+void LiquidWorld::equip(SimulatedWorld& world) {
+  of(world);
+  world.state.equip[kind] = equip;
+}
+
+void LiquidWorld::install(uint32_t body, const std::shared_ptr<LiquidData>& data, bool recenters) {
+  equip(world_);
+  data->refresh();
+  give_shape(body, ShapeData::wrap(data));
+  if (recenters) return renew(body, *data);
+  renew_bounds(body, *data);
+  space_.touch(body);
+}
+
+LiquidData& LiquidWorld::edit(uint32_t body) {
+  Slot& own = slot(body);
+  own.index.outdate();
+  const std::shared_ptr<const ShapeData> present = data_of(body);
+  // If only the world and this call hold it, nothing could see it change.
+  if (present.use_count() == 2) return const_cast<LiquidData&>(static_cast<const LiquidData&>(*present));
+  std::shared_ptr<LiquidData> data = own.spare.use_count() == 1 ? std::move(own.spare) : share<LiquidData>();
+  static_cast<LiquidState&>(data->liquid) = liquid_in(*present);
+  data->refresh();
+  // A game that rolls back lets go of the oldest first.
+  if (!own.spare) own.spare = std::const_pointer_cast<LiquidData>(std::static_pointer_cast<const LiquidData>(present));
+  space_.deform(space_.body(body).first_collider, ShapeData::wrap(data), 0);
+  return *data;
+}
+
+// Its body takes the mean of the velocities, and its frame moves only once the liquid has left it far behind.
+std::pair<VecOf<double>, Vec> LiquidWorld::recenter(uint32_t body, LiquidData& data) {
+  LiquidState& liquid = data.liquid;
+  Particles& particles = liquid.particles;
+  if (particles.size() == 0) return {{}, -space_.motion(body).velocity};
+  VecOf<double> center, drift;
+  float nearest = infinity;
+  for (uint32_t i = 0; i < particles.size(); ++i) {
+    center += cast<double>(particles.positions[i]);
+    drift += cast<double>(particles.velocities[i]);
+    nearest = min(nearest, length_squared(particles.positions[i]));
+  }
+  center = center / double(particles.size());
+  const Vec mean = cast<float>(drift / double(particles.size()));
+  for (Vec& velocity : particles.velocities) velocity -= mean;
+  const VecOf<double> shift = liquid.offset + center;
+  if (nearest > square(256 * liquid.spacing)) {
+    const Vec jump = particles.positions[0];
+    for (Vec& position : particles.positions) position -= jump;
+    liquid.offset += cast<double>(jump);
+  }
+  return {shift, mean};
+}
+
+// A splash may be several times as fast as anything was before it.
+void LiquidWorld::renew_bounds(uint32_t body, LiquidData& data) {
+  data.refresh();
+  const LiquidShape& liquid = data.liquid;
+  const float mass = float(max(liquid.particles.size(), 1U)) * liquid.particle_volume() *
+                     liquid.material.density.value_or(0) * space_.density_scale();
+  const uint32_t collider = space_.body(body).first_collider;
+  space_.deform(collider, space_.shapes().shape(space_.collider(collider).shape),
+                2 * (liquid.top_speed * space_.time_step() + liquid.spacing));
+  if (mass != world_.graph.bodies.mass(body).mass || !world_.graph.bodies.given_mass(body).mass)
+    world_.graph.give_mass(body, {mass});
+}
+
+void LiquidWorld::renew(uint32_t body, LiquidData& data) {
+  const Position before = space_.center(body);
+  const auto [shift, gain] = recenter(body, data);
+  const Vec velocity = space_.motion(body).velocity + gain;
+  space_.teleport(body, {to_position(cast<double>(before) + shift)});
+  data.liquid.offset -= cast<double>(space_.center(body)) - cast<double>(before);
+  world_.graph.set_velocity(body, velocity, {});
+  renew_bounds(body, data);
+  space_.touch(body);
+  world_.graph.wake(body);
+}
+
+uint32_t LiquidWorld::add_particles(uint32_t body, std::span<const Vec> places, const Vec& velocity,
+                                    const std::optional<Color>& color, uint64_t tag) {
+  const uint32_t own = space_.body(body).first_collider;
+  const float spacing = liquid_in(space_, body).spacing;
+  const Position frame = frame_of(space_, body);
+  const Array<uint32_t> liquids = bodies();
+  const auto has_room = [&](const Vec& place) {
+    bool free = true;
+    for (const auto tree : {BroadPhase::Still, BroadPhase::Moving}) {
+      space_.broad_phase().tree(tree).query(placed(grown({place, place}, spacing), frame), [&](uint32_t collider) {
+        if (space_.collider(collider).blocks() && space_.filters_allow(own, collider) &&
+            !space_.collider(collider).is_one_way())
+          free = free && !find_closest(space_.geometry(collider), space_.collider_pose(collider), frame + place,
+                                       wall_clearance * spacing);
+        return free;
+      });
+    }
+    return free && std::ranges::none_of(liquids, [&](uint32_t other) {
+             if (other != body &&
+                 !(space_.body(other).enabled && space_.filters_allow(own, space_.body(other).first_collider)))
+               return false;
+             const LiquidShape& liquid = liquid_in(space_, other);
+             const Vec there = place + (frame - frame_of(space_, other));
+             const float least = clearance * (spacing + liquid.spacing) / 2;
+             return std::ranges::any_of(particles_near(other, grown({there, there}, least)), [&](uint32_t particle) {
+               return length_squared(liquid.particles.positions[particle] - there) < square(least);
+             });
+           });
+  };
+  const uint32_t room = max_particles - liquid_in(space_, body).particles.size();
+  Array<Vec> kept;
+  for (const Vec& place : places) {
+    if (kept.size() < room && max_coordinate(abs(place)) < max_stray * spacing && has_room(place))
+      kept.push_back(place);
+  }
+  if (kept.empty()) return 0;
+  LiquidData& data = edit(body);
+  for (const Vec& place : kept)
+    data.liquid.particles.add(place, velocity - space_.motion(body).velocity, color.value_or(data.liquid.color), tag);
+  renew(body, data);
+  return uint32_t(kept.size());
+}
+
+// Each layer begins as far ahead as it would have come, had it been let out on time.
+void LiquidWorld::emit(uint32_t body) {
+  for (size_t index = 0; index < liquid_in(space_, body).nozzles.size(); ++index) {
+    const NozzleRecord nozzle = liquid_in(space_, body).nozzles[index];
+    const bool carried = nozzle.body.index != none;
+    const float spacing = liquid_in(space_, body).spacing, speed = length(nozzle.velocity);
+    if (speed == 0 || (carried && !(nozzle.body.alive(space_) && space_.body(nozzle.body.index).enabled))) continue;
+    const Pose pose = carried ? space_.body_pose(nozzle.body.index) : Pose{};
+    const Position mouth = carried ? pose.world_point(cast<float>(nozzle.position)) : nozzle.position;
+    const Vec direction = pose.rotation * normalized(nozzle.velocity);
+    float phase = min(nozzle.phase + speed * space_.time_step() / spacing, float{most_layers});
+    aim_frame(body, mouth);
+    places_.clear();
+    const Array<Vec> section = phase >= 1 ? section_of(direction, nozzle.width / spacing) : Array<Vec>();
+    for (; phase >= 1; phase -= 1) {
+      for (const Vec& across : section)
+        places_.push_back((mouth - frame_of(space_, body)) + (across + direction * (phase - 1)) * spacing);
+    }
+    const Motion& carrier = carried ? space_.motion(nozzle.body.index) : Motion{};
+    const Vec velocity =
+        carrier.velocity + (carried ? cross(carrier.spin, mouth - space_.center(nozzle.body.index)) : Vec{});
+    add_particles(body, places_, velocity + direction * speed, nozzle.color, nozzle.tag);
+    LiquidData& data = edit(body);
+    data.liquid.nozzles[index].phase = phase;
+    renew_bounds(body, data);
+    world_.graph.wake(body);
+  }
+}
+
+void LiquidWorld::aim_frame(uint32_t body, const Position& place) {
+  if (liquid_in(space_, body).particles.size() > 0 || frame_of(space_, body) == place) return;
+  LiquidData& data = edit(body);
+  data.liquid.offset = {};
+  space_.teleport(body, {place});
+  renew_bounds(body, data);
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

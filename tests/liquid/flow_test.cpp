@@ -1,0 +1,130 @@
+// Liquids by themselves, against closed forms.
+#include "support/liquid.hpp"
+
+namespace tumble::test {
+namespace {
+
+constexpr float thin = 0.2f;
+
+TEST(Liquid, KeepsItsVolumeAtAnyDepthAndSleeps) {
+  for (const auto& [height, spacing, hertz] :
+       {std::tuple(0.5f, 0.05f, 30.0), {4.0f, 0.05f, 60.0}, {20.0f, 0.25f, 120.0}}) {
+    TestWorld world({.time_step = 1 / hertz});
+    add_tank(world, 8 * spacing, 4 * spacing);
+    const Liquid water = add_liquid(world, block(vec(8 * spacing, height, 4 * spacing), vec(0, 2 * spacing), spacing));
+    world.run(height > 10 ? 20 : 10);
+    EXPECT_NEAR(water.body().position().y / height, 0.5, 0.01) << height;
+    EXPECT_FALSE(water.body().awake()) << height;
+    const LiquidSample deep = water.sample(at(4 * spacing, height / 4));
+    EXPECT_NEAR(deep.pressure / (750 * g * height), 1, 0.1) << height;
+    EXPECT_NEAR(deep.depth / height, 0.75, 0.05) << height;
+    EXPECT_NEAR(deep.share, 1, 0.03) << height;
+    EXPECT_EQ(water.sample(at(4 * spacing, height + 3 * spacing)).depth, 0);
+  }
+}
+
+TEST(Liquid, WeighsWhatItFillsAndStaysAtRest) {
+  for (const float spacing : {0.05f, 0.1f, 0.2f}) {
+    TestWorld world(no_gravity);
+    const Liquid water = add_liquid(world, block(Vec::all(1), {}, spacing));
+    EXPECT_NEAR(water.body().mass(), 1000, 0.1);
+    world.run(0.4f);
+    EXPECT_LT(mean_speed(water), 0.005) << spacing;
+  }
+}
+
+TEST(Liquid, IsNotMadeInAWallOrInItself) {
+  TestWorld world;
+  add_tank(world, 1, 1);
+  world.add(cube(0.5f), {.type = BodyType::Static, .position = at(0.5, 0.45)});
+  const float spacing = dimensions == 2 ? 0.05f : 1.0f / 12;
+  if (dimensions == 3) world.bodies().back().set_position(at(0.5, 0.5));
+  const Liquid water = add_liquid(world, block(Vec::all(1), {}, spacing));
+  EXPECT_NEAR(water.body().mass(), dimensions == 2 ? 750 : 875, 0.1);
+  EXPECT_EQ(water.fill({Shape::ball(0.2f), at(0.21, 0.81)}), 0);
+  EXPECT_GT(water.fill({cube(0.5f), at(0.01, 1)}), 0);
+  for (int step = 0; step < 60; ++step) {
+    world.step();
+    ASSERT_LT(mean_speed(water), 0.3) << step;
+  }
+}
+
+TEST(Liquid, FindsItsLevel) {
+  TestWorld world;
+  add_tank(world, 2, 0.3f, 0.5f);
+  const Liquid water = add_liquid(world, block(vec(0.5f, 2, 0.3f), {}, 0.1f));
+  world.run(40);
+  EXPECT_NEAR(water.body().position().y, 0.25, 0.008);
+  EXPECT_NEAR(water.sample(at(1.7, 0)).depth, 0.5, 0.05);
+  EXPECT_FALSE(water.body().awake());
+}
+
+TEST(Liquid, DISABLED_LiesInLayersByDensity) {
+  for (const float spacing : {0.05f, 0.07f}) {
+    TestWorld world;
+    add_tank(world, 0.7f, 0.21f);
+    const Liquid oil =
+        add_liquid(world, block(vec(0.35f, 0.7f, 0.21f), {}, spacing, {.type = LiquidType::Oil, .density = 700}));
+    const Liquid water = add_liquid(world, block(vec(0.35f, 0.7f, 0.21f), vec(0.35f)));
+    world.run(8);
+    EXPECT_NEAR(water.body().position().y, 0.175, 0.03) << spacing;
+    EXPECT_NEAR(oil.body().position().y, 0.525, 0.04) << spacing;
+  }
+}
+
+// A shear wave between slick walls decays as exp(-2 ν k² t) in each of its two directions.
+TEST(Liquid, DISABLED_AnEddyDiesByItsViscosity) {
+  for (const float viscosity : {10.0f, 80.0f}) {
+    TestWorld world({.gravity = vec(0, -1), .sleep = false}), model;
+    add_tank(world, 1, thin);
+    LiquidOptions options = add_liquid(model, block(vec(1, 1, thin), {}, 0.05f, {.viscosity = viscosity})).options();
+    for (size_t i = 0; i < options.positions.size(); ++i) {
+      const Vec place = (options.positions[i] + vec(0.5f, 0.5f)) * pi;
+      options.velocities[i] = vec(std::sin(place.x) * std::cos(place.y), -std::cos(place.x) * std::sin(place.y)) * 0.2f;
+    }
+    const Liquid liquid = add_liquid(world, options);
+    const double start = world.kinetic_energy();
+    world.run(0.5f);
+    EXPECT_NEAR(std::log(start / world.kinetic_energy()) / (2 * pi * pi * viscosity / 1000), 1, 0.3) << viscosity;
+  }
+}
+
+// Rayleigh's drop: ω² is 6 γ / ρ r³ in 2D, and 8 γ / ρ r³ in 3D.
+TEST(Liquid, DISABLED_ADropSwingsByItsSurfaceTension) {
+  for (const float tension : {20.0f, 80.0f}) {
+    TestWorld world({.gravity = Vec{}, .sleep = false}), model;
+    const float radius = 0.35f;
+    LiquidOptions options =
+        add_liquid(model, {.material = {.surface_tension = tension}, .fill = {{Shape::ball(radius)}}}).options();
+    for (size_t i = 0; i < options.positions.size(); ++i)
+      options.velocities[i] = vec(options.positions[i].x, -options.positions[i].y) * std::sqrt(tension / 100);
+    const Liquid drop = add_liquid(world, options);
+    double time = 0;
+    for (double width = 1; width > 0 && time < 9; time += 1.0 / 60) {
+      world.step();
+      width = 0;
+      for (const Position& point : drop.points()) width += point.x * point.x - point.y * point.y;
+    }
+    EXPECT_NEAR(time * std::sqrt((2 + 2 * dimensions) * tension / (1000 * std::pow(radius, 3))) / pi, 1, 0.25)
+        << tension;
+  }
+}
+
+TEST(Liquid, DISABLED_SandPilesAtItsAngleOfRepose) {
+  for (const float angle : {0.4f, 0.7f}) {
+    TestWorld world;
+    add_tank(world, 6, 0.15f);
+    world.add(Shape::box(vec(6, 0.1f, 1)), {.type = BodyType::Static, .position = at(3, 0.05)}, {.friction = 1});
+    LiquidOptions options =
+        block(vec(0.8f, 1, 0.15f), vec(0, 0.1f), 0.05f, {.type = LiquidType::Sand, .angle_of_repose = angle});
+    options.friction = 1;
+    const Liquid sand = add_liquid(world, options);
+    world.run(6);
+    const float drop = sand.sample(at(0.6, 0.1)).depth - sand.sample(at(1.3, 0.1)).depth;
+    EXPECT_NEAR(std::atan(drop / 0.7), angle - 0.05, 0.12) << angle;
+    EXPECT_FALSE(sand.body().awake()) << angle;
+  }
+}
+
+}  // namespace
+}  // namespace tumble::test

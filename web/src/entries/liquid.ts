@@ -1,0 +1,2 @@
+// The entry "liquid": liquids and sand.
+export * from "./liquid-api.js";
