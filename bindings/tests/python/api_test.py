@@ -209,4 +209,5 @@ def test_a_soft_body_gives_its_mesh_as_an_array(tb, v):
     rope = world.add_soft_body(type="rope", points=[v(0, 3), v(2, 3)], spacing=0.25, pins=[{"point": 0}], damping=9)
     run(world, 400)
     assert rope.body.soft_body() == rope and rope.mesh()["position"][-1][1] == pytest.approx(1, abs=0.02)
-    assert pickle.loads(pickle.dumps(world)).soft_bodies()[0].points() == rope.points()
+    twin = pickle.loads(pickle.dumps(world))
+    assert twin.soft_bodies()[0].points == rope.points
