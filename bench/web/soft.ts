@@ -6,10 +6,7 @@ import type * as Soft from "../../web/dist/3d/soft.js";
 
 const entry = (name: string): Promise<unknown> =>
   import(new URL(`../../../web/dist/3d/${name}.js`, import.meta.url).href);
-const [tumble, soft] = [
-  (await entry("index")) as typeof Tumble,
-  (await entry("soft")) as typeof Soft,
-];
+const [tumble, soft] = [(await entry("index")) as typeof Tumble, (await entry("soft")) as typeof Soft];
 await Promise.all([tumble.init(), rapier.init()]);
 
 type Vec = Tumble.Vec;
@@ -24,10 +21,7 @@ interface Sheet {
 }
 
 interface Engine {
-  addTerrain(
-    height: (column: number, row: number) => number,
-    columns: number,
-  ): void;
+  addTerrain(height: (column: number, row: number) => number, columns: number): void;
   /** Gives what moves it in the next step. */
   addWearer(position: Vec): (velocity: Vec, spin: number) => void;
   addCloth(sheet: Sheet): void;
@@ -51,14 +45,10 @@ function ours(): Engine {
   };
   return {
     addTerrain(height, columns) {
-      const heights = range(columns ** 2).map((at) =>
-        height(at % columns, Math.floor(at / columns)),
-      );
-      world
-        .addBody({ type: "static" })
-        .addCollider(tumble.Shape.heightfield(heights, { columns }), {
-          friction,
-        });
+      const heights = range(columns ** 2).map((at) => height(at % columns, Math.floor(at / columns)));
+      world.addBody({ type: "static" }).addCollider(tumble.Shape.heightfield(heights, { columns }), {
+        friction,
+      });
     },
     addWearer(position) {
       const body = (wearer = world.addBody({ type: "kinematic", position }));
@@ -87,10 +77,7 @@ function ours(): Engine {
       });
     },
     step: () => world.step(),
-    points: () =>
-      soft
-        .softBodies(world)
-        .map((body) => body.points().flatMap(({ x, y, z }) => [x, y, z])),
+    points: () => soft.softBodies(world).map((body) => body.points().flatMap(({ x, y, z }) => [x, y, z])),
     free: () => world.dispose(),
   };
 }
@@ -102,42 +89,27 @@ function theirs(factor: number): Engine {
   const bodies: rapier.SoftBody[] = [];
   let wearer: rapier.RigidBody | undefined;
   const add = (desc: rapier.SoftBodyDesc): rapier.SoftBody => {
-    const { naturalFrequency, dampingRatio } = new rapier.SoftBodyMaterial()
-      .edgeSoftness;
-    if (factor > 1)
-      desc.setSoftness(naturalFrequency * factor ** 2, dampingRatio);
+    const { naturalFrequency, dampingRatio } = new rapier.SoftBodyMaterial().edgeSoftness;
+    if (factor > 1) desc.setSoftness(naturalFrequency * factor ** 2, dampingRatio);
     desc.setLinearDamping(damping).setCanSleep(false);
-    const body = world.createSoftBody(
-      desc.setAdditionalSolverIterations(
-        world.numSolverIterations * (factor - 1),
-      ),
-    );
+    const body = world.createSoftBody(desc.setAdditionalSolverIterations(world.numSolverIterations * (factor - 1)));
     bodies.push(body);
     return body;
   };
   return {
     addTerrain(height, columns) {
-      const heights = new Float32Array(columns ** 2).map((_, at) =>
-        height(Math.floor(at / columns), at % columns),
-      );
+      const heights = new Float32Array(columns ** 2).map((_, at) => height(Math.floor(at / columns), at % columns));
       const size = columns - 1;
       const ground = ColliderDesc.heightfield(size, size, heights, {
         x: size,
         y: 1,
         z: size,
       });
-      world.createCollider(
-        ground.setTranslation(size / 2, 0, size / 2).setFriction(friction),
-      );
+      world.createCollider(ground.setTranslation(size / 2, 0, size / 2).setFriction(friction));
     },
     addWearer({ x, y, z }) {
-      const body = (wearer = world.createRigidBody(
-        RigidBodyDesc.kinematicVelocityBased().setTranslation(x, y, z),
-      ));
-      world.createCollider(
-        ColliderDesc.capsule(0.6, 0.25).setFriction(friction),
-        body,
-      );
+      const body = (wearer = world.createRigidBody(RigidBodyDesc.kinematicVelocityBased().setTranslation(x, y, z)));
+      world.createCollider(ColliderDesc.capsule(0.6, 0.25).setFriction(friction), body);
       return (velocity, spin) => {
         body.setLinvel(velocity, true);
         body.setAngvel({ x: 0, y: spin, z: 0 }, true);
@@ -147,33 +119,13 @@ function theirs(factor: number): Engine {
       const inRow = (at: number): boolean => (at + 1) % side > 0;
       const edges = range(side ** 2).flatMap((at) => [
         ...(inRow(at) ? [at, at + 1] : []),
-        ...(at + side < side ** 2
-          ? [at, at + side, ...(inRow(at) ? [at + 1, at + side] : [])]
-          : []),
+        ...(at + side < side ** 2 ? [at, at + side, ...(inRow(at) ? [at + 1, at + side] : [])] : []),
       ]);
-      const desc = new SoftBodyDesc(
-        vertices.flatMap(({ x, y, z }) => [x, y, z]),
-      )
-        .setEdges(edges)
-        .setSurface(triangles);
-      const cloth = add(
-        desc
-          .setParticleRadius(thickness / 2)
-          .setPinnedParticles(wearer ? [] : range(side)),
-      );
-      if (wearer)
-        for (const point of range(side)) cloth.attachParticle(point, wearer);
+      const desc = new SoftBodyDesc(vertices.flatMap(({ x, y, z }) => [x, y, z])).setEdges(edges).setSurface(triangles);
+      const cloth = add(desc.setParticleRadius(thickness / 2).setPinnedParticles(wearer ? [] : range(side)));
+      if (wearer) for (const point of range(side)) cloth.attachParticle(point, wearer);
     },
-    addCube: (center) =>
-      add(
-        SoftBodyDesc.cuboid(
-          center,
-          { x: 0.5, y: 0.5, z: 0.5 },
-          cubeSide,
-          cubeSide,
-          cubeSide,
-        ),
-      ),
+    addCube: (center) => add(SoftBodyDesc.cuboid(center, { x: 0.5, y: 0.5, z: 0.5 }, cubeSide, cubeSide, cubeSide)),
     step: () => world.step(),
     points: () => bodies.map((body) => body.particlePositions()),
     free: () => world.free(),
@@ -184,17 +136,8 @@ function sheetOf(side: number, place: (u: number, v: number) => Vec): Sheet {
   const corners = range(side * (side - 1)).filter((at) => (at + 1) % side > 0);
   return {
     side,
-    vertices: range(side ** 2).map((at) =>
-      place((at % side) / (side - 1), Math.floor(at / side) / (side - 1)),
-    ),
-    triangles: corners.flatMap((at) => [
-      at,
-      at + side,
-      at + 1,
-      at + 1,
-      at + side,
-      at + side + 1,
-    ]),
+    vertices: range(side ** 2).map((at) => place((at % side) / (side - 1), Math.floor(at / side) / (side - 1))),
+    triangles: corners.flatMap((at) => [at, at + side, at + 1, at + 1, at + side, at + side + 1]),
   };
 }
 
@@ -235,21 +178,14 @@ const scenes: Readonly<Record<string, (engine: Engine) => Scene>> = {
     const move = (time: number): void => {
       for (const [index, mover] of movers.entries()) {
         const [spin, speed] = [1.5 + 0.01 * index, 2 - 2 * Math.cos(2 * time)];
-        const [x, y, z] = [
-          Math.sin(spin * time),
-          0.1 * Math.sin(12 * time),
-          Math.cos(spin * time),
-        ];
+        const [x, y, z] = [Math.sin(spin * time), 0.1 * Math.sin(12 * time), Math.cos(spin * time)];
         mover({ x: x * speed, y: y * speed, z: z * speed }, spin);
       }
     };
     return { side: 16, move };
   },
   cubes(engine) {
-    engine.addTerrain(
-      (column, row) => 0.4 * Math.sin(column / 2.3) * Math.cos(row / 2.9),
-      64,
-    );
+    engine.addTerrain((column, row) => 0.4 * Math.sin(column / 2.3) * Math.cos(row / 2.9), 64);
     for (const index of range(200))
       engine.addCube({
         x: 4 + 3.7 * (index % 15),
@@ -270,11 +206,7 @@ function lineLengths(engine: Engine, side: number): number[] {
         if (Math.floor(first / stride) % side > 0) continue;
         let sum = 0;
         for (let at = first; at < first + (side - 1) * stride; at += stride)
-          sum += Math.hypot(
-            gap(at, at + stride, 0),
-            gap(at, at + stride, 1),
-            gap(at, at + stride, 2),
-          );
+          sum += Math.hypot(gap(at, at + stride, 0), gap(at, at + stride, 1), gap(at, at + stride, 2));
         lengths.push(sum);
       }
     }
@@ -287,11 +219,7 @@ interface Outcome {
   stretch: number;
 }
 
-function run(
-  title: string,
-  engine: Engine,
-  add: (engine: Engine) => Scene,
-): Outcome {
+function run(title: string, engine: Engine, add: (engine: Engine) => Scene): Outcome {
   const steps = 180;
   const { side, solid, move } = add(engine);
   const rest = lineLengths(engine, side);
@@ -308,9 +236,7 @@ function run(
     }
   }
   engine.free();
-  console.log(
-    `  ${title.padEnd(26)}${milliseconds.toFixed(2).padStart(9)} ms, stretch ${(100 * stretch).toFixed(2)}%`,
-  );
+  console.log(`  ${title.padEnd(26)}${milliseconds.toFixed(2).padStart(9)} ms, stretch ${(100 * stretch).toFixed(2)}%`);
   return { milliseconds, stretch };
 }
 
@@ -320,12 +246,7 @@ for (const [name, add] of Object.entries(scenes)) {
   const own = run("tumble", ours(), add);
   let peer = run("rapier at its defaults", theirs(1), add);
   // It is given up once it is 20 times as slow.
-  const lags = (): boolean =>
-    peer.stretch > Math.max(own.stretch, 0.02) &&
-    peer.milliseconds < 20 * own.milliseconds;
-  for (let factor = 2; lags(); factor *= 2)
-    peer = run(`rapier, ${factor} times the substeps`, theirs(factor), add);
-  console.log(
-    `  ${(peer.milliseconds / own.milliseconds).toFixed(2)} times as fast`,
-  );
+  const lags = (): boolean => peer.stretch > Math.max(own.stretch, 0.02) && peer.milliseconds < 20 * own.milliseconds;
+  for (let factor = 2; lags(); factor *= 2) peer = run(`rapier, ${factor} times the substeps`, theirs(factor), add);
+  console.log(`  ${(peer.milliseconds / own.milliseconds).toFixed(2)} times as fast`);
 }

@@ -66,7 +66,7 @@ test("a PixiJS mesh covers a solid, in pixels with Y down", () => {
   const jelly = soft2d.addSoftBody(world, { position: v(1, 2), shape: d2.Shape.box(v(2, 1)), velocity: v(6) });
   const geometry = { positions: new Float32Array(), uvs: new Float32Array(), indices: new Uint32Array() };
   const mesh = new soft2d.PixiSoftMesh(jelly, geometry, { pixelsPerMeter: 50, yDown: true, origin: v(0, 300) });
-  run(world, 10);
+  for (let step = 0; step < 10; step++) world.step();
   mesh.update();
   expect(geometry.indices).toHaveLength(3 * jelly.triangles().length);
   for (const [at, share] of geometry.uvs.entries())

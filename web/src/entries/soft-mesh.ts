@@ -66,7 +66,7 @@ export class SoftMesh {
 
   private renew(): void {
     const { soft, spokes } = this;
-    const { type, radius, points = [], vertices = [] } = soft.options();
+    const { type, radius, points, vertices } = soft.options();
     [this.revision, this.count, this.radius] = [soft.revision, soft.pointCount, radius ?? 0];
     const sources = soft.sources();
     if (type === "rope") {
