@@ -1,12 +1,11 @@
 // Cloth, capes and soft cubes beside Jolt, and at ten times their size. With a scene's name it only runs that in
 // Tumble, for a profiler. Linux only.
-#include <malloc.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <string_view>
 
+#include "../heap.hpp"
 #include "scenes.hpp"
 
 namespace tumble::bench {
@@ -40,11 +39,6 @@ std::vector<double> line_lengths(SoftEngine& engine, const SoftScene& scene) {
     }
   }
   return lengths;
-}
-
-double heap_bytes() {
-  const struct mallinfo2 heap = mallinfo2();
-  return double(heap.uordblks + heap.hblkhd);
 }
 
 Outcome run(decltype(soft_tumble) load, const NamedScene& named, const SoftEngineOptions& options, int times = 1) {
