@@ -33,6 +33,21 @@ struct Float {
   TUMBLE_INLINE static Float load(const float* from) { return _mm512_loadu_ps(from); }
   TUMBLE_INLINE void store(float* to) const { _mm512_storeu_ps(to, v); }
 
+  // For two halves of eight.
+  TUMBLE_INLINE static Float halves(const float* low, const float* high) {
+    return _mm512_mask_blend_ps(0xff00, _mm512_set1_ps(*low), _mm512_set1_ps(*high));
+  }
+  /// Up to eight floats, and then zeros.
+  TUMBLE_INLINE static Float load_twice(const float* from, uint32_t count) {
+    if (count == 8) return _mm512_broadcast_f32x8(_mm256_loadu_ps(from));
+    return _mm512_broadcast_f32x8(_mm256_maskz_loadu_ps(__mmask8((1U << count) - 1), from));
+  }
+  TUMBLE_INLINE void store_first(float* to, uint32_t count) const {
+    if (count == 8) return _mm256_storeu_ps(to, _mm512_castps512_ps256(v));
+    _mm256_mask_storeu_ps(to, __mmask8((1U << count) - 1), _mm512_castps512_ps256(v));
+  }
+  [[nodiscard]] TUMBLE_INLINE Float halves_swapped() const { return _mm512_shuffle_f32x4(v, v, 0x4e); }
+
   TUMBLE_INLINE friend Float operator+(Float a, Float b) { return _mm512_add_ps(a.v, b.v); }
   TUMBLE_INLINE friend Float operator-(Float a, Float b) { return _mm512_sub_ps(a.v, b.v); }
   TUMBLE_INLINE friend Float operator*(Float a, Float b) { return _mm512_mul_ps(a.v, b.v); }
@@ -85,5 +100,13 @@ struct Float {
     rows[3].store_rows(row, 3);
   }
 };
+
+/// Lists `first` plus each lane that is in a set, and returns the end of that list. It writes sixteen numbers.
+TUMBLE_INLINE uint32_t* list_lanes(uint32_t set, uint32_t first, uint32_t* to) {
+  const __m512i all = _mm512_add_epi32(_mm512_set1_epi32(int(first)),
+                                       _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+  _mm512_storeu_si512(to, _mm512_mask_compress_epi32(all, __mmask16(set), all));
+  return to + _mm_popcnt_u32(set);
+}
 
 }  // namespace tumble::core::avx512

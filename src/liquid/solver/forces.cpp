@@ -39,7 +39,7 @@ Vec acceleration_by(const Generator& generator, const PoolState& state, uint32_t
 }  // namespace
 
 bool is_forced(const PoolState& state) {
-  bool forced = state.members.size() > 1;
+  bool forced = state.mixed || state.cohesive;
   state.dynamics->generators.for_acting_on(state.space(), state.members[0].body,
                                            [&](const Generator& /*generator*/) { forced = true; });
   return forced;

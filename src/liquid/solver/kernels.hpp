@@ -14,8 +14,9 @@ inline constexpr uint32_t clump_size = 8;
 /// Up to `clump_size` rows.
 struct Clump {
   uint32_t first;
-  uint32_t count;
-  uint32_t candidates_end;  ///< They begin where those of the clump before it end.
+  uint32_t candidates_end;  ///< They begin where those of the clump before it end. Their count is even.
+  uint16_t count;
+  bool walled;  ///< One of its particles may be near a wall.
 };
 
 /// Each is a float for each row. Those below `Lasting` are sorted with the rows.
@@ -28,31 +29,35 @@ enum Channel : uint8_t {
   // Only of a pool that is mixed.
   Kind,
   Spacing,
-  Lightness,  ///< One over the density of its material.
-  Viscosity,
-  Cohesion,
   // Only of one that has sand.
-  Grip,  ///< The sine of the angle of repose.
   Stress,
   Lasting = Stress + dim * (dim + 1) / 2,
-  NextVelocity = Lasting,
-  Acceleration = NextVelocity + dim,
-  Density = Acceleration + dim,  ///< As a share of that at rest. The walls' part comes first.
+  Drag = Lasting,           ///< The change of velocity that viscosity asks for.
+  ImagePush = Drag,         ///< Once that is spent: how the energy rises with the nearness.
+  Nearness = Drag + dim,    ///< The sum of the normals of its walls, each times its nearness.
+  Corner = Nearness + dim,  ///< The density that two walls add together, beyond their images.
+  Density,                  ///< As a share of that at rest.
   Pressure,
+  Acceleration,
+  // Only of a pool that is mixed. They follow from the kind.
+  Lightness = Acceleration + dim,  ///< One over the density of its material.
+  Viscosity,
+  Cohesion,
+  Grip,  ///< The sine of the angle of repose.
   Count,
 };
 }  // namespace channel
 
-enum class Blend : uint8_t { Plain, Mixed, Granular };
-
 struct LiquidPass {
   float* channels[channel::Count];
-  /// What a plain pool has in place of the channels from `Kind` on.
-  float constants[channel::Lasting];
+  /// What a pool has in place of a channel that it lacks.
+  float constants[channel::Count];
+  bool uneven;  ///< Its spacings differ.
   bool forced;  ///< It has accelerations, and else `gravity`.
   Vec gravity;
   Vec mean_velocity;
   float substep;
+  float drag_time;  ///< For how long viscosity acts in this substep, which may be not at all.
   float decay;
   float stiffness;
   float jump;        ///< The most that a strain may rise.
@@ -69,14 +74,22 @@ struct ClumpRun {
 };
 
 struct LiquidKernels {
+  using Pass = void (*)(const LiquidPass&, const ClumpRun&);
+
   /// Lists those of some rows that lie within `reach` of a box, and as much more as their own spacing if the pool is
-  /// mixed. Returns the end of the list.
+  /// uneven. Returns the end of the list.
   uint32_t* (*find_candidates)(const LiquidPass&, uint32_t begin, uint32_t end, const Vec* box, float reach,
                                uint32_t* found);
-  // By `Blend`.
-  void (*find_pressures[3])(const LiquidPass&, const ClumpRun&);
-  void (*find_velocities[3])(const LiquidPass&, const ClumpRun&);
-  /// Moves them at their next velocities. Returns the greatest square of a speed beside the mean, but for spray.
+  // These read the velocities of neighbours.
+  Pass find_pressures;
+  Pass find_drags;
+  Pass renew_stresses;
+  /// Adds surface tension to the accelerations, as it will be in so many seconds.
+  void (*add_cohesion)(const LiquidPass&, const ClumpRun&, float seconds);
+  // These change the velocities.
+  Pass add_pressures;
+  Pass add_stresses;
+  /// Returns the greatest square of a speed beside the mean, but for spray.
   float (*move)(const LiquidPass&, const ClumpRun&);
   /// Moves a quantity toward that of neighbours of the same kind.
   void (*diffuse)(const LiquidPass&, const ClumpRun&, const float* from, float* changes);

@@ -1,247 +1,272 @@
 // Weakly compressible SPH, with the forces of one energy of the summed densities, so that a liquid can come to rest.
 // Sand also has a shear stress, which yields by Drucker and Prager (Bui and others 2008).
 #include "liquid/shape/smoothing.hpp"
-#include "liquid/solver/kernels.hpp"
+#include "liquid/solver/clump_lanes.hpp"
 #include "liquid/solver/tuning.hpp"
-#include "simd/wide.hpp"
 
 namespace tumble::core::TUMBLE_DIM::TUMBLE_SET {
 namespace {
 
 using namespace channel;
-using Eight = UpToEight;
-using EightVec = VecOf<Eight>;
-constexpr auto width = uint32_t(Eight::lanes);
+constexpr float gradient_factor = smoothing::steepness / smoothing::full;
 
 /// Of an entry of a symmetric matrix. The diagonal comes first.
 TUMBLE_INLINE constexpr int entry_of(int row, int column) { return row == column ? row : dim + row + column - 1; }
 
-/// The part of a clump that fills a register. It touches no other rows, which other threads may be writing.
-struct Own {
-  const LiquidPass& pass;
-  uint32_t first;
-  uint32_t count;
-  const uint32_t* begin;
-  const uint32_t* end;
-
-  [[nodiscard]] TUMBLE_INLINE Eight load(const float* from) const {
-    if (count == width) return Eight::load(from + first);
-    float each[width];
-    for (uint32_t lane = 0; lane < width; ++lane) each[lane] = from[first + min(lane, count - 1)];
-    return Eight::load(each);
-  }
-  TUMBLE_INLINE void store(float* to, Eight values) const {
-    values = select(abs(values) < Eight(1e-17f), Eight(0.0f), values);
-    if (count == width) return values.store(to + first);
-    float each[width];
-    values.store(each);
-    for (uint32_t lane = 0; lane < count; ++lane) to[first + lane] = each[lane];
-  }
-  [[nodiscard]] TUMBLE_INLINE Eight get(int which) const { return load(pass.channels[which]); }
-  TUMBLE_INLINE void set(int which, Eight values) const { store(pass.channels[which], values); }
-  [[nodiscard]] TUMBLE_INLINE EightVec vec(int which) const {
-    EightVec found;
-    TUMBLE_UNROLL
-    for (int axis = 0; axis < dim; ++axis) found[axis] = get(which + axis);
-    return found;
-  }
-  TUMBLE_INLINE void set(int which, const EightVec& values) const {
-    TUMBLE_UNROLL
-    for (int axis = 0; axis < dim; ++axis) set(which + axis, values[axis]);
-  }
-  template <Blend blend>
-  [[nodiscard]] TUMBLE_INLINE Eight trait(int which) const {
-    return blend == Blend::Plain ? Eight(pass.constants[which]) : get(which);
-  }
-};
-
-template <class Visit>
-TUMBLE_INLINE void for_own(const LiquidPass& given, const ClumpRun& run, const Visit& visit) {
-  const LiquidPass pass = given;
-  const uint32_t* begin = run.candidates;
-  for (const Clump* clump = run.clumps; clump != run.clumps + run.count; ++clump) {
-    const uint32_t* end = run.candidates + clump->candidates_end;
-    for (uint32_t part = 0; part < clump->count; part += width)
-      visit(Own{pass, clump->first + part, min(clump->count - part, width), begin, end});
-    begin = end;
-  }
-}
-
-TUMBLE_INLINE EightVec spread(const Vec& value) {
-  EightVec found;
+TUMBLE_INLINE WideVec spread(const Vec& value) {
+  WideVec found;
   TUMBLE_UNROLL
   for (int axis = 0; axis < dim; ++axis) found[axis] = value[axis];
   return found;
 }
 
-TUMBLE_INLINE EightVec other_vec(const LiquidPass& pass, int which, uint32_t row) {
-  EightVec found;
-  TUMBLE_UNROLL
-  for (int axis = 0; axis < dim; ++axis) found[axis] = pass.channels[which + axis][row];
-  return found;
+TUMBLE_INLINE Wide if_alike(Wide kind, const Other& other, Wide value) {
+  return select(abs(kind - other.get(Kind)) < Wide(0.5f), value, Wide(0.0f));
 }
 
-/// The particles of a clump beside one other. Two of different spacings meet at the mean of those.
-template <Blend blend>
-struct Pair {
-  EightVec offset;
-  Eight inverse_square;  ///< Of the spacing.
-  Eight volume = 1.0f;   ///< The other's, over that of a particle with that spacing.
-  Eight u;
+/// The particles of a clump, as others meet them.
+struct Seat {
+  WideVec place;
+  Wide spacing;
+  Wide inverse_square;  ///< Of the spacing.
 
-  TUMBLE_INLINE Pair(const LiquidPass& pass, const EightVec& place, Eight spacing, Eight own_inverse_square,
-                     uint32_t other)
-      : offset(place - other_vec(pass, Place, other)), inverse_square(own_inverse_square) {
-    if constexpr (blend != Blend::Plain) {
-      const Eight other_spacing = pass.channels[Spacing][other], inverse = Eight(2.0f) / (spacing + other_spacing);
-      const Eight ratio = other_spacing * inverse;
+  TUMBLE_INLINE explicit Seat(const Own& own)
+      : place(own.vec(Place)), spacing(own.trait(Spacing)), inverse_square(Wide(1.0f) / square(spacing)) {}
+};
+
+/// Those beside one other. Two of different spacings meet at the mean of those.
+template <bool uneven>
+struct Pair {
+  WideVec offset;
+  Wide u;
+  Wide volume = 1.0f;     ///< The other's, over that of a particle with that spacing.
+  Wide closeness = 1.0f;  ///< The square of the own spacing over that.
+
+  TUMBLE_INLINE Pair(const Seat& seat, const Other& other) : offset(seat.place - other.vec(Place)) {
+    Wide inverse_square = seat.inverse_square;
+    if constexpr (uneven) {
+      const Wide other_spacing = other.get(Spacing), inverse = Wide(2.0f) / (seat.spacing + other_spacing);
+      const Wide ratio = other_spacing * inverse;
       inverse_square = inverse * inverse;
+      closeness = square(seat.spacing * inverse);
       volume = dim == 2 ? ratio * ratio : ratio * ratio * ratio;
     }
-    u = max(Eight(1.0f) - length_squared(offset) * (inverse_square * 0.25f), Eight(0.0f));
+    u = max(Wide(1.0f) - length_squared(offset) * (inverse_square * 0.25f), Wide(0.0f));
   }
-  [[nodiscard]] TUMBLE_INLINE Eight scaled(Eight value) const { return blend == Blend::Plain ? value : value * volume; }
+  [[nodiscard]] TUMBLE_INLINE Wide weight() const {
+    return uneven ? smoothing::weight(u) * volume : smoothing::weight(u);
+  }
+  /// Times the square of the own spacing.
+  [[nodiscard]] TUMBLE_INLINE Wide slope() const {
+    return uneven ? smoothing::slope(u) * (volume * closeness) : smoothing::slope(u);
+  }
 };
 
 uint32_t* find_candidates(const LiquidPass& pass, uint32_t begin, uint32_t end, const Vec* box, float reach,
                           uint32_t* found) {
-  const EightVec low = spread(box[0]), high = spread(box[1]);
-  for (uint32_t first = begin; first < end; first += width) {
-    Eight squared = 0.0f, limit = reach;
+  const WideVec low = spread(box[0]), high = spread(box[1]);
+  for (uint32_t first = begin; first < end; first += lanes) {
+    Wide squared = 0.0f, limit = reach;
     TUMBLE_UNROLL
     for (int axis = 0; axis < dim; ++axis) {
-      const Eight at = Eight::load(pass.channels[Place + axis] + first);
-      squared = squared + square(max(max(low[axis] - at, at - high[axis]), Eight(0.0f)));
+      const Wide at = Wide::load(pass.channels[Place + axis] + first);
+      squared = squared + square(max(max(low[axis] - at, at - high[axis]), Wide(0.0f)));
     }
-    if (pass.channels[Spacing] != nullptr) limit = limit + Eight::load(pass.channels[Spacing] + first);
-    const uint32_t near = bits(squared < limit * limit) & ((1U << min(end - first, width)) - 1);
+    if (pass.uneven) limit = limit + Wide::load(pass.channels[Spacing] + first);
+    const uint32_t near = bits(squared < limit * limit) & ((1U << min(end - first, uint32_t{lanes})) - 1);
+#if defined(TUMBLE_KERNELS_AVX512)
+    found = avx512::list_lanes(near, first, found);
+#else
     // With no branch to foresee.
     TUMBLE_UNROLL
-    for (uint32_t lane = 0; lane < width; ++lane) {
+    for (uint32_t lane = 0; lane < lanes; ++lane) {
       *found = first + lane;
       found += near >> lane & 1;
     }
+#endif
   }
   return found;
 }
 
-/// `shear` has how the velocity changes along each axis, times the substep.
-TUMBLE_INLINE void renew_stress(const Own& own, const EightVec* shear, Eight pressure, Eight density) {
-  Eight old[dim][dim], next[dim][dim], mean = 0.0f, squares = 0.0f;
-  for (int row = 0; row < dim; ++row) {
-    for (int column = 0; column < dim; ++column) old[row][column] = own.get(Stress + entry_of(row, column));
-    mean = mean + shear[row][row] * (2.0f / dim);
-  }
-  const auto turn = [&](int row, int column)
-                        TUMBLE_INLINE_LAMBDA { return (shear[column][row] - shear[row][column]) * 0.5f; };
-  for (int row = 0; row < dim; ++row) {
-    for (int column = row; column < dim; ++column) {
-      Eight value =
-          old[row][column] + (shear[row][column] + shear[column][row] - (row == column ? mean : Eight(0.0f))) *
-                                 (tuning::shear_share * own.pass.stiffness);
-      for (int k = 0; k < dim; ++k) value = value + (turn(row, k) * old[k][column] - old[row][k] * turn(k, column));
-      next[row][column] = value;
-      squares = squares + value * value * (row == column ? 0.5f : 1.0f);
-    }
-  }
-  const Eight cover = own.get(Spacing) * own.pass.cover / own.get(Lightness);
-  const Eight strength =
-      own.get(Grip) * max(pressure, select(density > Eight(tuning::spray_density), cover, Eight(0.0f)));
-  const Eight kept = min(strength / sqrt(squares + 1e-30f), Eight(1.0f));
-  for (int row = 0; row < dim; ++row) {
-    for (int column = row; column < dim; ++column) own.set(Stress + entry_of(row, column), next[row][column] * kept);
-  }
+template <bool uneven, bool walled>
+TUMBLE_INLINE Wide density_of(const Own& own) {
+  const Seat seat(own);
+  const WideVec nearness = walled ? own.vec(Nearness) : WideVec{};
+  const Wide sum = own.sum<1>([&](const Other& other, Sums<1>& sums) TUMBLE_INLINE_LAMBDA {
+                        const Wide weight = Pair<uneven>(seat, other).weight();
+                        sums.add(0, walled ? weight * (dot(nearness, other.vec(Nearness)) + 1.0f) : weight);
+                      })
+                       .of[0] *
+                   (1 / smoothing::full);
+  return walled ? sum + own.get(Corner) : sum;
 }
 
-template <Blend blend>
 void find_pressures(const LiquidPass& given, const ClumpRun& run) {
   for_own(given, run, [](const Own& own) TUMBLE_INLINE_LAMBDA {
     const LiquidPass& pass = own.pass;
-    const EightVec place = own.vec(Place), velocity = blend == Blend::Granular ? own.vec(Velocity) : EightVec{};
-    const Eight spacing = own.trait<blend>(Spacing), inverse_square = Eight(1.0f) / square(spacing);
-    Eight sum = 0.0f;
-    EightVec shear[dim];
-    for (const uint32_t* other = own.begin; other != own.end; ++other) {
-      const Pair<blend> pair(pass, place, spacing, inverse_square, *other);
-      sum = sum + pair.scaled(smoothing::weight(pair.u));
-      if constexpr (blend == Blend::Granular) {
-        const EightVec change = (velocity - other_vec(pass, Velocity, *other)) *
-                                (smoothing::slope(pair.u) * pair.volume * pair.inverse_square);
-        TUMBLE_UNROLL
-        for (int axis = 0; axis < dim; ++axis) shear[axis] += change * pair.offset[axis];
-      }
-    }
-    const Eight density = own.get(Density) + sum * (1 / smoothing::full), before = own.get(Strain);
-    const Eight squeezed = max(density - 1.0f, Eight(0.0f));
-    const Eight slack = max(own.get(Slack), squeezed - (before + pass.jump)),
-                strain = max(squeezed - slack, Eight(0.0f));
-    const Eight pressure = max(strain + (strain - before) * tuning::pressure_lookahead, Eight(0.0f)) * pass.stiffness;
+    const Wide density = pass.uneven  ? density_of<true, true>(own)
+                         : own.walled ? density_of<false, true>(own)
+                                      : density_of<false, false>(own);
+    const Wide before = own.get(Strain), squeezed = max(density - 1.0f, Wide(0.0f));
+    const Wide slack = max(own.get(Slack), squeezed - (before + pass.jump)), strain = max(squeezed - slack, Wide(0.0f));
     own.set(Density, density);
     own.set(Strain, strain);
-    own.set(Pressure, pressure);
-    own.set(Slack, min(slack + max((squeezed * tuning::relaxed_share - slack) * pass.relaxation, Eight(-pass.intake)),
+    own.set(Pressure, max(strain + (strain - before) * tuning::pressure_lookahead, Wide(0.0f)) * pass.stiffness);
+    own.set(Slack, min(slack + max((squeezed * tuning::relaxed_share - slack) * pass.relaxation, Wide(-pass.intake)),
                        squeezed));
-    if constexpr (blend == Blend::Granular) {
-      for (EightVec& along : shear) along = along * Eight(2 * pass.substep / smoothing::full);
-      renew_stress(own, shear, pressure, density);
+  });
+}
+
+template <bool uneven, bool walled>
+TUMBLE_INLINE WideVec push_on(const Own& own) {
+  const Seat seat(own);
+  const Wide pressure = own.get(Pressure);
+  const WideVec nearness = walled ? own.vec(Nearness) : WideVec{};
+  const auto sums = own.sum<walled ? 2 * dim : dim>([&](const Other& other, auto& sum) TUMBLE_INLINE_LAMBDA {
+    const Pair<uneven> pair(seat, other);
+    const Wide both = pressure + other.get(Pressure);
+    if constexpr (walled) {
+      const WideVec image = other.vec(Nearness);
+      sum.add(0, pair.offset * (both * pair.slope() * (dot(nearness, image) + 1.0f)));
+      sum.add(dim, image * (both * pair.weight()));
+    } else {
+      sum.add(0, pair.offset * (both * pair.slope()));
+    }
+  });
+  if constexpr (walled) own.set(ImagePush, sums.vec(dim) * Wide(1 / smoothing::full));
+  return sums.vec(0) * (seat.inverse_square * gradient_factor);
+}
+
+void add_pressures(const LiquidPass& given, const ClumpRun& run) {
+  for_own(given, run, [](const Own& own) TUMBLE_INLINE_LAMBDA {
+    const LiquidPass& pass = own.pass;
+    WideVec velocity = own.vec(Velocity) * Wide(pass.decay);
+    if (pass.drag_time > 0) velocity += own.vec(Drag);
+    const WideVec push = pass.uneven  ? push_on<true, true>(own)
+                         : own.walled ? push_on<false, true>(own)
+                                      : push_on<false, false>(own);
+    const WideVec acceleration =
+        push * own.trait(Lightness) + (pass.forced ? own.vec(Acceleration) : spread(pass.gravity));
+    own.set(Velocity, velocity + acceleration * Wide(pass.substep));
+  });
+}
+
+// It acts along the line between two particles, so it keeps the angular momentum.
+template <bool mixed>
+TUMBLE_INLINE void find_drag(const Own& own) {
+  const Seat seat(own);
+  const WideVec velocity = own.vec(Velocity);
+  const Wide viscosity = own.trait(Viscosity);
+  const auto sums = own.sum<dim>([&](const Other& other, Sums<dim>& sum) TUMBLE_INLINE_LAMBDA {
+    const Pair<mixed> pair(seat, other);
+    Wide drag = dot(other.vec(Velocity) - velocity, pair.offset) * pair.slope();
+    if constexpr (mixed) drag = drag * (min(viscosity, other.get(Viscosity)) * pair.closeness);
+    sum.add(0, pair.offset * drag);
+  });
+  const Wide rate = (mixed ? Wide(1.0f) : viscosity) * own.trait(Lightness) * seat.inverse_square;
+  own.set(Drag, sums.vec(0) * seat.inverse_square * (rate * (smoothing::viscous_factor * own.pass.drag_time)));
+}
+
+void find_drags(const LiquidPass& given, const ClumpRun& run) {
+  for_own(given, run, [](const Own& own) TUMBLE_INLINE_LAMBDA {
+    own.pass.channels[Kind] != nullptr ? find_drag<true>(own) : find_drag<false>(own);
+  });
+}
+
+void add_cohesion(const LiquidPass& given, const ClumpRun& run, float seconds) {
+  for_own(given, run, [&](const Own& own) TUMBLE_INLINE_LAMBDA {
+    const Seat seat(own);
+    const WideVec velocity = own.vec(Velocity);
+    const Wide kind = own.trait(Kind), scale = seat.inverse_square * (1 / square(smoothing::cohesion_reach));
+    const auto sums = own.sum<dim>([&](const Other& other, Sums<dim>& sum) TUMBLE_INLINE_LAMBDA {
+      const WideVec offset = other.vec(Place) - seat.place + (other.vec(Velocity) - velocity) * Wide(seconds);
+      const Wide pull = square(max(Wide(1.0f) - length_squared(offset) * scale, Wide(0.0f)));
+      sum.add(0, offset * (own.pass.channels[Kind] != nullptr ? if_alike(kind, other, pull) : pull));
+    });
+    own.set(Acceleration, own.vec(Acceleration) + sums.vec(0) * own.trait(Cohesion));
+  });
+}
+
+/// How the velocity changes along each axis, times the substep.
+template <bool uneven>
+TUMBLE_INLINE void find_shear(const Own& own, WideVec* shear) {
+  const Seat seat(own);
+  const WideVec velocity = own.vec(Velocity);
+  const auto sums = own.sum<dim * dim>([&](const Other& other, Sums<dim * dim>& sum) TUMBLE_INLINE_LAMBDA {
+    const Pair<uneven> pair(seat, other);
+    const WideVec change = (velocity - other.vec(Velocity)) * pair.slope();
+    TUMBLE_UNROLL
+    for (int axis = 0; axis < dim; ++axis) sum.add(axis * dim, change * pair.offset[axis]);
+  });
+  for (int axis = 0; axis < dim; ++axis)
+    shear[axis] = sums.vec(axis * dim) * (seat.inverse_square * (gradient_factor * own.pass.substep));
+}
+
+void renew_stresses(const LiquidPass& given, const ClumpRun& run) {
+  for_own(given, run, [](const Own& own) TUMBLE_INLINE_LAMBDA {
+    WideVec shear[dim];
+    own.pass.uneven ? find_shear<true>(own, shear) : find_shear<false>(own, shear);
+    Wide old[dim][dim], next[dim][dim], mean = 0.0f, squares = 0.0f;
+    for (int row = 0; row < dim; ++row) {
+      for (int column = 0; column < dim; ++column) old[row][column] = own.get(Stress + entry_of(row, column));
+      mean = mean + shear[row][row] * (2.0f / dim);
+    }
+    const auto turn = [&](int row, int column)
+                          TUMBLE_INLINE_LAMBDA { return (shear[column][row] - shear[row][column]) * 0.5f; };
+    // As shares of the stiffness, whose squares would overflow.
+    const Wide softness = 1 / own.pass.stiffness;
+    for (int row = 0; row < dim; ++row) {
+      for (int column = row; column < dim; ++column) {
+        Wide value =
+            old[row][column] + (shear[row][column] + shear[column][row] - (row == column ? mean : Wide(0.0f))) *
+                                   (tuning::shear_share * own.pass.stiffness);
+        for (int k = 0; k < dim; ++k) value = value + (turn(row, k) * old[k][column] - old[row][k] * turn(k, column));
+        next[row][column] = value;
+        squares = squares + square(value * softness) * (row == column ? 0.5f : 1.0f);
+      }
+    }
+    const Wide cover = own.trait(Spacing) * own.pass.cover / own.trait(Lightness);
+    const Wide pressure = max(own.get(Pressure), select(own.get(Density) > Wide(tuning::spray_density), cover, 0.0f));
+    const Wide kept = min(own.trait(Grip) * pressure * softness / sqrt(squares + 1e-30f), Wide(1.0f));
+    for (int row = 0; row < dim; ++row) {
+      for (int column = row; column < dim; ++column) own.set(Stress + entry_of(row, column), next[row][column] * kept);
     }
   });
 }
 
-// Viscosity and cohesion act along the line between two particles, so they keep the angular momentum.
-template <Blend blend>
-void find_velocities(const LiquidPass& given, const ClumpRun& run) {
-  for_own(given, run, [](const Own& own) TUMBLE_INLINE_LAMBDA {
-    const LiquidPass& pass = own.pass;
-    const EightVec place = own.vec(Place), velocity = own.vec(Velocity);
-    const Eight spacing = own.trait<blend>(Spacing), inverse_square = Eight(1.0f) / square(spacing);
-    const Eight pressure = own.get(Pressure), viscosity = own.trait<blend>(Viscosity),
-                cohesion = own.trait<blend>(Cohesion), kind = own.trait<blend>(Kind);
-    const Eight plain_damping = viscosity * inverse_square;
-    Eight stress[Lasting - Stress];
-    for (int i = 0; i < Lasting - Stress && blend == Blend::Granular; ++i) stress[i] = own.get(Stress + i);
-    EightVec sum;
-    for (const uint32_t* at = own.begin; at != own.end; ++at) {
-      const uint32_t other = *at;
-      const Pair<blend> pair(pass, place, spacing, inverse_square, other);
-      const Eight second = pair.u * pair.u, third = second * pair.u, seventh = third * (second * second);
-      const Eight slope = third + (seventh + seventh),
-                  parting = dot(velocity - other_vec(pass, Velocity, other), pair.offset);
-      Eight damping = plain_damping, pull = cohesion;
-      if constexpr (blend != Blend::Plain) {
-        damping = min(viscosity, Eight(pass.channels[Viscosity][other])) * pair.inverse_square;
-        pull = select(abs(kind - pass.channels[Kind][other]) < Eight(0.5f), cohesion, Eight(0.0f));
-      }
-      const Eight push =
-          (pressure + pass.channels[Pressure][other] - damping * parting) * slope - pull * (second - seventh * 3.0f);
-      const Eight scale = pair.volume * pair.inverse_square;
-      sum += pair.offset * (blend == Blend::Plain ? push : push * scale);
-      if constexpr (blend == Blend::Granular) {
-        const EightVec lever = pair.offset * (slope * scale);
-        TUMBLE_UNROLL
-        for (int entry = 0; entry < dim * dim; ++entry) {
-          const int row = entry / dim, column = entry % dim, which = entry_of(row, column);
-          sum[row] = sum[row] - (stress[which] + pass.channels[Stress + which][other]) * lever[column];
-        }
-      }
+template <bool uneven>
+TUMBLE_INLINE void add_stress(const Own& own) {
+  const Seat seat(own);
+  Wide stress[Lasting - Stress];
+  for (int i = 0; i < Lasting - Stress; ++i) stress[i] = own.get(Stress + i);
+  const auto sums = own.sum<dim>([&](const Other& other, Sums<dim>& sum) TUMBLE_INLINE_LAMBDA {
+    const Pair<uneven> pair(seat, other);
+    const WideVec lever = pair.offset * pair.slope();
+    TUMBLE_UNROLL
+    for (int entry = 0; entry < dim * dim; ++entry) {
+      const int row = entry / dim, column = entry % dim, which = entry_of(row, column);
+      sum.add(row, (stress[which] + other.get(Stress + which)) * lever[column]);
     }
-    const Eight response =
-        own.trait<blend>(Lightness) * (blend == Blend::Plain ? inverse_square : Eight(1.0f)) * (2 / smoothing::full);
-    const EightVec acceleration = sum * response + (pass.forced ? own.vec(Acceleration) : spread(pass.gravity));
-    own.set(NextVelocity, velocity * Eight(pass.decay) + acceleration * Eight(pass.substep));
+  });
+  const Wide response = own.trait(Lightness) * seat.inverse_square * (gradient_factor * own.pass.substep);
+  own.set(Velocity, own.vec(Velocity) - sums.vec(0) * response);
+}
+
+void add_stresses(const LiquidPass& given, const ClumpRun& run) {
+  for_own(given, run, [](const Own& own) TUMBLE_INLINE_LAMBDA {
+    own.pass.uneven ? add_stress<true>(own) : add_stress<false>(own);
   });
 }
 
 float move(const LiquidPass& given, const ClumpRun& run) {
-  Eight most = 0.0f;
+  Wide most = 0.0f;
   for_own(given, run, [&](const Own& own) TUMBLE_INLINE_LAMBDA {
-    const EightVec velocity = own.vec(NextVelocity);
-    own.set(Place, own.vec(Place) + velocity * Eight(own.pass.substep));
-    own.set(Velocity, velocity);
-    const Eight speed = length_squared(velocity - spread(own.pass.mean_velocity));
-    most = select((own.get(Density) > Eight(tuning::spray_density)) & (speed > most), speed, most);
+    const WideVec velocity = own.vec(Velocity);
+    own.set(Place, own.vec(Place) + velocity * Wide(own.pass.substep));
+    const Wide speed = length_squared(velocity - spread(own.pass.mean_velocity));
+    most = select((own.get(Density) > Wide(tuning::spray_density)) & (speed > most), speed, most);
   });
-  float each[width], found = 0;
+  float each[lanes], found = 0;
   most.store(each);
   for (const float value : each) found = max(value, found);
   return found;
@@ -249,29 +274,19 @@ float move(const LiquidPass& given, const ClumpRun& run) {
 
 void diffuse(const LiquidPass& given, const ClumpRun& run, const float* from, float* changes) {
   for_own(given, run, [&](const Own& own) TUMBLE_INLINE_LAMBDA {
-    const LiquidPass& pass = own.pass;
-    const bool mixed = pass.channels[Kind] != nullptr;
-    const EightVec place = own.vec(Place);
-    const Eight spacing = mixed ? own.get(Spacing) : Eight(pass.constants[Spacing]),
-                inverse_square = Eight(1.0f) / square(spacing);
-    const Eight value = own.load(from), kind = mixed ? own.get(Kind) : Eight(0.0f);
-    Eight sum = 0.0f;
-    for (const uint32_t* other = own.begin; other != own.end; ++other) {
-      Eight weight = smoothing::weight(Pair<Blend::Plain>(pass, place, spacing, inverse_square, *other).u);
-      if (mixed) weight = select(abs(kind - pass.channels[Kind][*other]) < Eight(0.5f), weight, Eight(0.0f));
-      sum = sum + (Eight(from[*other]) - value) * weight;
-    }
-    own.store(changes, sum * (1 / smoothing::full));
+    const Seat seat(own);
+    const Wide value = own.load(from), kind = own.trait(Kind);
+    const auto sums = own.sum<1>([&](const Other& other, Sums<1>& sum) TUMBLE_INLINE_LAMBDA {
+      const Wide change = (other.load(from) - value) * Pair<false>(seat, other).weight();
+      sum.add(0, own.pass.channels[Kind] != nullptr ? if_alike(kind, other, change) : change);
+    });
+    own.store(changes, sums.of[0] * (1 / smoothing::full));
   });
 }
 
 }  // namespace
 
-extern const LiquidKernels liquid_kernels{
-    find_candidates,
-    {find_pressures<Blend::Plain>, find_pressures<Blend::Mixed>, find_pressures<Blend::Granular>},
-    {find_velocities<Blend::Plain>, find_velocities<Blend::Mixed>, find_velocities<Blend::Granular>},
-    move,
-    diffuse};
+extern const LiquidKernels liquid_kernels{find_candidates, find_pressures, find_drags, renew_stresses, add_cohesion,
+                                          add_pressures,   add_stresses,   move,       diffuse};
 
 }  // namespace tumble::core::TUMBLE_DIM::TUMBLE_SET

@@ -8,24 +8,33 @@ namespace {
 /// In spacings. A clump is about as long as a strip is wide.
 constexpr float step_length = 0.5f, strip_width = dim == 2 ? 2.8f : 2.21f;
 constexpr int64_t longest_clump = 8;
-constexpr uint32_t piece = 8192;
+constexpr uint32_t piece = 8192, widest = 16;
 
 }  // namespace
 
 void NeighbourSearch::lay_out() {
-  const int lasting = state_.blend == Blend::Plain   ? channel::Kind
-                      : state_.blend == Blend::Mixed ? channel::Grip
-                                                     : channel::Lasting;
+  using namespace channel;
+  const auto is_used = [&](int which) {
+    if (which >= Stress && which < Lasting) return state_.granular;
+    if (which >= Acceleration && which < Lightness) return state_.pass.forced;
+    return state_.mixed || !(which == Kind || which == Spacing || which >= Lightness);
+  };
+  int lasting = 0, passing = 0;
+  for (int which = 0; which < Count; ++which) (which < Lasting ? lasting : passing) += is_used(which) ? 1 : 0;
   // A search reads whole registers. Channels that lay a power of two apart would share their places in the cache.
-  const size_t stride = (state_.rows + clump_size + 31) / 32 * 32 + 16;
-  room_.resize(stride * size_t(2 * lasting + channel::Count - channel::Lasting));
+  const size_t stride = (state_.rows + widest + 31) / 32 * 32 + 16;
+  room_.resize(stride * size_t(lasting + max(lasting, passing)));
   float* next = room_.data();
-  for (int which = 0; which < channel::Count; ++which) {
-    const bool used = which < lasting || which >= channel::Lasting;
-    state_.pass.channels[which] = used ? std::exchange(next, next + stride) : nullptr;
-    if (which < channel::Lasting) spare_[which] = used ? std::exchange(next, next + stride) : nullptr;
-  }
+  for (int which = 0; which < Count; ++which)
+    state_.pass.channels[which] = is_used(which) ? std::exchange(next, next + stride) : nullptr;
+  spares_.clear();
+  while (next != room_.end()) spares_.push_back(std::exchange(next, next + stride));
   state_.sources.resize(state_.rows);
+}
+
+std::pair<int64_t, int> NeighbourSearch::span_of(float reach) const {
+  const float length = reach * state_.most_spacing / state_.least_spacing + tuning::neighbour_skin;
+  return {int64_t(length / step_length) + 1, int(length / strip_width) + 1};
 }
 
 void NeighbourSearch::find_keys() {
@@ -44,15 +53,13 @@ void NeighbourSearch::find_keys() {
   });
   Aabb box;
   for (const Aabb& own : boxes_) box = merged(box, own);
-  const float reach = smoothing::support * state_.most_spacing / state_.least_spacing + tuning::neighbour_skin;
-  steps_in_reach_ = int64_t(reach / step_length) + 1;
-  strips_in_reach_ = int(reach / strip_width) + 1;
+  const auto [steps, strips] = span_of(state_.cohesive ? smoothing::cohesion_reach : smoothing::support);
   Vec scale = Vec::all(1 / (strip_width * state_.least_spacing));
   scale.x = 1 / (step_length * state_.least_spacing);
   // The margins keep a neighbour's key from running into the next strip.
   strides_[0] = 1;
   for (int axis = 0; axis < dim; ++axis) {
-    const int64_t margin = axis == 0 ? max(steps_in_reach_, longest_clump) : strips_in_reach_;
+    const int64_t margin = axis == 0 ? max(steps, longest_clump) : strips;
     strides_[axis + 1] = strides_[axis] * (int64_t((box.max[axis] - box.min[axis]) * scale[axis]) + 1 + margin);
   }
   for (int side = 0; side < 2; ++side) {
@@ -108,70 +115,87 @@ void NeighbourSearch::cut_clumps() {
       if (state_.chunk_count == state_.chunk_room.size()) state_.chunk_room.emplace_back();
       (chunk = &state_.chunk_room[state_.chunk_count++])->clumps.clear();
     }
-    chunk->clumps.push_back({first, end - first, 0});
+    chunk->clumps.push_back({first, 0, uint16_t(end - first), false});
   }
 }
 
 void NeighbourSearch::sort_rows() {
   find_keys();
   sort_keys();
+  float** channels = state_.pass.channels;
+  // Each channel that lasts trades places with one that does not.
+  float** targets[channel::Lasting] = {};
+  for (int which = 0, passing = channel::Lasting, spare = 0; which < channel::Lasting; ++which) {
+    while (passing < channel::Count && channels[passing] == nullptr) ++passing;
+    if (channels[which] != nullptr)
+      targets[which] = passing < channel::Count ? &channels[passing++] : &spares_[size_t(spare++)];
+  }
   state_.for_pieces(state_.rows, piece, [&](uint32_t begin, uint32_t end, int /*worker*/) {
     const auto pick = [&, order = order_[0].data()](const auto* from, auto* to) {
       for (uint32_t row = begin; row < end; ++row) to[row] = from[order[row]];
     };
-    for (int which = 0; which < channel::Lasting && spare_[which] != nullptr; ++which)
-      pick(state_.pass.channels[which], spare_[which]);
+    for (int which = 0; which < channel::Lasting; ++which) {
+      if (targets[which] != nullptr) pick(channels[which], *targets[which]);
+    }
     pick(state_.sources.data(), order_[1].data());
   });
-  std::swap_ranges(spare_, spare_ + channel::Lasting, state_.pass.channels);
+  for (int which = 0; which < channel::Count; ++which) {
+    if (which < channel::Lasting && targets[which] != nullptr) std::swap(channels[which], *targets[which]);
+    // The row after the last is near no other. It fills up a list of candidates.
+    if (channels[which] != nullptr)
+      channels[which][state_.rows] = which == channel::Place     ? 1e7f * state_.most_spacing
+                                     : which == channel::Spacing ? state_.least_spacing
+                                                                 : 0;
+  }
   std::swap(state_.sources, order_[1]);
   cut_clumps();
 }
 
 // Each strip in reach is walked once, beside the chunk's own.
-void NeighbourSearch::list_candidates(ClumpChunk& chunk) const {
+void NeighbourSearch::list_candidates(ClumpChunk& chunk, float reach) const {
+  const auto [steps_in_reach, strips_in_reach] = span_of(reach);
   const std::span<const uint64_t> keys = keys_[0];
-  const int side = 2 * strips_in_reach_ + 1, strips = dim == 2 ? side : side * side;
+  const int side = 2 * strips_in_reach + 1, strips = dim == 2 ? side : side * side;
   struct Cursor {
     int64_t offset;
     uint32_t begin;
     uint32_t end;
   };
-  Cursor few[9];
-  Array<Cursor> many(strips > 9 ? size_t(strips) : 0);
+  Cursor few[25];
+  Array<Cursor> many(strips > 25 ? size_t(strips) : 0);
   const std::span<Cursor> cursors(many.empty() ? few : many.data(), size_t(strips));
   for (int strip = 0; strip < strips; ++strip) {
-    const int64_t offset = (strip % side - strips_in_reach_) * strides_[1] +
-                           (dim == 3 ? (strip / side - strips_in_reach_) * strides_[2] : 0);
-    const int64_t least = max(int64_t(keys[chunk.first_row()]) + offset - steps_in_reach_, int64_t{0});
+    const int64_t offset = (strip % side - strips_in_reach) * strides_[1] +
+                           (dim == 3 ? (strip / side - strips_in_reach) * strides_[2] : 0);
+    const int64_t least = max(int64_t(keys[chunk.first_row()]) + offset - steps_in_reach, int64_t{0});
     const auto begin = uint32_t(std::ranges::lower_bound(keys, uint64_t(least)) - keys.begin());
     cursors[size_t(strip)] = {offset, begin, begin};
   }
   uint32_t count = 0;
   for (Clump& clump : chunk.clumps) {
     Aabb box;
-    float spacing = 0;
+    float spacing = state_.least_spacing;
     for (uint32_t row = clump.first; row < clump.first + clump.count; ++row) {
       box = merged(box, state_.vec(channel::Place, row));
-      spacing =
-          max(spacing, state_.blend == Blend::Plain ? 2 * state_.least_spacing : state_.at(channel::Spacing, row));
+      if (state_.pass.uneven) spacing = max(spacing, state_.at(channel::Spacing, row));
     }
+    const float within =
+        (state_.pass.uneven ? reach - 1 : reach) * spacing + tuning::neighbour_skin * state_.least_spacing;
     const Vec corners[2] = {box.min, box.max};
-    const int64_t low = int64_t(keys[clump.first]) - steps_in_reach_,
-                  high = int64_t(keys[clump.first + clump.count - 1]) + steps_in_reach_;
+    const int64_t low = int64_t(keys[clump.first]) - steps_in_reach,
+                  high = int64_t(keys[clump.first + clump.count - 1]) + steps_in_reach;
     for (auto& [offset, begin, end] : cursors) {
       while (begin < keys.size() && int64_t(keys[begin]) < low + offset) ++begin;
       for (end = max(begin, end); end < keys.size() && int64_t(keys[end]) <= high + offset;) ++end;
       // Only what has been crushed to a speck has more, and would cost the square of its count.
       const uint32_t last = min(end, begin + uint32_t(tuning::most_in_step * (high - low)));
-      if (const size_t needed = size_t{count} + (last - begin) + clump_size; needed > chunk.candidates.size())
+      if (const size_t needed = size_t{count} + (last - begin) + widest; needed > chunk.candidates.size())
         chunk.candidates.resize(needed + needed / 4);
       uint32_t* found = chunk.candidates.data();
-      count = uint32_t(state_.kernels->find_candidates(state_.pass, begin, last, corners,
-                                                       spacing + tuning::neighbour_skin * state_.least_spacing,
-                                                       found + count) -
-                       found);
+      count =
+          uint32_t(state_.kernels->find_candidates(state_.pass, begin, last, corners, within, found + count) - found);
     }
+    if (count % 2 != 0) chunk.candidates[count++] = state_.rows;
     clump.candidates_end = count;
   }
 }

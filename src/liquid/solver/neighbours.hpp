@@ -13,24 +13,25 @@ class NeighbourSearch {
   void lay_out();
   /// Renews the order of the rows, and the clumps of the chunks.
   void sort_rows();
-  void list_candidates(ClumpChunk& chunk) const;
+  /// Within so many spacings.
+  void list_candidates(ClumpChunk& chunk, float reach) const;
 
  private:
   void find_keys();
   void sort_keys();
   void cut_clumps();
+  /// How many steps and how many strips a reach spans.
+  [[nodiscard]] std::pair<int64_t, int> span_of(float reach) const;
 
   PoolState& state_;
   Array<float> room_;
-  float* spare_[channel::Lasting] = {};
+  Array<float*> spares_;  ///< For sorting, beside the channels that need not last.
   /// A key counts fine steps along X, then strips along the other axes.
   Array<uint64_t> keys_[2];
   Array<uint32_t> order_[2];
   Array<uint32_t> counts_;
   Array<Aabb> boxes_;
   int64_t strides_[dim + 1] = {};
-  int64_t steps_in_reach_ = 0;
-  int strips_in_reach_ = 0;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM

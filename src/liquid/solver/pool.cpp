@@ -32,11 +32,15 @@ void Pool::search(float time_left) {
   const float spacing = state.least_spacing;
   travel_left_ = min(1.5f * top_speed_ * time_left + tuning::neighbour_skin * spacing, tuning::most_travel * spacing);
   horizon_left_ = min(time_left, max(travel_left_ / (top_speed_ + 1e-15f), state.pass.substep));
+  horizon_left_ = min(horizon_left_, max(capillary_time_, state.pass.substep));
   for (Mover& mover : state.movers) mover.seen_velocity = mover.velocity;
   neighbours_.sort_rows();
   state.for_chunks([&](ClumpChunk& chunk, int worker) {
-    neighbours_.list_candidates(chunk);
+    neighbours_.list_candidates(chunk, smoothing::support);
     scratch_[size_t(worker)].walls.run(state, chunk, horizon_left_, travel_left_ / 2, false);
+    for (int which = channel::Nearness; which <= channel::Corner; ++which)
+      std::fill(&state.at(which, chunk.first_row()), &state.at(which, chunk.end_row()), 0.0f);
+    face_walls(state, chunk);
   });
   weigh_movers(state);
 }
@@ -46,7 +50,7 @@ void Pool::find_mixing() {
   const auto mixes = [](const PoolMember& member) { return member.shape->motley && member.shape->material.mixing > 0; };
   if (std::ranges::none_of(state.members, mixes)) return;
   mixing_.resize(state.rows);
-  tints_.resize(state.rows);
+  tints_.resize(state.rows + 1);
   changes_.resize(state.rows);
   for (size_t part = 0; part < Tint().size(); ++part) {
     state.for_rows([&](uint32_t row) {
@@ -70,22 +74,34 @@ void Pool::move_movers(float seconds) {
   }
 }
 
+void Pool::find_forces() {
+  find_accelerations(state, state.space().time_step());
+  if (!state.cohesive) return;
+  state.for_chunks([&](ClumpChunk& chunk, int worker) {
+    ClumpChunk& wide = scratch_[size_t(worker)].wide;
+    wide.clumps = chunk.clumps;
+    neighbours_.list_candidates(wide, smoothing::cohesion_reach);
+    state.kernels->add_cohesion(state.pass, wide.run(), tuning::cohesion_lookahead * horizon_left_);
+  });
+}
+
 void Pool::substep(bool searched) {
   const LiquidKernels& kernels = *state.kernels;
   LiquidPass& pass = state.pass;
-  const auto blend = size_t(state.blend);
   pass.jump = searched ? tuning::strain_jump : tuning::most_strain_step;
   state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) {
-    add_wall_densities(state, chunk);
-    kernels.find_pressures[blend](pass, chunk.run());
+    kernels.find_pressures(pass, chunk.run());
+    if (pass.drag_time > 0) kernels.find_drags(pass, chunk.run());
+    if (state.granular) kernels.renew_stresses(pass, chunk.run());
   });
-  if (searched && pass.forced) find_accelerations(state, state.space().time_step());
+  if (searched && pass.forced) find_forces();
   for (Mover& mover : state.movers) {
     mover.velocity += mover.acceleration * pass.substep;
     mover.spin += mover.reaction.angular * pass.substep;
   }
   state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) {
-    kernels.find_velocities[blend](pass, chunk.run());
+    kernels.add_pressures(pass, chunk.run());
+    if (state.granular) kernels.add_stresses(pass, chunk.run());
     press_on_walls(state, chunk);
   });
   if (std::ranges::any_of(state.chunks(), [](const ClumpChunk& chunk) { return !chunk.loads.empty(); })) {
@@ -96,6 +112,7 @@ void Pool::substep(bool searched) {
   state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) {
     chunk.top_speed = kernels.move(pass, chunk.run());
     keep_out_of_walls(state, chunk);
+    face_walls(state, chunk);
   });
   float top = 0, swerve = 0;
   for (const ClumpChunk& chunk : state.chunks()) top = max(chunk.top_speed, top);
@@ -118,6 +135,8 @@ void Pool::run() {
   for (int index = 0; index < substeps_; ++index) {
     const bool due = index > 0 && !(travel_left_ > top_speed_ * h && horizon_left_ > 0.99f * h);
     if (due) search(h * float(substeps_ - index));
+    if (due || index == 0) spread_traits();
+    state.pass.drag_time = index * drags_ % substeps_ < drags_ ? seconds / float(drags_) : 0;
     substep(due || index == 0);
   }
   gather_touches();

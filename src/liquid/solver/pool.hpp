@@ -26,25 +26,31 @@ class Pool : public OnHeap {
   // pool_load.cpp.
   void load();
   void choose_effort();
-  void set_traits();
+  void choose_traits();
+  void keep_pressures();
+  void spread_traits();
 
   // pool.cpp.
   void search(float time_left);
   void gather_touches();
   void find_mixing();
   void move_movers(float seconds);
+  void find_forces();
   void substep(bool searched);
 
   NeighbourSearch neighbours_{state};
   struct Scratch {
     WallSearch walls;
+    ClumpChunk wide;  ///< With the candidates of surface tension.
   };
   Array<Scratch> scratch_;
   Array<MoverLoad> sums_;
   Array<float> tints_, changes_;
   Array<Tint> mixing_;  ///< By particle: how its neighbours' colours differ from its own.
   int substeps_ = 0;
-  float wanted_speed_ = 0;  ///< Of sound.
+  int drags_ = 0;             ///< In how many of those viscosity acts.
+  float capillary_time_ = 0;  ///< For how long a surface tension may be held.
+  float wanted_speed_ = 0;    ///< Of sound.
   float error_ = 0;
   double mean_pressure_ = 0;
   double mean_squeeze_ = 0;
@@ -61,7 +67,7 @@ void Pool::for_wetting(const Visit& visit) {
     const WallContact* nearest = nullptr;
     for (size_t index = 0; index < chunk.contacts.size() && !chunk.loads.empty(); ++index) {
       const WallContact& contact = chunk.contacts[index];
-      if (chunk.walls[contact.wall].load != none && contact.weight > 0 &&
+      if (chunk.walls[contact.wall].load != none && contact.wetness > 0 &&
           (nearest == nullptr || contact.gap < nearest->gap))
         nearest = &contact;
       if (nearest != nullptr && (index + 1 == chunk.contacts.size() || chunk.contacts[index + 1].row != contact.row))

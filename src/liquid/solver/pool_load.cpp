@@ -5,9 +5,7 @@
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
-float courant_of(const PoolState& state) {
-  return state.blend == Blend::Granular ? tuning::sand_courant : tuning::courant;
-}
+float courant_of(const PoolState& state) { return state.granular ? tuning::sand_courant : tuning::courant; }
 
 /// The mean speed at which the particles meet walls, as if at least one side of the liquid lay on them.
 float impact_speed(PoolState& state) {
@@ -26,11 +24,18 @@ float impact_speed(PoolState& state) {
 
 /// For one that has yet to be measured, as if it all rested on its lowest particle.
 float foreseen_pressure(const PoolMember& member) {
-  return member.density * dot(abs(member.acceleration), member.shape->bounds.half());
+  return member.density * dot(abs(member.acceleration), member.shape->bounds.half()) +
+         smoothing::cohesion_pressure * member.tension / member.shape->spacing;
 }
 
 float viscosity_of(const PoolMember& member) {
   return member.shape->material.viscosity.value_or(0) * member.viscosity_scale;
+}
+
+float tension_of(const PoolMember& member, float meter) {
+  const float tension = member.shape->material.surface_tension.value_or(0) * member.viscosity_scale * meter;
+  const float weight = member.density * length(member.acceleration) * square(member.shape->spacing);
+  return tension > tuning::least_tension * weight ? tension : 0;
 }
 
 }  // namespace
@@ -39,7 +44,9 @@ void Pool::load() {
   const Space& space = state.space();
   const Dynamics& dynamics = *state.dynamics;
   state.rows = 0;
-  state.blend = state.members.size() > 1 ? Blend::Mixed : Blend::Plain;
+  state.mixed = state.members.size() > 1;
+  state.granular = state.cohesive = false;
+  capillary_time_ = infinity;
   state.least_spacing = infinity;
   state.most_spacing = 0;
   for (PoolMember& member : state.members) {
@@ -51,11 +58,18 @@ void Pool::load() {
     member.viscosity_scale = space.density_scale() * square(space.units_per_meter());
     member.acceleration = dynamics.settings().gravity * response.gravity_scale + response.force * response.inverse_mass;
     member.touches.clear();
-    if (shape.is_granular()) state.blend = Blend::Granular;
+    member.tension = tension_of(member, space.units_per_meter());
+    state.granular = state.granular || shape.is_granular();
+    state.cohesive = state.cohesive || member.tension > 0;
+    if (member.tension > 0)
+      capillary_time_ = min(capillary_time_, tuning::capillary_share * shape.spacing *
+                                                 sqrt(member.density * shape.spacing / member.tension));
     state.least_spacing = min(state.least_spacing, shape.spacing);
     state.most_spacing = max(state.most_spacing, shape.spacing);
   }
   if (state.rows == 0) return;
+  state.pass.uneven = state.least_spacing != state.most_spacing;
+  state.pass.forced = is_forced(state);
   neighbours_.lay_out();
   state.mover_system.clear();
   for (int row = 0; row < MoverLoad::size; ++row) state.mover_system.add_row(0);
@@ -70,9 +84,8 @@ void Pool::load() {
     const PoolMember& member = state.members[kind];
     const Particles& particles = member.shape->particles;
     const Vec shift = frame_of(space, member.body) - state.frame, velocity = space.motion(member.body).velocity;
-    const float kept = state.members.size() > 1
-                           ? decay(min(dynamics.bodies.response(member.body).linear_damping * space.time_step(), 1e6f))
-                           : 1;
+    const float kept =
+        state.mixed ? decay(min(dynamics.bodies.response(member.body).linear_damping * space.time_step(), 1e6f)) : 1;
     state.for_pieces(particles.size(), 4096, [&](uint32_t begin, uint32_t end, int /*worker*/) {
       for (uint32_t own = begin, row = member.first + begin; own < end; ++own, ++row) {
         state.sources[row] = row;
@@ -80,10 +93,11 @@ void Pool::load() {
         state.set(channel::Velocity, row, (particles.velocities[own] + velocity) * kept);
         state.at(channel::Strain, row) = particles.pressures[own];
         state.at(channel::Slack, row) = particles.slacks[own];
-        if (state.blend == Blend::Plain) continue;
-        state.at(channel::Kind, row) = float(kind);
-        state.at(channel::Spacing, row) = member.shape->spacing;
-        for (size_t i = 0; i < stress_values && state.blend == Blend::Granular; ++i)
+        if (state.mixed) {
+          state.at(channel::Kind, row) = float(kind);
+          state.at(channel::Spacing, row) = member.shape->spacing;
+        }
+        for (size_t i = 0; i < stress_values && state.granular; ++i)
           state.at(channel::Stress + int(i), row) =
               particles.stresses.empty() ? 0 : particles.stresses[size_t{own} * stress_values + i];
       }
@@ -139,43 +153,51 @@ void Pool::choose_effort() {
   pass.intake = tuning::strain_intake * pass.substep;
   pass.cover = tuning::least_cover * 10 * meter;
   pass.gravity = state.members[0].acceleration;
-  pass.forced = is_forced(state);
   pass.decay =
-      state.members.size() > 1
+      state.mixed
           ? 1
           : decay(min(state.dynamics->bodies.response(state.members[0].body).linear_damping * pass.substep, 1e6f));
-  set_traits();
+  choose_traits();
+  keep_pressures();
+}
+
+void Pool::choose_traits() {
+  LiquidPass& pass = state.pass;
+  float fastest = 0;
+  for (PoolMember& member : state.members) {
+    const LiquidShape& shape = *member.shape;
+    const float least = tuning::least_viscosity * member.density * shape.spacing *
+                        sqrt(10 * state.space().units_per_meter() * shape.spacing);
+    const float most = tuning::most_viscosity * member.density * square(state.least_spacing) / pass.substep;
+    member.traits[channel::Lightness] = 1 / member.density;
+    member.traits[channel::Viscosity] = min(max(viscosity_of(member), least), most);
+    member.traits[channel::Cohesion] = min(member.tension / shape.spacing, tuning::most_cohesion * pass.stiffness) /
+                                       (smoothing::cohesion_tension * member.density * square(shape.spacing));
+    member.traits[channel::Grip] = float(exact::sin(shape.material.angle_of_repose.value_or(0)));
+    fastest = max(fastest, member.traits[channel::Viscosity] / most);
+  }
+  drags_ = clamp(int(std::ceil(2 * fastest * float(substeps_))), 1, substeps_);
+  std::ranges::copy(state.members[0].traits, pass.constants);
+  pass.constants[channel::Spacing] = state.least_spacing;
 }
 
 // A particle that got stiffer while it was squeezed would gain energy. So it keeps its pressure, and is let off the
 // rest.
-void Pool::set_traits() {
-  LiquidPass& pass = state.pass;
-  const float meter = state.space().units_per_meter();
-  for (PoolMember& member : state.members) {
-    const LiquidShape& shape = *member.shape;
-    const float least = tuning::least_viscosity * member.density * shape.spacing * sqrt(10 * meter * shape.spacing);
-    const float most = tuning::most_viscosity * member.density * square(state.least_spacing) / pass.substep;
-    const float tension = shape.material.surface_tension.value_or(0) * member.viscosity_scale * meter;
-    member.traits[channel::Spacing] = shape.spacing;
-    member.traits[channel::Lightness] = 1 / member.density;
-    member.traits[channel::Viscosity] =
-        min(max(viscosity_of(member), least), most) * (smoothing::viscous_factor * smoothing::full / 2);
-    member.traits[channel::Cohesion] =
-        min(tuning::cohesion_factor * tension / shape.spacing, tuning::most_cohesion * pass.stiffness);
-    member.traits[channel::Grip] = float(exact::sin(shape.material.angle_of_repose.value_or(0)));
-  }
-  std::ranges::copy(state.members[0].traits, pass.constants);
-  const float softness = 1 / pass.stiffness;
-  const int traits_end = state.blend == Blend::Plain   ? channel::Lightness
-                         : state.blend == Blend::Mixed ? channel::Grip
-                                                       : channel::Stress;
+void Pool::keep_pressures() {
+  const float softness = 1 / state.pass.stiffness;
   state.for_rows([&](uint32_t row) {
-    const PoolMember& member = state.member_of(row);
-    const float pressure = state.at(channel::Strain, row), before = reciprocal_or_zero(member.shape->stiffness);
+    const float pressure = state.at(channel::Strain, row),
+                before = reciprocal_or_zero(state.member_of(row).shape->stiffness);
     state.at(channel::Slack, row) += pressure * max(before - softness, 0.0f);
     state.at(channel::Strain, row) = pressure * (before > 0 ? min(before, softness) : softness);
-    for (int which = channel::Lightness; which < traits_end; ++which) state.at(which, row) = member.traits[which];
+  });
+}
+
+void Pool::spread_traits() {
+  if (!state.mixed) return;
+  state.for_rows([&](uint32_t row) {
+    for (int which = channel::Lightness; which < channel::Count; ++which)
+      state.at(which, row) = state.member_of(row).traits[which];
   });
 }
 

@@ -69,10 +69,11 @@ struct PoolMember {
   Position frame;  ///< Of its pool.
   uint32_t first;  ///< Of the numbers that its particles have in the pool.
   float density;
-  float mass;                      ///< Of a particle.
-  Vec acceleration;                ///< By gravity and the force on its body.
-  float viscosity_scale;           ///< From Pa·s to the world's units.
-  float traits[channel::Lasting];  ///< What its particles have in the channels from `Spacing` to `Grip`.
+  float mass;                    ///< Of a particle.
+  Vec acceleration;              ///< By gravity and the force on its body.
+  float viscosity_scale;         ///< From Pa·s to the world's units.
+  float tension;                 ///< In those, or 0 if it would not show.
+  float traits[channel::Count];  ///< What its particles have in the channels from `Lightness` on.
   /// The colliders beside it that are not static, each with its first mover.
   Array<std::pair<uint32_t, uint32_t>> neighbours;
   Array<uint32_t> apart;       ///< The static colliders that a hook keeps from it, in rising order.
@@ -100,9 +101,12 @@ struct WallContact {
   float play;  ///< and how far it may slide from there.
   // In this substep.
   Vec at;
+  Vec facing;  ///< The normal, in the frame of the pool.
   float gap;
-  float weight;  ///< How much it counts beside the particle's nearer walls.
-  float slope;   ///< How fast the density falls with the gap.
+  float nearness;      ///< Less if the particle has nearer walls, and zero if it counts for nothing.
+  float wetness;       ///< Likewise: 1 if the particle lies on it, and 0 in the second layer.
+  float slope;         ///< How fast the nearness falls with the gap,
+  float corner_slope;  ///< and the density of its corners with other walls.
   /// The shares that the particle loses of its velocity beside the wall's, along the normal and across it.
   float along;
   float across;
@@ -144,7 +148,9 @@ struct PoolState {
   SkylineSystem mover_system;
 
   uint32_t rows = 0;
-  Blend blend = Blend::Plain;
+  bool mixed = false;     ///< It has more than one member.
+  bool granular = false;  ///< One of them is sand.
+  bool cohesive = false;  ///< One has a surface tension that counts.
   float least_spacing = 0;
   float most_spacing = 0;
   LiquidPass pass{};
@@ -163,9 +169,7 @@ struct PoolState {
   TUMBLE_INLINE void set(int which, uint32_t row, const Vec& value) const {
     for (int axis = 0; axis < dim; ++axis) at(which + axis, row) = value[axis];
   }
-  [[nodiscard]] uint32_t kind_of(uint32_t row) const {
-    return blend == Blend::Plain ? 0 : uint32_t(at(channel::Kind, row));
-  }
+  [[nodiscard]] uint32_t kind_of(uint32_t row) const { return mixed ? uint32_t(at(channel::Kind, row)) : 0; }
   [[nodiscard]] const PoolMember& member_of(uint32_t row) const { return members[kind_of(row)]; }
 
   /// Calls `work(begin, end, worker)` on pieces of `grain`.

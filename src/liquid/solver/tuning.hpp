@@ -7,7 +7,7 @@ namespace tumble::core::TUMBLE_DIM::tuning {
 // The substeps of liquids. Lengths are in spacings.
 
 /// Sound crosses this much in a substep. Shear makes sand stiffer.
-inline constexpr float courant = 0.9f, sand_courant = 0.7f, shear_share = 0.4f;
+inline constexpr float courant = 1.25f, sand_courant = 0.9f, shear_share = 0.4f;
 /// A liquid's mean compression may be this share of the world's tolerance.
 inline constexpr float compression_tolerance = 0.5f;
 /// Sound is so many times as fast as the mean speed within it, and that at which it meets walls.
@@ -29,9 +29,12 @@ inline constexpr float most_strain_step = 0.05f;
 inline constexpr float least_viscosity = 0.08f;
 /// The most, times the substep and over the square of the spacing, that is stable.
 inline constexpr float most_viscosity = 0.12f;
-/// Turns a surface tension over the spacing into the pull between two particles, which is at most this share of the
-/// stiffness.
-inline constexpr float cohesion_factor = 10, most_cohesion = 0.05f;
+/// A surface tension is left out if it bears less than this share of a particle's weight. Over the spacing, it is at
+/// most the second share of the stiffness.
+inline constexpr float least_tension = 0.03f, most_cohesion = 0.02f;
+/// It is held for at most this share of the time in which it moves a particle by its size. It is taken so far into that
+/// time, since a late force would pump ripples.
+inline constexpr float capillary_share = 0.4f, cohesion_lookahead = 0.6f;
 /// Sand has at least the strength that this depth of it gives, or its top layer would run off.
 inline constexpr float least_cover = 0.5f;
 
@@ -44,7 +47,9 @@ inline constexpr int most_in_step = 16;
 /// A particle with less density than this is spray, whose speed concerns no other.
 inline constexpr float spray_density = 0.6f;
 /// No particle comes nearer to a wall. One that is nearer leaves by so much in a substep.
-inline constexpr float hard_radius = 0.4f, wall_push = 0.1f;
+inline constexpr float hard_radius = 0.35f, wall_push = 0.1f;
+/// A particle wets a wall within this gap.
+inline constexpr float wet_reach = 0.95f;
 /// A wall is measured anew once a particle has slid this far, unless it is flat there. Among others it is the second.
 inline constexpr float wall_slide = 0.1f, seam_slide = 0.01f;
 /// A wall counts for nothing if its nearest point is no higher than this over a nearer one.

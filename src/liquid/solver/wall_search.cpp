@@ -143,7 +143,7 @@ void WallSearch::run(const PoolState& state, ClumpChunk& chunk, float horizon, f
   chunk.walls.clear();
   chunk.contacts.clear();
   chunk.loads.clear();
-  for (const Clump& clump : chunk.clumps) {
+  for (Clump& clump : chunk.clumps) {
     for (uint32_t left = (1U << clump.count) - 1; left != 0;) {
       Group group{state.kind_of(clump.first + uint32_t(std::countr_zero(left)))};
       for (uint32_t lane = 0, row = clump.first; lane < clump.count; ++lane, ++row) {
@@ -157,7 +157,8 @@ void WallSearch::run(const PoolState& state, ClumpChunk& chunk, float horizon, f
       }
       if (group.count > 0) search_group(group);
     }
-    if (!found_.empty()) keep_nearest();
+    clump.walled = !found_.empty();
+    if (clump.walled) keep_nearest();
   }
 }
 

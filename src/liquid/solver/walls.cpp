@@ -54,25 +54,33 @@ void add_load(MoverLoad& load, const Mover& mover, const WallContact& contact, c
     add_inertia(load, jacobian_of(mover, arm, unit_axis(axis)), contact.across * mass);
 }
 
-/// A seam between flush facets, or a wall behind another, must not count twice.
-void weigh_contacts(const PoolState& state, const ClumpChunk& chunk, std::span<WallContact> contacts, float spacing) {
-  for (WallContact& contact : contacts) {
-    contact.weight = contact.gap < smoothing::wall_reach * spacing ? 1 : 0;
-    for (const WallContact& other : contacts) {
-      if (contact.weight == 0 || !(other.gap < contact.gap || (other.gap == contact.gap && &other < &contact)))
-        continue;
-      const float cosine = dot(in_pool(mover_of(state, chunk.walls[contact.wall]), contact.normal),
-                               in_pool(mover_of(state, chunk.walls[other.wall]), other.normal));
-      const bool hidden = other.gap - contact.gap * cosine < tuning::wall_shadow * spacing;
-      contact.weight = hidden ? 0 : min(contact.weight, max(1 - cosine, 0.0f));
-    }
+/// How much a contact counts. A seam between flush facets, or a wall behind another, must not count twice.
+float weight_of(const WallContact& contact, std::span<const WallContact> contacts, float spacing) {
+  float weight = 1;
+  for (const WallContact& other : contacts) {
+    if (!(other.gap < contact.gap || (other.gap == contact.gap && &other < &contact))) continue;
+    const float cosine = dot(contact.facing, other.facing);
+    if (other.gap - contact.gap * cosine < tuning::wall_shadow * spacing) return 0;
+    weight = min(weight, max(1 - cosine, 0.0f));
   }
+  return weight;
+}
+
+/// Two walls at an angle have an image of an image. Two that face each other cancel in the sum of the nearnesses.
+float add_corner(WallContact& a, WallContact& b) {
+  const float cosine = dot(a.facing, b.facing), both = a.nearness * b.nearness;
+  const float linear = 2 * smoothing::own_layer * max(-cosine, 0.0f),
+              quadratic = smoothing::own_line * (1 - abs(cosine)) * both;
+  a.corner_slope += (linear + 2 * quadratic) * b.nearness * a.slope;
+  b.corner_slope += (linear + 2 * quadratic) * a.nearness * b.slope;
+  return (linear + quadratic) * both;
 }
 
 /// The share of its slip that a particle loses, when a wall has changed its speed along the normal by `pressed`.
 float friction_share(const PoolState& state, const PoolMember& member, const Wall& wall, float wetness, float pressed,
-                     float slip) {
-  if (member.shape->is_granular()) return min(wall.friction * max(pressed, 0.0f) * reciprocal_or_zero(slip), 1.0f);
+                     const Vec& slip) {
+  if (member.shape->is_granular())
+    return min(wall.friction * max(pressed, 0.0f) * reciprocal_or_zero(length(slip)), 1.0f);
   const float viscous = 2 * member.shape->material.viscosity.value_or(0) * member.viscosity_scale /
                         (member.density * square(member.shape->spacing));
   return min((viscous + tuning::film_drag) * state.pass.substep, 1.0f) * min(4 * wall.friction, 1.0f) * wetness;
@@ -80,9 +88,7 @@ float friction_share(const PoolState& state, const PoolMember& member, const Wal
 
 }  // namespace
 
-// Walls that meet in a corner share a part of it.
-void add_wall_densities(const PoolState& state, ClumpChunk& chunk) {
-  std::fill(&state.at(channel::Density, chunk.first_row()), &state.at(channel::Density, chunk.end_row()), 0.0f);
+void face_walls(const PoolState& state, ClumpChunk& chunk) {
   for_particles(state, chunk, [&](uint32_t row, std::span<WallContact> contacts, const PoolMember& member) {
     const Vec place = state.vec(channel::Place, row);
     const float spacing = member.shape->spacing, reach = smoothing::wall_reach * spacing,
@@ -96,61 +102,78 @@ void add_wall_densities(const PoolState& state, ClumpChunk& chunk) {
         contact.play = tuning::seam_slide * spacing;
       if (contact.gap < reach && has_slid(contact, contact.at))
         contact.gap = measure(contact, wall.part, contact.at, spacing);
+      contact.facing = in_pool(mover_of(state, wall), contact.normal);
     }
-    weigh_contacts(state, chunk, contacts, spacing);
-    float open = 1;
+    Vec nearness;
+    float corners = 0;
     for (WallContact& contact : contacts) {
-      if (contact.weight == 0) continue;
+      contact.nearness = contact.wetness = 0;
+      const float weight = !(contact.gap < reach) ? 0 : contacts.size() > 1 ? weight_of(contact, contacts, spacing) : 1;
+      if (weight == 0) continue;
       const float depth = (reach - max(contact.gap, tuning::hard_radius * spacing)) * scale;
-      const float rise = smoothing::layer * contact.weight * square(depth), left = 1 - rise * depth;
-      contact.slope = 3 * rise * scale / left;
-      open *= left;
+      const float rise = smoothing::half_nearness * weight * square(depth);
+      constexpr float dry = (smoothing::wall_reach - tuning::wet_reach) / smoothing::wall_depth;
+      contact.nearness = rise * depth;
+      contact.wetness = weight * clamp((depth - dry) * (1 / (1 - dry)), 0, 1);
+      contact.slope = 3 * rise * scale;
+      contact.corner_slope = 0;
+      nearness += contact.facing * contact.nearness;
+      for (WallContact* other = contacts.data(); other != &contact; ++other)
+        corners += other->nearness > 0 ? add_corner(contact, *other) : 0;
     }
-    for (WallContact& contact : contacts) contact.slope = contact.weight > 0 ? contact.slope * open : 0;
-    state.at(channel::Density, row) = 1 - open;
+    state.set(channel::Nearness, row, nearness);
+    state.at(channel::Corner, row) = corners;
   });
 }
 
 void press_on_walls(const PoolState& state, ClumpChunk& chunk) {
-  const float h = state.pass.substep;
+  const float h = state.pass.substep, rate = 1 / h;
   for (MoverLoad& load : chunk.loads) load = {load.mover};
   for_particles(state, chunk, [&](uint32_t row, std::span<WallContact> contacts, const PoolMember& member) {
-    const float spacing = member.shape->spacing, push = state.at(channel::Pressure, row) * h / member.density;
-    const Vec place = state.vec(channel::Place, row);
-    Vec velocity = state.vec(channel::NextVelocity, row), changes;
+    if (std::ranges::none_of(contacts, [](const WallContact& contact) { return contact.nearness > 0; })) return;
+    const float spacing = member.shape->spacing, response = h * member.traits[channel::Lightness];
+    const float pressure = state.at(channel::Pressure, row);
+    const Vec place = state.vec(channel::Place, row), image_push = state.vec(channel::ImagePush, row);
+    const auto push_of = [&](const WallContact& contact) {
+      return (dot(image_push, contact.facing) * contact.slope + pressure * contact.corner_slope) * response;
+    };
+    Vec velocity = state.vec(channel::Velocity, row), changes;
     for (const WallContact& contact : contacts) {
-      if (contact.weight > 0)
-        velocity += in_pool(mover_of(state, chunk.walls[contact.wall]), contact.normal) * (push * contact.slope);
+      if (contact.nearness > 0) velocity += contact.facing * push_of(contact);
     }
     for (WallContact& contact : contacts) {
-      if (contact.weight == 0) continue;
+      if (!(contact.nearness > 0)) continue;
       Wall& wall = chunk.walls[contact.wall];
       const Mover* mover = mover_of(state, wall);
-      const Vec normal = in_pool(mover, contact.normal);
-      const Vec beside = velocity - (mover != nullptr ? mover->velocity_at(place) : Vec{});
-      const float rising = dot(beside, normal), least = min(tuning::hard_radius * spacing - contact.gap, 0.0f) / h;
-      const bool strikes = rising < least;
-      contact.along = contact.weight * (strikes ? 1 : push > 0 && mover != nullptr ? mover->damping : 0);
-      const float stopped = contact.along * ((strikes ? least : 0) - rising), pressed = push * contact.slope + stopped;
-      const Vec slip = beside - normal * rising - wall.belt;
-      const float wetness =
-          contact.weight * min((smoothing::wall_reach - contact.gap / spacing) / smoothing::wall_depth, 1.0f);
-      contact.across = wall.friction > 0 ? friction_share(state, member, wall, wetness, pressed, length(slip)) /
-                                               float(contacts.size() > 1 ? 2 : 1)
-                                         : 0;
-      const Vec change = normal * stopped - slip * contact.across;
-      changes += change;
-      if (wall.load != none)
-        add_load(chunk.loads[wall.load], *mover, contact, mover->arm_to(place), normal,
-                 change + normal * (push * contact.slope), member.mass);
-      const float weight = max(pressed, 0.0f) * member.mass + 1e-20f;
+      const Vec& normal = contact.facing;
+      const float pressed = push_of(contact);
+      Vec change;
+      contact.along = contact.across = 0;
+      if (contact.wetness > 0) {
+        const Vec beside = velocity - (mover != nullptr ? mover->velocity_at(place) : Vec{});
+        const float rising = dot(beside, normal), least = min(tuning::hard_radius * spacing - contact.gap, 0.0f) * rate;
+        const bool strikes = rising < least;
+        contact.along = contact.wetness * (strikes ? 1 : pressed > 0 && mover != nullptr ? mover->damping : 0);
+        const float stopped = contact.along * ((strikes ? least : 0) - rising);
+        const Vec slip = beside - normal * rising - wall.belt;
+        if (wall.friction > 0)
+          contact.across = friction_share(state, member, wall, contact.wetness, pressed + stopped, slip) *
+                           (contacts.size() > 1 ? 0.5f : 1.0f);
+        change = normal * stopped - slip * contact.across;
+        changes += change;
+        const float weight = max(pressed + stopped, 0.0f) * member.mass + 1e-20f;
+        wall.touch.impulse += stopped * member.mass;
+        wall.touch.approach_speed = max(wall.touch.approach_speed, -rising);
+        wall.touch.weight += weight;
+        wall.touch.point += (place - normal * contact.gap) * weight;
+        wall.touch.normal += normal * weight;
+      }
       wall.touch.impulse += pressed * member.mass;
-      wall.touch.approach_speed = max(wall.touch.approach_speed, -rising);
-      wall.touch.weight += weight;
-      wall.touch.point += (place - normal * contact.gap) * weight;
-      wall.touch.normal += normal * weight;
+      if (wall.load != none)
+        add_load(chunk.loads[wall.load], *mover, contact, mover->arm_to(place), normal, change + normal * pressed,
+                 member.mass);
     }
-    state.set(channel::NextVelocity, row, velocity + changes);
+    state.set(channel::Velocity, row, velocity + changes);
   });
 }
 
@@ -199,12 +222,12 @@ void follow_movers(const PoolState& state, ClumpChunk& chunk) {
   for (size_t index = 0; index < chunk.contacts.size() && !chunk.loads.empty(); ++index) {
     const WallContact& contact = chunk.contacts[index];
     Wall& wall = chunk.walls[contact.wall];
-    if (wall.load == none || contact.weight == 0) continue;
+    if (wall.load == none || contact.wetness == 0) continue;
     const Mover& mover = state.movers[wall.mover];
-    const Vec normal = mover.turned * contact.normal;
+    const Vec& normal = contact.facing;
     const Vec kick = mover.kick + cross(mover.spin_kick, mover.arm_to(state.vec(channel::Place, contact.row)));
     const Vec change = kick * contact.across + normal * (dot(kick, normal) * (contact.along - contact.across));
-    state.set(channel::NextVelocity, contact.row, state.vec(channel::NextVelocity, contact.row) + change);
+    state.set(channel::Velocity, contact.row, state.vec(channel::Velocity, contact.row) + change);
     wall.touch.impulse += dot(change, normal) * state.member_of(contact.row).mass;
   }
 }
@@ -247,7 +270,8 @@ void weigh_movers(PoolState& state) {
     for (size_t index = 0; index < chunk.contacts.size() && !chunk.loads.empty(); ++index) {
       const WallContact& contact = chunk.contacts[index];
       const Wall& wall = chunk.walls[contact.wall];
-      if (wall.load == none) continue;
+      if (wall.load == none || !(contact.gap < smoothing::wall_reach * state.members[wall.member].shape->spacing))
+        continue;
       Mover& mover = state.movers[wall.mover];
       const Vec arm = mover.arm_to(state.vec(channel::Place, contact.row));
       for (const float part : jacobian_of(mover, arm, mover.turned * contact.normal))

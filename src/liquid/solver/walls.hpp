@@ -5,9 +5,9 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
-/// Sets the walls' part of each density.
-void add_wall_densities(const PoolState& state, ClumpChunk& chunk);
-/// Adds pressure, contact and friction to the next velocities, as if no mover gave way, and sums up their loads.
+/// Sets how near each particle is to its walls.
+void face_walls(const PoolState& state, ClumpChunk& chunk);
+/// Adds pressure, contact and friction to the velocities, as if no mover gave way, and sums up their loads.
 void press_on_walls(const PoolState& state, ClumpChunk& chunk);
 /// Has the movers give way to those loads.
 void kick_movers(PoolState& state, Array<MoverLoad>& sums);

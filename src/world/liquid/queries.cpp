@@ -104,7 +104,7 @@ bool LiquidWorld::judge(Watch& watch) {
   if (side < 0) return false;
   const uint32_t body = space_.collider(space_.pair(watch.pair).collider[side]).body,
                  other = space_.pair(watch.pair).collider[1 - side];
-  const float margin = space_.collider(other).blocks() ? smoothing::wall_reach * liquid_in(space_, body).spacing : 0;
+  const float margin = space_.collider(other).blocks() ? tuning::wet_reach * liquid_in(space_, body).spacing : 0;
   watch.touched = watch.touching =
       has_pressed(watch.pair, side) ? touch_of(watch.pair, side) != nullptr : is_near(body, other, margin);
   return true;
