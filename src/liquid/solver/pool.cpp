@@ -42,6 +42,7 @@ void Pool::search(float time_left) {
       std::fill(&state.at(which, chunk.first_row()), &state.at(which, chunk.end_row()), 0.0f);
     face_walls(state, chunk);
   });
+  burden_facets(state);
   weigh_movers(state);
 }
 
@@ -63,6 +64,25 @@ void Pool::find_mixing() {
         mixing_[state.sources[row]][part] = changes_[row];
     });
   }
+}
+
+// The ground pushes back only as hard as it is pressed. So a reaction is cut once it would throw the body, or it
+// would do work on the liquid.
+void Pool::accelerate_movers() {
+  const float h = state.pass.substep, most = tuning::most_throw * state.space().units_per_meter();
+  for (Mover& mover : state.movers) {
+    const Vec push = mover.reaction.linear * h;
+    const float size = length(push);
+    Vec spared;
+    if (elapsed_ > 0 && size > 0) {
+      const Vec change = mover.gain + mover.kick + mover.acceleration * (elapsed_ + h) - mover.spared;
+      spared = push * clamp((dot(change, push) / size - most * (elapsed_ + h)) / size, 0, 1);
+    }
+    mover.spared += spared;
+    mover.velocity += mover.acceleration * h - spared;
+    mover.spin += mover.reaction.angular * h;
+  }
+  elapsed_ += h;
 }
 
 void Pool::move_movers(float seconds) {
@@ -95,10 +115,7 @@ void Pool::substep(bool searched) {
     if (state.granular) kernels.renew_stresses(pass, chunk.run());
   });
   if (searched && pass.forced) find_forces();
-  for (Mover& mover : state.movers) {
-    mover.velocity += mover.acceleration * pass.substep;
-    mover.spin += mover.reaction.angular * pass.substep;
-  }
+  accelerate_movers();
   state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) {
     kernels.add_pressures(pass, chunk.run());
     if (state.granular) kernels.add_stresses(pass, chunk.run());
@@ -126,6 +143,7 @@ void Pool::run() {
   const float seconds = state.space().time_step();
   scratch_.resize(state.workers != nullptr ? size_t(state.workers->count()) : 1);
   state.chunk_count = 0;
+  elapsed_ = 0;
   load();
   if (state.rows == 0) return;
   search(seconds);
@@ -140,6 +158,10 @@ void Pool::run() {
     substep(due || index == 0);
   }
   gather_touches();
+  for (Mover& mover : state.movers) {
+    mover.acceleration -= mover.spared / seconds;
+    mover.reaction.linear -= mover.spared / seconds;
+  }
 }
 
 void Pool::sweep(float farthest) {

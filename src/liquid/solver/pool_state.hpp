@@ -26,7 +26,11 @@ struct Mover {
   std::optional<SpinResponseOf<float>> spin_response;
   float heft = 1;  ///< How many times its mass and its inertia a body has with its burden.
   Reaction reaction;
-  Vec acceleration;  ///< By gravity and that.
+  Vec acceleration;    ///< By gravity and that.
+  Vec spared;          ///< The velocity that its reaction has not given it after all.
+  float support = 0;   ///< Of a facet: how far the reactions of its soft body come from outside it, up to 1.
+  Vec drift;           ///< The acceleration that its burden is given.
+  Vec whole_velocity;  ///< Of a facet's soft body.
 
   Vec velocity;
   Angular spin{};
@@ -40,6 +44,9 @@ struct Mover {
   /// What the liquids have added to its velocity: in this substep, and in all.
   Vec kick, gain;
   Angular spin_kick{}, spin_gain{};
+  /// Of the particles near a facet: their mass, and that of those which run into it.
+  float near_mass = 0;
+  float oncoming_mass = 0;
   /// Of the particles that it wets: their mass, and their inertia about any axis.
   float wet_mass = 0;
   float wet_inertia = 0;

@@ -9,7 +9,7 @@ namespace tumble::core::TUMBLE_DIM::tuning {
 /// Sound crosses this much in a substep. Shear makes sand stiffer.
 inline constexpr float courant = 1.25f, sand_courant = 0.9f, shear_share = 0.4f;
 /// A liquid's mean compression may be this share of the world's tolerance.
-inline constexpr float compression_tolerance = 0.5f;
+inline constexpr float compression_tolerance = 0.6f;
 /// Sound is so many times as fast as the mean speed within it, and that at which it meets walls.
 inline constexpr float flow_headroom = 3;
 /// It may add so many substeps to a step. They get longer once this share of them would do, by so many times in a
@@ -19,7 +19,7 @@ inline constexpr float liquid_budget = 96, liquid_spare = 0.8f, liquid_easing = 
 inline constexpr float pressure_lookahead = 0.3f;
 /// The longest is damped by forgiving this share of a strain, over so many seconds for each metre a second of its
 /// speed.
-inline constexpr float relaxed_share = 0.5f, relaxation_time = 0.0015f, least_relaxation_time = 0.03f;
+inline constexpr float relaxed_share = 0.3f, relaxation_time = 0.0015f, least_relaxation_time = 0.03f;
 /// New neighbours or walls may add this much strain at once. More is forgiven, and taken in at so much in a second.
 inline constexpr float strain_jump = 0.005f, strain_intake = 0.5f;
 /// Between searches the first is this.
@@ -57,8 +57,16 @@ inline constexpr float wall_shadow = 0.05f;
 inline constexpr uint32_t most_walls = 12;
 /// A body needs no damping while the particles on it have less than twice this share of its mass.
 inline constexpr float heavy_mover = 0.2f;
+/// A reaction speeds a body up by at most so many m/s².
+inline constexpr float most_throw = 10;
+/// A facet takes on so many times the mass that it bears, between these multiples of the mass near it.
+inline constexpr float facet_burden = 4, least_facet_burden = 1, most_facet_burden = 10;
+/// It takes on the most before particles run into it at this speed, in metres a second.
+inline constexpr float oncoming_speed = 0.5f;
 /// The rate, per second, at which a rough wall slows a film, whose viscosity the particles are too large to show.
 inline constexpr float film_drag = 2;
+/// A body that is lighter than the particles on it has this rate too, or it would rattle among them.
+inline constexpr float chip_drag = 30;
 /// A body that ends a step farther than this from where the liquid foresaw it sweeps the particles between.
 inline constexpr float least_sweep = 0.1f;
 

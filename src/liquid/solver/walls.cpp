@@ -83,7 +83,9 @@ float friction_share(const PoolState& state, const PoolMember& member, const Wal
     return min(wall.friction * max(pressed, 0.0f) * reciprocal_or_zero(length(slip)), 1.0f);
   const float viscous = 2 * member.shape->material.viscosity.value_or(0) * member.viscosity_scale /
                         (member.density * square(member.shape->spacing));
-  return min((viscous + tuning::film_drag) * state.pass.substep, 1.0f) * min(4 * wall.friction, 1.0f) * wetness;
+  const float lightness = wall.load != none ? state.movers[wall.mover].damping : 0;
+  return min((viscous + tuning::film_drag + tuning::chip_drag * lightness) * state.pass.substep, 1.0f) *
+         min(4 * wall.friction, 1.0f) * wetness;
 }
 
 }  // namespace
@@ -262,6 +264,41 @@ void keep_out_of_walls(const PoolState& state, ClumpChunk& chunk) {
       }
     }
   });
+}
+
+// A facet does not feel the rest of its body here, and a light one would be swept away. So it takes on a weightless
+// mass, which it keeps in the soft body's step. That comes at the speed of the whole, since a flapping facet's own
+// would add energy.
+void burden_facets(PoolState& state) {
+  if (std::ranges::all_of(state.movers, [](const Mover& mover) { return mover.facet == none; })) return;
+  const float meter = state.space().units_per_meter();
+  for (Mover& mover : state.movers) mover.near_mass = mover.oncoming_mass = 0;
+  for (ClumpChunk& chunk : state.chunks()) {
+    for_particles(state, chunk, [&](uint32_t row, std::span<WallContact> contacts, const PoolMember& member) {
+      for (const WallContact& contact : contacts) {
+        if (chunk.walls[contact.wall].load == none) continue;
+        Mover& mover = state.movers[chunk.walls[contact.wall].mover];
+        const float mass = member.mass / float(contacts.size()),
+                    approach = dot(mover.velocity - state.vec(channel::Velocity, row), contact.facing);
+        mover.near_mass += mass;
+        mover.oncoming_mass += mass * clamp(approach / (tuning::oncoming_speed * meter), 0, 1);
+      }
+    });
+  }
+  for (Mover& mover : state.movers) {
+    if (mover.facet == none || mover.near_mass == 0) continue;
+    const float borne = mover.support * length(mover.reaction.linear) / (mover.inverse_mass.x * 10 * meter);
+    const float wanted =
+        clamp(max(tuning::facet_burden * borne, tuning::most_facet_burden * mover.oncoming_mass),
+              tuning::least_facet_burden * mover.near_mass, tuning::most_facet_burden * mover.near_mass);
+    if (!(wanted > mover.reaction.burden)) continue;
+    const float kept = 1 / (1 + (wanted - std::exchange(mover.reaction.burden, wanted)) * mover.inverse_mass.x);
+    for (Vec* each : {&mover.inverse_mass, &mover.gain, &mover.spared, &mover.acceleration, &mover.reaction.linear})
+      *each *= kept;
+    const Vec change = (mover.whole_velocity - mover.velocity) * (1 - kept);
+    mover.gain += change;
+    mover.velocity += change;
+  }
 }
 
 void weigh_movers(PoolState& state) {

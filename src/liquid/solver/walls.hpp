@@ -16,7 +16,11 @@ void follow_movers(const PoolState& state, ClumpChunk& chunk);
 /// Once the particles have moved too: puts back those that have come too near to a wall, or through it.
 void keep_out_of_walls(const PoolState& state, ClumpChunk& chunk);
 
-/// After a search: sets the damping of each mover.
+// After a search.
+
+/// Sets the burden of each facet of a soft body.
+void burden_facets(PoolState& state);
+/// Sets the damping of each mover.
 void weigh_movers(PoolState& state);
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -10,8 +10,10 @@ namespace {
 
 /// A reaction may be so many times the load that it bears. More was a blow, which is not repeated.
 constexpr float most_reaction = 1.5f;
-/// A facet takes on at least this share of the mass that wets it. Any burden keeps the second share through a step.
-constexpr float least_burden = 0.2f, burden_kept = 0.95f;
+/// A burden keeps this share through a step.
+constexpr float burden_kept = 0.95f;
+/// A soft body is held by a force from outside that has this share of its weight with its burden.
+constexpr float loose_share = 0.05f;
 
 bool comes_first(const Reaction& a, const Reaction& b) {
   return std::pair(a.body, a.facet) < std::pair(b.body, b.facet);
@@ -54,7 +56,6 @@ Vec middle_of(const SoftSurface& surface, uint32_t facet) {
 
 }  // namespace
 
-// A facet that bears nothing is as light as it is, and one that bears a load is as heavy as that.
 void LiquidWorld::add_facet_movers(PoolState& state, const Mover& whole) {
   const SoftSurface& surface = soft_surface(space_.geometry(space_.body(whole.body).first_collider));
   const float mass = space_.body(whole.body).awake ? world_.graph.bodies.mass(whole.body).mass : 0;
@@ -64,11 +65,14 @@ void LiquidWorld::add_facet_movers(PoolState& state, const Mover& whole) {
     Mover mover{.body = whole.body,
                 .facet = facet,
                 .center = whole.center + whole.rotation * middle_of(surface, facet),
-                .reaction = {whole.reaction.body, facet}};
+                .reaction = {whole.reaction.body, facet, whole.reaction.linear},
+                .support = whole.reaction.burden,
+                .drift = whole.reaction.linear};
     if (const Reaction* known = find_reaction(state, mover.reaction)) mover.reaction = *known;
     if (mass > 0) {
       mover.inverse_mass = Vec::all(reciprocal_or_zero(mass * own.mass_share + mover.reaction.burden));
       mover.acceleration = mover.reaction.linear;
+      mover.whole_velocity = whole.velocity;
       mover.velocity = whole.velocity + whole.rotation * own.velocity;
     }
     swing = max(swing, length(own.velocity));
@@ -87,6 +91,7 @@ uint32_t LiquidWorld::add_mover(PoolState& state, uint32_t body) {
               .velocity = motion.velocity};
   const auto index = uint32_t(state.movers.size());
   if (space_.is_soft(body)) {
+    if (const Reaction* known = find_reaction(state, mover.reaction)) mover.reaction = *known;
     state.movers.push_back(mover);
     add_facet_movers(state, mover);
     return index;
@@ -190,7 +195,8 @@ void LiquidWorld::load_movers(Pool& pool) {
     const Vec impulse = at_most(mover.gain * reciprocal_or_zero(mover.inverse_mass.x), 1e15f);
     if (mover.facet != none)
       DeformableSet::of(world_).facet_loads.push_back(
-          {mover.body, mover.facet, impulse / space_.time_step(), mover.reaction.burden});
+          {mover.body, mover.facet, impulse / space_.time_step() + mover.drift * mover.reaction.burden,
+           mover.reaction.burden});
     else if (mover.spin_response)
       load_body(mover);
     else
@@ -206,6 +212,33 @@ void LiquidWorld::put_back_responses() {
     response.length_scale = length_scale;
   }
   burdened_.clear();
+}
+
+// Where nothing holds a soft body, its burden keeps up the acceleration of the whole, or a bag of water would float
+// down.
+void LiquidWorld::compare_whole(std::span<const Mover> facets, const Mover& whole) {
+  const SoftSurface& surface = soft_surface(space_.geometry(space_.body(whole.body).first_collider));
+  const float rate = 1 / space_.time_step();
+  Vec fall = world_.graph.settings().gravity * world_.graph.bodies.response(whole.body).gravity_scale, net, outside;
+  float sum = 0, gross = 0;
+  for (const Mover& mover : facets) {
+    if (mover.body != whole.body || mover.facet >= surface.facet_count() || !mover.yields()) break;
+    const float mass = 1 / mover.inverse_mass.x;
+    const Vec velocity = space_.motion(whole.body).velocity + surface.motion_of(mover.facet).velocity;
+    const Vec force = (mover.acceleration + (velocity - mover.velocity) * rate) * mass;
+    net += force + mover.gain * (mass * rate);
+    outside += force - fall * (mass - mover.reaction.burden) - mover.drift * mover.reaction.burden;
+    gross += length(mover.gain) * mass * rate;
+    sum += mass;
+  }
+  const float loose =
+      1 - min(length(outside) * reciprocal_or_zero(loose_share * sum * 10 * space_.units_per_meter()), 1.0f);
+  const Reaction reaction{whole.reaction.body,
+                          none,
+                          net * (loose * reciprocal_or_zero(sum)),
+                          {},
+                          min(2 * length(outside) * reciprocal_or_zero(gross), 1.0f)};
+  if (sum > 0 && is_finite(reaction.linear) && reaction.burden >= 0) reactions_.push_back(reaction);
 }
 
 void LiquidWorld::compare(const PoolState& state, Mover& mover) {
@@ -240,10 +273,9 @@ void LiquidWorld::compare(const PoolState& state, Mover& mover) {
     reactions_.push_back(reaction);
   } else if (mover.facet != none && mover.yields() && mover.wet_mass + reaction.burden > 0) {
     const float mass = 1 / mover.inverse_mass.x, own = mass - reaction.burden;
-    const Vec force = at_most(reaction.linear + mover.kick * rate, most_reaction * (load + gravity)) * mass;
-    reaction.burden =
-        max(max(min(length(force), load * mass) / (10 * space_.units_per_meter()), least_burden * mover.wet_mass),
-            burden_kept * reaction.burden);
+    const Vec force =
+        at_most(reaction.linear + mover.kick * rate, most_reaction * (load + gravity * own / mass)) * mass;
+    reaction.burden *= burden_kept;
     reaction.linear = force / (own + reaction.burden);
     if (reaction.burden > 0.01f * own && reaction.burden < 1e15f && is_finite(reaction.linear))
       reactions_.push_back(reaction);
@@ -262,8 +294,9 @@ void LiquidWorld::reconcile(Pool& pool) {
   reactions_.clear();
   float farthest = 0, bending = 0;
   for (Mover& mover : state.movers) {
-    compare(state, mover);
     const bool is_whole = mover.facet == none && space_.is_soft(mover.body);
+    if (is_whole) compare_whole({&mover + 1, state.movers.end()}, mover);
+    compare(state, mover);
     if (!is_whole) farthest = max(farthest, length(mover.travel) + length(mover.spin) * mover.extent);
     if (mover.facet != none) bending = max(bending, length(mover.travel));
   }

@@ -93,6 +93,7 @@ class LiquidWorld final : public DeformableKind {
   void load_body(Mover& mover);
   void put_back_responses();
   void reconcile(Pool& pool);
+  void compare_whole(std::span<const Mover> facets, const Mover& whole);
   /// Sets its reaction, and what the liquids had wrong.
   void compare(const PoolState& state, Mover& mover);
 
