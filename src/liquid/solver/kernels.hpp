@@ -52,8 +52,9 @@ struct LiquidPass {
   float* channels[channel::Count];
   /// What a pool has in place of a channel that it lacks.
   float constants[channel::Count];
-  bool uneven;  ///< Its spacings differ.
-  bool forced;  ///< It has accelerations, and else `gravity`.
+  uint32_t far_row;  ///< It comes after the last, and is near no other.
+  bool uneven;       ///< Its spacings differ.
+  bool forced;       ///< It has accelerations, and else `gravity`.
   Vec gravity;
   Vec mean_velocity;
   float substep;
@@ -66,6 +67,11 @@ struct LiquidPass {
   float cover;       ///< Times density and spacing: the least pressure that gives sand its strength.
 };
 
+struct RowRange {
+  uint32_t begin;
+  uint32_t end;
+};
+
 /// Some clumps, and their candidates.
 struct ClumpRun {
   const Clump* clumps;
@@ -76,9 +82,11 @@ struct ClumpRun {
 struct LiquidKernels {
   using Pass = void (*)(const LiquidPass&, const ClumpRun&);
 
-  /// Lists those of some rows that lie within `reach` of a box, and as much more as their own spacing if the pool is
-  /// uneven. Returns the end of the list.
-  uint32_t* (*find_candidates)(const LiquidPass&, uint32_t begin, uint32_t end, const Vec* box, float reach,
+  /// The least and the greatest of a vector over some rows, but for what is not a number.
+  void (*find_bounds)(const LiquidPass&, int which, RowRange rows, Vec& low, Vec& high);
+  /// Lists those of some rows that lie within `reach` spacings and a skin of a clump's box, and makes their count even.
+  /// Returns the end of the list.
+  uint32_t* (*find_candidates)(const LiquidPass&, const Clump&, const RowRange* ranges, size_t count, float reach,
                                uint32_t* found);
   // These read the velocities of neighbours.
   Pass find_pressures;

@@ -62,30 +62,74 @@ struct Pair {
   }
 };
 
-uint32_t* find_candidates(const LiquidPass& pass, uint32_t begin, uint32_t end, const Vec* box, float reach,
-                          uint32_t* found) {
-  const WideVec low = spread(box[0]), high = spread(box[1]);
-  for (uint32_t first = begin; first < end; first += lanes) {
-    Wide squared = 0.0f, limit = reach;
-    TUMBLE_UNROLL
-    for (int axis = 0; axis < dim; ++axis) {
-      const Wide at = Wide::load(pass.channels[Place + axis] + first);
-      squared = squared + square(max(max(low[axis] - at, at - high[axis]), Wide(0.0f)));
+void find_bounds(const LiquidPass& pass, int which, RowRange rows, Vec& low, Vec& high) {
+  for (int axis = 0; axis < dim; ++axis) {
+    const float* values = pass.channels[which + axis];
+    Wide least = infinity, most = -infinity;
+    uint32_t row = rows.begin;
+    for (; row + lanes <= rows.end; row += lanes) {
+      least = min(Wide::load(values + row), least);
+      most = max(Wide::load(values + row), most);
     }
-    if (pass.uneven) limit = limit + Wide::load(pass.channels[Spacing] + first);
-    const uint32_t near = bits(squared < limit * limit) & ((1U << min(end - first, uint32_t{lanes})) - 1);
-#if defined(TUMBLE_KERNELS_AVX512)
-    found = avx512::list_lanes(near, first, found);
-#else
-    // With no branch to foresee.
-    TUMBLE_UNROLL
-    for (uint32_t lane = 0; lane < lanes; ++lane) {
-      *found = first + lane;
-      found += near >> lane & 1;
+    for (; row < rows.end; ++row) {
+      least = min(Wide(values[row]), least);
+      most = max(Wide(values[row]), most);
     }
-#endif
+    float each[2][lanes];
+    least.store(each[0]);
+    most.store(each[1]);
+    low[axis] = each[0][0];
+    high[axis] = each[1][0];
+    for (int lane = 1; lane < lanes; ++lane) {
+      low[axis] = min(each[0][lane], low[axis]);
+      high[axis] = max(each[1][lane], high[axis]);
+    }
   }
-  return found;
+}
+
+uint32_t* find_candidates(const LiquidPass& pass, const Clump& clump, const RowRange* ranges, size_t count, float reach,
+                          uint32_t* found) {
+  const auto extremes = [&](int which, Wide& low, Wide& high) TUMBLE_INLINE_LAMBDA {
+    const float* values = pass.channels[which] + clump.first;
+    float least = values[0], most = least;
+    for (uint32_t row = 1; row < clump.count; ++row) {
+      least = min(values[row], least);
+      most = max(values[row], most);
+    }
+    low = least;
+    high = most;
+  };
+  WideVec low, high;
+  TUMBLE_UNROLL
+  for (int axis = 0; axis < dim; ++axis) extremes(Place + axis, low[axis], high[axis]);
+  Wide finest, spacing = pass.constants[Spacing];
+  if (pass.uneven) extremes(Spacing, finest, spacing);
+  const Wide within = spacing * (pass.uneven ? reach - 1 : reach) + tuning::neighbour_skin * pass.constants[Spacing];
+  const uint32_t* start = found;
+  for (const RowRange* range = ranges; range != ranges + count; ++range) {
+    for (uint32_t first = range->begin, end = range->end; first < end; first += lanes) {
+      Wide squared = 0.0f;
+      TUMBLE_UNROLL
+      for (int axis = 0; axis < dim; ++axis) {
+        const Wide at = Wide::load(pass.channels[Place + axis] + first);
+        squared = squared + square(max(max(low[axis] - at, at - high[axis]), Wide(0.0f)));
+      }
+      const Wide limit = pass.uneven ? within + Wide::load(pass.channels[Spacing] + first) : within;
+      const uint32_t near = bits(squared < limit * limit) & ((1U << min(end - first, uint32_t{lanes})) - 1);
+#if defined(TUMBLE_KERNELS_AVX512)
+      found = avx512::list_lanes(near, first, found);
+#else
+      // With no branch to foresee.
+      TUMBLE_UNROLL
+      for (uint32_t lane = 0; lane < lanes; ++lane) {
+        *found = first + lane;
+        found += near >> lane & 1;
+      }
+#endif
+    }
+  }
+  *found = pass.far_row;
+  return found + (found - start) % 2;
 }
 
 template <bool uneven, bool walled>
@@ -286,7 +330,7 @@ void diffuse(const LiquidPass& given, const ClumpRun& run, const float* from, fl
 
 }  // namespace
 
-extern const LiquidKernels liquid_kernels{find_candidates, find_pressures, find_drags, renew_stresses, add_cohesion,
-                                          add_pressures,   add_stresses,   move,       diffuse};
+extern const LiquidKernels liquid_kernels{find_bounds,  find_candidates, find_pressures, find_drags, renew_stresses,
+                                          add_cohesion, add_pressures,   add_stresses,   move,       diffuse};
 
 }  // namespace tumble::core::TUMBLE_DIM::TUMBLE_SET

@@ -1,6 +1,7 @@
 #include "liquid/solver/neighbours.hpp"
 
 #include <bit>
+#include <numeric>
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
@@ -8,7 +9,14 @@ namespace {
 /// In spacings. A clump is about as long as a strip is wide.
 constexpr float step_length = 0.5f, strip_width = dim == 2 ? 2.8f : 2.21f;
 constexpr int64_t longest_clump = 8;
-constexpr uint32_t piece = 8192, widest = 16;
+constexpr uint32_t piece = 8192, widest = 16, window = 16;
+
+/// The first row from `row` on that has at least a key. It is mostly near, and is found with no branch to foresee.
+TUMBLE_INLINE uint32_t advanced(const int64_t* keys, uint32_t row, int64_t key) {
+  while (keys[row + window - 1] < key) row += window;
+  for (uint32_t jump = window / 2; jump > 0; jump /= 2) row += jump & -uint32_t(keys[row + jump - 1] < key);
+  return row;
+}
 
 }  // namespace
 
@@ -30,6 +38,8 @@ void NeighbourSearch::lay_out() {
   spares_.clear();
   while (next != room_.end()) spares_.push_back(std::exchange(next, next + stride));
   state_.sources.resize(state_.rows);
+  state_.pass.far_row = state_.rows;
+  state_.pass.constants[Spacing] = state_.least_spacing;
 }
 
 std::pair<int64_t, int> NeighbourSearch::span_of(float reach) const {
@@ -39,20 +49,15 @@ std::pair<int64_t, int> NeighbourSearch::span_of(float reach) const {
 
 void NeighbourSearch::find_keys() {
   const float limit = 2 * max_stray * state_.least_spacing;
-  const auto place_of = [&](uint32_t row) {
-    Vec place = state_.vec(channel::Place, row);
-    // What has overflowed is removed once the step ends.
-    for (int axis = 0; axis < dim; ++axis) place[axis] = abs(place[axis]) <= limit ? place[axis] : limit;
-    return place;
-  };
-  boxes_.assign((state_.rows + piece - 1) / piece, Aabb{});
+  boxes_.resize((state_.rows + piece - 1) / piece);
   state_.for_pieces(state_.rows, piece, [&](uint32_t begin, uint32_t end, int /*worker*/) {
-    Aabb box;
-    for (uint32_t row = begin; row < end; ++row) box = merged(box, place_of(row));
-    boxes_[begin / piece] = box;
+    boxes_[begin / piece] = state_.bounds_of(channel::Place, {begin, end});
   });
   Aabb box;
   for (const Aabb& own : boxes_) box = merged(box, own);
+  // What has overflowed is removed once the step ends.
+  box.min = min(max(box.min, Vec::all(-limit)), Vec::all(limit));
+  box.max = min(max(box.max, box.min), Vec::all(limit));
   const auto [steps, strips] = span_of(state_.cohesive ? smoothing::cohesion_reach : smoothing::support);
   Vec scale = Vec::all(1 / (strip_width * state_.least_spacing));
   scale.x = 1 / (step_length * state_.least_spacing);
@@ -63,15 +68,21 @@ void NeighbourSearch::find_keys() {
     strides_[axis + 1] = strides_[axis] * (int64_t((box.max[axis] - box.min[axis]) * scale[axis]) + 1 + margin);
   }
   for (int side = 0; side < 2; ++side) {
-    keys_[side].resize(state_.rows);
+    keys_[side].resize(state_.rows + window);
+    std::fill_n(&keys_[side][state_.rows], window, INT64_MAX);
     order_[side].resize(state_.rows);
   }
-  state_.for_rows([&](uint32_t row) {
-    const Vec cell = (place_of(row) - box.min) * scale;
-    int64_t key = 0;
-    for (int axis = 0; axis < dim; ++axis) key += int64_t(cell[axis]) * strides_[axis];
-    keys_[0][row] = uint64_t(key);
-    order_[0][row] = row;
+  state_.for_pieces(state_.rows, piece, [&](uint32_t begin, uint32_t end, int /*worker*/) {
+    int64_t* keys = keys_[0].data();
+    std::fill(keys + begin, keys + end, 0);
+    std::iota(order_[0].data() + begin, order_[0].data() + end, begin);
+    for (int axis = 0; axis < dim; ++axis) {
+      const float* places = state_.pass.channels[channel::Place + axis];
+      const float low = box.min[axis], size = box.max[axis] - low, factor = scale[axis];
+      const int64_t stride = strides_[axis];
+      for (uint32_t row = begin; row < end; ++row)
+        keys[row] += int32_t(min(max(places[row] - low, 0.0f), size) * factor) * stride;
+    }
   });
 }
 
@@ -85,15 +96,15 @@ void NeighbourSearch::sort_keys() {
     const auto for_keys = [&](const auto& visit) {
       state_.for_pieces(state_.rows, piece, [&](uint32_t begin, uint32_t end, int /*worker*/) {
         uint32_t* counts = &counts_[size_t{begin / piece} * digits];
-        const uint64_t* keys = keys_[0].data();
+        const int64_t* keys = keys_[0].data();
         for (uint32_t row = begin; row < end; ++row) visit(row, keys[row], counts[keys[row] >> shift & (digits - 1)]);
       });
     };
-    for_keys([](uint32_t /*row*/, uint64_t /*key*/, uint32_t& count) { ++count; });
+    for_keys([](uint32_t /*row*/, int64_t /*key*/, uint32_t& count) { ++count; });
     for (uint32_t value = 0, sum = 0; value < digits; ++value) {
       for (size_t own = value; own < counts_.size(); own += digits) sum += std::exchange(counts_[own], sum);
     }
-    for_keys([keys = keys_[1].data(), from = order_[0].data(), to = order_[1].data()](uint32_t row, uint64_t key,
+    for_keys([keys = keys_[1].data(), from = order_[0].data(), to = order_[1].data()](uint32_t row, int64_t key,
                                                                                       uint32_t& next) {
       const uint32_t place = next++;
       keys[place] = key;
@@ -105,7 +116,7 @@ void NeighbourSearch::sort_keys() {
 }
 
 void NeighbourSearch::cut_clumps() {
-  const Array<uint64_t>& keys = keys_[0];
+  const Array<int64_t>& keys = keys_[0];
   ClumpChunk* chunk = nullptr;
   state_.chunk_count = 0;
   for (uint32_t first = 0, end = 0; first < state_.rows; first = end) {
@@ -141,7 +152,6 @@ void NeighbourSearch::sort_rows() {
   });
   for (int which = 0; which < channel::Count; ++which) {
     if (which < channel::Lasting && targets[which] != nullptr) std::swap(channels[which], *targets[which]);
-    // The row after the last is near no other. It fills up a list of candidates.
     if (channels[which] != nullptr)
       channels[which][state_.rows] = which == channel::Place     ? 1e7f * state_.most_spacing
                                      : which == channel::Spacing ? state_.least_spacing
@@ -153,49 +163,46 @@ void NeighbourSearch::sort_rows() {
 
 // Each strip in reach is walked once, beside the chunk's own.
 void NeighbourSearch::list_candidates(ClumpChunk& chunk, float reach) const {
-  const auto [steps_in_reach, strips_in_reach] = span_of(reach);
-  const std::span<const uint64_t> keys = keys_[0];
-  const int side = 2 * strips_in_reach + 1, strips = dim == 2 ? side : side * side;
+  const auto [steps, strips_aside] = span_of(reach);
+  const int64_t* keys = keys_[0].data();
+  const int side = 2 * strips_aside + 1;
+  const auto strips = size_t(dim == 2 ? side : side * side);
   struct Cursor {
     int64_t offset;
-    uint32_t begin;
-    uint32_t end;
+    RowRange rows;
   };
-  Cursor few[25];
-  Array<Cursor> many(strips > 25 ? size_t(strips) : 0);
-  const std::span<Cursor> cursors(many.empty() ? few : many.data(), size_t(strips));
-  for (int strip = 0; strip < strips; ++strip) {
-    const int64_t offset = (strip % side - strips_in_reach) * strides_[1] +
-                           (dim == 3 ? (strip / side - strips_in_reach) * strides_[2] : 0);
-    const int64_t least = max(int64_t(keys[chunk.first_row()]) + offset - steps_in_reach, int64_t{0});
-    const auto begin = uint32_t(std::ranges::lower_bound(keys, uint64_t(least)) - keys.begin());
-    cursors[size_t(strip)] = {offset, begin, begin};
+  constexpr size_t few = 25;
+  Cursor few_cursors[few];
+  RowRange few_ranges[few];
+  Array<Cursor> many_cursors(strips > few ? strips : 0);
+  Array<RowRange> many_ranges(many_cursors.size());
+  Cursor* cursors = strips > few ? many_cursors.data() : few_cursors;
+  RowRange* ranges = strips > few ? many_ranges.data() : few_ranges;
+  for (int strip = 0; strip < int(strips); ++strip) {
+    const int64_t offset =
+        (strip % side - strips_aside) * strides_[1] + (dim == 3 ? (strip / side - strips_aside) * strides_[2] : 0);
+    const auto begin =
+        uint32_t(std::lower_bound(keys, keys + state_.rows, keys[chunk.first_row()] + offset - steps) - keys);
+    cursors[strip] = {offset, {begin, begin}};
   }
   uint32_t count = 0;
   for (Clump& clump : chunk.clumps) {
-    Aabb box;
-    float spacing = state_.least_spacing;
-    for (uint32_t row = clump.first; row < clump.first + clump.count; ++row) {
-      box = merged(box, state_.vec(channel::Place, row));
-      if (state_.pass.uneven) spacing = max(spacing, state_.at(channel::Spacing, row));
-    }
-    const float within =
-        (state_.pass.uneven ? reach - 1 : reach) * spacing + tuning::neighbour_skin * state_.least_spacing;
-    const Vec corners[2] = {box.min, box.max};
-    const int64_t low = int64_t(keys[clump.first]) - steps_in_reach,
-                  high = int64_t(keys[clump.first + clump.count - 1]) + steps_in_reach;
-    for (auto& [offset, begin, end] : cursors) {
-      while (begin < keys.size() && int64_t(keys[begin]) < low + offset) ++begin;
-      for (end = max(begin, end); end < keys.size() && int64_t(keys[end]) <= high + offset;) ++end;
+    const int64_t low = keys[clump.first] - steps, high = keys[clump.first + clump.count - 1] + steps;
+    size_t needed = count + widest;
+    for (size_t strip = 0; strip < strips; ++strip) {
+      auto& [offset, rows] = cursors[strip];
+      rows = {advanced(keys, rows.begin, low + offset), advanced(keys, rows.end, high + offset + 1)};
       // Only what has been crushed to a speck has more, and would cost the square of its count.
-      const uint32_t last = min(end, begin + uint32_t(tuning::most_in_step * (high - low)));
-      if (const size_t needed = size_t{count} + (last - begin) + widest; needed > chunk.candidates.size())
-        chunk.candidates.resize(needed + needed / 4);
-      uint32_t* found = chunk.candidates.data();
-      count =
-          uint32_t(state_.kernels->find_candidates(state_.pass, begin, last, corners, within, found + count) - found);
+      ranges[strip] = {rows.begin, min(rows.end, rows.begin + uint32_t(tuning::most_in_step * (high - low)))};
+      needed += ranges[strip].end - rows.begin;
     }
-    if (count % 2 != 0) chunk.candidates[count++] = state_.rows;
+    if (needed > chunk.candidates.size()) {
+      Array<uint32_t> larger(needed + needed / 8);
+      std::copy_n(chunk.candidates.begin(), count, larger.begin());
+      chunk.candidates = std::move(larger);
+    }
+    uint32_t* found = chunk.candidates.data();
+    count = uint32_t(state_.kernels->find_candidates(state_.pass, clump, ranges, strips, reach, found + count) - found);
     clump.candidates_end = count;
   }
 }

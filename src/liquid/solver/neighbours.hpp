@@ -27,7 +27,7 @@ class NeighbourSearch {
   Array<float> room_;
   Array<float*> spares_;  ///< For sorting, beside the channels that need not last.
   /// A key counts fine steps along X, then strips along the other axes.
-  Array<uint64_t> keys_[2];
+  Array<int64_t> keys_[2];
   Array<uint32_t> order_[2];
   Array<uint32_t> counts_;
   Array<Aabb> boxes_;

@@ -177,8 +177,8 @@ void Pool::choose_traits() {
     fastest = max(fastest, member.traits[channel::Viscosity] / most);
   }
   drags_ = clamp(int(std::ceil(2 * fastest * float(substeps_))), 1, substeps_);
-  std::ranges::copy(state.members[0].traits, pass.constants);
-  pass.constants[channel::Spacing] = state.least_spacing;
+  for (int which = channel::Lightness; which < channel::Count; ++which)
+    pass.constants[which] = state.members[0].traits[which];
 }
 
 // A particle that got stiffer while it was squeezed would gain energy. So it keeps its pressure, and is let off the

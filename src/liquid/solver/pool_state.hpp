@@ -176,6 +176,11 @@ struct PoolState {
   TUMBLE_INLINE void set(int which, uint32_t row, const Vec& value) const {
     for (int axis = 0; axis < dim; ++axis) at(which + axis, row) = value[axis];
   }
+  [[nodiscard]] Aabb bounds_of(int which, RowRange range) const {
+    Aabb box;
+    kernels->find_bounds(pass, which, range, box.min, box.max);
+    return box;
+  }
   [[nodiscard]] uint32_t kind_of(uint32_t row) const { return mixed ? uint32_t(at(channel::Kind, row)) : 0; }
   [[nodiscard]] const PoolMember& member_of(uint32_t row) const { return members[kind_of(row)]; }
 

@@ -7,7 +7,7 @@ namespace tumble::core::TUMBLE_DIM {
 
 float measure(WallContact& contact, const Part& part, const Vec& at, float spacing) {
   const Gap gap = find_exact_gap(part, {.origin = at}, {}, infinity);
-  contact.normal = gap.normal;
+  contact.normal = contact.facing = gap.normal;
   contact.level = dot(gap.normal, at) - gap.distance;
   contact.base = at;
   contact.play = part.core == Core::Plane ? far_away : max(gap.play, tuning::wall_slide * spacing);
@@ -78,6 +78,7 @@ void WallSearch::search_part(const Group& group, const FoundPart& found, uint32_
 }
 
 void WallSearch::search_collider(const Group& group, uint32_t collider, uint32_t mover, const Aabb& box) {
+  if (probing_ && hit_) return;
   const Space& space = state_->space();
   const Pose pose = space.collider_pose(collider);
   const Placed placed{&space.geometry(collider), cast<double>(pose.position) - cast<double>(state_->frame),
@@ -85,8 +86,12 @@ void WallSearch::search_collider(const Group& group, uint32_t collider, uint32_t
   if (!overlap(placed.bounds(), box)) return;
   parts_.clear();
   search_parts(placed, NearSearch{box}, 0, [&](const FoundPart& found) {
-    parts_.push_back(found);
-    return 0.0f;
+    if (found.part.core == Core::Plane &&
+        find_exact_gap(found.part, {.origin = box.center()}, {}, infinity).distance > length(box.half()))
+      return 0.0f;
+    hit_ = true;
+    if (!probing_) parts_.push_back(found);
+    return probing_ ? -1.0f : 0.0f;
   });
   // A tree's arrangement must decide nothing.
   sort_items(parts_, [](const FoundPart& a, const FoundPart& b) {
@@ -134,6 +139,39 @@ void WallSearch::keep_nearest() {
   found_.clear();
 }
 
+bool WallSearch::probe(RowRange rows) {
+  Group group{.places = state_->bounds_of(channel::Place, rows),
+              .velocities = still_ ? Aabb{{}, {}} : state_->bounds_of(channel::Velocity, rows)};
+  hit_ = !(length_squared(group.places.half()) + length_squared(group.places.center()) +
+               length_squared(group.velocities.half()) + length_squared(group.velocities.center()) <
+           1e24f);
+  probing_ = true;
+  for (; group.member < state_->members.size() && !hit_; ++group.member) {
+    if (!state_->mixed || std::find(&state_->at(channel::Kind, rows.begin), &state_->at(channel::Kind, rows.end),
+                                    float(group.member)) != &state_->at(channel::Kind, rows.end))
+      search_group(group);
+  }
+  probing_ = false;
+  return hit_;
+}
+
+void WallSearch::search_clump(const Clump& clump) {
+  const PoolState& state = *state_;
+  for (uint32_t left = (1U << clump.count) - 1; left != 0;) {
+    Group group{state.kind_of(clump.first + uint32_t(std::countr_zero(left)))};
+    for (uint32_t lane = 0, row = clump.first; lane < clump.count; ++lane, ++row) {
+      if (state.kind_of(row) != group.member) continue;
+      left &= ~(1U << lane);
+      const Vec place = state.vec(channel::Place, row), velocity = velocity_of(row);
+      if (!(length_squared(place) + length_squared(velocity) < 1e24f)) continue;
+      group.rows[group.count++] = row;
+      group.places = merged(group.places, place);
+      group.velocities = merged(group.velocities, velocity);
+    }
+    if (group.count > 0) search_group(group);
+  }
+}
+
 void WallSearch::run(const PoolState& state, ClumpChunk& chunk, float horizon, float margin, bool still) {
   state_ = &state;
   chunk_ = &chunk;
@@ -143,22 +181,15 @@ void WallSearch::run(const PoolState& state, ClumpChunk& chunk, float horizon, f
   chunk.walls.clear();
   chunk.contacts.clear();
   chunk.loads.clear();
-  for (Clump& clump : chunk.clumps) {
-    for (uint32_t left = (1U << clump.count) - 1; left != 0;) {
-      Group group{state.kind_of(clump.first + uint32_t(std::countr_zero(left)))};
-      for (uint32_t lane = 0, row = clump.first; lane < clump.count; ++lane, ++row) {
-        if (state.kind_of(row) != group.member) continue;
-        left &= ~(1U << lane);
-        const Vec place = state.vec(channel::Place, row), velocity = velocity_of(row);
-        if (!(length_squared(place) + length_squared(velocity) < 1e24f)) continue;
-        group.rows[group.count++] = row;
-        group.places = merged(group.places, place);
-        group.velocities = merged(group.velocities, velocity);
-      }
-      if (group.count > 0) search_group(group);
+  constexpr size_t batch = 8;
+  for (size_t first = 0; first < chunk.clumps.size(); first += batch) {
+    const std::span clumps(&chunk.clumps[first], min(batch, chunk.clumps.size() - first));
+    const bool near = probe({clumps[0].first, clumps.back().first + clumps.back().count});
+    for (Clump& clump : clumps) {
+      if (near) search_clump(clump);
+      clump.walled = !found_.empty();
+      if (clump.walled) keep_nearest();
     }
-    clump.walled = !found_.empty();
-    if (clump.walled) keep_nearest();
   }
 }
 

@@ -26,6 +26,9 @@ class WallSearch {
   [[nodiscard]] Vec velocity_of(uint32_t row) const { return still_ ? Vec{} : state_->vec(channel::Velocity, row); }
   /// What a group could reach, beside the parts of a mover or of none.
   [[nodiscard]] Aabb reach_of(const Group& group, const Mover* mover) const;
+  /// Whether some rows could meet any wall.
+  bool probe(RowRange rows);
+  void search_clump(const Clump& clump);
   void search_group(const Group& group);
   void search_collider(const Group& group, uint32_t collider, uint32_t mover, const Aabb& box);
   void search_part(const Group& group, const FoundPart& found, uint32_t collider, uint32_t mover);
@@ -37,6 +40,8 @@ class WallSearch {
   float horizon_ = 0;
   float margin_ = 0;
   bool still_ = false;
+  bool probing_ = false;  ///< It ends once a part is found.
+  bool hit_ = false;
   Array<uint32_t> colliders_;
   Array<FoundPart> parts_;
   Array<WallContact> found_;

@@ -97,14 +97,14 @@ void face_walls(const PoolState& state, ClumpChunk& chunk) {
                 scale = 1 / (smoothing::wall_depth * spacing);
     for (WallContact& contact : contacts) {
       const Wall& wall = chunk.walls[contact.wall];
-      contact.at = wall.mover != none ? state.movers[wall.mover].local(place) : place;
-      contact.gap = dot(contact.normal, contact.at) - contact.level;
+      const Vec at = wall.mover != none ? state.movers[wall.mover].local(place) : place;
+      contact.at = at;
+      contact.gap = dot(contact.normal, at) - contact.level;
       // The stale plane of the next facet's edge would seem nearer than the floor, and brake the particle.
       if (contacts.size() > 1 && contact.play <= tuning::wall_slide * spacing)
         contact.play = tuning::seam_slide * spacing;
-      if (contact.gap < reach && has_slid(contact, contact.at))
-        contact.gap = measure(contact, wall.part, contact.at, spacing);
-      contact.facing = in_pool(mover_of(state, wall), contact.normal);
+      if (contact.gap < reach && has_slid(contact, at)) contact.gap = measure(contact, wall.part, contact.at, spacing);
+      if (wall.mover != none) contact.facing = state.movers[wall.mover].turned * contact.normal;
     }
     Vec nearness;
     float corners = 0;
