@@ -103,6 +103,7 @@ void Simulation<D>::remember() {
   const Stats stats = world().stats();
   size_t weight = 1 + stats.bodies + stats.pairs;
   for (const nd::SoftBody<D>& soft : soft_bodies(world())) weight += size_t(soft.point_count()) / 2;
+  for (const nd::Liquid<D>& liquid : liquids(world())) weight += size_t(liquid.particle_count()) / 2;
   const size_t capacity = std::clamp<size_t>(500'000 / weight, 4, 3600);
   if (!history_.empty()) history_.resize(moment_ + 1);
   while (history_.size() >= capacity) history_.pop_front();

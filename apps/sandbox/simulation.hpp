@@ -68,6 +68,7 @@ class Simulation {
   void measure();
   [[nodiscard]] nd::Position<D> under_pointer(const Position3& like) const;
   void grab();
+  void stir(const nd::Position<D>& from, const nd::Position<D>& to);
   void grab_soft(const nd::SoftBody<D>& soft, const nd::Position<D>& at);
   void shoot();
   void spawn();
@@ -85,6 +86,7 @@ class Simulation {
   std::vector<nd::Position<D>> outline_;
   nd::Position<D> aimed_from_{};
   bool aiming_ = false;
+  bool stirring_ = false;
 };
 
 /// The name of the joint that drags a body, and of the body that drags a soft one.

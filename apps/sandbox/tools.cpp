@@ -53,8 +53,10 @@ nd::Position<D> Simulation<D>::under_pointer(const Position3& like) const {
 
 template <int D>
 void Simulation<D>::point_at(const Spot& spot) {
+  const nd::Position<D> before = under_pointer(camera.target);
   pointer_ = spot;
   const nd::Position<D> at = under_pointer(camera.target), eye = flattened<D>(camera.eye());
+  if (stirring_ && at != before) stir(before, at);
   input.pointer = D == 2 ? nd::Ray<D>{at} : nd::Ray<D>{eye, normalized(at - eye)};
   if (!outline_.empty() && length(at - outline_.back()) > camera.reach / 60) outline_.push_back(at);
   if (!grip_) return;
@@ -79,6 +81,7 @@ void Simulation<D>::press() {
 
 template <int D>
 void Simulation<D>::release() {
+  stirring_ = false;
   if (grip_) grip_.remove();
   if (hand_) hand_.remove();
   if (std::exchange(aiming_, false)) shoot();
@@ -98,7 +101,8 @@ void Simulation<D>::grab() {
     selected = hit->body;
     at = hit->point;
   }
-  if (!selected || selected.type() != BodyType::Dynamic) return;
+  stirring_ = !selected || selected.type() != BodyType::Dynamic;
+  if (stirring_) return;
   const nd::SoftBody<D> soft = soft_body_of(selected);
   if (soft) grab_soft(soft, at);
   const nd::Body<D> held = soft ? hand_ : selected;
@@ -108,6 +112,14 @@ void Simulation<D>::grab() {
                              .anchor = at,
                              .spring = JointSpring{.hertz = 5, .damping_ratio = 0.9f},
                              .max_force = held.mass() * (100 * length(world().gravity()) + 100 * camera.reach)});
+}
+
+// The pointer is read once in a frame.
+template <int D>
+void Simulation<D>::stir(const nd::Position<D>& from, const nd::Position<D>& to) {
+  const nd::Vec<D> move = to - from;
+  for (const nd::Liquid<D>& liquid : liquids(world()))
+    liquid.stir(to, camera.reach / 6, move * std::min(60.0f, 3 * camera.reach / length(move)));
 }
 
 // A joint cannot hold a soft body, so it pulls a heavier one to which a few points are pinned.

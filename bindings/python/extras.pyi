@@ -41,6 +41,9 @@ def moved_poses(self, interpolated: bool = False) -> NDArray[np.void]:
 # SoftBody
 def mesh(self, origin: _VecLike | None = None) -> NDArray[np.void]:
     """A row for each of `vertices`: its `position` and its `normal`."""
+# Liquid
+def particles(self, origin: _VecLike | None = None) -> NDArray[np.void]:
+    """A row for each of `vertices`: its `tag`, `position`, `velocity` and `color`."""
 # dimension
 def step_worlds(worlds: Iterable[World], steps: int = 1, threads: int | None = None) -> None:
     """Runs so many steps of each world, on all cores unless told otherwise. The results are those of `step`."""

@@ -108,7 +108,8 @@ class Force : public Handle {
   void set_options(const ForceOptions<D>& options) const;
 };
 
-/// A blast that pushes each dynamic body away, at the point of it that is nearest.
+/// A blast that pushes each dynamic body away, at the point of it that is nearest. A liquid's particles in reach share
+/// what one body would get.
 template <int D>
 struct Explosion {
   Position<D> position{};          ///< Its centre.

@@ -11,7 +11,7 @@ sandbox_packages=(pkg-config libimgui-dev libglfw3-dev libepoxy-dev libegl-dev l
 test_packages=("${build_packages[@]}" "${sandbox_packages[@]}" xvfb xdotool libgtest-dev python3 python3-jsonschema)
 
 # The groups of closed-form cases that must hold.
-acceptance_groups=(core shapes gameplay joints hard structures machines motion levels soft)
+acceptance_groups=(core shapes gameplay joints hard structures machines motion levels soft liquids)
 
 # Ninja's own default runs more compilers than there are cores, and they need the memory.
 export CMAKE_BUILD_PARALLEL_LEVEL="${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}"

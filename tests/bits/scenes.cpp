@@ -182,6 +182,13 @@ void soft(Game& game) {
   }
 }
 
+void liquid(Game& game) {
+  for (int round = 0; round < 4; ++round) {
+    try_out(game, [&] { game.add_liquid(); });
+    for (int i = 0; i < 4; ++i) game.read_liquids();
+  }
+}
+
 /// Every call of the API: edits, queries, listeners, hooks, frames and rollbacks.
 void calls(Game& game) {
   for (int turn = 0; turn < 4000; ++turn) game.act();
@@ -202,6 +209,7 @@ constexpr Scene scenes[] = {{"functions", functions},
                             {"forces", forces},
                             {"controllers", controllers},
                             {"soft", soft},
+                            {"liquid", liquid},
                             {"calls", calls},
                             {"collision_world", calls, true}};
 

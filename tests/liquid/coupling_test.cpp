@@ -77,7 +77,7 @@ void throw_flask(float mass) {
 }
 
 TEST(LiquidAndBodies, AFlaskThatIsThrownAtAWallDoesNotLeak) { throw_flask(100); }
-TEST(LiquidAndBodies, DISABLED_NorDoesALightOne) { throw_flask(0.5f); }
+TEST(LiquidAndBodies, NorDoesALightOne) { throw_flask(0.5f); }
 
 TEST(LiquidAndBodies, SlidesOverSeamsAndStaysInAMesh) {
   for (const bool tiled : {false, true}) {
@@ -118,7 +118,7 @@ TEST(LiquidAndBodies, ACharacterSwimsUpAndIsSweptAlong) {
   const Character hero = world.add_character({.position = at(1.5, 0.9), .mass = dimensions == 2 ? 500.0f : 200.0f});
   const Liquid water = add_liquid(world, block(vec(3, 2.1f, 0.9f), {}, 0.15f));
   world.run(5);
-  EXPECT_NEAR(hero.body().position().y, 2.05, 0.3);
+  EXPECT_NEAR(hero.body().position().y, 1.93, 0.15);
   for (int step = 0; step < 30; ++step) {
     water.stir(hero.body().position(), 1.2f, vec(2));
     world.step();
@@ -139,7 +139,7 @@ TEST(LiquidAndBodies, AJellyFloats) {
   EXPECT_NEAR(raft.body().position().y, 0.63 + 0.072 * (dimensions == 2 ? 1 : 2.0 / 3), 0.04);
 }
 
-TEST(LiquidAndBodies, DISABLED_AHammockHoldsItsWeight) {
+TEST(LiquidAndBodies, AHammockHoldsItsWeight) {
   TestWorld world;
   SoftBodyOptions bag = sheet(vec(-0.6f, 0, -0.6f), vec(1.2f), vec(0, 0, 1.2f), 11, 11, 0.5f);
   for (size_t i = 0; i < bag.vertices.size(); ++i) {
@@ -155,6 +155,9 @@ TEST(LiquidAndBodies, DISABLED_AHammockHoldsItsWeight) {
            .pins = {{0}, {-1}}};
   const SoftBody hammock = add_soft_body(world, bag);
   const Liquid water = add_liquid(world, block(vec(0.45f, 0.3f, 0.45f), vec(-0.225f, -0.4f), spacing));
+  const int poured = water.particle_count();
+  // A few splash over its rim.
+  water.set_drains({Bounds{at(-99, -99, -99), at(99, -1.5, 99)}});
   world.run(3);
   float borne = 0;
   hammock.body().wake();
@@ -165,7 +168,26 @@ TEST(LiquidAndBodies, DISABLED_AHammockHoldsItsWeight) {
   EXPECT_NEAR(borne / (g * (water.body().mass() + hammock.body().mass())), 1, 0.05);
   EXPECT_GT(water.body().bounds().min.y, lowest(hammock) - spacing);
   EXPECT_LT(mean_speed(water), 0.1);
+  EXPECT_GT(water.particle_count(), 0.95 * poured);
 }
+
+#if TUMBLE_DIMENSIONS == 3
+TEST(LiquidAndBodies, ABagOfWaterFallsFreelyAndLandsWhole) {
+  TestWorld world;
+  world.add_ground();
+  const Tessellation ball = tessellate(Shape::ball(0.4f));
+  SoftBodyOptions skin{.type = SoftType::Cloth, .position = at(0, 1.7), .vertices = ball.points, .mass = 0.3f};
+  for (const std::vector<uint32_t>& face : ball.faces) {
+    for (size_t i = 2; i < face.size(); ++i) skin.triangles.push_back({face[0], face[i - 1], face[i]});
+  }
+  const SoftBody bag = add_soft_body(world, skin);
+  const Liquid water = add_liquid(world, {.spacing = spacing, .fill = {{Shape::ball(0.35f), at(0, 1.7)}}});
+  world.run(0.45f);
+  EXPECT_NEAR(water.body().velocity().y, -0.45 * g, 0.9);
+  world.run(1);
+  for (const Position& point : water.points()) ASSERT_LT(length(point - bag.body().position()), 0.65);
+}
+#endif
 
 }  // namespace
 }  // namespace tumble::test

@@ -59,7 +59,7 @@ TEST(Liquid, FindsItsLevel) {
   EXPECT_FALSE(water.body().awake());
 }
 
-TEST(Liquid, DISABLED_LiesInLayersByDensity) {
+TEST(Liquid, LiesInLayersByDensity) {
   for (const float spacing : {0.05f, 0.07f}) {
     TestWorld world;
     add_tank(world, 0.7f, 0.21f);
@@ -72,8 +72,38 @@ TEST(Liquid, DISABLED_LiesInLayersByDensity) {
   }
 }
 
-// A shear wave between slick walls decays as exp(-2 ν k² t) in each of its two directions.
-TEST(Liquid, DISABLED_AnEddyDiesByItsViscosity) {
+TEST(Liquid, SloshesAtItsPeriodAndGoesOn) {
+  TestWorld world;
+  add_tank(world, 2, thin);
+  LiquidOptions options = block(vec(2, 0.6f, thin));
+  options.fill[0].velocity = vec(0.3f);
+  const Liquid water = add_liquid(world, options);
+  const float period = 2 * pi / std::sqrt(g * pi / 2 * std::tanh(pi / 2 * 0.6f));
+  world.run(period / 4);
+  const double first = water.body().position().x - 1;
+  world.run(2 * period);
+  EXPECT_GT(water.body().position().x - 1, 0.5 * first);
+}
+
+// A film on a slope sets off as a sum of waves, each of which decays as exp(-ν k² t).
+TEST(Liquid, RunsDownASlopeByItsViscosity) {
+  for (const float viscosity : {10.0f, 80.0f, 500.0f}) {
+    TestWorld world({.gravity = vec(2, -9), .sleep = false});
+    add_tank(world, 99, thin);
+    world.add(Shape::box(vec(99, 0.1f, 9)), {.type = BodyType::Static, .position = at(9, 0.05)}, {.friction = 1});
+    const Liquid film = add_liquid(world, block(vec(5, 0.3f, thin), vec(2, 0.1f), 0.05f, {.viscosity = viscosity}));
+    world.run(0.6f);
+    double expected = 0;
+    for (int wave = 0; wave < 20; ++wave) {
+      const double k = (wave + 0.5) * pi / 0.3, rate = viscosity / 1000 * k * k;
+      expected += 4 / (0.3 * k * rate) * (1 - std::exp(-rate * 0.6)) * std::sin(k * 0.26);
+    }
+    EXPECT_NEAR(film.sample(at(4.5, 0.38)).velocity.x / expected, 1, 0.3) << viscosity;
+  }
+}
+
+// An eddy between slick walls decays as exp(-2 ν k² t). The particles' yield stress adds about 10 Pa·s to this one.
+TEST(Liquid, AnEddyDiesByItsViscosity) {
   for (const float viscosity : {10.0f, 80.0f}) {
     TestWorld world({.gravity = vec(0, -1), .sleep = false}), model;
     add_tank(world, 1, thin);
@@ -85,43 +115,48 @@ TEST(Liquid, DISABLED_AnEddyDiesByItsViscosity) {
     const Liquid liquid = add_liquid(world, options);
     const double start = world.kinetic_energy();
     world.run(0.5f);
-    EXPECT_NEAR(std::log(start / world.kinetic_energy()) / (2 * pi * pi * viscosity / 1000), 1, 0.3) << viscosity;
+    EXPECT_NEAR(std::log(start / world.kinetic_energy()) / (2 * pi * pi / 1000), viscosity, 0.3 * viscosity + 10)
+        << viscosity;
   }
 }
 
 // Rayleigh's drop: ω² is 6 γ / ρ r³ in 2D, and 8 γ / ρ r³ in 3D.
-TEST(Liquid, DISABLED_ADropSwingsByItsSurfaceTension) {
+TEST(Liquid, ADropSwingsByItsSurfaceTension) {
   for (const float tension : {20.0f, 80.0f}) {
     TestWorld world({.gravity = Vec{}, .sleep = false}), model;
-    const float radius = 0.35f;
+    const float radius = dimensions == 2 ? 0.7f : 0.35f;
+    const float rate = std::sqrt((2 + 2 * dimensions) * tension / (1000 * radius * radius * radius));
     LiquidOptions options =
         add_liquid(model, {.material = {.surface_tension = tension}, .fill = {{Shape::ball(radius)}}}).options();
     for (size_t i = 0; i < options.positions.size(); ++i)
-      options.velocities[i] = vec(options.positions[i].x, -options.positions[i].y) * std::sqrt(tension / 100);
+      options.velocities[i] = vec(options.positions[i].x, -options.positions[i].y) * (0.3f * rate);
     const Liquid drop = add_liquid(world, options);
-    double time = 0;
-    for (double width = 1; width > 0 && time < 9; time += 1.0 / 60) {
+    std::vector<double> widths;
+    while (double(widths.size()) / 60 * rate < 2.2 * pi) {
       world.step();
-      width = 0;
+      double& width = widths.emplace_back();
       for (const Position& point : drop.points()) width += point.x * point.x - point.y * point.y;
     }
-    EXPECT_NEAR(time * std::sqrt((2 + 2 * dimensions) * tension / (1000 * std::pow(radius, 3))) / pi, 1, 0.25)
-        << tension;
+    const auto [narrowest, widest] = std::ranges::minmax_element(widths);
+    EXPECT_NEAR(double(narrowest - widest) / 60 * rate / pi, 1, 0.25) << tension;
   }
 }
 
-TEST(Liquid, DISABLED_SandPilesAtItsAngleOfRepose) {
+TEST(Liquid, SandPilesAtItsAngleOfRepose) {
   for (const float angle : {0.4f, 0.7f}) {
     TestWorld world;
-    add_tank(world, 6, 0.15f);
+    add_tank(world, 6, thin);
     world.add(Shape::box(vec(6, 0.1f, 1)), {.type = BodyType::Static, .position = at(3, 0.05)}, {.friction = 1});
-    LiquidOptions options =
-        block(vec(0.8f, 1, 0.15f), vec(0, 0.1f), 0.05f, {.type = LiquidType::Sand, .angle_of_repose = angle});
-    options.friction = 1;
-    const Liquid sand = add_liquid(world, options);
-    world.run(6);
-    const float drop = sand.sample(at(0.6, 0.1)).depth - sand.sample(at(1.3, 0.1)).depth;
-    EXPECT_NEAR(std::atan(drop / 0.7), angle - 0.05, 0.12) << angle;
+    const Liquid sand =
+        add_liquid(world, {.material = {.type = LiquidType::Sand, .angle_of_repose = angle}, .friction = 1});
+    const auto depth_at = [&](double x) { return sand.sample(at(x, 0.1)).depth; };
+    while (depth_at(1) < 0.12f && world.step_count() < 1500) {
+      sand.set_nozzles({Nozzle{at(0.1, 0.3 + depth_at(0.05)), vec(0, -0.6f), 0.15f}});
+      world.run(0.2f);
+    }
+    sand.set_nozzles({});
+    world.run(3);
+    EXPECT_NEAR(std::atan((depth_at(0.3) - depth_at(1)) / 0.7), angle, 0.12) << angle;
     EXPECT_FALSE(sand.body().awake()) << angle;
   }
 }

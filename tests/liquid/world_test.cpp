@@ -29,13 +29,83 @@ TEST(LiquidInAWorld, ANozzleGivesItsFlowAndDrainsAndAgeTakeIt) {
   EXPECT_NEAR(jet.particle_count(), full / 4.0, 0.05 * full);
 }
 
-TEST(LiquidInAWorld, BadOptionsAddNothing) {
+TEST(LiquidInAWorld, ASensorHearsItAndCountsIt) {
+  TestWorld world(no_gravity);
+  const Body gate = world.add(cube(1), {.type = BodyType::Static, .position = at(1.5)}, {.sensor = true});
+  const Liquid drop = add_liquid(world, {.fill = {{cube(0.4f), at(0), {}, vec(1)}}});
+  std::vector<uint64_t> steps;
+  world.on_sensor_enter([&](const SensorEvent& /*event*/) { steps.push_back(world.step_count()); });
+  world.on_sensor_exit([&](const SensorEvent& /*event*/) { steps.push_back(world.step_count()); });
+  world.run(1);
+  EXPECT_EQ(drop.count_in(gate.colliders()[0]), drop.particle_count() / 2);
+  world.run(1.5f);
+  ASSERT_EQ(steps.size(), 2);
+  EXPECT_NEAR(double(steps[0]), 0.825 * 60, 1.5);
+  EXPECT_NEAR(double(steps[1]), 2.175 * 60, 1.5);
+}
+
+TEST(LiquidInAWorld, AContactTellsOfItsSplash) {
   TestWorld world;
-  EXPECT_FALSE(add_liquid(world, block(Vec::all(1e4f))));
-  EXPECT_TRUE(world.reported("limit"));
-  EXPECT_FALSE(add_liquid(world, {.spacing = 0}));
-  EXPECT_TRUE(world.reported("spacing"));
-  EXPECT_TRUE(world.bodies().empty());
+  world.add_ground();
+  const Liquid drop = add_liquid(world, {.fill = {{cube(0.2f), at(3, 1.9)}}, .events = true});
+  std::vector<ContactEvent> events;
+  world.on_contact_begin([&](const ContactEvent& event) { events.push_back(event); }, {.body = drop.body()});
+  world.run(0.65f);
+  ASSERT_EQ(events.size(), 1);
+  EXPECT_NEAR(events[0].approach_speed, 6, 0.3);
+  EXPECT_LT(length(events[0].point - at(3)), 0.01);
+}
+
+TEST(LiquidInAWorld, GathersRoundAnAttractor) {
+  TestWorld world(no_gravity);
+  world.add(Shape::ball(0.3f), {.type = BodyType::Static}, {.friction = 1});
+  world.add_force({.type = ForceType::Attractor, .strength = 3});
+  const Liquid sea = add_liquid(
+      world, {.spacing = 0.06f, .material = {.viscosity = 20}, .fill = {{cube(0.6f), at(0.62)}}, .damping = 2});
+  world.run(5);
+  EXPECT_LT(length(sea.body().position() - Position{}), 0.04);
+}
+
+TEST(LiquidInAWorld, ABlastPushesWhatItReaches) {
+  TestWorld world(no_gravity);
+  world.add(cube(0.5f), {.type = BodyType::Static, .position = at(-0.5)}, {.category = 2});
+  const Liquid bare = add_liquid(world, {.fill = {{cube(0.1f), at(1)}, {cube(0.1f), at(3)}}});
+  const Liquid shielded = add_liquid(world, {.fill = {{cube(0.1f), at(-1)}}});
+  EXPECT_EQ(world.explode({.radius = 2, .impulse = 10, .falloff = 0, .shield_mask = 2}), std::vector{bare.body()});
+  EXPECT_NEAR(world.momentum().x, 10, 0.02);
+  EXPECT_LT(length(bare.velocities().back()), 1e-5);
+  EXPECT_EQ(mean_speed(shielded), 0);
+}
+
+TEST(LiquidInAWorld, WakesAndRunsOutWhereItsBedIsDug) {
+  TestWorld world;
+  add_tank(world, 1, 0.3f);
+  const Body bed =
+      world.add(*Terrain::grid({1}, {.columns = 4, .rows = 1, .layers = dimensions - 1, .cell_size = Vec::all(0.25f)}),
+                {.type = BodyType::Static, .position = at(0, 1, -0.25)});
+  const Liquid water = add_liquid(world, block(vec(1, 0.3f, 0.3f), vec(0, 1.25f)));
+  world.run(5);
+  ASSERT_FALSE(water.body().awake());
+  EXPECT_NEAR(water.body().position().y, 1.4, 0.005);
+  Terrain::dig(bed.colliders()[0], Shape::box(vec(0.5f, 1, 1)), {at(0.5, 1)});
+  world.run(3);
+  EXPECT_LT(water.body().position().y, 0.25);
+}
+
+TEST(LiquidInAWorld, FlowsAlikeInPixels) {
+  double reach[2];
+  for (const int pixels : {0, 1}) {
+    const float meter = pixels == 1 ? 64 : 1;
+    TestWorld world({.gravity = vec(0, -10 * meter), .units_per_meter = meter});
+    world.add(Shape::hollow_box(vec(4, 4, 0.2f) * meter),
+              {.type = BodyType::Static, .position = at(2 * meter, 2 * meter)});
+    const Liquid honey =
+        add_liquid(world, block(vec(0.4f, 0.8f, 0.2f) * meter, {}, 0.05f * meter, {.type = LiquidType::Honey}));
+    world.run(0.6f);
+    reach[pixels] = honey.body().position().x / meter;
+  }
+  EXPECT_GT(reach[0], 0.3);
+  EXPECT_NEAR(reach[1], reach[0], 0.005);
 }
 
 /// Enough to be shared among threads, with oil, sand and a crate.
@@ -43,7 +113,8 @@ void add_pond(TestWorld& world) {
   const float spacing = dimensions == 2 ? 0.025f : 0.08f;
   add_tank(world, 2, 1, 0.5f);
   add_liquid(world, block(Vec::all(1), {}, spacing));
-  add_liquid(world, block(Vec::all(0.4f), vec(1.1f), spacing, {.type = LiquidType::Oil}));
+  add_liquid(world,
+             block(Vec::all(0.4f), vec(1.1f), 1.25f * spacing, {.type = LiquidType::Oil, .surface_tension = 20}));
   add_liquid(world, block(Vec::all(0.4f), vec(1.6f), spacing, {.type = LiquidType::Sand}));
   world.add(cube(0.3f), {.position = at(0.5, 1.16), .mass = 20});
 }

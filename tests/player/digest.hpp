@@ -51,6 +51,7 @@ class Digest {
     }
   }
 
+  void add(const Color& color) { (*this)(color.r, color.g, color.b, color.a); }
   void add(float value) { mix(std::bit_cast<uint32_t>(value)); }
   void add(double value) { mix(std::bit_cast<uint64_t>(value)); }
   void add(const nd::Rotation<2>& r) { (*this)(r.cos, r.sin); }

@@ -43,7 +43,7 @@ void Game::act() {
 }
 
 void Game::edit() {
-  const int kind = in.below(world ? 37 : 20);
+  const int kind = in.below(world ? 39 : 20);
   if (kind < 5) {
     if (basic().bodies().size() < most_bodies) return add_body();
     if (const auto body = pick_body()) body->remove();
@@ -71,13 +71,15 @@ void Game::edit() {
     attempt([&] { destroy(); });
   } else if (kind < 36) {
     attempt([&] { edit_soft_bodies(); });
+  } else if (kind < 38) {
+    attempt([&] { edit_liquids(); });
   } else {
     edit_world();
   }
 }
 
 void Game::read() {
-  switch (in.below(world ? 13 : 8)) {
+  switch (in.below(world ? 14 : 8)) {
     case 0:
       if (const auto body = pick_body()) read_body(*body);
       return;
@@ -94,6 +96,7 @@ void Game::read() {
     case 9: return read_controllers();
     case 10: return foresee();
     case 11: return read_soft_bodies();
+    case 12: return read_liquids();
     default: return read_world();
   }
 }
@@ -109,7 +112,9 @@ void Game::pass_time() {
   else
     world->step();
   digest(basic().hash(), basic().events());
-  if (world) thin_out_soft_bodies();
+  if (!world) return;
+  thin_out_soft_bodies();
+  thin_out_liquids();
 }
 
 std::optional<Body> Game::pick_body() {

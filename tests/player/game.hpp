@@ -42,6 +42,8 @@ class Game {
   void read_controllers();
   void add_soft_body();
   void read_soft_bodies();
+  void add_liquid();
+  void read_liquids();
 
   BasicWorld& basic() { return world ? static_cast<BasicWorld&>(*world) : *collision_world; }
 
@@ -106,6 +108,9 @@ class Game {
   SoftPin soft_pin();
   void edit_soft_bodies();
   void thin_out_soft_bodies();
+  std::vector<Nozzle> nozzles(float spacing);
+  void edit_liquids();
+  void thin_out_liquids();
 
   ListenOptions listen_options();
   Listener subscribe();
@@ -131,6 +136,7 @@ class Game {
   Kept<Character> characters_;
   Kept<Vehicle> vehicles_;
   Kept<SoftBody> soft_bodies_;
+  Kept<Liquid> liquids_;
   RagdollOptions skeleton_;
   Ragdoll ragdoll_;
 };

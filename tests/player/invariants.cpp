@@ -32,6 +32,10 @@ void check_links(const World& world, const std::vector<Body>& bodies, size_t col
     require(soft_body_of(soft.body()) == soft, "a soft body has a body");
     require(std::ranges::all_of(soft.points(), all_finite<Position>), "a soft body's points are finite");
   }
+  for (const Liquid& liquid : liquids(world)) {
+    require(liquid_of(liquid.body()) == liquid, "a liquid has a body");
+    require(std::ranges::all_of(liquid.points(), all_finite<Position>), "a liquid's particles are finite");
+  }
 }
 
 }  // namespace

@@ -281,6 +281,22 @@ TEST(Gallery, jelly_2d) {
   for (const char* name : {"block", "ball"}) EXPECT_NEAR(show.y(name), 3.6, 0.4) << name;
 }
 
+TEST(Gallery, pour_2d) {
+  Show<2> show;
+  show.run(6);
+  EXPECT_LT(show["wheel"].angular_velocity(), -1);
+  EXPECT_GT(show.y("oil"), show.y("water") - 0.1);
+  EXPECT_GT(show.y("raft"), 0.5);
+  for (const nd::Liquid<2>& liquid : liquids(show.world)) EXPECT_GT(liquid.body().bounds().min.y, -0.2);
+}
+
+TEST(Gallery, stir_3d) {
+  Show<3> show;
+  show.run(2);
+  EXPECT_GT(liquid_of(show["water"]).sample({0.6, 0.2, 0}).velocity.z, 0.2);
+  EXPECT_GT(show.y("raft"), 0.35);
+}
+
 TEST(Gallery, cloth_3d) {
   Show<3> show;
   show.run(3);

@@ -20,7 +20,7 @@ GROUPS = {
     "hot_collision": r"(collision|geometry)/.*/(broad_phase|tree_walks|tree|support|gap|gjk)\.cpp",
     "hot_soft": r"soft/solver/(cluster|cluster_store|\w*search)\.cpp",
     "hot_reads": r"math/rotation\.cpp|world/step/clock\.cpp",  # What a frame does for each body that it draws.
-    "hot_liquid": r"liquid/solver/(neighbours|walls|wall_search)\.cpp",
+    "hot_liquid": r"liquid/solver/(movers|neighbours|walls|wall_search)\.cpp",
     "liquid_solver": r"liquid/solver/.*",
     "liquid": r"(liquid|world/liquid|world/api/liquid)/.*|world/portable/liquid_form\.cpp",
     "soft_solver": r"soft/solver/.*",

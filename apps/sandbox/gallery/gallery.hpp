@@ -27,8 +27,8 @@ struct Program {
   void (*draw)(const nd::World<D>&, const Input<D>&, nd::Drawer<D>&) = nullptr;
 };
 
-extern const Program<2> car_2d, craters_2d, platformer_2d, ray_2d, pyramid_2d, jelly_2d;
-extern const Program<3> archery_3d, car_3d, character_3d, cloth_3d, ragdolls_3d, shatter_3d, pile_3d;
+extern const Program<2> car_2d, craters_2d, platformer_2d, ray_2d, pyramid_2d, jelly_2d, pour_2d;
+extern const Program<3> archery_3d, car_3d, character_3d, cloth_3d, ragdolls_3d, shatter_3d, pile_3d, stir_3d;
 
 struct Entry {
   std::string name;   ///< Of its file in scenes/ or here.

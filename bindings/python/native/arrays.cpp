@@ -57,6 +57,12 @@ struct Arrays {
     Vec<D> position, normal;
   };
 
+  struct ParticleRow {
+    uint64_t tag;
+    Vec<D> position, velocity;
+    std::array<float, 4> color;
+  };
+
   static inline nb::handle module;
 
   static Bodies chosen(Call& call, nb::handle self, nb::handle given) {
@@ -173,6 +179,25 @@ struct Arrays {
     });
     return to_array(std::move(rows), module, "mesh");
   }
+
+  static nb::object particles(nb::handle self, nb::handle origin) {
+    Call call;
+    const Liquid<D> liquid = receiver<Liquid<D>>(call, self, false);
+    const Position<D> from = origin.is_none() ? Position<D>{} : argument<Position<D>>(call, "origin", origin);
+    std::vector<ParticleRow> rows;
+    run(call, [&] {
+      const List<Vec<D>> vertices = liquid.vertices(from);
+      const std::vector<Vec<D>> speeds = liquid.velocities();
+      const std::vector<uint64_t> tags = liquid.tags();
+      const List<float> colors = liquid.colors();
+      for (size_t i = 0; i < vertices.size(); ++i)
+        rows.push_back({tags[i],
+                        vertices[i],
+                        speeds[i],
+                        {colors[4 * i], colors[4 * i + 1], colors[4 * i + 2], colors[4 * i + 3]}});
+    });
+    return to_array(std::move(rows), module, "particle");
+  }
 };
 
 }  // namespace
@@ -190,6 +215,7 @@ void add_arrays(nb::handle module) {
   add_function(basic, "contact_events", "", &Own::contact_events, method);
   add_function(basic, "sensor_events", "", &Own::sensor_events, method);
   add_function(module.attr("SoftBody"), "mesh", "", &Own::mesh, method, "origin"_a = nb::none());
+  add_function(module.attr("Liquid"), "particles", "", &Own::particles, method, "origin"_a = nb::none());
   add_function(basic, "_apply_forces", "", &Own::apply_forces, method);
   add_function(basic, "_cast_rays", "", &Own::cast_rays, method, "origins"_a, "directions"_a, "max_distance"_a,
                "filter"_a.none(), "fields"_a);

@@ -17,6 +17,7 @@ def layouts(dimensions: int) -> dict[str, Any]:
         "hit": {"body": "u8", "collider": "u8", "user_data": "u8", "point": position, "normal": vector,
                 "distance": "f4", "hit": "?"},
         "mesh": {"position": vector, "normal": vector},
+        "particle": {"tag": "u8", "position": vector, "velocity": vector, "color": ("f4", 4)},
         "pair": pair,
         "contact": {**pair, "point": position, "normal": vector, "approach_speed": "f4", "impulse": "f4"},
     }

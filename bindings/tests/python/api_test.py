@@ -204,6 +204,16 @@ def test_numpy_grids_are_taken_row_by_row(tb, dimensions):
     assert tb.Terrain.cells(grid, {"y": 2, "columns": 4}) == bytes([0, 0, 1, 1])
 
 
+def test_a_liquid_gives_its_particles_as_an_array(tb, v):
+    world = tb.World(gravity=v(0, -10))
+    water = world.add_liquid(spacing=0.25, fill=[{"shape": tb.Shape.ball(0.5), "tag": 7}])
+    run(world, 6)
+    rows = water.particles()
+    assert len(rows) == water.particle_count > 10 and set(rows["tag"]) == {7}
+    assert rows["velocity"][:, 1].mean() == pytest.approx(-1, abs=1e-3) and rows["color"][0][3] == 1
+    assert pickle.loads(pickle.dumps(world)).liquids()[0].points == water.points
+
+
 def test_a_soft_body_gives_its_mesh_as_an_array(tb, v):
     world = tb.World()
     rope = world.add_soft_body(type="rope", points=[v(0, 3), v(2, 3)], spacing=0.25, pins=[{"point": 0}], damping=9)

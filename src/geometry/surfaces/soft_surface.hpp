@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geometry/primitives/geometry.hpp"
+#include "tumble/debug_draw.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -27,6 +28,7 @@ class SoftSurface : public Surface {
 
   [[nodiscard]] virtual Contents contents() const = 0;
   [[nodiscard]] virtual Points points() const = 0;
+  [[nodiscard]] virtual std::optional<Color> own_color() const { return std::nullopt; }
   [[nodiscard]] virtual FacetMotion motion_of(uint32_t /*facet*/) const { return {}; }
 };
 

@@ -25,7 +25,8 @@ struct NozzleRecord {
   float phase = 0;
 };
 
-/// What all but liquids did to the motion of a body, or of a soft body's facet, in each second of the last step.
+/// What all but liquids did to the motion of a body, or of a soft body's facet, in each second of the last step. For a
+/// soft body as a whole, `linear` is the acceleration of its burden, and `burden` is its facets' `support`.
 struct Reaction {
   ChosenBody body;
   uint32_t facet = none;
@@ -89,6 +90,7 @@ class LiquidShape final : public SoftSurface, public LiquidState {
   [[nodiscard]] float nearest(const Aabb& /*box*/, float limit, const FacetVisitor& /*visit*/) const override {
     return limit;
   }
+  [[nodiscard]] std::optional<Color> own_color() const override { return color; }
   [[nodiscard]] Contents contents() const override;
   [[nodiscard]] Points points() const override { return {particles.positions, particles.velocities}; }
 };

@@ -43,7 +43,7 @@ enum Channel : uint8_t {
   Lightness = Acceleration + dim,  ///< One over the density of its material.
   Viscosity,
   Cohesion,
-  Grip,  ///< The sine of the angle of repose.
+  Grip,  ///< The sine of the angle of friction.
   Count,
 };
 }  // namespace channel

@@ -269,8 +269,9 @@ void renew_stresses(const LiquidPass& given, const ClumpRun& run) {
         squares = squares + square(value * softness) * (row == column ? 0.5f : 1.0f);
       }
     }
+    const Wide packed = min((own.get(Density) - tuning::spray_density) * (1 / (1 - tuning::spray_density)), Wide(1.0f));
     const Wide cover = own.trait(Spacing) * own.pass.cover / own.trait(Lightness);
-    const Wide pressure = max(own.get(Pressure), select(own.get(Density) > Wide(tuning::spray_density), cover, 0.0f));
+    const Wide pressure = max(own.get(Pressure), cover * packed);
     const Wide kept = min(own.trait(Grip) * pressure * softness / sqrt(squares + 1e-30f), Wide(1.0f));
     for (int row = 0; row < dim; ++row) {
       for (int column = row; column < dim; ++column) own.set(Stress + entry_of(row, column), next[row][column] * kept);
@@ -281,11 +282,13 @@ void renew_stresses(const LiquidPass& given, const ClumpRun& run) {
 template <bool uneven>
 TUMBLE_INLINE void add_stress(const Own& own) {
   const Seat seat(own);
+  const WideVec nearness = own.vec(Nearness);
   Wide stress[Lasting - Stress];
   for (int i = 0; i < Lasting - Stress; ++i) stress[i] = own.get(Stress + i);
   const auto sums = own.sum<dim>([&](const Other& other, Sums<dim>& sum) TUMBLE_INLINE_LAMBDA {
     const Pair<uneven> pair(seat, other);
-    const WideVec lever = pair.offset * pair.slope();
+    const WideVec lever =
+        pair.offset * (own.walled ? pair.slope() * (dot(nearness, other.vec(Nearness)) + 1.0f) : pair.slope());
     TUMBLE_UNROLL
     for (int entry = 0; entry < dim * dim; ++entry) {
       const int row = entry / dim, column = entry % dim, which = entry_of(row, column);

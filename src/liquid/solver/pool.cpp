@@ -2,8 +2,8 @@
 #include "liquid/solver/pool.hpp"
 
 #include "liquid/solver/forces.hpp"
+#include "liquid/solver/movers.hpp"
 #include "liquid/solver/walls.hpp"
-#include "math/safe_turn.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
@@ -66,34 +66,6 @@ void Pool::find_mixing() {
   }
 }
 
-// The ground pushes back only as hard as it is pressed. So a reaction is cut once it would throw the body, or it
-// would do work on the liquid.
-void Pool::accelerate_movers() {
-  const float h = state.pass.substep, most = tuning::most_throw * state.space().units_per_meter();
-  for (Mover& mover : state.movers) {
-    const Vec push = mover.reaction.linear * h;
-    const float size = length(push);
-    Vec spared;
-    if (elapsed_ > 0 && size > 0) {
-      const Vec change = mover.gain + mover.kick + mover.acceleration * (elapsed_ + h) - mover.spared;
-      spared = push * clamp((dot(change, push) / size - most * (elapsed_ + h)) / size, 0, 1);
-    }
-    mover.spared += spared;
-    mover.velocity += mover.acceleration * h - spared;
-    mover.spin += mover.reaction.angular * h;
-  }
-  elapsed_ += h;
-}
-
-void Pool::move_movers(float seconds) {
-  for (Mover& mover : state.movers) {
-    mover.travel += mover.velocity * seconds;
-    if (mover.spin == Angular{}) continue;
-    mover.turned = normalized(safe_turn(mover.spin * seconds) * mover.turned);
-    if (mover.spin_response) mover.root = InertiaRootOf<float>::of(*mover.spin_response, mover.turned * mover.rotation);
-  }
-}
-
 void Pool::find_forces() {
   find_accelerations(state, state.space().time_step());
   if (!state.cohesive) return;
@@ -105,7 +77,7 @@ void Pool::find_forces() {
   });
 }
 
-void Pool::substep(bool searched) {
+void Pool::substep(int index, bool searched) {
   const LiquidKernels& kernels = *state.kernels;
   LiquidPass& pass = state.pass;
   pass.jump = searched ? tuning::strain_jump : tuning::most_strain_step;
@@ -115,7 +87,7 @@ void Pool::substep(bool searched) {
     if (state.granular) kernels.renew_stresses(pass, chunk.run());
   });
   if (searched && pass.forced) find_forces();
-  accelerate_movers();
+  accelerate_movers(state, float(index) * pass.substep);
   state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) {
     kernels.add_pressures(pass, chunk.run());
     if (state.granular) kernels.add_stresses(pass, chunk.run());
@@ -125,7 +97,7 @@ void Pool::substep(bool searched) {
     kick_movers(state, sums_);
     state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) { follow_movers(state, chunk); });
   }
-  move_movers(pass.substep);
+  move_movers(state, pass.substep);
   state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) {
     chunk.top_speed = kernels.move(pass, chunk.run());
     keep_out_of_walls(state, chunk);
@@ -143,7 +115,6 @@ void Pool::run() {
   const float seconds = state.space().time_step();
   scratch_.resize(state.workers != nullptr ? size_t(state.workers->count()) : 1);
   state.chunk_count = 0;
-  elapsed_ = 0;
   load();
   if (state.rows == 0) return;
   search(seconds);
@@ -155,7 +126,7 @@ void Pool::run() {
     if (due) search(h * float(substeps_ - index));
     if (due || index == 0) spread_traits();
     state.pass.drag_time = index * drags_ % substeps_ < drags_ ? seconds / float(drags_) : 0;
-    substep(due || index == 0);
+    substep(index, due || index == 0);
   }
   gather_touches();
   for (Mover& mover : state.movers) {

@@ -34,10 +34,8 @@ class Pool : public OnHeap {
   void search(float time_left);
   void gather_touches();
   void find_mixing();
-  void accelerate_movers();
-  void move_movers(float seconds);
   void find_forces();
-  void substep(bool searched);
+  void substep(int index, bool searched);
 
   NeighbourSearch neighbours_{state};
   struct Scratch {
@@ -49,7 +47,6 @@ class Pool : public OnHeap {
   Array<float> tints_, changes_;
   Array<Tint> mixing_;  ///< By particle: how its neighbours' colours differ from its own.
   int substeps_ = 0;
-  float elapsed_ = 0;
   int drags_ = 0;             ///< In how many of those viscosity acts.
   float capillary_time_ = 0;  ///< For how long a surface tension may be held.
   float wanted_speed_ = 0;    ///< Of sound.

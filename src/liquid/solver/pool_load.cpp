@@ -173,7 +173,8 @@ void Pool::choose_traits() {
     member.traits[channel::Viscosity] = min(max(viscosity_of(member), least), most);
     member.traits[channel::Cohesion] = min(member.tension / shape.spacing, tuning::most_cohesion * pass.stiffness) /
                                        (smoothing::cohesion_tension * member.density * square(shape.spacing));
-    member.traits[channel::Grip] = float(exact::sin(shape.material.angle_of_repose.value_or(0)));
+    member.traits[channel::Grip] =
+        float(exact::sin(tuning::friction_over_repose * shape.material.angle_of_repose.value_or(0)));
     fastest = max(fastest, member.traits[channel::Viscosity] / most);
   }
   drags_ = clamp(int(std::ceil(2 * fastest * float(substeps_))), 1, substeps_);

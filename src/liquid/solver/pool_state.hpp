@@ -204,4 +204,13 @@ struct PoolState {
   }
 };
 
+/// Calls `visit(row, contacts, member)` for each particle that has any.
+template <class Visit>
+void for_particles(const PoolState& state, ClumpChunk& chunk, const Visit& visit) {
+  for (WallContact *first = chunk.contacts.begin(), *end = first; first != chunk.contacts.end(); first = end) {
+    while (end != chunk.contacts.end() && end->row == first->row) ++end;
+    visit(first->row, std::span(first, end), state.member_of(first->row));
+  }
+}
+
 }  // namespace tumble::core::TUMBLE_DIM

@@ -36,7 +36,9 @@ inline constexpr float least_tension = 0.03f, most_cohesion = 0.02f;
 /// time, since a late force would pump ripples.
 inline constexpr float capillary_share = 0.4f, cohesion_lookahead = 0.6f;
 /// Sand has at least the strength that this depth of it gives, or its top layer would run off.
-inline constexpr float least_cover = 0.5f;
+inline constexpr float least_cover = 1;
+/// Its angle of friction over that of its heaps, whose avalanches run on.
+inline constexpr float friction_over_repose = 1.1f;
 
 // Neighbours and walls.
 
@@ -57,12 +59,16 @@ inline constexpr float wall_shadow = 0.05f;
 inline constexpr uint32_t most_walls = 12;
 /// A body needs no damping while the particles on it have less than twice this share of its mass.
 inline constexpr float heavy_mover = 0.2f;
+/// A particle follows a lighter one, but loses only this share of its own speed beside it. Else a film could not leave
+/// the body, and would weigh it down.
+inline constexpr float cling = 0.65f;
 /// A reaction speeds a body up by at most so many m/s².
 inline constexpr float most_throw = 10;
 /// A facet takes on so many times the mass that it bears, between these multiples of the mass near it.
 inline constexpr float facet_burden = 4, least_facet_burden = 1, most_facet_burden = 10;
-/// It takes on the most before particles run into it at this speed, in metres a second.
-inline constexpr float oncoming_speed = 0.5f;
+/// It takes on the most before particles run into it at this speed, in metres a second. If nothing holds its body, it
+/// takes the second share of that.
+inline constexpr float oncoming_speed = 0.5f, least_support = 0.2f;
 /// The rate, per second, at which a rough wall slows a film, whose viscosity the particles are too large to show.
 inline constexpr float film_drag = 2;
 /// A body that is lighter than the particles on it has this rate too, or it would rattle among them.

@@ -1,21 +1,10 @@
 #include "liquid/solver/walls.hpp"
 
-#include "dynamics/solver/kernels.hpp"
+#include "liquid/solver/movers.hpp"
 #include "liquid/solver/wall_search.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
-
-using Freedom = std::array<float, MoverLoad::size>;
-
-/// Calls `visit(row, contacts, member)` for each particle that has any.
-template <class Visit>
-void for_particles(const PoolState& state, ClumpChunk& chunk, const Visit& visit) {
-  for (WallContact *first = chunk.contacts.begin(), *end = first; first != chunk.contacts.end(); first = end) {
-    while (end != chunk.contacts.end() && end->row == first->row) ++end;
-    visit(first->row, std::span(first, end), state.member_of(first->row));
-  }
-}
 
 TUMBLE_INLINE const Mover* mover_of(const PoolState& state, const Wall& wall) {
   return wall.mover != none ? &state.movers[wall.mover] : nullptr;
@@ -27,31 +16,6 @@ TUMBLE_INLINE Vec in_pool(const Mover* mover, const Vec& direction) {
 TUMBLE_INLINE bool has_slid(const WallContact& contact, const Vec& at) {
   const Vec drift = at - contact.base;
   return length_squared(drift) - square(dot(drift, contact.normal)) > square(contact.play);
-}
-
-/// How fast a point of a mover goes along a direction, for a unit of each of its scaled freedoms.
-Freedom jacobian_of(const Mover& mover, const Vec& arm, const Vec& direction) {
-  Freedom found;
-  Angular turning = mover.root.scaled_axis(cross(arm, direction));
-  for (int i = 0; i < MoverLoad::size; ++i)
-    found[size_t(i)] = i < dim ? direction[i] * sqrt(mover.inverse_mass[i]) : component(turning, i - dim);
-  return found;
-}
-
-void add_inertia(MoverLoad& load, const Freedom& jacobian, float mass) {
-  for (size_t i = 0; i < jacobian.size(); ++i) {
-    for (size_t k = 0; k <= i; ++k) load.inertia[i][k] += jacobian[i] * jacobian[k] * mass;
-  }
-}
-
-void add_load(MoverLoad& load, const Mover& mover, const WallContact& contact, const Vec& arm, const Vec& normal,
-              const Vec& change, float mass) {
-  const Freedom pushed = jacobian_of(mover, arm, change * -mass);
-  for (size_t i = 0; i < pushed.size(); ++i) load.impulse[i] += pushed[i];
-  if (contact.along != contact.across)
-    add_inertia(load, jacobian_of(mover, arm, normal), (contact.along - contact.across) * mass);
-  for (int axis = 0; axis < dim && contact.across > 0; ++axis)
-    add_inertia(load, jacobian_of(mover, arm, unit_axis(axis)), contact.across * mass);
 }
 
 /// How much a contact counts. A seam between flush facets, or a wall behind another, must not count twice.
@@ -79,8 +43,7 @@ float add_corner(WallContact& a, WallContact& b) {
 /// The share of its slip that a particle loses, when a wall has changed its speed along the normal by `pressed`.
 float friction_share(const PoolState& state, const PoolMember& member, const Wall& wall, float wetness, float pressed,
                      const Vec& slip) {
-  if (member.shape->is_granular())
-    return min(wall.friction * max(pressed, 0.0f) * reciprocal_or_zero(length(slip)), 1.0f);
+  if (member.shape->is_granular()) return wall.friction * max(pressed, 0.0f) * reciprocal_or_zero(length(slip));
   const float viscous = 2 * member.shape->material.viscosity.value_or(0) * member.viscosity_scale /
                         (member.density * square(member.shape->spacing));
   const float lightness = wall.load != none ? state.movers[wall.mover].damping : 0;
@@ -156,11 +119,11 @@ void press_on_walls(const PoolState& state, ClumpChunk& chunk) {
         const float rising = dot(beside, normal), least = min(tuning::hard_radius * spacing - contact.gap, 0.0f) * rate;
         const bool strikes = rising < least;
         contact.along = contact.wetness * (strikes ? 1 : pressed > 0 && mover != nullptr ? mover->damping : 0);
-        const float stopped = contact.along * ((strikes ? least : 0) - rising);
+        const float stopped = strikes ? contact.along * (least - rising) : -tuning::cling * contact.along * rising;
         const Vec slip = beside - normal * rising - wall.belt;
         if (wall.friction > 0)
-          contact.across = friction_share(state, member, wall, contact.wetness, pressed + stopped, slip) *
-                           (contacts.size() > 1 ? 0.5f : 1.0f);
+          contact.across = min(friction_share(state, member, wall, contact.wetness, pressed + stopped, slip),
+                               contacts.size() > 1 ? 0.5f : 1.0f);
         change = normal * stopped - slip * contact.across;
         changes += change;
         const float weight = max(pressed + stopped, 0.0f) * member.mass + 1e-20f;
@@ -177,61 +140,6 @@ void press_on_walls(const PoolState& state, ClumpChunk& chunk) {
     }
     state.set(channel::Velocity, row, velocity + changes);
   });
-}
-
-void kick_movers(PoolState& state, Array<MoverLoad>& sums) {
-  constexpr int size = MoverLoad::size;
-  sums.resize(state.movers.size());
-  for (const ClumpChunk& chunk : state.chunks()) {
-    for (const MoverLoad& load : chunk.loads) sums[load.mover] = {none};
-  }
-  for (const ClumpChunk& chunk : state.chunks()) {
-    for (const MoverLoad& load : chunk.loads) {
-      MoverLoad& sum = sums[load.mover];
-      for (int i = 0; i < size; ++i) {
-        sum.impulse[i] += load.impulse[i];
-        for (int k = 0; k <= i; ++k) sum.inertia[i][k] += load.inertia[i][k];
-      }
-    }
-  }
-  for (uint32_t index = 0; index < state.movers.size(); ++index) {
-    Mover& mover = state.movers[index];
-    mover.kick = {};
-    mover.spin_kick = {};
-    if (std::exchange(sums[index].mover, 0) != none) continue;
-    SkylineSystem& system = state.mover_system;
-    system.set_identity();
-    double change[size];
-    for (uint32_t i = 0; i < size; ++i) {
-      change[i] = sums[index].impulse[i];
-      for (uint32_t k = 0; k <= i; ++k) *system.at(i, k) += sums[index].inertia[i][k];
-    }
-    system.factor();
-    system.solve(change);
-    Angular scaled{};
-    for (int i = 0; i < size; ++i)
-      (i < dim ? mover.kick[i] : component(scaled, i - dim)) =
-          float(change[i]) * (i < dim ? sqrt(mover.inverse_mass[i]) : 1);
-    mover.spin_kick = mover.root.spin(scaled);
-    mover.gain += mover.kick;
-    mover.spin_gain += mover.spin_kick;
-    mover.velocity += mover.kick;
-    mover.spin += mover.spin_kick;
-  }
-}
-
-void follow_movers(const PoolState& state, ClumpChunk& chunk) {
-  for (size_t index = 0; index < chunk.contacts.size() && !chunk.loads.empty(); ++index) {
-    const WallContact& contact = chunk.contacts[index];
-    Wall& wall = chunk.walls[contact.wall];
-    if (wall.load == none || contact.wetness == 0) continue;
-    const Mover& mover = state.movers[wall.mover];
-    const Vec& normal = contact.facing;
-    const Vec kick = mover.kick + cross(mover.spin_kick, mover.arm_to(state.vec(channel::Place, contact.row)));
-    const Vec change = kick * contact.across + normal * (dot(kick, normal) * (contact.along - contact.across));
-    state.set(channel::Velocity, contact.row, state.vec(channel::Velocity, contact.row) + change);
-    wall.touch.impulse += dot(change, normal) * state.member_of(contact.row).mass;
-  }
 }
 
 // The plane from where it began holds it off however far it has gone. One from where it ends takes no seam for a wall.
@@ -264,58 +172,6 @@ void keep_out_of_walls(const PoolState& state, ClumpChunk& chunk) {
       }
     }
   });
-}
-
-// A facet does not feel the rest of its body here, and a light one would be swept away. So it takes on a weightless
-// mass, which it keeps in the soft body's step. That comes at the speed of the whole, since a flapping facet's own
-// would add energy.
-void burden_facets(PoolState& state) {
-  if (std::ranges::all_of(state.movers, [](const Mover& mover) { return mover.facet == none; })) return;
-  const float meter = state.space().units_per_meter();
-  for (Mover& mover : state.movers) mover.near_mass = mover.oncoming_mass = 0;
-  for (ClumpChunk& chunk : state.chunks()) {
-    for_particles(state, chunk, [&](uint32_t row, std::span<WallContact> contacts, const PoolMember& member) {
-      for (const WallContact& contact : contacts) {
-        if (chunk.walls[contact.wall].load == none) continue;
-        Mover& mover = state.movers[chunk.walls[contact.wall].mover];
-        const float mass = member.mass / float(contacts.size()),
-                    approach = dot(mover.velocity - state.vec(channel::Velocity, row), contact.facing);
-        mover.near_mass += mass;
-        mover.oncoming_mass += mass * clamp(approach / (tuning::oncoming_speed * meter), 0, 1);
-      }
-    });
-  }
-  for (Mover& mover : state.movers) {
-    if (mover.facet == none || mover.near_mass == 0) continue;
-    const float borne = mover.support * length(mover.reaction.linear) / (mover.inverse_mass.x * 10 * meter);
-    const float wanted =
-        clamp(max(tuning::facet_burden * borne, tuning::most_facet_burden * mover.oncoming_mass),
-              tuning::least_facet_burden * mover.near_mass, tuning::most_facet_burden * mover.near_mass);
-    if (!(wanted > mover.reaction.burden)) continue;
-    const float kept = 1 / (1 + (wanted - std::exchange(mover.reaction.burden, wanted)) * mover.inverse_mass.x);
-    for (Vec* each : {&mover.inverse_mass, &mover.gain, &mover.spared, &mover.acceleration, &mover.reaction.linear})
-      *each *= kept;
-    const Vec change = (mover.whole_velocity - mover.velocity) * (1 - kept);
-    mover.gain += change;
-    mover.velocity += change;
-  }
-}
-
-void weigh_movers(PoolState& state) {
-  for (Mover& mover : state.movers) mover.damping = 0;
-  for (const ClumpChunk& chunk : state.chunks()) {
-    for (size_t index = 0; index < chunk.contacts.size() && !chunk.loads.empty(); ++index) {
-      const WallContact& contact = chunk.contacts[index];
-      const Wall& wall = chunk.walls[contact.wall];
-      if (wall.load == none || !(contact.gap < smoothing::wall_reach * state.members[wall.member].shape->spacing))
-        continue;
-      Mover& mover = state.movers[wall.mover];
-      const Vec arm = mover.arm_to(state.vec(channel::Place, contact.row));
-      for (const float part : jacobian_of(mover, arm, mover.turned * contact.normal))
-        mover.damping += square(part) * state.members[wall.member].mass;
-    }
-  }
-  for (Mover& mover : state.movers) mover.damping = clamp(mover.damping / 2 - tuning::heavy_mover, 0, 1);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -1,4 +1,4 @@
-// What walls do to particles in a substep, and particles to movers. These come in this order.
+// What walls do to particles in a substep. These come in this order.
 #pragma once
 
 #include "liquid/solver/pool_state.hpp"
@@ -9,18 +9,7 @@ namespace tumble::core::TUMBLE_DIM {
 void face_walls(const PoolState& state, ClumpChunk& chunk);
 /// Adds pressure, contact and friction to the velocities, as if no mover gave way, and sums up their loads.
 void press_on_walls(const PoolState& state, ClumpChunk& chunk);
-/// Has the movers give way to those loads.
-void kick_movers(PoolState& state, Array<MoverLoad>& sums);
-/// Has the particles follow them.
-void follow_movers(const PoolState& state, ClumpChunk& chunk);
 /// Once the particles have moved too: puts back those that have come too near to a wall, or through it.
 void keep_out_of_walls(const PoolState& state, ClumpChunk& chunk);
-
-// After a search.
-
-/// Sets the burden of each facet of a soft body.
-void burden_facets(PoolState& state);
-/// Sets the damping of each mover.
-void weigh_movers(PoolState& state);
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -95,7 +95,9 @@ bool Call::pixels_suit(std::optional<float> pixels_per_meter, float units_per_me
                  "units_per_meter", "must be left out beside pixels_per_meter, or equal it");
 }
 
-bool Call::rigid(uint32_t body) const { return require(!space().is_soft(body), "the body", "is soft"); }
+bool Call::rigid(uint32_t body) const {
+  return require(!space().is_soft(body), "the body", is_liquid(space(), body) ? "is a liquid" : "is soft");
+}
 
 bool Call::shape_for(uint32_t body, const Shape& value) const {
   return rigid(body) && shape(value) && require(value.type() != ShapeType::Soft, "the shape", "is soft") &&

@@ -2,9 +2,17 @@
 // none.
 #pragma once
 
+#include <functional>
+
+#include "geometry/surfaces/soft_surface.hpp"
+#include "tumble/force.hpp"
 #include "world/common/watches.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
+
+inline bool is_liquid(const Space& space, uint32_t body) {
+  return space.is_soft(body) && soft_surface(space.geometry(space.body(body).first_collider)).flows;
+}
 
 class Deformables : public OnHeap {
  public:
@@ -30,6 +38,13 @@ class Deformables : public OnHeap {
   /// These two return false if the pair is not one of theirs.
   virtual bool judge(Watch& watch) = 0;
   virtual bool describe(uint32_t pair, ContactEvent& event) = 0;
+
+  /// Pushes the particles of a liquid, and returns whether there were any. `reach_of(offset)` gives the share of the
+  /// blast that comes so far from its centre.
+  virtual bool explode(uint32_t /*body*/, const nd::Explosion<dim>& /*blast*/,
+                       const std::function<float(const Vec&)>& /*reach_of*/) {
+    return false;
+  }
 
   [[nodiscard]] virtual uint64_t hash(uint64_t so_far) const = 0;
   [[nodiscard]] virtual Totals totals() const = 0;

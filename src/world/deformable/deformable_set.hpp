@@ -8,10 +8,6 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
-inline bool is_liquid(const Space& space, uint32_t body) {
-  return space.is_soft(body) && soft_surface(space.geometry(space.body(body).first_collider)).flows;
-}
-
 /// What liquids do to a facet of a soft body in a step.
 struct FacetLoad {
   uint32_t body;
@@ -166,6 +162,10 @@ class DeformableSet final : public Deformables {
   }
   bool describe(uint32_t pair, ContactEvent& event) override {
     return std::ranges::any_of(kinds_, [&](const auto& kind) { return kind && kind->describe(pair, event); });
+  }
+  bool explode(uint32_t body, const nd::Explosion<dim>& blast,
+               const std::function<float(const Vec&)>& reach_of) override {
+    return kinds_[DeformableKind::Liquids]->explode(body, blast, reach_of);
   }
   [[nodiscard]] uint64_t hash(uint64_t so_far) const override {
     for_kinds([&](const Deformables& kind) { so_far = kind.hash(so_far); });

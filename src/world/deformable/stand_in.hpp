@@ -1,10 +1,24 @@
-// The body that stands for a soft body or a liquid.
+// What the calls on soft bodies and liquids share: the body that stands for each, and lists.
 #pragma once
 
 #include "world/common/call.hpp"
-#include "world/step/simulated_world.hpp"
+#include "world/deformable/deformable_set.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
+
+template <class T>
+std::vector<T> as_vector(const Array<T>& items) {
+  return {items.begin(), items.end()};
+}
+
+template <class Kind, class Handle>
+std::vector<Handle> handles_of(const WorldBase& world, Handle (*handle_of)(const WorldBase&, uint32_t)) {
+  std::vector<Handle> found;
+  if (const Kind* kind = DeformableSet::find<Kind>(world)) {
+    for (const uint32_t body : kind->bodies()) found.push_back(handle_of(world, body));
+  }
+  return found;
+}
 
 inline bool accepts_stand_in(const Call& call, const Body& given) {
   const auto& world = static_cast<SimulatedWorld&>(call.world());

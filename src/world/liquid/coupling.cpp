@@ -13,7 +13,7 @@ constexpr float most_reaction = 1.5f;
 /// A burden keeps this share through a step.
 constexpr float burden_kept = 0.95f;
 /// A soft body is held by a force from outside that has this share of its weight with its burden.
-constexpr float loose_share = 0.05f;
+constexpr float held_share = 0.05f;
 
 bool comes_first(const Reaction& a, const Reaction& b) {
   return std::pair(a.body, a.facet) < std::pair(b.body, b.facet);
@@ -91,7 +91,11 @@ uint32_t LiquidWorld::add_mover(PoolState& state, uint32_t body) {
               .velocity = motion.velocity};
   const auto index = uint32_t(state.movers.size());
   if (space_.is_soft(body)) {
-    if (const Reaction* known = find_reaction(state, mover.reaction)) mover.reaction = *known;
+    const Reaction* known = find_reaction(state, mover.reaction);
+    if (known != nullptr)
+      mover.reaction = *known;
+    else if (space_.body(body).awake)
+      mover.reaction.linear = graph.settings().gravity * graph.bodies.response(body).gravity_scale;
     state.movers.push_back(mover);
     add_facet_movers(state, mover);
     return index;
@@ -114,7 +118,12 @@ uint32_t LiquidWorld::add_mover(PoolState& state, uint32_t body) {
     mover.root = InertiaRootOf<float>::of(*mover.spin_response, mover.rotation);
     mover.acceleration = fall / mover.heft + mover.reaction.linear;
   } else if (const uint32_t walker = world_.controllers.characters.find(body); walker != none) {
-    mover.inverse_mass = Vec::all(reciprocal_or_zero(world_.controllers.characters.records[walker].limits.mass));
+    // It has moved already, so what it is given meets the gravity of the next step.
+    const Characters& characters = world_.controllers.characters;
+    const CharacterRecord& character = characters.records[walker];
+    mover.inverse_mass = Vec::all(reciprocal_or_zero(character.limits.mass));
+    if (character.ground.collider.find(space_) == none)
+      mover.acceleration = character.up * -characters.gravity_of(character);
   }
   state.movers.push_back(mover);
   return index;
@@ -214,31 +223,32 @@ void LiquidWorld::put_back_responses() {
   burdened_.clear();
 }
 
-// Where nothing holds a soft body, its burden keeps up the acceleration of the whole, or a bag of water would float
-// down.
-void LiquidWorld::compare_whole(std::span<const Mover> facets, const Mover& whole) {
+// Where nothing holds a soft body, its burden keeps up with the liquid, or a bag of water would float down.
+void LiquidWorld::compare_whole(const PoolState& state, const Mover& whole) {
   const SoftSurface& surface = soft_surface(space_.geometry(space_.body(whole.body).first_collider));
   const float rate = 1 / space_.time_step();
-  Vec fall = world_.graph.settings().gravity * world_.graph.bodies.response(whole.body).gravity_scale, net, outside;
+  const Vec fall = world_.graph.settings().gravity * world_.graph.bodies.response(whole.body).gravity_scale;
+  Vec outside;
   float sum = 0, gross = 0;
-  for (const Mover& mover : facets) {
+  for (const Mover& mover : std::span(&whole + 1, state.movers.end())) {
     if (mover.body != whole.body || mover.facet >= surface.facet_count() || !mover.yields()) break;
-    const float mass = 1 / mover.inverse_mass.x;
+    const float mass = 1 / mover.inverse_mass.x, burden = mover.reaction.burden;
     const Vec velocity = space_.motion(whole.body).velocity + surface.motion_of(mover.facet).velocity;
-    const Vec force = (mover.acceleration + (velocity - mover.velocity) * rate) * mass;
-    net += force + mover.gain * (mass * rate);
-    outside += force - fall * (mass - mover.reaction.burden) - mover.drift * mover.reaction.burden;
+    outside += (mover.acceleration + (velocity - mover.velocity) * rate) * mass - fall * (mass - burden) -
+               mover.drift * burden;
     gross += length(mover.gain) * mass * rate;
     sum += mass;
   }
-  const float loose =
-      1 - min(length(outside) * reciprocal_or_zero(loose_share * sum * 10 * space_.units_per_meter()), 1.0f);
-  const Reaction reaction{whole.reaction.body,
-                          none,
-                          net * (loose * reciprocal_or_zero(sum)),
-                          {},
-                          min(2 * length(outside) * reciprocal_or_zero(gross), 1.0f)};
-  if (sum > 0 && is_finite(reaction.linear) && reaction.burden >= 0) reactions_.push_back(reaction);
+  if (!(sum > 0 && is_finite(outside))) return;
+  VecOf<double> flow;
+  for (uint32_t row = 0; row < state.rows; ++row) flow += cast<double>(state.vec(channel::Velocity, row));
+  const Vec drift = state.rows > 0 ? (cast<float>(flow / double(state.rows)) - state.pass.mean_velocity) * rate : fall;
+  const float held = min(length(outside) / (held_share * sum * 10 * space_.units_per_meter()), 1.0f);
+  reactions_.push_back({whole.reaction.body,
+                        none,
+                        at_most(drift, 2 * length(fall)) * (1 - held),
+                        {},
+                        min(max(2 * length(outside) * reciprocal_or_zero(gross), held), 1.0f)});
 }
 
 void LiquidWorld::compare(const PoolState& state, Mover& mover) {
@@ -295,7 +305,7 @@ void LiquidWorld::reconcile(Pool& pool) {
   float farthest = 0, bending = 0;
   for (Mover& mover : state.movers) {
     const bool is_whole = mover.facet == none && space_.is_soft(mover.body);
-    if (is_whole) compare_whole({&mover + 1, state.movers.end()}, mover);
+    if (is_whole) compare_whole(state, mover);
     compare(state, mover);
     if (!is_whole) farthest = max(farthest, length(mover.travel) + length(mover.spin) * mover.extent);
     if (mover.facet != none) bending = max(bending, length(mover.travel));

@@ -217,6 +217,29 @@ void LiquidWorld::emit(uint32_t body) {
   }
 }
 
+// They show the area of a square or a cube that holds them.
+bool LiquidWorld::explode(uint32_t body, const nd::Explosion<dim>& blast,
+                          const std::function<float(const Vec&)>& reach_of) {
+  const LiquidShape& liquid = liquid_in(space_, body);
+  const Vec center = blast.position - frame_of(space_, body);
+  Array<std::pair<uint32_t, Vec>> pushes;
+  for (const uint32_t particle : particles_near(body, grown({center, center}, blast.radius))) {
+    const Vec offset = liquid.particles.positions[particle] - center;
+    if (const float share = reach_of(offset); share > 0) pushes.emplace_back(particle, normalized(offset) * share);
+  }
+  float side = 1;
+  while (side * side * (dim == 3 ? side : 1) < float(pushes.size())) side += 1;
+  const float area = dim == 2 ? side * liquid.spacing : square(side * liquid.spacing);
+  const float impulse = blast.impulse + blast.impulse_per_area * area;
+  if (pushes.empty() || impulse == 0) return false;
+  const float mass = world_.graph.bodies.mass(body).mass * float(pushes.size()) / float(liquid.particles.size());
+  LiquidData& data = edit(body);
+  for (const auto& [particle, push] : pushes)
+    data.liquid.particles.velocities[particle] += push * clamp(impulse / mass, -1e12f, 1e12f);
+  renew(body, data);
+  return true;
+}
+
 void LiquidWorld::aim_frame(uint32_t body, const Position& place) {
   if (liquid_in(space_, body).particles.size() > 0 || frame_of(space_, body) == place) return;
   LiquidData& data = edit(body);

@@ -38,6 +38,8 @@ class LiquidWorld final : public DeformableKind {
   /// Adds particles at those of some places in its frame where there is room, and gives their count.
   uint32_t add_particles(uint32_t body, std::span<const Vec> places, const Vec& velocity,
                          const std::optional<Color>& color, uint64_t tag);
+  bool explode(uint32_t body, const nd::Explosion<dim>& blast,
+               const std::function<float(const Vec&)>& reach_of) override;
 
   // Queries: queries.cpp.
   /// In its frame, and in rising order. They last until the next such call.
@@ -93,7 +95,7 @@ class LiquidWorld final : public DeformableKind {
   void load_body(Mover& mover);
   void put_back_responses();
   void reconcile(Pool& pool);
-  void compare_whole(std::span<const Mover> facets, const Mover& whole);
+  void compare_whole(const PoolState& state, const Mover& whole);
   /// Sets its reaction, and what the liquids had wrong.
   void compare(const PoolState& state, Mover& mover);
 

@@ -27,6 +27,10 @@ std::vector<Struck> find_struck(const Space& space, const Characters& characters
   visit_in_box(space, box, {.bits = {all_categories, blast.mask}, .without_response = true}, [&](uint32_t collider) {
     const uint32_t body = space.collider(collider).body;
     if (!space.is_dynamic(body) && characters.find(body) == none) return true;
+    if (is_liquid(space, body)) {
+      struck.push_back({body, 0, collider});
+      return true;
+    }
     const std::optional<Closest> near =
         find_closest(space.geometry(collider), space.collider_pose(collider), blast.position, blast.radius);
     if (near) struck.push_back({body, near->distance, collider, near->point_a, -near->normal});
@@ -48,6 +52,11 @@ bool is_shielded(const Space& space, const Explosion<dim>& blast, const Struck& 
   return first_hit(space, ray, {.bits = {all_categories, blast.shield_mask}, .ignored_body = struck.body}).has_value();
 }
 
+float share_of(const Space& space, const Explosion<dim>& blast, const Struck& struck) {
+  const float fading = blast.falloff * blast.radius, left = blast.radius - max(struck.distance, 0.0f);
+  return left < 0 || is_shielded(space, blast, struck) ? 0 : left < fading ? left / fading : 1;
+}
+
 }  // namespace
 
 template <int D>
@@ -63,8 +72,15 @@ std::vector<Body<D>> World<D>::explode(const Explosion<D>& explosion) {
   world.graph.update_masses();
   Characters& characters = world.controllers.characters;
   for (Struck& struck : find_struck(world.space, characters, explosion)) {
-    const float fading = explosion.falloff * explosion.radius, left = explosion.radius - max(struck.distance, 0.0f);
-    if (left < 0 || is_shielded(world.space, explosion, struck)) continue;
+    if (is_liquid(world.space, struck.body)) {
+      const auto reach_of = [&](const Vec<D>& offset) {
+        return share_of(world.space, explosion, {struck.body, length(offset), struck.collider, {}, normalized(offset)});
+      };
+      if (world.soft->explode(struck.body, explosion, reach_of)) pushed.push_back(world.body_handle(struck.body));
+      continue;
+    }
+    const float share = share_of(world.space, explosion, struck);
+    if (share == 0) continue;
     const Position<D> center = world.space.center(struck.body);
     if (struck.distance < 0) {
       struck.point = center;
@@ -77,7 +93,7 @@ std::vector<Body<D>> World<D>::explode(const Explosion<D>& explosion) {
       const auto ignore = [](const Exposure& /*face*/) { return 0.0f; };
       impulse += explosion.impulse_per_area * expose(world.space, struck.body, explosion.mask, flow, ignore).area;
     }
-    if (left < fading) impulse *= left / fading;
+    impulse *= share;
     if (impulse == 0) continue;
     const Vec<D> push = struck.direction * impulse;
     if (world.space.is_dynamic(struck.body))

@@ -38,11 +38,6 @@ bool accepts_particles(const Call& call, const nd::LiquidOptions<dim>& options, 
   return call.require(fault == nullptr, fault != nullptr ? fault : "");
 }
 
-template <class T>
-std::vector<T> as_vector(const Array<T>& items) {
-  return {items.begin(), items.end()};
-}
-
 }  // namespace
 
 bool accepts_material(const Call& call, LiquidMaterial& material) {
@@ -184,12 +179,7 @@ Liquid<D> liquid_of(const Body<D>& body) {
 
 template <int D>
 std::vector<Liquid<D>> liquids(const World<D>& world) {
-  const SimulatedWorld& own = SimulatedWorld::of(world);
-  std::vector<Liquid<D>> found;
-  const auto* kind = DeformableSet::find<LiquidWorld>(own);
-  if (kind == nullptr) return found;
-  for (const uint32_t body : kind->bodies()) found.push_back(liquid_handle(own, body));
-  return found;
+  return handles_of<LiquidWorld>(SimulatedWorld::of(world), liquid_handle);
 }
 
 template Liquid<dim> add_liquid(World<dim>&, const LiquidOptions<dim>&);

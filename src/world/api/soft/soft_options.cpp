@@ -12,11 +12,6 @@ template <class T>
 Array<T> as_array(const std::vector<T>& items) {
   return {items.begin(), items.end()};
 }
-template <class T>
-std::vector<T> as_vector(const Array<T>& items) {
-  return {items.begin(), items.end()};
-}
-
 bool accepts_fault(const Call& call, const std::string& fault) { return call.require(fault.empty(), fault); }
 
 float path_length(std::span<const Vec> points) {
@@ -235,12 +230,7 @@ SoftBody<D> soft_body_of(const Body<D>& body) {
 
 template <int D>
 std::vector<SoftBody<D>> soft_bodies(const World<D>& world) {
-  SimulatedWorld& own = SimulatedWorld::of(world);
-  std::vector<SoftBody<D>> found;
-  const auto* kind = DeformableSet::find<SoftWorld>(own);
-  if (kind == nullptr) return found;
-  for (const uint32_t body : kind->bodies()) found.push_back(soft_handle(own, body));
-  return found;
+  return handles_of<SoftWorld>(SimulatedWorld::of(world), soft_handle);
 }
 
 template SoftBody<dim> add_soft_body(World<dim>&, const SoftBodyOptions<dim>&);

@@ -1,0 +1,50 @@
+// Liquids in saved games and prefabs.
+#include "support/liquid.hpp"
+
+#include "saving.hpp"
+
+namespace tumble::test {
+namespace {
+
+/// In mid pour.
+void play(TestWorld& world) {
+  world.add(Shape::box(vec(9, 1, 9)), {.type = BodyType::Static, .position = at(0, -0.5)}, {.friction = 1});
+  const Body hose = world.add_body({.type = BodyType::Kinematic, .position = at(-2, 1), .velocity = vec(0.2f)});
+  add_liquid(world, {.spacing = 0.1f,
+                     .material = {.type = LiquidType::Honey, .lifetime = 0.6f},
+                     .nozzles = {{at(0), vec(0, -2), 0.2f, hose, Color{9, 8, 7}, uint64_t{1} << 63}}});
+  add_liquid(world, block(Vec::all(0.5f), vec(1), 0.1f, {.type = LiquidType::Sand}));
+  world.run(0.4f);
+}
+
+void expect_alike(const World& world, const World& other, const Vec& shift = {}) {
+  const std::vector<Liquid> before = liquids(world), after = liquids(other);
+  ASSERT_EQ(before.size(), after.size());
+  for (size_t i = 0; i < before.size(); ++i) {
+    ASSERT_EQ(before[i].tags(), after[i].tags());
+    EXPECT_TRUE(std::ranges::equal(before[i].colors(), after[i].colors()));
+    const std::vector<Position> from = before[i].points(), to = after[i].points();
+    for (size_t k = 0; k < from.size(); ++k) EXPECT_LT(length(from[k] + shift - to[k]), 0.03) << i;
+  }
+}
+
+TEST(SavedLiquids, GoOnAsTheyWould) {
+  TestWorld world;
+  play(world);
+  World loaded = reloaded(world);
+  run_both(world, loaded, 20);
+  expect_alike(world, loaded);
+}
+
+TEST(SavedLiquids, AreAddedAsAPrefabAndRemovedAgain) {
+  TestWorld model, world;
+  play(model);
+  const io::Scene<dimensions> scene = *io::add_scene(world, parsed(*io::write_scene(model)), {{at(100, 20)}});
+  run_both(model, world, 20);
+  expect_alike(model, world, vec(100, 20));
+  scene.unload(world);
+  EXPECT_TRUE(liquids(world).empty());
+}
+
+}  // namespace
+}  // namespace tumble::test
