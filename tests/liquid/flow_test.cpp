@@ -49,6 +49,17 @@ TEST(Liquid, IsNotMadeInAWallOrInItself) {
   }
 }
 
+TEST(Liquid, ComesToRestInANarrowGap) {
+  for (const float gap : {0.12f, 0.145f, 0.17f, 0.195f}) {
+    TestWorld world;
+    add_tank(world, 1.2f, 0.5f, 0.5f);
+    world.add(Shape::box(vec(1.2f - 2 * gap, 0.3f, 1)), {.type = BodyType::Static, .position = at(0.6, 0.3)});
+    const Liquid water = add_liquid(world, block(vec(1.2f, 0.7f, 0.5f), {}, 0.1f));
+    world.run(10);
+    EXPECT_FALSE(water.body().awake()) << gap;
+  }
+}
+
 TEST(Liquid, FindsItsLevel) {
   TestWorld world;
   add_tank(world, 2, 0.3f, 0.5f);

@@ -16,7 +16,7 @@ inline constexpr float flow_headroom = 3;
 /// second. Sooner would pump the bounce of a deep column.
 inline constexpr float liquid_budget = 96, liquid_spare = 0.8f, liquid_easing = 0.3f;
 /// A pressure is that of the strain this share of a substep ahead, which damps the shortest sound.
-inline constexpr float pressure_lookahead = 0.3f;
+inline constexpr float pressure_lookahead = 0.25f;
 /// The longest is damped by forgiving this share of a strain, over so many seconds for each metre a second of its
 /// speed.
 inline constexpr float relaxed_share = 0.3f, relaxation_time = 0.0015f, least_relaxation_time = 0.03f;
@@ -50,20 +50,22 @@ inline constexpr int most_in_step = 16;
 inline constexpr float spray_density = 0.6f;
 /// No particle comes nearer to a wall. One that is nearer leaves by so much in a substep.
 inline constexpr float hard_radius = 0.35f, wall_push = 0.1f;
+/// Within this gap a wall is too stiff for the substep. So it damps a particle, by so much for each spacing nearer.
+inline constexpr float cramped_gap = 0.48f, cramped_damping = 12;
 /// A particle wets a wall within this gap.
 inline constexpr float wet_reach = 0.95f;
 /// A wall is measured anew once a particle has slid this far, unless it is flat there. Among others it is the second.
-inline constexpr float wall_slide = 0.1f, seam_slide = 0.01f;
+inline constexpr float wall_slide = 0.03f, seam_slide = 0.01f;
 /// A wall counts for nothing if its nearest point is no higher than this over a nearer one.
 inline constexpr float wall_shadow = 0.05f;
 inline constexpr uint32_t most_walls = 12;
 /// A body needs no damping while the particles on it have less than twice this share of its mass.
 inline constexpr float heavy_mover = 0.2f;
-/// A particle follows a lighter one, but loses only this share of its own speed beside it. Else a film could not leave
+/// A particle follows a lighter one, but loses only this share of its speed away from it. Else a film could not leave
 /// the body, and would weigh it down.
-inline constexpr float cling = 0.65f;
-/// A reaction speeds a body up by at most so many m/s².
-inline constexpr float most_throw = 10;
+inline constexpr float cling = 0.3f;
+/// A reaction speeds a body up by at most so many m/s², and a body throws a particle beyond itself by the second.
+inline constexpr float most_throw = 3, most_overshoot = 5;
 /// A facet takes on so many times the mass that it bears, between these multiples of the mass near it.
 inline constexpr float facet_burden = 4, least_facet_burden = 1, most_facet_burden = 10;
 /// It takes on the most before particles run into it at this speed, in metres a second. If nothing holds its body, it
@@ -71,7 +73,7 @@ inline constexpr float facet_burden = 4, least_facet_burden = 1, most_facet_burd
 inline constexpr float oncoming_speed = 0.5f, least_support = 0.2f;
 /// The rate, per second, at which a rough wall slows a film, whose viscosity the particles are too large to show.
 inline constexpr float film_drag = 2;
-/// A body that is lighter than the particles on it has this rate too, or it would rattle among them.
+/// A body that is smaller and lighter than the particles on it has this rate too, or it would rattle among them.
 inline constexpr float chip_drag = 30;
 /// A body that ends a step farther than this from where the liquid foresaw it sweeps the particles between.
 inline constexpr float least_sweep = 0.1f;

@@ -46,7 +46,9 @@ float friction_share(const PoolState& state, const PoolMember& member, const Wal
   if (member.shape->is_granular()) return wall.friction * max(pressed, 0.0f) * reciprocal_or_zero(length(slip));
   const float viscous = 2 * member.shape->material.viscosity.value_or(0) * member.viscosity_scale /
                         (member.density * square(member.shape->spacing));
-  const float lightness = wall.load != none ? state.movers[wall.mover].damping : 0;
+  const Mover* mover = mover_of(state, wall);
+  const float lightness =
+      wall.load != none ? mover->damping / max(square(mover->extent / member.shape->spacing), 1.0f) : 0;
   return min((viscous + tuning::film_drag + tuning::chip_drag * lightness) * state.pass.substep, 1.0f) *
          min(4 * wall.friction, 1.0f) * wetness;
 }
@@ -118,8 +120,11 @@ void press_on_walls(const PoolState& state, ClumpChunk& chunk) {
         const Vec beside = velocity - (mover != nullptr ? mover->velocity_at(place) : Vec{});
         const float rising = dot(beside, normal), least = min(tuning::hard_radius * spacing - contact.gap, 0.0f) * rate;
         const bool strikes = rising < least;
-        contact.along = contact.wetness * (strikes ? 1 : pressed > 0 && mover != nullptr ? mover->damping : 0);
-        const float stopped = strikes ? contact.along * (least - rising) : -tuning::cling * contact.along * rising;
+        const float cramped = clamp((tuning::cramped_gap - contact.gap / spacing) * tuning::cramped_damping, 0, 1);
+        const float damping = pressed > 0 ? max(cramped, mover != nullptr ? mover->damping : 0) : 0;
+        contact.along = contact.wetness * (strikes ? 1 : damping);
+        const float stopped =
+            strikes ? contact.along * (least - rising) : -(rising > 0 ? tuning::cling : 1) * contact.along * rising;
         const Vec slip = beside - normal * rising - wall.belt;
         if (wall.friction > 0)
           contact.across = min(friction_share(state, member, wall, contact.wetness, pressed + stopped, slip),

@@ -87,6 +87,7 @@ class DeformableKind : public Deformables {
     space_.soften(collider, shape);
     BodySettings settings = world_.graph.bodies.settings(body);
     settings.swept = false;
+    settings.linear_factor = Vec::all(1);
     world_.graph.set_body_settings(body, settings);
   }
   /// After the solve.

@@ -4,35 +4,10 @@
 // step it gets the force that gives that motion, and carries the particles that wet it, so that a light one is not
 // thrown if the reaction was wrong. Those particles then get what it has done beside that. So the momentum is kept.
 #include "world/liquid/liquid_world.hpp"
+#include "world/liquid/reactions.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
-
-/// A reaction may be so many times the load that it bears. More was a blow, which is not repeated.
-constexpr float most_reaction = 1.5f;
-/// A burden keeps this share through a step.
-constexpr float burden_kept = 0.95f;
-/// A soft body is held by a force from outside that has this share of its weight with its burden.
-constexpr float held_share = 0.05f;
-
-bool comes_first(const Reaction& a, const Reaction& b) {
-  return std::pair(a.body, a.facet) < std::pair(b.body, b.facet);
-}
-
-const Reaction* find_reaction(const PoolState& state, const Reaction& wanted) {
-  for (const PoolMember& member : state.members) {
-    const Array<Reaction>& all = member.shape->reactions;
-    const Reaction* found = std::lower_bound(all.begin(), all.end(), wanted, comes_first);
-    if (found != all.end() && !comes_first(wanted, *found)) return found;
-  }
-  return nullptr;
-}
-
-template <class T>
-T at_most(const T& value, float size) {
-  const float own = length(value);
-  return own <= size ? value : own < infinity ? value * (size / own) : T{};
-}
 
 float mean_moment(const Inertia& inertia) {
 #if TUMBLE_DIMENSIONS == 2
@@ -48,38 +23,7 @@ std::pair<float, float> burden_of(const Mover& mover, const MassProperties& own)
           mover.heft + mover.wet_inertia * reciprocal_or_zero(mean_moment(own.inertia))};
 }
 
-Vec middle_of(const SoftSurface& surface, uint32_t facet) {
-  Vec sum;
-  for (const Vec& corner : surface.facet(facet).corner) sum += corner;
-  return sum / float{dim};
-}
-
 }  // namespace
-
-void LiquidWorld::add_facet_movers(PoolState& state, const Mover& whole) {
-  const SoftSurface& surface = soft_surface(space_.geometry(space_.body(whole.body).first_collider));
-  const float mass = space_.body(whole.body).awake ? world_.graph.bodies.mass(whole.body).mass : 0;
-  float swing = 0;
-  for (uint32_t facet = 0; facet < surface.facet_count(); ++facet) {
-    const SoftSurface::FacetMotion own = surface.motion_of(facet);
-    Mover mover{.body = whole.body,
-                .facet = facet,
-                .center = whole.center + whole.rotation * middle_of(surface, facet),
-                .reaction = {whole.reaction.body, facet, whole.reaction.linear},
-                .support = whole.reaction.burden,
-                .drift = whole.reaction.linear};
-    if (const Reaction* known = find_reaction(state, mover.reaction)) mover.reaction = *known;
-    if (mass > 0) {
-      mover.inverse_mass = Vec::all(reciprocal_or_zero(mass * own.mass_share + mover.reaction.burden));
-      mover.acceleration = mover.reaction.linear;
-      mover.whole_velocity = whole.velocity;
-      mover.velocity = whole.velocity + whole.rotation * own.velocity;
-    }
-    swing = max(swing, length(own.velocity));
-    state.movers.push_back(mover);
-  }
-  state.movers[state.movers.size() - surface.facet_count() - 1].extent = 2 * swing * space_.time_step();
-}
 
 uint32_t LiquidWorld::add_mover(PoolState& state, uint32_t body) {
   const Dynamics& graph = world_.graph;
@@ -91,13 +35,7 @@ uint32_t LiquidWorld::add_mover(PoolState& state, uint32_t body) {
               .velocity = motion.velocity};
   const auto index = uint32_t(state.movers.size());
   if (space_.is_soft(body)) {
-    const Reaction* known = find_reaction(state, mover.reaction);
-    if (known != nullptr)
-      mover.reaction = *known;
-    else if (space_.body(body).awake)
-      mover.reaction.linear = graph.settings().gravity * graph.bodies.response(body).gravity_scale;
-    state.movers.push_back(mover);
-    add_facet_movers(state, mover);
+    add_soft_movers(state, mover);
     return index;
   }
   mover.spin = motion.spin;
@@ -223,47 +161,12 @@ void LiquidWorld::put_back_responses() {
   burdened_.clear();
 }
 
-// Where nothing holds a soft body, its burden keeps up with the liquid, or a bag of water would float down.
-void LiquidWorld::compare_whole(const PoolState& state, const Mover& whole) {
-  const SoftSurface& surface = soft_surface(space_.geometry(space_.body(whole.body).first_collider));
-  const float rate = 1 / space_.time_step();
-  const Vec fall = world_.graph.settings().gravity * world_.graph.bodies.response(whole.body).gravity_scale;
-  Vec outside;
-  float sum = 0, gross = 0;
-  for (const Mover& mover : std::span(&whole + 1, state.movers.end())) {
-    if (mover.body != whole.body || mover.facet >= surface.facet_count() || !mover.yields()) break;
-    const float mass = 1 / mover.inverse_mass.x, burden = mover.reaction.burden;
-    const Vec velocity = space_.motion(whole.body).velocity + surface.motion_of(mover.facet).velocity;
-    outside += (mover.acceleration + (velocity - mover.velocity) * rate) * mass - fall * (mass - burden) -
-               mover.drift * burden;
-    gross += length(mover.gain) * mass * rate;
-    sum += mass;
-  }
-  if (!(sum > 0 && is_finite(outside))) return;
-  VecOf<double> flow;
-  for (uint32_t row = 0; row < state.rows; ++row) flow += cast<double>(state.vec(channel::Velocity, row));
-  const Vec drift = state.rows > 0 ? (cast<float>(flow / double(state.rows)) - state.pass.mean_velocity) * rate : fall;
-  const float held = min(length(outside) / (held_share * sum * 10 * space_.units_per_meter()), 1.0f);
-  reactions_.push_back({whole.reaction.body,
-                        none,
-                        at_most(drift, 2 * length(fall)) * (1 - held),
-                        {},
-                        min(max(2 * length(outside) * reciprocal_or_zero(gross), held), 1.0f)});
-}
-
 void LiquidWorld::compare(const PoolState& state, Mover& mover) {
   const Motion& motion = space_.motion(mover.body);
-  const float rate = 1 / space_.time_step(), gravity = length(world_.graph.settings().gravity);
-  Vec center = space_.center(mover.body) - state.frame, velocity = motion.velocity;
+  const float rate = 1 / space_.time_step();
+  const Vec center = mover.facet != none ? compare_facet(state, mover) : space_.center(mover.body) - state.frame;
   Reaction& reaction = mover.reaction;
-  if (mover.facet != none) {
-    const SoftSurface& surface = soft_surface(space_.geometry(space_.body(mover.body).first_collider));
-    // A rope that is reeled has other facets by now.
-    const uint32_t facet = min(mover.facet, surface.facet_count() - 1);
-    center += motion.at.rotation * middle_of(surface, facet);
-    velocity += surface.motion_of(facet).velocity;
-  }
-  mover.kick = mover.spin_response || mover.facet != none ? velocity - mover.velocity : Vec{};
+  mover.kick = mover.spin_response ? motion.velocity - mover.velocity : Vec{};
   mover.spin_kick = mover.spin_response ? motion.spin - mover.spin : Angular{};
   const float load = length(mover.gain) * rate;
   if (mover.spin_response) {
@@ -281,15 +184,6 @@ void LiquidWorld::compare(const PoolState& state, Mover& mover) {
     reaction.linear *= scale;
     reaction.angular *= scale;
     reactions_.push_back(reaction);
-  } else if (mover.facet != none && mover.yields() && mover.wet_mass + reaction.burden > 0) {
-    const float mass = 1 / mover.inverse_mass.x, own = mass - reaction.burden;
-    const Vec force =
-        at_most(reaction.linear + mover.kick * rate, most_reaction * (load + gravity * own / mass)) * mass;
-    reaction.burden *= burden_kept;
-    reaction.linear = force / (own + reaction.burden);
-    if (reaction.burden > 0.01f * own && reaction.burden < 1e15f && is_finite(reaction.linear))
-      reactions_.push_back(reaction);
-    mover.kick = {};
   }
   // From here on it goes from where it was foreseen to where it is.
   const Rotation foreseen = mover.turned * mover.rotation;
@@ -317,8 +211,15 @@ void LiquidWorld::reconcile(Pool& pool) {
   sort_items(reactions_, comes_first);
   if (state.rows == 0) return;
   pool.for_wetting([&](uint32_t row, const Mover& mover) {
-    const Vec kick = mover.kick + cross(mover.spin_kick, mover.arm_to(state.vec(channel::Place, row)));
-    state.set(channel::Velocity, row, state.vec(channel::Velocity, row) + kick);
+    const Vec arm = mover.arm_to(state.vec(channel::Place, row)), velocity = state.vec(channel::Velocity, row);
+    const Vec kick = mover.kick + cross(mover.spin_kick, arm);
+    if (kick == Vec{}) return;
+    // One that is already on its way would be thrown on beyond the body.
+    const Motion& motion = space_.motion(mover.body);
+    const float behind = dot(motion.velocity + cross(motion.spin, arm) - velocity, normalized(kick));
+    state.set(channel::Velocity, row,
+              velocity + at_most(kick, max(behind, 0.0f) +
+                                           tuning::most_overshoot * space_.units_per_meter() * space_.time_step()));
   });
   if (farthest > tuning::least_sweep * state.least_spacing)
     pool.sweep(min(farthest, tuning::most_travel * state.least_spacing));

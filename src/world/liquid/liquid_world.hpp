@@ -89,15 +89,19 @@ class LiquidWorld final : public DeformableKind {
   // Their work on other bodies: coupling.cpp.
   void add_movers(PoolState& state);
   uint32_t add_mover(PoolState& state, uint32_t body);
-  void add_facet_movers(PoolState& state, const Mover& whole);
   void tie_touched(const PoolState& state);
   void load_movers(Pool& pool);
   void load_body(Mover& mover);
   void put_back_responses();
   void reconcile(Pool& pool);
-  void compare_whole(const PoolState& state, const Mover& whole);
   /// Sets its reaction, and what the liquids had wrong.
   void compare(const PoolState& state, Mover& mover);
+
+  // soft_coupling.cpp.
+  void add_soft_movers(PoolState& state, Mover whole);
+  void compare_whole(const PoolState& state, const Mover& whole);
+  /// Returns where it is.
+  Vec compare_facet(const PoolState& state, Mover& mover);
 
   // queries.cpp.
   /// The side of a pair that is a liquid, or -1.

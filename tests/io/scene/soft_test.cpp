@@ -47,6 +47,14 @@ TEST(SavedSoftBodies, GoOnAsTheyWould) {
   }
 }
 
+TEST(SavedSoftBodies, KeepTheirVelocityWhateverFactorTheyWereGiven) {
+  TestWorld world({.gravity = vec(-10)});
+  const Body body = add_soft_body(world, jelly({})).body();
+  body.set_linear_factor(vec(0, 1));
+  world.run(0.1f);
+  EXPECT_NEAR(reloaded(world).bodies()[0].velocity().x, -1, 1e-3);
+}
+
 TEST(SavedSoftBodies, AreAddedAsAPrefabAndRemovedAgain) {
   TestWorld model, world;
   play(model);

@@ -28,6 +28,8 @@ void set_setting(const Call& call, const Field& field, T BodySettings::* member,
   if (!call || !accepts_field(call, field, value)) return;
   BodySettings settings = call.dynamics().bodies.settings(call.index());
   settings.*member = value;
+  // It holds none of the points, so it must not take their mean velocity.
+  if (call.space().is_soft(call.index())) settings.linear_factor = Vec<dim>::all(1);
   call.dynamics().set_body_settings(call.index(), settings);
 }
 
