@@ -4,7 +4,7 @@ import { defineConfig } from "vite";
 import { addresses } from "./addresses.js";
 
 const root = import.meta.dirname;
-const folders = ["fruit", "slingshot", "archery", "examples"];
+const folders = ["fruit", "slingshot", "spring", "archery", "examples"];
 
 export default defineConfig({
   root,

@@ -1,5 +1,6 @@
 // Draws the jar, its fruit and the splashes of juice on a canvas.
 import { Shape, type Vec } from "tumble-physics/2d";
+import { fitCanvas, penOf } from "../common/canvas.js";
 import { at, fullTurn } from "../common/numbers.js";
 import { disc, drawFruit, looks, type Mood } from "./art.js";
 import { type FruitGame, jar, radii } from "./game.js";
@@ -23,9 +24,7 @@ export class FruitView {
   private time = 0;
 
   constructor(private readonly canvas: HTMLCanvasElement) {
-    const pen = canvas.getContext("2d", { alpha: false });
-    if (!pen) throw new Error("this browser cannot draw on a canvas");
-    this.pen = pen;
+    this.pen = penOf(canvas);
   }
 
   /** Pixels per metre, and where the middle of the jar's floor is in the window. */
@@ -57,10 +56,7 @@ export class FruitView {
   draw(game: FruitGame): void {
     const { canvas, pen } = this;
     const { scale, x, y } = this.layout;
-    const ratio = Math.min(devicePixelRatio, 2);
-    const width = Math.round(innerWidth * ratio);
-    const height = Math.round(innerHeight * ratio);
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const ratio = fitCanvas(canvas);
     pen.setTransform(scale * ratio, 0, 0, scale * ratio, x * ratio, y * ratio);
 
     this.drawRoom(x / scale, innerHeight / scale);

@@ -131,12 +131,15 @@ test("the end of a round leads back to the index", async () => {
   await player.page.getByRole("heading", { name: "Tumble games" }).waitFor();
 });
 
-test.each(["fruit", "slingshot", "archery"])("%s says that it is loading before any script has come", async (game) => {
-  const { page } = await open("", "touch");
-  await page.route("**/*.js", () => undefined);
-  await page.goto(`${game}/`, { waitUntil: "commit" });
-  await page.getByText("Loading the game").waitFor();
-});
+test.each(["fruit", "slingshot", "spring", "archery"])(
+  "%s says that it is loading before any script has come",
+  async (game) => {
+    const { page } = await open("", "touch");
+    await page.route("**/*.js", () => undefined);
+    await page.goto(`${game}/`, { waitUntil: "commit" });
+    await page.getByText("Loading the game").waitFor();
+  },
+);
 
 test("an address without its last slash leads to the game, and a wrong one to the index", async () => {
   const { page } = await open("fruit?manual", "mouse");

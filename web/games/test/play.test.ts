@@ -4,6 +4,7 @@ import type { ArcheryState } from "../archery/main.js";
 import { at } from "../common/numbers.js";
 import type { FruitState } from "../fruit/main.js";
 import type { SlingshotState } from "../slingshot/main.js";
+import type { SpringState } from "../spring/main.js";
 import { type Player, type Point, useBrowser } from "./browser.js";
 
 const open = useBrowser();
@@ -13,6 +14,7 @@ test("the index leads to a game that runs by its own clock and takes keys", asyn
   expect(await page.getByRole("heading", { level: 2 }).allTextContents()).toEqual([
     "Fruit merge",
     "Slingshot",
+    "The spring",
     "Archery range",
     "Examples",
   ]);
@@ -52,6 +54,20 @@ describe.each(["mouse", "touch"] as const)("by %s", (device) => {
 
     await player.page.getByLabel("Restart").click();
     expect(await player.wait(0.1)).toMatchObject({ score: 0, kinds: [] });
+  });
+
+  test("a shaft leads the spring into the tub, and on to the next level", async () => {
+    const player = await open<SpringState>("spring/?manual", device);
+    const { cave, tub } = await player.wait(0.5);
+    await player.press(tub);
+    await player.move(cave);
+    await player.release();
+    await player.wait(1.5);
+    await player.look(`spring-${device}`);
+    expect((await player.until(({ phase }) => phase !== "digging", 15)).phase).toBe("won");
+    await player.page.getByRole("button", { name: "Next level" }).click();
+    expect(await player.wait(0.1)).toMatchObject({ level: 1, score: 0 });
+    await player.look(`spring-next-${device}`);
   });
 
   test("a stone breaks the tower, and the level is played to its end", async () => {

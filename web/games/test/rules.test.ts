@@ -11,6 +11,8 @@ import { at, seeded } from "../common/numbers.js";
 import { FruitGame, jar } from "../fruit/game.js";
 import { field, sling, SlingshotGame } from "../slingshot/game.js";
 import { type Level, levels, type Plan } from "../slingshot/levels.js";
+import { SpringGame } from "../spring/game.js";
+import { levels as springs } from "../spring/levels.js";
 
 const frame = 1 / 60;
 
@@ -281,5 +283,33 @@ describe("the archery range", () => {
     expect(game.nearCar).toBe(true);
     expect(game.archer.position.y).toBeCloseTo(0.91, 1);
     game.world.dispose();
+  });
+});
+
+describe("the spring", () => {
+  /** Each stroke is x, y, x, y and so on. */
+  function play(level: number, ...strokes: number[][]): SpringGame {
+    const game = new SpringGame(at(springs, level));
+    for (const stroke of strokes) {
+      const point = (index: number) => ({ x: at(stroke, index), y: at(stroke, index + 1) });
+      for (let index = 2; index < stroke.length; index += 2) game.dig(point(index - 2), point(index));
+    }
+    for (let step = 0; step < 1500 && game.phase === "digging"; step++) game.update(frame);
+    return game;
+  }
+
+  test("each level can be won with three stars", () => {
+    const games = [
+      play(0, [3, 5.2, 3, -0.2]),
+      play(1, [1.4, 5.2, 2, 3.9, 2.8, 2.6, 3.2, 1.2, 4.5, 0.5, 4.6, -0.2]),
+      play(2, [1, 5.5, 1.3, 4.7, 2.2, 4.3, 1.7, 3.5, 1.8, 2.2, 3, 1.2, 3, -0.2], [5, 4.5, 4.2, 2.4, 3, 1.2]),
+    ];
+    expect(games.map(({ phase, stars }) => [phase, stars])).toEqual(springs.map(() => ["won", 3]));
+  });
+
+  test("water that misses the tub loses, and water that is left alone waits", () => {
+    expect(play(1, [1.4, 5.2, 1.2, 2.5]).phase).toBe("lost");
+    const idle = play(2);
+    expect([idle.phase, idle.water.body.awake, idle.sand.body.awake]).toEqual(["digging", false, false]);
   });
 });
