@@ -42,7 +42,7 @@ struct LiquidFill {
   uint64_t tag = 0;            ///< The game's own 64 bits, for each of its particles.
 };
 
-/// Emits a round jet, but not into a collider or into other liquid.
+/// Emits a round jet, but not into or through a collider. Under a liquid, it stops once that has no room left.
 template <int D>
 struct Nozzle {
   Position<D> position{};      ///< Of its mouth.

@@ -98,6 +98,19 @@ TEST(LiquidAndBodies, SlidesOverSeamsAndStaysInAMesh) {
   }
 }
 
+TEST(LiquidAndBodies, APressShootsNoParticleOutOfAPuddle) {
+  TestWorld world;
+  add_tank(world, 1.5f, 0.5f, 0.5f);
+  const Liquid water = add_liquid(world, block(vec(1.5f, 0.1f, 0.5f)));
+  const Body press = world.add(Shape::box(vec(0.8f, 0.5f, 0.3f)),
+                               {.type = BodyType::Kinematic, .position = at(0.75, 0.35), .velocity = vec(0, -0.05f)});
+  for (int step = 0; step < 135; ++step) {
+    if (step == 120) press.set_velocity({});
+    world.step();
+    for (const Vec& velocity : water.velocities()) ASSERT_LT(length(velocity), 4) << step;
+  }
+}
+
 TEST(LiquidAndBodies, AJetTurnsAWheel) {
   for (const float mass : {0.2f, 40.0f}) {
     TestWorld world(no_gravity);
@@ -124,6 +137,32 @@ TEST(LiquidAndBodies, ACharacterSwimsUpAndIsSweptAlong) {
     world.step();
   }
   EXPECT_GT(hero.body().velocity().x, 0.4);
+}
+
+TEST(LiquidAndBodies, ACharacterWadesAndWalksOnSandAndJumps) {
+  for (const LiquidType type : {LiquidType::Water, LiquidType::Sand}) {
+    TestWorld world;
+    add_tank(world, 6, 1.2f, 0.5f);
+    const float depth = type == LiquidType::Sand ? 0.4f : 0.2f;
+    const Character hero = world.add_character({.position = at(0.6, 1.35), .mass = dimensions == 2 ? 300.0f : 80.0f});
+    add_liquid(world, block(vec(6, depth, 1.2f), {}, 0.1f, {.type = type}));
+    world.run(1);
+    hero.set_wanted_velocity(vec(2));
+    int grounded = 0;
+    for (int step = 0; step < 90; ++step) {
+      world.step();
+      grounded += hero.grounded() ? 1 : 0;
+    }
+    EXPECT_GT(hero.body().position().x, 2.6) << int(type);
+    EXPECT_GT(grounded, 70) << int(type);
+    EXPECT_NEAR(hero.body().position().y, type == LiquidType::Sand ? 1.2 : 0.91, 0.15) << int(type);
+    hero.set_wanted_velocity({});
+    world.run(0.5f);
+    const double before = hero.body().position().y;
+    ASSERT_TRUE(hero.jump(4)) << int(type);
+    world.run(0.4f);
+    EXPECT_GT(hero.body().position().y, before + 0.5) << int(type);
+  }
 }
 
 TEST(LiquidAndBodies, AJellyFloats) {

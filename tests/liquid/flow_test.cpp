@@ -28,6 +28,7 @@ TEST(Liquid, WeighsWhatItFillsAndStaysAtRest) {
     TestWorld world(no_gravity);
     const Liquid water = add_liquid(world, block(Vec::all(1), {}, spacing));
     EXPECT_NEAR(water.body().mass(), 1000, 0.1);
+    EXPECT_LT(length(water.body().bounds().max - at(1, 1, 0.5)), 1e-5);
     world.run(0.4f);
     EXPECT_LT(mean_speed(water), 0.005) << spacing;
   }
@@ -58,6 +59,14 @@ TEST(Liquid, ComesToRestInANarrowGap) {
     world.run(10);
     EXPECT_FALSE(water.body().awake()) << gap;
   }
+}
+
+TEST(Liquid, AFineOneStaysAwakeWhileItSags) {
+  TestWorld world;
+  world.add_ground();
+  const Liquid honey = add_liquid(world, block(Vec::all(0.04f), {}, 0.005f, {.type = LiquidType::Honey}));
+  world.run(0.8f);
+  EXPECT_TRUE(honey.body().awake());
 }
 
 TEST(Liquid, FindsItsLevel) {

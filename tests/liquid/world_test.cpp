@@ -29,6 +29,55 @@ TEST(LiquidInAWorld, ANozzleGivesItsFlowAndDrainsAndAgeTakeIt) {
   EXPECT_NEAR(jet.particle_count(), full / 4.0, 0.05 * full);
 }
 
+TEST(LiquidInAWorld, AJetStopsAtAWallBeforeItsMouth) {
+  for (const float speed : {3.0f, 10.0f, 30.0f}) {
+    TestWorld world(no_gravity);
+    world.add(Shape::box(vec(0.005f, 99, 99)), {.type = BodyType::Static, .position = at(0.1)});
+    const Liquid jet = add_liquid(world, {.nozzles = {{at(0), vec(speed)}}});
+    world.run(0.5f);
+    EXPECT_GT(jet.particle_count(), 5) << speed;
+    EXPECT_LT(std::ranges::max(jet.points(), {}, &Position::x).x, 0.1) << speed;
+  }
+}
+
+TEST(LiquidInAWorld, ASpringFlowsUnderWater) {
+  for (const float speed : {0.5f, 3.0f}) {
+    TestWorld world;
+    add_tank(world, 1, 0.3f);
+    const Liquid water = add_liquid(world, block(vec(1, 0.5f, 0.3f)));
+    const float before = water.body().mass();
+    water.set_nozzles({Nozzle{at(0.2, 0.2), vec(speed), 0.1f}});
+    world.run(1);
+    EXPECT_GT(water.body().mass() - before, 1000 * speed / 3 * (dimensions == 2 ? 0.1 : pi * 0.0025)) << speed;
+  }
+}
+
+TEST(LiquidInAWorld, AJetFillsAClosedFlaskAndNoMore) {
+  for (const float speed : {4.0f, 30.0f}) {
+    TestWorld world;
+    const Body flask = add_flask(world, {.type = BodyType::Static}, 0.3f);
+    const Liquid water = add_liquid(world, {.nozzles = {{at(0), vec(speed), 0.1f}}});
+    world.run(2);
+    EXPECT_EQ(leaked(water, flask, 0.3f), 0) << speed;
+    EXPECT_NEAR(water.body().mass() / (1000 * std::pow(0.3, dimensions)), 1, 0.25) << speed;
+  }
+}
+
+TEST(LiquidInAWorld, ATapStillRunsOnceItsLastDropHasFallenFar) {
+  TestWorld world;
+  const Liquid water = add_liquid(world, {.position = at(0, -1e4), .positions = {Vec{}}});
+  water.set_nozzles({Nozzle{at(0), vec(0, -2)}});
+  world.run(0.2f);
+  EXPECT_GT(water.body().bounds().min.y, -1);
+}
+
+TEST(LiquidInAWorld, IsFoundByABoxThatHoldsAParticle) {
+  TestWorld world;
+  const Liquid water = add_liquid(world, {.fill = {{cube(0.2f), at(5)}, {cube(0.2f), at(9)}}});
+  EXPECT_EQ(world.overlap_box({at(4, -1, -1), at(6, 1, 1)}), std::vector{water.collider()});
+  EXPECT_TRUE(world.overlap_box({at(6, -1, -1), at(8, 1, 1)}).empty());
+}
+
 TEST(LiquidInAWorld, ASensorHearsItAndCountsIt) {
   TestWorld world(no_gravity);
   const Body gate = world.add(cube(1), {.type = BodyType::Static, .position = at(1.5)}, {.sensor = true});

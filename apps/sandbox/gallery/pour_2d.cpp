@@ -29,11 +29,11 @@ void build(World& world) {
                      .drains = below});
   add_liquid(world, {.name = "honey",
                      .material = {.type = LiquidType::Honey, .viscosity = 300},
-                     .nozzles = {{{0.8, 1.6}, {0, -0.4f}, 0.2f}},
+                     .nozzles = {{{0.8, 1.1}, {0, -1.5f}, 0.05f}},
                      .drains = below});
   add_liquid(world, {.name = "sand",
                      .material = {.type = LiquidType::Sand},
-                     .nozzles = {{{2.8, 1.6}, {0, -0.6f}, 0.15f}},
+                     .nozzles = {{{2.8, 1.3}, {0, -1.5f}, 0.05f}},
                      .drains = below,
                      .friction = 0.8f});
 }

@@ -72,6 +72,9 @@ Aabb tight_bounds_at(const Geometry& geometry, const Rotation& rotation) {
   if (geometry.form == Form::Compound) return children_bounds(geometry, rotation, tight_bounds_at);
   const Matrix<dim> axes = to_matrix(rotation);
   if (geometry.form == Form::Convex) return grown(core_bounds_at(geometry.convex, axes), geometry.convex.radius);
+  // A liquid has no facets.
+  if (geometry.form == Form::Surface && geometry.surface->facet_count() == 0)
+    return turned(geometry.core_bounds, rotation);
   Aabb box;
   if (geometry.form == Form::Chunked) {
     if (rotation == Rotation{} || geometry.solid.mass == 0) return turned(geometry.core_bounds, rotation);

@@ -28,6 +28,8 @@ class SoftSurface : public Surface {
 
   [[nodiscard]] virtual Contents contents() const = 0;
   [[nodiscard]] virtual Points points() const = 0;
+  /// Of those points, in its body's frame.
+  [[nodiscard]] virtual VecOf<double> origin() const { return {}; }
   [[nodiscard]] virtual std::optional<Color> own_color() const { return std::nullopt; }
   [[nodiscard]] virtual FacetMotion motion_of(uint32_t /*facet*/) const { return {}; }
 };

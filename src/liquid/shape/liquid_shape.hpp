@@ -9,6 +9,7 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
+inline constexpr float default_spacing = 0.05f;  ///< In metres.
 inline constexpr uint32_t max_particles = 4'000'000;
 /// A particle that strays so many spacings from the others is removed, since a float could no longer place it.
 inline constexpr float max_stray = 100'000;
@@ -91,6 +92,7 @@ class LiquidShape final : public SoftSurface, public LiquidState {
     return limit;
   }
   [[nodiscard]] std::optional<Color> own_color() const override { return color; }
+  [[nodiscard]] VecOf<double> origin() const override { return offset; }
   [[nodiscard]] Contents contents() const override;
   [[nodiscard]] Points points() const override { return {particles.positions, particles.velocities}; }
 };

@@ -50,8 +50,7 @@ inline constexpr float viscous_factor =
 // that neighbour times the product of their two nearnesses to the wall. A mere function of the gap would lock the
 // first layer, which then damps waves.
 
-/// The share of the density that a particle's own layer gives, and its own line.
-inline constexpr float own_layer = weight_sum(0) / full;
+/// The share of the density that a particle gives, in 3D with its row along an edge.
 inline constexpr float own_line = (weight(1.0f) + (dim == 3 ? 2 * weight(0.75f) : 0)) / full;
 /// Nearness is a cubic in the gap. It has the value and the slope of the true images at a gap of a half.
 inline constexpr float half_nearness = [] {

@@ -40,6 +40,13 @@ inline constexpr float least_cover = 1;
 /// Its angle of friction over that of its heaps, whose avalanches run on.
 inline constexpr float friction_over_repose = 1.1f;
 
+// New particles.
+
+/// How near one may be to a collider, to another particle, and to another if it comes from a nozzle.
+inline constexpr float wall_clearance = 0.35f, clearance = 0.7f, jet_clearance = 0.25f;
+/// A liquid is full once its mean compression is so many times the world's tolerance.
+inline constexpr float full_error = 3;
+
 // Neighbours and walls.
 
 /// Neighbours are sought this far beyond the kernel, and again once a particle has gone so far beside the rest.
@@ -51,7 +58,7 @@ inline constexpr float spray_density = 0.6f;
 /// No particle comes nearer to a wall. One that is nearer leaves by so much in a substep.
 inline constexpr float hard_radius = 0.35f, wall_push = 0.1f;
 /// Within this gap a wall is too stiff for the substep. So it damps a particle, by so much for each spacing nearer.
-inline constexpr float cramped_gap = 0.48f, cramped_damping = 12;
+inline constexpr float cramped_gap = 0.5f, cramped_damping = 12;
 /// A particle wets a wall within this gap.
 inline constexpr float wet_reach = 0.95f;
 /// A wall is measured anew once a particle has slid this far, unless it is flat there. Among others it is the second.
@@ -65,7 +72,7 @@ inline constexpr float heavy_mover = 0.2f;
 /// the body, and would weigh it down.
 inline constexpr float cling = 0.3f;
 /// A reaction speeds a body up by at most so many m/s², and a body throws a particle beyond itself by the second.
-inline constexpr float most_throw = 3, most_overshoot = 5;
+inline constexpr float most_throw = 5, most_overshoot = 5;
 /// A facet takes on so many times the mass that it bears, between these multiples of the mass near it.
 inline constexpr float facet_burden = 4, least_facet_burden = 1, most_facet_burden = 10;
 /// It takes on the most before particles run into it at this speed, in metres a second. If nothing holds its body, it

@@ -24,7 +24,8 @@ float weight_of(const WallContact& contact, std::span<const WallContact> contact
   for (const WallContact& other : contacts) {
     if (!(other.gap < contact.gap || (other.gap == contact.gap && &other < &contact))) continue;
     const float cosine = dot(contact.facing, other.facing);
-    if (other.gap - contact.gap * cosine < tuning::wall_shadow * spacing) return 0;
+    // Two that crush a particle between them hide nothing.
+    if (cosine > -0.5f && other.gap - contact.gap * cosine < tuning::wall_shadow * spacing) return 0;
     weight = min(weight, max(1 - cosine, 0.0f));
   }
   return weight;
@@ -33,7 +34,7 @@ float weight_of(const WallContact& contact, std::span<const WallContact> contact
 /// Two walls at an angle have an image of an image. Two that face each other cancel in the sum of the nearnesses.
 float add_corner(WallContact& a, WallContact& b) {
   const float cosine = dot(a.facing, b.facing), both = a.nearness * b.nearness;
-  const float linear = 2 * smoothing::own_layer * max(-cosine, 0.0f),
+  const float linear = 2 * smoothing::own_line * max(-cosine, 0.0f),
               quadratic = smoothing::own_line * (1 - abs(cosine)) * both;
   a.corner_slope += (linear + 2 * quadratic) * b.nearness * a.slope;
   b.corner_slope += (linear + 2 * quadratic) * a.nearness * b.slope;
@@ -121,10 +122,14 @@ void press_on_walls(const PoolState& state, ClumpChunk& chunk) {
         const float rising = dot(beside, normal), least = min(tuning::hard_radius * spacing - contact.gap, 0.0f) * rate;
         const bool strikes = rising < least;
         const float cramped = clamp((tuning::cramped_gap - contact.gap / spacing) * tuning::cramped_damping, 0, 1);
-        const float damping = pressed > 0 ? max(cramped, mover != nullptr ? mover->damping : 0) : 0;
-        contact.along = contact.wetness * (strikes ? 1 : damping);
-        const float stopped =
-            strikes ? contact.along * (least - rising) : -(rising > 0 ? tuning::cling : 1) * contact.along * rising;
+        const float lightness = mover != nullptr ? mover->damping : 0;
+        const auto share = [&](float cling) {
+          return contact.wetness * (strikes       ? 1
+                                    : pressed > 0 ? max(cramped * (1 - (1 - cling) * lightness), cling * lightness)
+                                                  : 0);
+        };
+        contact.along = share(1);
+        const float stopped = share(rising > 0 ? tuning::cling : 1) * ((strikes ? least : 0) - rising);
         const Vec slip = beside - normal * rising - wall.belt;
         if (wall.friction > 0)
           contact.across = min(friction_share(state, member, wall, contact.wetness, pressed + stopped, slip),

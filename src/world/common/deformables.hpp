@@ -4,15 +4,11 @@
 
 #include <functional>
 
-#include "geometry/surfaces/soft_surface.hpp"
+#include "collision/space/is_liquid.hpp"
 #include "tumble/force.hpp"
 #include "world/common/watches.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
-
-inline bool is_liquid(const Space& space, uint32_t body) {
-  return space.is_soft(body) && soft_surface(space.geometry(space.body(body).first_collider)).flows;
-}
 
 class Deformables : public OnHeap {
  public:

@@ -9,6 +9,9 @@
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
+/// A character stands on sand that bears this share of its weight.
+constexpr float least_footing = 0.1f;
+
 float mean_moment(const Inertia& inertia) {
 #if TUMBLE_DIMENSIONS == 2
   return inertia;
@@ -126,6 +129,30 @@ void LiquidWorld::load_body(Mover& mover) {
   response.torque += torque;
 }
 
+// It keeps its ground until it is lifted. Sand that bears it is ground too, on which it has a foothold.
+void LiquidWorld::load_character(const PoolState& state, const Mover& mover, Vec impulse) {
+  Characters& characters = world_.controllers.characters;
+  CharacterRecord& character = characters.records.edit(characters.find(mover.body));
+  const float weight = character.limits.mass * characters.gravity_of(character) * space_.time_step();
+  const float lift = dot(impulse, character.up);
+  const bool grounded = character.ground.collider.find(space_) != none;
+  if (grounded && lift < weight) impulse -= character.up * lift;
+  characters.apply_impulse(character, impulse);
+  for (const PoolMember& member : state.members) {
+    for (const LiquidTouch& touch :
+         member.shape->is_granular() ? std::span(member.touches) : std::span<const LiquidTouch>()) {
+      const Vec normal = -normalized(touch.normal);
+      if (space_.collider(touch.collider).body != mover.body ||
+          !(touch.impulse * dot(normal, character.up) > least_footing * weight))
+        continue;
+      character.air_velocity = character.up * dot(character.air_velocity, character.up);
+      if (!grounded && weight > 0)
+        character.ground = {ColliderRef::to(space_, member.collider), state.frame + touch.point / touch.weight,
+                            character.up};
+    }
+  }
+}
+
 void LiquidWorld::load_movers(Pool& pool) {
   PoolState& state = pool.state;
   pool.for_wetting([&](uint32_t row, Mover& mover) {
@@ -134,7 +161,6 @@ void LiquidWorld::load_movers(Pool& pool) {
     mover.wet_inertia +=
         mass * length_squared(mover.arm_to(state.vec(channel::Place, row))) * (dim == 2 ? 1 : 2.0f / 3);
   });
-  Characters& characters = world_.controllers.characters;
   for (Mover& mover : state.movers) {
     if (!mover.yields() ||
         (mover.gain == Vec{} && mover.spin_gain == Angular{} && mover.wet_mass + mover.reaction.burden == 0))
@@ -147,7 +173,7 @@ void LiquidWorld::load_movers(Pool& pool) {
     else if (mover.spin_response)
       load_body(mover);
     else
-      characters.apply_impulse(characters.records.edit(characters.find(mover.body)), impulse);
+      load_character(state, mover, impulse);
   }
 }
 

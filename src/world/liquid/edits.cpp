@@ -1,39 +1,8 @@
-// Changes to liquids between steps: filling, emitting, and what follows any change.
+// Changes to liquids between steps: filling, blasting, and what follows any change.
 #include "geometry/distance/distance.hpp"
 #include "world/liquid/liquid_world.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
-namespace {
-
-/// In spacings: how near a new particle may be to a collider, and to another.
-constexpr float wall_clearance = 0.35f, clearance = 0.7f;
-/// A nozzle gives no more in a step.
-constexpr int most_layers = 64;
-
-/// Across a jet, in spacings. There are as many as its section has room for.
-Array<Vec> section_of(const Vec& direction, float width) {
-  const Vec across = perpendicular(direction);
-  const auto count = size_t(max(std::lround(dim == 2 ? width : pi / 4 * square(width)), 1L));
-  const int side = dim == 2 ? int(count) : count > 1 ? int(std::ceil(width - 1e-3f)) : 1;
-  Array<std::pair<float, Vec>> places;
-  for (int node = 0; node < (dim == 2 ? side : side * side); ++node) {
-    const int row = node / side;
-    const float x = float(node % side) - float(side - 1) / 2, y = dim == 2 ? 0 : float(row) - float(side - 1) / 2;
-    Vec place = across * x;
-#if TUMBLE_DIMENSIONS == 3
-    place += cross(direction, across) * y;
-#endif
-    places.emplace_back(square(x) + square(y), place);
-  }
-  sort_items(places, [](const auto& a, const auto& b) {
-    return a.first != b.first ? a.first < b.first : comes_before(a.second, b.second);
-  });
-  Array<Vec> found;
-  for (size_t i = 0; i < min(count, places.size()); ++i) found.push_back(places[i].second);
-  return found;
-}
-
-}  // namespace
 
 // The lattice is stretched a little to fit the shape's box, and its layers make up for what the other axes round off.
 std::optional<Array<Vec>> places_in(const Geometry& geometry, const Rotation& rotation, float spacing, size_t most) {
@@ -78,6 +47,7 @@ void LiquidWorld::install(uint32_t body, const std::shared_ptr<LiquidData>& data
   give_shape(body, ShapeData::wrap(data));
   if (recenters) return renew(body, *data);
   renew_bounds(body, *data);
+  space_.teleport(body, space_.body_pose(body));
   space_.touch(body);
 }
 
@@ -141,43 +111,46 @@ void LiquidWorld::renew(uint32_t body, LiquidData& data) {
   data.liquid.offset -= cast<double>(space_.center(body)) - cast<double>(before);
   world_.graph.set_velocity(body, velocity, {});
   renew_bounds(body, data);
+  // Queries and fills must find its new bounds before the next step.
+  space_.teleport(body, space_.body_pose(body));
   space_.touch(body);
   world_.graph.wake(body);
 }
 
-uint32_t LiquidWorld::add_particles(uint32_t body, std::span<const Vec> places, const Vec& velocity,
-                                    const std::optional<Color>& color, uint64_t tag) {
+bool LiquidWorld::has_room(uint32_t body, const Vec& place, float clearance) {
   const uint32_t own = space_.body(body).first_collider;
   const float spacing = liquid_in(space_, body).spacing;
   const Position frame = frame_of(space_, body);
-  const Array<uint32_t> liquids = bodies();
-  const auto has_room = [&](const Vec& place) {
-    bool free = true;
-    for (const auto tree : {BroadPhase::Still, BroadPhase::Moving}) {
-      space_.broad_phase().tree(tree).query(placed(grown({place, place}, spacing), frame), [&](uint32_t collider) {
-        if (space_.collider(collider).blocks() && space_.filters_allow(own, collider) &&
-            !space_.collider(collider).is_one_way())
-          free = free && !find_closest(space_.geometry(collider), space_.collider_pose(collider), frame + place,
-                                       wall_clearance * spacing);
-        return free;
-      });
-    }
-    return free && std::ranges::none_of(liquids, [&](uint32_t other) {
-             if (other != body &&
-                 !(space_.body(other).enabled && space_.filters_allow(own, space_.body(other).first_collider)))
-               return false;
-             const LiquidShape& liquid = liquid_in(space_, other);
-             const Vec there = place + (frame - frame_of(space_, other));
-             const float least = clearance * (spacing + liquid.spacing) / 2;
-             return std::ranges::any_of(particles_near(other, grown({there, there}, least)), [&](uint32_t particle) {
-               return length_squared(liquid.particles.positions[particle] - there) < square(least);
-             });
+  const auto is_crowded_by = [&](uint32_t other) {
+    const LiquidShape& liquid = liquid_in(space_, other);
+    const Vec there = place + (frame - frame_of(space_, other));
+    const float least = clearance * (spacing + liquid.spacing) / 2;
+    return clearance > 0 &&
+           std::ranges::any_of(particles_near(other, grown({there, there}, least)), [&](uint32_t particle) {
+             return length_squared(liquid.particles.positions[particle] - there) < square(least);
            });
   };
+  bool free = !is_crowded_by(body);
+  for (const auto tree : {BroadPhase::Still, BroadPhase::Moving}) {
+    space_.broad_phase().tree(tree).query(placed(grown({place, place}, spacing), frame), [&](uint32_t collider) {
+      const ColliderRecord& record = space_.collider(collider);
+      if (free && collider != own && record.blocks() && space_.filters_allow(own, collider) && !record.is_one_way())
+        free = is_own(record.body) ? !is_crowded_by(record.body)
+                                   : !find_closest(space_.geometry(collider), space_.collider_pose(collider),
+                                                   frame + place, tuning::wall_clearance * spacing);
+      return free;
+    });
+  }
+  return free;
+}
+
+uint32_t LiquidWorld::add_particles(uint32_t body, std::span<const Vec> places, const Vec& velocity,
+                                    const std::optional<Color>& color, uint64_t tag, float clearance) {
+  const float spacing = liquid_in(space_, body).spacing;
   const uint32_t room = max_particles - liquid_in(space_, body).particles.size();
   Array<Vec> kept;
   for (const Vec& place : places) {
-    if (kept.size() < room && max_coordinate(abs(place)) < max_stray * spacing && has_room(place))
+    if (kept.size() < room && max_coordinate(abs(place)) < max_stray * spacing && has_room(body, place, clearance))
       kept.push_back(place);
   }
   if (kept.empty()) return 0;
@@ -186,35 +159,6 @@ uint32_t LiquidWorld::add_particles(uint32_t body, std::span<const Vec> places, 
     data.liquid.particles.add(place, velocity - space_.motion(body).velocity, color.value_or(data.liquid.color), tag);
   renew(body, data);
   return uint32_t(kept.size());
-}
-
-// Each layer begins as far ahead as it would have come, had it been let out on time.
-void LiquidWorld::emit(uint32_t body) {
-  for (size_t index = 0; index < liquid_in(space_, body).nozzles.size(); ++index) {
-    const NozzleRecord nozzle = liquid_in(space_, body).nozzles[index];
-    const bool carried = nozzle.body.index != none;
-    const float spacing = liquid_in(space_, body).spacing, speed = length(nozzle.velocity);
-    if (speed == 0 || (carried && !(nozzle.body.alive(space_) && space_.body(nozzle.body.index).enabled))) continue;
-    const Pose pose = carried ? space_.body_pose(nozzle.body.index) : Pose{};
-    const Position mouth = carried ? pose.world_point(cast<float>(nozzle.position)) : nozzle.position;
-    const Vec direction = pose.rotation * normalized(nozzle.velocity);
-    float phase = min(nozzle.phase + speed * space_.time_step() / spacing, float{most_layers});
-    aim_frame(body, mouth);
-    places_.clear();
-    const Array<Vec> section = phase >= 1 ? section_of(direction, nozzle.width / spacing) : Array<Vec>();
-    for (; phase >= 1; phase -= 1) {
-      for (const Vec& across : section)
-        places_.push_back((mouth - frame_of(space_, body)) + (across + direction * (phase - 1)) * spacing);
-    }
-    const Motion& carrier = carried ? space_.motion(nozzle.body.index) : Motion{};
-    const Vec velocity =
-        carrier.velocity + (carried ? cross(carrier.spin, mouth - space_.center(nozzle.body.index)) : Vec{});
-    add_particles(body, places_, velocity + direction * speed, nozzle.color, nozzle.tag);
-    LiquidData& data = edit(body);
-    data.liquid.nozzles[index].phase = phase;
-    renew_bounds(body, data);
-    world_.graph.wake(body);
-  }
 }
 
 // They show the area of a square or a cube that holds them.

@@ -22,7 +22,9 @@ uint32_t size_of(const Pool& pool) {
 void LiquidWorld::before_controllers() {
   std::erase_if(slots_, [&](const auto& item) { return !is_own(item.first); });
   for (size_t place = 0; place < world_.state.soft_bodies.size(); ++place) {
-    if (const uint32_t body = world_.state.soft_bodies[place]; is_own(body) && space_.body(body).enabled) emit(body);
+    const uint32_t body = world_.state.soft_bodies[place];
+    if (!is_own(body) || !space_.body(body).enabled) continue;
+    for (size_t index = 0; index < liquid_in(space_, body).nozzles.size(); ++index) emit(body, index);
   }
 }
 
@@ -165,8 +167,9 @@ void LiquidWorld::commit(Pool& pool, const PoolMember& member, bool interpolated
   }
   const auto mean = float(sqrt(squares / max(liquid.particles.size(), 1U)));
   const bool ages = liquid.material.lifetime < infinity && liquid.particles.size() > 0;
+  const float fineness = min(liquid.spacing / (default_spacing * space_.units_per_meter()), 1.0f);
   const bool idle = !ages && clamp(mean / trembling_share, sqrt(most) / most_trembling, sqrt(most)) <=
-                                 world_.graph.bodies.response(body).sleep_speed * space_.time_step();
+                                 world_.graph.bodies.response(body).sleep_speed * fineness * space_.time_step();
   const auto place = size_t(std::ranges::lower_bound(awake_, body) - awake_.begin());
   world_.graph.awake.write_idle_times().edit(body) = idle ? idle_times_[place] + space_.time_step() : 0;
 }

@@ -37,7 +37,7 @@ class LiquidWorld final : public DeformableKind {
   void aim_frame(uint32_t body, const Position& place);
   /// Adds particles at those of some places in its frame where there is room, and gives their count.
   uint32_t add_particles(uint32_t body, std::span<const Vec> places, const Vec& velocity,
-                         const std::optional<Color>& color, uint64_t tag);
+                         const std::optional<Color>& color, uint64_t tag, float clearance = tuning::clearance);
   bool explode(uint32_t body, const nd::Explosion<dim>& blast,
                const std::function<float(const Vec&)>& reach_of) override;
 
@@ -76,7 +76,11 @@ class LiquidWorld final : public DeformableKind {
   /// Returns how far that moves its body, and how much faster.
   std::pair<VecOf<double>, Vec> recenter(uint32_t body, LiquidData& data);
   void renew_bounds(uint32_t body, LiquidData& data);
-  void emit(uint32_t body);
+  /// For a particle at a place in its frame, so many spacings from any other.
+  [[nodiscard]] bool has_room(uint32_t body, const Vec& place, float clearance);
+
+  // nozzles.cpp.
+  void emit(uint32_t body, size_t index);
 
   // liquid_world.cpp.
   [[nodiscard]] bool is_disturbed(uint32_t body);
@@ -92,6 +96,7 @@ class LiquidWorld final : public DeformableKind {
   void tie_touched(const PoolState& state);
   void load_movers(Pool& pool);
   void load_body(Mover& mover);
+  void load_character(const PoolState& state, const Mover& mover, Vec impulse);
   void put_back_responses();
   void reconcile(Pool& pool);
   /// Sets its reaction, and what the liquids had wrong.

@@ -114,7 +114,7 @@ Liquid<D> add_liquid(World<D>& world, const LiquidOptions<D>& options) {
     return {};
   const std::shared_ptr<LiquidData> data = share<LiquidData>();
   LiquidState& state = data->liquid;
-  state.spacing = options.spacing.value_or(0.05f * call.space().units_per_meter());
+  state.spacing = options.spacing.value_or(default_spacing * call.space().units_per_meter());
   state.material = options.material;
   if (!accepts_material(call, state.material) ||
       !accepts_nozzles(call, options.nozzles, state.spacing, state.nozzles) || !accepts_drains(call, options.drains))

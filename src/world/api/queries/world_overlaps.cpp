@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/sort.hpp"
+#include "collision/space/is_liquid.hpp"
 #include "geometry/builders/shape_builder.hpp"
 #include "world/api/queries/query_call.hpp"
 
@@ -28,6 +29,13 @@ bool box_overlaps(const Space& space, uint32_t collider, const Precise& low, con
                   origin = cast<double>(pose.position);
     const Precise heights = min((low - origin) * up, (high - origin) * up);
     return dot(heights, Precise::all(1)) <= 0;
+  }
+  if (is_liquid(space, space.collider(collider).body)) {
+    const SoftSurface& liquid = soft_surface(geometry);
+    return std::ranges::any_of(liquid.points().positions, [&](const Vec<dim>& point) {
+      const Precise at = cast<double>(pose.position) + liquid.origin() + cast<double>(point);
+      return min_coordinate(min(at - low, high - at)) >= 0;
+    });
   }
   const FatBounds& range = space.fat_bounds(collider);
   if (min_coordinate(min(cast<double>(range.min) - low, high - cast<double>(range.max))) >= 0) return true;

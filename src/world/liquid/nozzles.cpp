@@ -1,0 +1,75 @@
+// The jets of nozzles.
+#include "world/liquid/liquid_world.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+/// A nozzle gives no more in a step.
+constexpr int most_layers = 64;
+
+/// Across a jet, in spacings. There are as many as its section has room for.
+Array<Vec> section_of(const Vec& direction, float width) {
+  const Vec across = perpendicular(direction);
+  const auto count = size_t(max(std::lround(dim == 2 ? width : pi / 4 * square(width)), 1L));
+  const int side = dim == 2 ? int(count) : count > 1 ? int(std::ceil(width - 1e-3f)) : 1;
+  Array<std::pair<float, Vec>> places;
+  for (int node = 0; node < (dim == 2 ? side : side * side); ++node) {
+    const int row = node / side;
+    const float x = float(node % side) - float(side - 1) / 2, y = dim == 2 ? 0 : float(row) - float(side - 1) / 2;
+    Vec place = across * x;
+#if TUMBLE_DIMENSIONS == 3
+    place += cross(direction, across) * y;
+#endif
+    places.emplace_back(square(x) + square(y), place);
+  }
+  sort_items(places, [](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first < b.first : comes_before(a.second, b.second);
+  });
+  Array<Vec> found;
+  for (size_t i = 0; i < min(count, places.size()); ++i) found.push_back(places[i].second);
+  return found;
+}
+
+}  // namespace
+
+// Each layer begins as far ahead as it would have come, had it been let out on time, but not beyond a wall.
+void LiquidWorld::emit(uint32_t body, size_t index) {
+  const NozzleRecord nozzle = liquid_in(space_, body).nozzles[index];
+  const bool carried = nozzle.body.index != none;
+  const float spacing = liquid_in(space_, body).spacing, speed = length(nozzle.velocity);
+  if (speed == 0 || (carried && !(nozzle.body.alive(space_) && space_.body(nozzle.body.index).enabled))) return;
+  const Pose pose = carried ? space_.body_pose(nozzle.body.index) : Pose{};
+  const Position mouth = carried ? pose.world_point(cast<float>(nozzle.position)) : nozzle.position;
+  const Vec direction = pose.rotation * normalized(nozzle.velocity);
+  Vec velocity = direction * speed;
+  if (carried) {
+    const Motion& carrier = space_.motion(nozzle.body.index);
+    velocity += carrier.velocity + cross(carrier.spin, mouth - space_.center(nozzle.body.index));
+  }
+  // What has fallen out of the world must not take the frame away from its source.
+  if (!(length(mouth - frame_of(space_, body)) < max_stray * spacing)) edit(body).liquid.particles = {};
+  aim_frame(body, mouth);
+
+  const float phase = min(nozzle.phase + speed * space_.time_step() / spacing, float{most_layers});
+  const auto layers = int(phase);
+  const float rest = phase - float(layers);
+  places_.clear();
+  for (const Vec& across : layers > 0 ? section_of(direction, nozzle.width / spacing) : Array<Vec>()) {
+    const Vec start = (mouth - frame_of(space_, body)) + across * spacing;
+    float clear = 0;
+    while (clear < phase && has_room(body, start + direction * ((clear + 0.5f) * spacing), 0)) clear += 0.5f;
+    for (int layer = layers - 1; layer >= 0; --layer) {
+      if (rest + float(layer) <= clear) places_.push_back(start + direction * ((rest + float(layer)) * spacing));
+    }
+  }
+  // A jet forces its way into a liquid, unless that is hemmed in.
+  const bool squeezed = liquid_in(space_, body).error > tuning::full_error;
+  add_particles(body, places_, velocity, nozzle.color, nozzle.tag,
+                squeezed ? tuning::clearance : tuning::jet_clearance);
+  LiquidData& data = edit(body);
+  data.liquid.nozzles[index].phase = rest;
+  renew_bounds(body, data);
+  world_.graph.wake(body);
+}
+
+}  // namespace tumble::core::TUMBLE_DIM
