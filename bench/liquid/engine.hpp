@@ -28,11 +28,13 @@ class LiquidEngine {
 };
 
 struct LiquidEngineOptions {
-  int iterations = 1;  ///< Of a peer.
+  int iterations = 1;    ///< Of LiquidFun.
+  bool lenient = false;  ///< SPlisHSPlasH may be compressed by 1%, and take whole frames.
   int threads = 1;
 };
 
 std::unique_ptr<LiquidEngine> liquid_tumble(const Tank& tank, const LiquidEngineOptions& options);
 std::unique_ptr<LiquidEngine> liquid_liquidfun(const Tank& tank, const LiquidEngineOptions& options);
+std::unique_ptr<LiquidEngine> liquid_splishsplash(const Tank& tank, const LiquidEngineOptions& options);
 
 }  // namespace tumble::bench

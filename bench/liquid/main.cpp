@@ -1,4 +1,4 @@
-// A dam break and a stirred tank: `race` beside LiquidFun, `growth` up to a million particles, and `frame` for how
+// A dam break and a stirred tank: `race` beside peers, `growth` up to a million particles, and `frame` for how
 // many fit in one. With a scene's name it only runs that in Tumble, for a profiler. Linux only.
 #include <algorithm>
 #include <chrono>
@@ -119,6 +119,14 @@ void race(const NamedScene& scene) {
   }
   show("liquidfun within 5%", peer);
   std::printf("  %.2f times as fast, at %d iterations\n", peer.milliseconds / own.milliseconds, iterations);
+#endif
+#ifdef TUMBLE_BENCH_SPLISHSPLASH
+  if (tank.spin != 0) return;
+  for (const bool lenient : {false, true}) {
+    const Outcome peer =
+        show(lenient ? "splishsplash within 1%" : "splishsplash", run(liquid_splishsplash, tank, {.lenient = lenient}));
+    std::printf("  %.2f times as fast\n", peer.milliseconds / own.milliseconds);
+  }
 #endif
 }
 

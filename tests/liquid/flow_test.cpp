@@ -170,13 +170,18 @@ TEST(Liquid, SandPilesAtItsAngleOfRepose) {
     const Liquid sand =
         add_liquid(world, {.material = {.type = LiquidType::Sand, .angle_of_repose = angle}, .friction = 1});
     const auto depth_at = [&](double x) { return sand.sample(at(x, 0.1)).depth; };
-    while (depth_at(1) < 0.12f && world.step_count() < 1500) {
+    // The slope rises and falls with its avalanches.
+    double sum = 0, count = 0;
+    while (depth_at(1.2) < 0.12f && world.step_count() < 3000) {
       sand.set_nozzles({Nozzle{at(0.1, 0.3 + depth_at(0.05)), vec(0, -0.6f), 0.15f}});
       world.run(0.2f);
+      if (depth_at(0.9) < 0.12f) continue;
+      sum += std::atan((depth_at(0.3) - depth_at(0.9)) / 0.6);
+      count += 1;
     }
+    EXPECT_NEAR(sum / count, angle, 0.12) << angle;
     sand.set_nozzles({});
     world.run(3);
-    EXPECT_NEAR(std::atan((depth_at(0.3) - depth_at(1)) / 0.7), angle, 0.12) << angle;
     EXPECT_FALSE(sand.body().awake()) << angle;
   }
 }

@@ -7,7 +7,7 @@ namespace {
 
 using namespace play::TUMBLE_PLAY;
 
-/// Digging and breaking make ever more parts and bodies, and only a bounded world can have flat memory.
+/// Digging, breaking and nozzles make ever more, and only a bounded world can have flat memory.
 void keep_small(const Game& game) {
   constexpr size_t most_parts = 6;
   size_t count = 0, breakable = 0;
@@ -18,6 +18,9 @@ void keep_small(const Game& game) {
     }
     if (body.break_impulse() < infinity && ++breakable > 1) body.set_break_impulse(infinity);
     if (++count > game.most_bodies + 2) body.remove();
+  }
+  for (const Liquid& liquid : liquids(*game.world)) {
+    if (liquid && liquid.particle_count() > 100) liquid.remove();
   }
 }
 

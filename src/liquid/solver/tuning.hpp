@@ -59,6 +59,8 @@ inline constexpr float spray_density = 0.6f;
 inline constexpr float hard_radius = 0.35f, wall_push = 0.1f;
 /// Within this gap a wall is too stiff for the substep. So it damps a particle, by so much for each spacing nearer.
 inline constexpr float cramped_gap = 0.5f, cramped_damping = 12;
+/// One that presses on a lighter body from afar wets it this much.
+inline constexpr float least_wetness = 0.2f;
 /// A particle wets a wall within this gap.
 inline constexpr float wet_reach = 0.95f;
 /// A wall is measured anew once a particle has slid this far, unless it is flat there. Among others it is the second.

@@ -117,6 +117,9 @@ void press_on_walls(const PoolState& state, ClumpChunk& chunk) {
       const float pressed = push_of(contact);
       Vec change;
       contact.along = contact.across = 0;
+      // A body that is light enough floats on the images alone.
+      if (wall.load != none && pressed > 0)
+        contact.wetness = max(contact.wetness, tuning::least_wetness * mover->damping);
       if (contact.wetness > 0) {
         const Vec beside = velocity - (mover != nullptr ? mover->velocity_at(place) : Vec{});
         const float rising = dot(beside, normal), least = min(tuning::hard_radius * spacing - contact.gap, 0.0f) * rate;

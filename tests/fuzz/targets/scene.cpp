@@ -49,6 +49,9 @@ void use_scene(const io::SceneFile& file, bool add) {
     for (const BodyBreakEvent& event : host.events().body_breaks) {
       for (const Piece& piece : event.pieces) piece.body.remove();
     }
+    for (const SoftBody& soft : soft_bodies(host)) {
+      if (soft.torn_from().id() != 0) soft.remove();
+    }
     added->unload(host);
   }
   require(host.bodies().empty(), "a scene that was refused or unloaded leaves no bodies");
