@@ -155,7 +155,7 @@ TEST(LiquidAndBodies, ACharacterWadesAndWalksOnSandAndJumps) {
     }
     EXPECT_GT(hero.body().position().x, 2.6) << int(type);
     EXPECT_GT(grounded, 70) << int(type);
-    EXPECT_NEAR(hero.body().position().y, type == LiquidType::Sand ? 1.2 : 0.91, 0.15) << int(type);
+    EXPECT_NEAR(hero.body().position().y, type == LiquidType::Sand ? 1.25 : 0.91, 0.15) << int(type);
     hero.set_wanted_velocity({});
     world.run(0.5f);
     const double before = hero.body().position().y;

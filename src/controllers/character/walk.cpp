@@ -4,8 +4,6 @@
 #include "geometry/distance/distance.hpp"
 #include "math/safe_turn.hpp"
 
-#include "collision/space/is_liquid.hpp"
-
 namespace tumble::core::TUMBLE_DIM {
 
 Walk::Walk(Characters& characters, uint32_t index, const Dynamics& dynamics, WalkScratch& scratch)
@@ -27,8 +25,7 @@ Walk::Walk(Characters& characters, uint32_t index, const Dynamics& dynamics, Wal
   const ColliderRecord& collider = space_.collider(own);
   shape_ =
       place_shape(space_.geometry(own), {collider.local_position, collider.from_center.rotation}, character_.rotation);
-  // Sand has no parts to stand on. It bears a character by its forces.
-  if (ground != none && !is_liquid(space_, space_.collider(ground).body)) ground_body_ = space_.collider(ground).body;
+  if (ground != none) ground_body_ = space_.collider(ground).body;
 }
 
 /// Moves along whatever is in the way, and returns the planes met. With `landed`, it stops on walkable ground.

@@ -35,6 +35,8 @@ class DeformableKind : public Deformables {
     return body < space_.bodies().size() && space_.is_soft(body) && is_liquid(space_, body) == (kind_ == Liquids);
   }
 
+  void before_controllers() override {}
+
   // A pair also ends when the two have merely drawn apart.
   void pair_changed(uint32_t pair, bool ending) final {
     const auto [a, b] = space_.pair(pair).collider;
@@ -135,6 +137,7 @@ class DeformableSet final : public Deformables {
     world_.state.soft_bodies.erase_if(
         [&](uint32_t body) { return body >= world_.space.bodies().size() || !world_.space.is_soft(body); });
     world_.state.soft_bodies.sort_distinct();
+    loosen_footings();
     for_kinds([](Deformables& kind) { kind.before_controllers(); });
   }
   void before_solve() override {
@@ -193,6 +196,20 @@ class DeformableSet final : public Deformables {
       if (kind) visit(*kind);
     }
   }
+  // A character's walk takes it for falling, and the soft body or the sand catches it again.
+  void loosen_footings() {
+    const Space& space = world_.space;
+    Characters& characters = world_.controllers.characters;
+    for (uint32_t index = 0; index < characters.records.size(); ++index) {
+      const CharacterRecord& character = characters.records[index];
+      const uint32_t ground = character.identity.serial != 0 ? character.ground.collider.find(space) : none;
+      if (ground == none || !space.collider(ground).soft) continue;
+      CharacterRecord& edited = characters.records.edit(index);
+      edited.air_velocity += velocity_at(space, space.collider(ground).body, edited.ground.point);
+      edited.ground = {};
+    }
+  }
+
   void outdate_ties() {
     if (world_.graph.ties.empty()) return;
     world_.graph.islands.mark_may_have_split();

@@ -135,9 +135,9 @@ void LiquidWorld::load_character(const PoolState& state, const Mover& mover, Vec
   CharacterRecord& character = characters.records.edit(characters.find(mover.body));
   const float weight = character.limits.mass * characters.gravity_of(character) * space_.time_step();
   const float lift = dot(impulse, character.up);
-  const bool grounded = character.ground.collider.find(space_) != none;
-  if (grounded && lift < weight) impulse -= character.up * lift;
+  if (character.ground.collider.find(space_) != none && lift < weight) impulse -= character.up * lift;
   characters.apply_impulse(character, impulse);
+  if (weight == 0) return;
   for (const PoolMember& member : state.members) {
     for (const LiquidTouch& touch :
          member.shape->is_granular() ? std::span(member.touches) : std::span<const LiquidTouch>()) {
@@ -145,10 +145,15 @@ void LiquidWorld::load_character(const PoolState& state, const Mover& mover, Vec
       if (space_.collider(touch.collider).body != mover.body ||
           !(touch.impulse * dot(normal, character.up) > least_footing * weight))
         continue;
-      character.air_velocity = character.up * dot(character.air_velocity, character.up);
-      if (!grounded && weight > 0)
-        character.ground = {ColliderRef::to(space_, member.collider), state.frame + touch.point / touch.weight,
-                            character.up};
+      if (character.ground.collider.find(space_) != none) {
+        character.air_velocity = {};
+        continue;
+      }
+      character.ground = {ColliderRef::to(space_, member.collider), state.frame + touch.point / touch.weight,
+                          character.up};
+      character.ground_level = dot(character.ground.point - space_.body_pose(mover.body).position, character.up);
+      character.air_velocity =
+          character.up * dot(character.air_velocity - space_.motion(member.body).velocity, character.up);
     }
   }
 }

@@ -42,7 +42,6 @@ class SoftWorld final : public DeformableKind {
   [[nodiscard]] float mass_of(uint32_t body) const { return world_.graph.bodies.mass(body).mass; }
 
   // The step: soft_world.cpp.
-  void before_controllers() override;
   void before_solve() override;
   void after_solve(bool interpolated) override;
   void after_sleep() override;

@@ -4,19 +4,6 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
-// Its walk takes it for falling, and the soft body catches it again.
-void SoftWorld::before_controllers() {
-  Characters& characters = world_.controllers.characters;
-  for (uint32_t index = 0; index < characters.records.size(); ++index) {
-    const CharacterRecord& character = characters.records[index];
-    const uint32_t ground = character.identity.serial != 0 ? character.ground.collider.find(space_) : none;
-    if (ground == none || !space_.collider(ground).soft) continue;
-    CharacterRecord& edited = characters.records.edit(index);
-    edited.air_velocity += velocity_at(space_, space_.collider(ground).body, edited.ground.point);
-    edited.ground = {};
-  }
-}
-
 // One that wears the soft body is not held back by it.
 void SoftWorld::describe_walker(const SoftEntry& entry, SoftLink& link) const {
   const Characters& characters = world_.controllers.characters;

@@ -49,8 +49,8 @@ void use_scene(const io::SceneFile& file, bool add) {
     for (const BodyBreakEvent& event : host.events().body_breaks) {
       for (const Piece& piece : event.pieces) piece.body.remove();
     }
-    for (const SoftBody& soft : soft_bodies(host)) {
-      if (soft.torn_from().id() != 0) soft.remove();
+    for (const Body& body : host.bodies()) {
+      if (const SoftBody soft = soft_body_of(body); soft && soft.torn_from().id() != 0) soft.remove();
     }
     added->unload(host);
   }
