@@ -2,10 +2,9 @@
 #include <iterator>
 
 #include "base/disjoint_sets.hpp"
+#include "base/own_color.hpp"
 #include "base/sort.hpp"
 #include "extras/drawing.hpp"
-#include "geometry/builders/shape_builder.hpp"
-#include "geometry/surfaces/soft_surface.hpp"
 
 namespace tumble::nd {
 
@@ -48,12 +47,6 @@ class IslandColors {
 };
 
 template <int D>
-std::optional<Color> own_color(const Shape<D>& shape) {
-  using namespace core::TUMBLE_DIM;
-  return shape.type() == ShapeType::Soft ? soft_surface(*ShapeData::of(shape)).own_color() : std::nullopt;
-}
-
-template <int D>
 void draw_colliders(const World<D>& world, Drawer<D>& drawer, const DrawOptions<D>& options) {
   std::optional<IslandColors<D>> islands;
   if (options.islands) islands.emplace(world);
@@ -61,7 +54,7 @@ void draw_colliders(const World<D>& world, Drawer<D>& drawer, const DrawOptions<
   by_state.recolor = [&](const Collider<D>& collider, Color color) {
     const Body<D> body = collider.body();
     if (body.type() == BodyType::Dynamic && !collider.sensor()) {
-      const std::optional<Color> own = own_color(collider.shape());
+      const std::optional<Color> own = core::own_color(collider.shape());
       if (islands)
         color = islands->of(body);
       else if (own)

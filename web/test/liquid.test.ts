@@ -14,7 +14,7 @@ describe.each(engines)("%s", (_name, engine) => {
     run(world, 30);
     expect(honey.colors()).toHaveLength(4 * honey.particleCount);
     expect(honey.vertices()[1]).toBeCloseTo(honey.points()[0]?.y ?? NaN, 4);
-    expect(honey.sample(v(0, 0.05)).share).toBeGreaterThan(0.5);
+    expect(honey.sample(v(0, 0)).depth).toBeGreaterThan(0.05);
     expect(honey.surface().triangles.length).toBeGreaterThan(20);
     expect([liquidOf(honey.body), honey.body.userData, honey.tags()[0]]).toEqual([honey, "pot", 7n]);
     expect(() => honey.fill({ shape: engine.Shape.ball(1e4) })).toThrow(/limit/);

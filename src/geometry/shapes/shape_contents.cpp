@@ -1,6 +1,7 @@
 // Reads back what a shape was made of, for drawing and saving.
 #include <algorithm>
 
+#include "base/own_color.hpp"
 #include "base/sort.hpp"
 #include "geometry/builders/shape_builder.hpp"
 #include "geometry/surfaces/facet_mesh.hpp"
@@ -213,3 +214,14 @@ template bool Shape<dim>::y_down() const;
 template PolygonOptions Shape<dim>::polygon_options() const;
 
 }  // namespace tumble::nd
+
+namespace tumble::core {
+
+template <int D>
+std::optional<Color> own_color(const nd::Shape<D>& shape) {
+  if (shape.type() != ShapeType::Soft) return std::nullopt;
+  return TUMBLE_DIM::soft_surface(*TUMBLE_DIM::ShapeData::of(shape)).own_color();
+}
+template std::optional<Color> own_color(const nd::Shape<TUMBLE_DIMENSIONS>&);
+
+}  // namespace tumble::core
