@@ -211,7 +211,8 @@ def test_a_liquid_gives_its_particles_as_an_array(tb, v):
     rows = water.particles()
     assert len(rows) == water.particle_count > 10 and set(rows["tag"]) == {7}
     assert rows["velocity"][:, 1].mean() == pytest.approx(-1, abs=1e-3) and rows["color"][0][3] == 1
-    assert pickle.loads(pickle.dumps(world)).liquids()[0].points == water.points
+    twin = pickle.loads(pickle.dumps(world))
+    assert twin.liquids()[0].points == water.points
 
 
 def test_a_soft_body_gives_its_mesh_as_an_array(tb, v):
