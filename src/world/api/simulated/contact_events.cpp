@@ -102,7 +102,8 @@ std::vector<ContactEvent<D>> Body<D>::contacts() const {
                          event);
       describe(space, space.pair(pair).collider, patch, motion, event);
       event.impulse = dynamics.contacts.impulses(contact).total_normal;
-      event.friction_impulse = dynamics.contacts.impulses(contact).total_friction;
+      if (const Vec<D>& friction = dynamics.contacts.impulses(contact).total_friction; is_finite(friction))
+        event.friction_impulse = friction;
       found.push_back(side == 0 ? std::move(event) : flipped(std::move(event)));
     });
   });
