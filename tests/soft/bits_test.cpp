@@ -77,5 +77,21 @@ TEST(SoftBits, AreTheSameAfterARollback) {
   EXPECT_EQ(to_bytes(kept), bytes);
 }
 
+#if TUMBLE_DIMENSIONS == 3
+TEST(SoftBits, AreTheSameOnOneLaneOnceAPinIsAdded) {
+  const auto hash_on = [](Simd simd) {
+    TestWorld world({.simd = simd});
+    const SoftBody cloth = add_soft_body(world, pinned(sheet({}, vec(1), vec(0, 0, 1), 4, 4), 0, 1));
+    for (int point = 1; point < 6; ++point) {
+      cloth.apply_impulse(-1, vec(1, -5, 1));
+      world.run(0.1f);
+      cloth.pin({point});
+    }
+    return world.hash();
+  };
+  EXPECT_EQ(hash_on(Simd::Scalar), hash_on(Simd::Best));
+}
+#endif
+
 }  // namespace
 }  // namespace tumble::test

@@ -223,6 +223,12 @@ void SoftCluster::load_member(Member& member) {
     std::ranges::copy(motion.slack, state_.slack.data() + member.first_slack);
   else if (!motion.slack.empty())
     member.effort.firmness = 0;
+  // Other pins may give as many blocks, and the spare lanes must repeat the last tether.
+  if (!member.tethers().empty()) {
+    float* end = state_.slack.data() + member.first_slack + member.slack_count();
+    float* spare = end - (block_lanes - member.tethers().back().count);
+    std::fill(spare, end, spare[-1]);
+  }
   foresee_load(state_, member);
   member.least_rate = impact_rate(state_, member);
   catch_up(member);
