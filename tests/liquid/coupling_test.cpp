@@ -178,6 +178,30 @@ TEST(LiquidAndBodies, AJellyFloats) {
   EXPECT_NEAR(raft.body().position().y, 0.63 + 0.072 * (dimensions == 2 ? 1 : 2.0 / 3), 0.04);
 }
 
+TEST(LiquidAndBodies, AJellyThatIsPutIntoItPushesItOut) {
+  TestWorld world;
+  add_tank(world, 1.2f, 0.8f);
+  const Liquid water = add_liquid(world, block(vec(1.2f, 0.8f, 0.8f), {}, 0.1f));
+  const SoftBody jelly = add_soft_body(
+      world, {.type = SoftType::Solid, .position = at(0.6, 0.4), .shape = cube(0.4f), .spacing = 0.1f, .mass = 100});
+  world.run(1);
+  for (const Position& point : water.points()) ASSERT_GT(length(point - jelly.body().position()), 0.17);
+}
+
+TEST(LiquidAndBodies, ARopeIsReeledOutThroughIt) {
+  TestWorld world;
+  add_tank(world, 1.2f, 0.4f);
+  const Liquid water = add_liquid(world, block(vec(1.2f, 0.5f, 0.4f), {}, 0.1f));
+  const int count = water.particle_count();
+  SoftBodyOptions rope = rope_between(vec(0.6f, 0.6f), vec(0.6f, 0.1f), 5, 2);
+  rope.pins = {{0}};
+  rope.material.reel_speed = 3;
+  add_soft_body(world, rope);
+  world.run(1);
+  EXPECT_EQ(water.particle_count(), count);
+  EXPECT_GT(water.body().bounds().min.y, -0.1);
+}
+
 TEST(LiquidAndBodies, AHammockHoldsItsWeight) {
   TestWorld world;
   SoftBodyOptions bag = sheet(vec(-0.6f, 0, -0.6f), vec(1.2f), vec(0, 0, 1.2f), 11, 11, 0.5f);
@@ -206,25 +230,42 @@ TEST(LiquidAndBodies, AHammockHoldsItsWeight) {
   }
   EXPECT_NEAR(borne / (g * (water.body().mass() + hammock.body().mass())), 1, 0.05);
   EXPECT_GT(water.body().bounds().min.y, lowest(hammock) - spacing);
-  EXPECT_LT(mean_speed(water), 0.1);
   EXPECT_GT(water.particle_count(), 0.95 * poured);
+  world.run(6);
+  EXPECT_LT(mean_speed(water), 0.02);
 }
 
 #if TUMBLE_DIMENSIONS == 3
-TEST(LiquidAndBodies, ABagOfWaterFallsFreelyAndLandsWhole) {
-  TestWorld world;
-  world.add_ground();
+/// A ball of cloth, and the water in it.
+std::pair<SoftBody, Liquid> add_bag(TestWorld& world, const Position& place, const Vec& velocity) {
   const Tessellation ball = tessellate(Shape::ball(0.4f));
-  SoftBodyOptions skin{.type = SoftType::Cloth, .position = at(0, 1.7), .vertices = ball.points, .mass = 0.3f};
+  SoftBodyOptions skin{
+      .type = SoftType::Cloth, .position = place, .velocity = velocity, .vertices = ball.points, .mass = 0.3f};
   for (const std::vector<uint32_t>& face : ball.faces) {
     for (size_t i = 2; i < face.size(); ++i) skin.triangles.push_back({face[0], face[i - 1], face[i]});
   }
   const SoftBody bag = add_soft_body(world, skin);
-  const Liquid water = add_liquid(world, {.spacing = spacing, .fill = {{Shape::ball(0.35f), at(0, 1.7)}}});
+  return {bag, add_liquid(world, {.spacing = spacing, .fill = {{Shape::ball(0.35f), place, {}, velocity}}})};
+}
+
+TEST(LiquidAndBodies, ABagOfWaterFallsFreelyAndLandsWhole) {
+  TestWorld world;
+  world.add_ground();
+  const auto [bag, water] = add_bag(world, at(0, 1.7), {});
   world.run(0.45f);
   EXPECT_NEAR(water.body().velocity().y, -0.45 * g, 0.9);
   world.run(1);
   for (const Position& point : water.points()) ASSERT_LT(length(point - bag.body().position()), 0.65);
+}
+
+TEST(LiquidAndBodies, ABagThatIsHurledAtTheGroundDoesNotLeak) {
+  for (const float speed : {12.0f, 25.0f}) {
+    TestWorld world;
+    world.add_ground();
+    const auto [bag, water] = add_bag(world, at(0, 0.7), vec(speed / 3, -speed));
+    world.run(0.7f);
+    for (const Position& point : water.points()) ASSERT_LT(length(point - bag.body().position()), 0.75) << speed;
+  }
 }
 #endif
 

@@ -52,6 +52,18 @@ TEST(LiquidInAWorld, ASpringFlowsUnderWater) {
   }
 }
 
+TEST(LiquidInAWorld, ASpringInADeepPoolGivesAllItsFlow) {
+  for (const float speed : {0.5f, 3.0f}) {
+    TestWorld world;
+    add_tank(world, 1, 0.2f);
+    const Liquid water = add_liquid(world, block(vec(1, 1.5f, 0.2f)));
+    const int before = water.particle_count();
+    water.set_nozzles({Nozzle{at(0.2, 0.2), vec(speed), 0.05f}});
+    world.run(1);
+    EXPECT_NEAR(water.particle_count() - before, speed / 0.05, 1.5) << speed;
+  }
+}
+
 TEST(LiquidInAWorld, AJetFillsAClosedFlaskAndNoMore) {
   for (const float speed : {4.0f, 30.0f}) {
     TestWorld world;
@@ -63,12 +75,33 @@ TEST(LiquidInAWorld, AJetFillsAClosedFlaskAndNoMore) {
   }
 }
 
-TEST(LiquidInAWorld, ATapStillRunsOnceItsLastDropHasFallenFar) {
-  TestWorld world;
-  const Liquid water = add_liquid(world, {.position = at(0, -1e4), .positions = {Vec{}}});
-  water.set_nozzles({Nozzle{at(0), vec(0, -2)}});
-  world.run(0.2f);
-  EXPECT_GT(water.body().bounds().min.y, -1);
+TEST(LiquidInAWorld, IsPouredAgainOnceItsLastDropHasFallenFar) {
+  for (const bool tap : {false, true}) {
+    TestWorld world;
+    const Liquid water = add_liquid(world, {.position = at(0, -1e4), .positions = {Vec{}}});
+    world.step();
+    if (tap)
+      water.set_nozzles({Nozzle{at(0), vec(0, -2)}});
+    else
+      EXPECT_GT(water.fill({cube(0.2f)}), 0);
+    world.run(0.2f);
+    EXPECT_GT(water.particle_count(), 1);
+    EXPECT_GT(water.body().bounds().min.y, -1);
+  }
+}
+
+TEST(LiquidInAWorld, KeepsWhatLiesOrIsCarriedFarFromItsTap) {
+  for (const float speed : {0.0f, 20.0f}) {
+    TestWorld world;
+    add_flask(world, {.type = BodyType::Kinematic, .velocity = vec(speed)});
+    const Liquid water =
+        add_liquid(world, {.fill = {{Shape::box(vec(0.6f, 0.3f, 0.6f)), at(0, -0.15), {}, vec(speed)}}});
+    const int count = water.particle_count();
+    water.set_nozzles({Nozzle{at(-1e4), vec(0, -2)}});
+    world.run(0.2f);
+    EXPECT_EQ(water.particle_count(), count);
+    EXPECT_NEAR(water.body().position().x, 0.2 * speed, 0.05);
+  }
 }
 
 TEST(LiquidInAWorld, IsFoundByABoxThatHoldsAParticle) {

@@ -208,9 +208,11 @@ TEST(Rope, AmongPegsAndCratesNeitherGainsEnergyNorStretches) {
   for (int round = 0; round < 24; ++round) {
     TestWorld world;
     world.add(Shape::plane(), {.type = BodyType::Static, .position = at(0, -4)});
-    for (int i = 0; i < 3; ++i)
-      add_peg(world, random.between(0.02f, 0.4f), at(0.5 + i + random.between(0, 0.2f), -random.between(0.5f, 2.5f)),
-              random.between(0, 1));
+    for (int i = 0; i < 3; ++i) {
+      // As arguments, each compiler would draw them in an order of its own.
+      const float friction = random.between(0, 1), depth = random.between(0.5f, 2.5f), shift = random.between(0, 0.2f);
+      add_peg(world, random.between(0.02f, 0.4f), at(0.5 + i + shift, -depth), friction);
+    }
     const float mass = std::pow(10.0f, random.between(-1, 3));
     const Body load =
         world.add(cube(0.3f), {.position = at(4.15), .velocity = vec(0, random.between(-8, 3)), .mass = mass});

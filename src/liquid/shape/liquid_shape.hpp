@@ -81,6 +81,9 @@ class LiquidShape final : public SoftSurface, public LiquidState {
   float top_speed = 0;
   bool motley = false;  ///< Its particles have more than one colour.
 
+  /// How far a particle may get from its body's path. A splash may be several times as fast as anything before it.
+  [[nodiscard]] float reach(float seconds) const { return 2 * (top_speed * seconds + spacing); }
+
   [[nodiscard]] uint32_t facet_count() const override { return 0; }
   [[nodiscard]] Facet facet(uint32_t /*index*/) const override { return {}; }
   void find_facets(const Aabb& /*box*/, Array<uint32_t>& /*found*/) const override {}

@@ -56,6 +56,7 @@ struct LiquidPass {
   bool uneven;       ///< Its spacings differ.
   bool forced;       ///< It has accelerations, and else `gravity`.
   Vec gravity;
+  Vec recoil;  ///< A change of every velocity.
   Vec mean_velocity;
   float substep;
   float drag_time;  ///< For how long viscosity acts in this substep, which may be not at all.
@@ -79,6 +80,12 @@ struct ClumpRun {
   const uint32_t* candidates;
 };
 
+/// Beside the mean velocity.
+struct TopSpeeds {
+  float dense = 0;    ///< But for spray.
+  float jostled = 0;  ///< But for particles that are near no other and no wall, and so keep their course.
+};
+
 struct LiquidKernels {
   using Pass = void (*)(const LiquidPass&, const ClumpRun&);
 
@@ -97,8 +104,8 @@ struct LiquidKernels {
   // These change the velocities.
   Pass add_pressures;
   Pass add_stresses;
-  /// Returns the greatest square of a speed beside the mean, but for spray.
-  float (*move)(const LiquidPass&, const ClumpRun&);
+  TopSpeeds (*find_top_speeds)(const LiquidPass&, const ClumpRun&);
+  void (*move)(const LiquidPass&, RowRange rows);
   /// Moves a quantity toward that of neighbours of the same kind.
   void (*diffuse)(const LiquidPass&, const ClumpRun&, const float* from, float* changes);
 };

@@ -9,16 +9,10 @@ namespace {
 
 using namespace channel;
 constexpr float gradient_factor = smoothing::steepness / smoothing::full;
+constexpr float lone_density = 1.000001f * smoothing::weight(1.0f) / smoothing::full;
 
 /// Of an entry of a symmetric matrix. The diagonal comes first.
 TUMBLE_INLINE constexpr int entry_of(int row, int column) { return row == column ? row : dim + row + column - 1; }
-
-TUMBLE_INLINE WideVec spread(const Vec& value) {
-  WideVec found;
-  TUMBLE_UNROLL
-  for (int axis = 0; axis < dim; ++axis) found[axis] = value[axis];
-  return found;
-}
 
 TUMBLE_INLINE Wide if_alike(Wide kind, const Other& other, Wide value) {
   return select(abs(kind - other.get(Kind)) < Wide(0.5f), value, Wide(0.0f));
@@ -184,13 +178,13 @@ TUMBLE_INLINE WideVec push_on(const Own& own) {
 void add_pressures(const LiquidPass& given, const ClumpRun& run) {
   for_own(given, run, [](const Own& own) TUMBLE_INLINE_LAMBDA {
     const LiquidPass& pass = own.pass;
-    WideVec velocity = own.vec(Velocity) * Wide(pass.decay);
+    WideVec velocity = own.vec(Velocity) * Wide(pass.decay) + cast<Wide>(pass.recoil);
     if (pass.drag_time > 0) velocity += own.vec(Drag);
     const WideVec push = pass.uneven  ? push_on<true, true>(own)
                          : own.walled ? push_on<false, true>(own)
                                       : push_on<false, false>(own);
     const WideVec acceleration =
-        push * own.trait(Lightness) + (pass.forced ? own.vec(Acceleration) : spread(pass.gravity));
+        push * own.trait(Lightness) + (pass.forced ? own.vec(Acceleration) : cast<Wide>(pass.gravity));
     own.set(Velocity, velocity + acceleration * Wide(pass.substep));
   });
 }
@@ -305,18 +299,30 @@ void add_stresses(const LiquidPass& given, const ClumpRun& run) {
   });
 }
 
-float move(const LiquidPass& given, const ClumpRun& run) {
-  Wide most = 0.0f;
+TopSpeeds find_top_speeds(const LiquidPass& given, const ClumpRun& run) {
+  Wide dense = 0.0f, jostled = 0.0f;
   for_own(given, run, [&](const Own& own) TUMBLE_INLINE_LAMBDA {
-    const WideVec velocity = own.vec(Velocity);
-    own.set(Place, own.vec(Place) + velocity * Wide(own.pass.substep));
-    const Wide speed = length_squared(velocity - spread(own.pass.mean_velocity));
-    most = select((own.get(Density) > Wide(tuning::spray_density)) & (speed > most), speed, most);
+    const Wide speed = length_squared(own.vec(Velocity) - cast<Wide>(own.pass.mean_velocity));
+    const Wide density = own.get(Density);
+    dense = select((density > Wide(tuning::spray_density)) & (speed > dense), speed, dense);
+    jostled = select((density > Wide(lone_density)) & (speed > jostled), speed, jostled);
   });
-  float each[lanes], found = 0;
-  most.store(each);
-  for (const float value : each) found = max(value, found);
-  return found;
+  const auto root_of_greatest = [](Wide squares) TUMBLE_INLINE_LAMBDA {
+    float each[lanes], found = 0;
+    sqrt(squares).store(each);
+    for (const float value : each) found = max(value, found);
+    return found;
+  };
+  return {root_of_greatest(dense), root_of_greatest(jostled)};
+}
+
+void move(const LiquidPass& pass, RowRange rows) {
+  for (int axis = 0; axis < dim; ++axis) {
+    for (uint32_t first = rows.begin; first < rows.end; first += own_lanes) {
+      const Own own{pass, first, min(rows.end - first, own_lanes)};
+      own.set(Place + axis, own.get(Place + axis) + own.get(Velocity + axis) * Wide(pass.substep));
+    }
+  }
 }
 
 void diffuse(const LiquidPass& given, const ClumpRun& run, const float* from, float* changes) {
@@ -333,7 +339,8 @@ void diffuse(const LiquidPass& given, const ClumpRun& run, const float* from, fl
 
 }  // namespace
 
-extern const LiquidKernels liquid_kernels{find_bounds,  find_candidates, find_pressures, find_drags, renew_stresses,
-                                          add_cohesion, add_pressures,   add_stresses,   move,       diffuse};
+extern const LiquidKernels liquid_kernels{
+    find_bounds,   find_candidates, find_pressures,  find_drags, renew_stresses, add_cohesion,
+    add_pressures, add_stresses,    find_top_speeds, move,       diffuse};
 
 }  // namespace tumble::core::TUMBLE_DIM::TUMBLE_SET

@@ -71,7 +71,7 @@ void weigh_movers(PoolState& state) {
         continue;
       Mover& mover = state.movers[wall.mover];
       const Vec arm = mover.arm_to(state.vec(channel::Place, contact.row));
-      for (const float part : jacobian_of(mover, arm, mover.turned * contact.normal))
+      for (const float part : jacobian_of(mover, arm, contact.facing))
         mover.damping += square(part) * state.members[wall.member].mass;
     }
   }
@@ -163,7 +163,8 @@ void follow_movers(const PoolState& state, ClumpChunk& chunk) {
 
 void move_movers(PoolState& state, float seconds) {
   for (Mover& mover : state.movers) {
-    mover.travel += mover.velocity * seconds;
+    mover.last_travel = std::exchange(mover.travel, mover.travel + mover.velocity * seconds);
+    mover.last_turned = mover.turned;
     if (mover.spin == Angular{}) continue;
     mover.turned = normalized(safe_turn(mover.spin * seconds) * mover.turned);
     if (mover.spin_response) mover.root = InertiaRootOf<float>::of(*mover.spin_response, mover.turned * mover.rotation);

@@ -61,6 +61,8 @@ void NeighbourSearch::find_keys() {
   const auto [steps, strips] = span_of(state_.cohesive ? smoothing::cohesion_reach : smoothing::support);
   Vec scale = Vec::all(1 / (strip_width * state_.least_spacing));
   scale.x = 1 / (step_length * state_.least_spacing);
+  box_ = box;
+  scale_ = scale;
   // The margins keep a neighbour's key from running into the next strip.
   strides_[0] = 1;
   for (int axis = 0; axis < dim; ++axis) {
@@ -159,6 +161,25 @@ void NeighbourSearch::sort_rows() {
   }
   std::swap(state_.sources, order_[1]);
   cut_clumps();
+}
+
+void NeighbourSearch::find_rows(const Aabb& box, Array<RowRange>& ranges) const {
+  ranges.clear();
+  if (!overlap(box, box_)) return;
+  int64_t low[3] = {}, high[3] = {};
+  for (int axis = 0; axis < dim; ++axis) {
+    low[axis] = int64_t((max(box.min[axis], box_.min[axis]) - box_.min[axis]) * scale_[axis]);
+    high[axis] = int64_t((min(box.max[axis], box_.max[axis]) - box_.min[axis]) * scale_[axis]);
+  }
+  if ((high[1] - low[1]) * (high[2] - low[2] + 1) > state_.rows) return ranges.push_back({0, state_.rows});
+  const int64_t* keys = keys_[0].data();
+  const auto row_of = [&](int64_t key) { return uint32_t(std::lower_bound(keys, keys + state_.rows, key) - keys); };
+  for (int64_t z = low[2]; z <= high[2]; ++z) {
+    for (int64_t y = low[1]; y <= high[1]; ++y) {
+      const int64_t strip = y * strides_[1] + z * strides_[2];
+      ranges.push_back({row_of(strip + low[0]), row_of(strip + high[0] + 1)});
+    }
+  }
 }
 
 // Each strip in reach is walked once, beside the chunk's own.

@@ -15,6 +15,8 @@ class NeighbourSearch {
   void sort_rows();
   /// Within so many spacings.
   void list_candidates(ClumpChunk& chunk, float reach) const;
+  /// Those that may lie in a box, until they move.
+  void find_rows(const Aabb& box, Array<RowRange>& ranges) const;
 
  private:
   void find_keys();
@@ -31,6 +33,8 @@ class NeighbourSearch {
   Array<uint32_t> order_[2];
   Array<uint32_t> counts_;
   Array<Aabb> boxes_;
+  Aabb box_;
+  Vec scale_;
   int64_t strides_[dim + 1] = {};
 };
 

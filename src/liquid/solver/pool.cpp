@@ -1,34 +1,29 @@
 // The substeps of a pool.
 #include "liquid/solver/pool.hpp"
 
+#include "liquid/solver/chips.hpp"
 #include "liquid/solver/forces.hpp"
 #include "liquid/solver/movers.hpp"
+#include "liquid/solver/wall_rays.hpp"
 #include "liquid/solver/walls.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 
-void Pool::gather_touches() {
-  for (ClumpChunk& chunk : state.chunks()) {
-    for (Wall& wall : chunk.walls) {
-      if (wall.touch.weight == 0) continue;
-      const LiquidTouch own = std::exchange(wall.touch, {wall.touch.collider});
-      Array<LiquidTouch>& touches = state.members[wall.member].touches;
-      LiquidTouch* sum = std::ranges::lower_bound(touches, own.collider, {}, &LiquidTouch::collider);
-      if (sum == touches.end() || sum->collider != own.collider)
-        touches.insert(sum, own);
-      else
-        *sum = {own.collider,
-                sum->impulse + own.impulse,
-                max(sum->approach_speed, own.approach_speed),
-                sum->weight + own.weight,
-                sum->point + own.point,
-                sum->normal + own.normal};
-    }
+void Pool::gather_touches(ClumpChunk& chunk) {
+  for (Wall& wall : chunk.walls) {
+    if (wall.touch.weight != 0) state.members[wall.member].add_touch(std::exchange(wall.touch, {wall.touch.collider}));
   }
 }
 
+void Pool::search_walls(ClumpChunk& chunk, int worker, float horizon, float travel) {
+  chunk.travel_left = travel;
+  scratch_[size_t(worker)].walls.run(state, chunk, horizon, travel / 2, false);
+  for (int which = channel::Nearness; which <= channel::Corner; ++which)
+    std::fill(&state.at(which, chunk.first_row()), &state.at(which, chunk.end_row()), 0.0f);
+}
+
 void Pool::search(float time_left) {
-  gather_touches();
+  for (ClumpChunk& chunk : state.chunks()) gather_touches(chunk);
   const float spacing = state.least_spacing;
   travel_left_ = min(1.5f * top_speed_ * time_left + tuning::neighbour_skin * spacing, tuning::most_travel * spacing);
   horizon_left_ = min(time_left, max(travel_left_ / (top_speed_ + 1e-15f), state.pass.substep));
@@ -37,11 +32,10 @@ void Pool::search(float time_left) {
   neighbours_.sort_rows();
   state.for_chunks([&](ClumpChunk& chunk, int worker) {
     neighbours_.list_candidates(chunk, smoothing::support);
-    scratch_[size_t(worker)].walls.run(state, chunk, horizon_left_, travel_left_ / 2, false);
-    for (int which = channel::Nearness; which <= channel::Corner; ++which)
-      std::fill(&state.at(which, chunk.first_row()), &state.at(which, chunk.end_row()), 0.0f);
+    search_walls(chunk, worker, horizon_left_, travel_left_);
     face_walls(state, chunk);
   });
+  search_chips(state, neighbours_, horizon_left_, travel_left_);
   burden_facets(state);
   weigh_movers(state);
 }
@@ -77,6 +71,28 @@ void Pool::find_forces() {
   });
 }
 
+// A blow may send a particle, or a light body, farther in one substep than the last search allows for.
+void Pool::keep_walls_in_sight() {
+  const float h = state.pass.substep, spacing = state.least_spacing;
+  float swerve = 0;
+  for (const Mover& mover : state.movers) swerve = max(length_squared(mover.velocity - mover.seen_velocity), swerve);
+  swerve = 2 * sqrt(swerve);
+  const auto is_due = [&](const ClumpChunk& chunk) { return chunk.travel_left < -tuning::most_overrun * spacing; };
+  top_speed_ = 0;
+  for (ClumpChunk& chunk : state.chunks()) {
+    top_speed_ = max(chunk.top_speeds.dense, top_speed_);
+    chunk.travel_left -= max(chunk.top_speeds.jostled, swerve) * h;
+    if (is_due(chunk)) gather_touches(chunk);
+  }
+  travel_left_ -= max(top_speed_, swerve) * h;
+  if (std::ranges::none_of(state.chunks(), is_due)) return;
+  state.for_chunks([&](ClumpChunk& chunk, int worker) {
+    if (!is_due(chunk)) return;
+    search_walls(chunk, worker, max(horizon_left_, h), tuning::most_travel * spacing);
+    face_walls(state, chunk);
+  });
+}
+
 void Pool::substep(int index, bool searched) {
   const LiquidKernels& kernels = *state.kernels;
   LiquidPass& pass = state.pass;
@@ -88,26 +104,21 @@ void Pool::substep(int index, bool searched) {
   });
   if (searched && pass.forced) find_forces();
   accelerate_movers(state, float(index) * pass.substep);
+  watch_chips(state);
   state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) {
     kernels.add_pressures(pass, chunk.run());
     if (state.granular) kernels.add_stresses(pass, chunk.run());
     press_on_walls(state, chunk);
+    chunk.top_speeds = kernels.find_top_speeds(pass, chunk.run());
   });
   if (std::ranges::any_of(state.chunks(), [](const ClumpChunk& chunk) { return !chunk.loads.empty(); })) {
+    if (index + 1 == substeps_) seepage_.run();
     kick_movers(state, sums_);
     state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) { follow_movers(state, chunk); });
   }
+  push_chips(state);
+  keep_walls_in_sight();
   move_movers(state, pass.substep);
-  state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) {
-    chunk.top_speed = kernels.move(pass, chunk.run());
-    keep_out_of_walls(state, chunk);
-    face_walls(state, chunk);
-  });
-  float top = 0, swerve = 0;
-  for (const ClumpChunk& chunk : state.chunks()) top = max(chunk.top_speed, top);
-  for (const Mover& mover : state.movers) swerve = max(length_squared(mover.velocity - mover.seen_velocity), swerve);
-  top_speed_ = sqrt(top);
-  travel_left_ -= max(top_speed_, 2 * sqrt(swerve)) * pass.substep;
   horizon_left_ -= pass.substep;
 }
 
@@ -121,14 +132,25 @@ void Pool::run() {
   choose_effort();
   find_mixing();
   const float h = state.pass.substep;
+  bool searched = true;
   for (int index = 0; index < substeps_; ++index) {
-    const bool due = index > 0 && !(travel_left_ > top_speed_ * h && horizon_left_ > 0.99f * h);
-    if (due) search(h * float(substeps_ - index));
-    if (due || index == 0) spread_traits();
+    if (searched) spread_traits();
     state.pass.drag_time = index * drags_ % substeps_ < drags_ ? seconds / float(drags_) : 0;
-    substep(index, due || index == 0);
+    substep(index, searched);
+    const int left = substeps_ - index - 1;
+    searched = left > 0 && !(travel_left_ > top_speed_ * h && horizon_left_ > 0.99f * h);
+    state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) {
+      begin_rays(state, chunk);
+      state.kernels->move(state.pass, chunk.rows());
+      keep_out_of_walls(state, chunk);
+      if (end_rays(state, chunk)) chunk.travel_left = -infinity;
+      // The bodies are yet to be told what wets them.
+      if (!searched && (left > 0 || !chunk.loads.empty())) face_walls(state, chunk);
+    });
+    if (searched) search(h * float(left));
   }
-  gather_touches();
+  for (ClumpChunk& chunk : state.chunks()) gather_touches(chunk);
+  end_chips(state);
   for (Mover& mover : state.movers) {
     mover.acceleration -= mover.spared / seconds;
     mover.reaction.linear -= mover.spared / seconds;
@@ -139,10 +161,14 @@ void Pool::sweep(float farthest) {
   state.for_chunks(
       [&](ClumpChunk& chunk, int worker) { scratch_[size_t(worker)].walls.run(state, chunk, 1, farthest, true); });
   for (Mover& mover : state.movers) {
-    mover.travel = {};
-    mover.turned = {};
+    mover.last_travel = std::exchange(mover.travel, {});
+    mover.last_turned = std::exchange(mover.turned, {});
   }
-  state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) { keep_out_of_walls(state, chunk); });
+  state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) {
+    begin_rays(state, chunk);
+    keep_out_of_walls(state, chunk);
+    end_rays(state, chunk);
+  });
 }
 
 void Pool::store(const PoolMember& member, LiquidState& liquid) {

@@ -3,6 +3,7 @@
 
 #include "dynamics/solver/kernels.hpp"
 #include "liquid/solver/neighbours.hpp"
+#include "liquid/solver/seepage.hpp"
 #include "liquid/solver/wall_search.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -32,12 +33,15 @@ class Pool : public OnHeap {
 
   // pool.cpp.
   void search(float time_left);
-  void gather_touches();
+  void gather_touches(ClumpChunk& chunk);
+  void search_walls(ClumpChunk& chunk, int worker, float horizon, float travel);
+  void keep_walls_in_sight();
   void find_mixing();
   void find_forces();
   void substep(int index, bool searched);
 
   NeighbourSearch neighbours_{state};
+  Seepage seepage_{state};
   struct Scratch {
     WallSearch walls;
     ClumpChunk wide;  ///< With the candidates of surface tension.

@@ -53,6 +53,7 @@ void Pool::load() {
     const LiquidShape& shape = *member.shape;
     const Response& response = dynamics.bodies.response(member.body);
     member.first = std::exchange(state.rows, state.rows + shape.particles.size());
+    member.shift = frame_of(space, member.body) - state.frame;
     member.density = shape.material.density.value_or(0) * space.density_scale();
     member.mass = member.density * shape.particle_volume();
     member.viscosity_scale = space.density_scale() * square(space.units_per_meter());
@@ -83,13 +84,13 @@ void Pool::load() {
   for (uint32_t kind = 0; kind < state.members.size(); ++kind) {
     const PoolMember& member = state.members[kind];
     const Particles& particles = member.shape->particles;
-    const Vec shift = frame_of(space, member.body) - state.frame, velocity = space.motion(member.body).velocity;
+    const Vec velocity = space.motion(member.body).velocity;
     const float kept =
         state.mixed ? decay(min(dynamics.bodies.response(member.body).linear_damping * space.time_step(), 1e6f)) : 1;
     state.for_pieces(particles.size(), 4096, [&](uint32_t begin, uint32_t end, int /*worker*/) {
       for (uint32_t own = begin, row = member.first + begin; own < end; ++own, ++row) {
         state.sources[row] = row;
-        state.set(channel::Place, row, particles.positions[own] + shift);
+        state.set(channel::Place, row, particles.positions[own] + member.shift);
         state.set(channel::Velocity, row, (particles.velocities[own] + velocity) * kept);
         state.at(channel::Strain, row) = particles.pressures[own];
         state.at(channel::Slack, row) = particles.slacks[own];

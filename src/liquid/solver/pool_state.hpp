@@ -21,8 +21,10 @@ struct Mover {
   uint32_t facet = none;
   Vec center;  ///< Where its parts were found.
   Rotation rotation;
+  std::array<Vec, dim> corners{};  ///< Of a facet, as the step begins.
   float extent = 0;
-  Vec inverse_mass;  ///< Zero unless it yields.
+  bool is_wall = false;  ///< To any member.
+  Vec inverse_mass;      ///< Zero unless it yields.
   std::optional<SpinResponseOf<float>> spin_response;
   float heft = 1;  ///< How many times its mass and its inertia a body has with its burden.
   Reaction reaction;
@@ -36,6 +38,9 @@ struct Mover {
   Angular spin{};
   Vec travel;
   Rotation turned;
+  /// Before its last move.
+  Vec last_travel;
+  Rotation last_turned;
   InertiaRootOf<float> root{};
   /// Of what a pressed particle has beside its own velocity, the share that it loses in a substep. A body lighter than
   /// the particles on it would else be unstable.
@@ -50,7 +55,14 @@ struct Mover {
   /// Of the particles that it wets: their mass, and their inertia about any axis.
   float wet_mass = 0;
   float wet_inertia = 0;
+  /// Of the pressure in its gaps, which it is given only in the rigid step.
+  Vec seepage;
+  Angular seepage_torque{};
 
+  void add_seepage(const Vec& force, const Vec& place) {
+    seepage += force;
+    seepage_torque += cross(place - center, force);
+  }
   [[nodiscard]] bool yields() const { return inverse_mass != Vec{} || spin_response; }
   [[nodiscard]] Vec arm_to(const Vec& place) const { return place - (center + travel); }
   /// A place as it lies beside the parts that were found.
@@ -67,6 +79,14 @@ struct LiquidTouch {
   /// Sums by that weight.
   Vec point{};
   Vec normal{};
+
+  void add(const LiquidTouch& other) {
+    impulse += other.impulse;
+    approach_speed = max(approach_speed, other.approach_speed);
+    weight += other.weight;
+    point += other.point;
+    normal += other.normal;
+  }
 };
 
 struct PoolMember {
@@ -75,6 +95,7 @@ struct PoolMember {
   const LiquidShape* shape;
   Position frame;  ///< Of its pool.
   uint32_t first;  ///< Of the numbers that its particles have in the pool.
+  Vec shift;       ///< From that frame to its own.
   float density;
   float mass;                    ///< Of a particle.
   Vec acceleration;              ///< By gravity and the force on its body.
@@ -85,6 +106,31 @@ struct PoolMember {
   Array<std::pair<uint32_t, uint32_t>> neighbours;
   Array<uint32_t> apart;       ///< The static colliders that a hook keeps from it, in rising order.
   Array<LiquidTouch> touches;  ///< By rising collider.
+
+  void add_touch(const LiquidTouch& touch) {
+    LiquidTouch* sum = std::ranges::lower_bound(touches, touch.collider, {}, &LiquidTouch::collider);
+    if (sum == touches.end() || sum->collider != touch.collider)
+      touches.insert(sum, touch);
+    else
+      sum->add(touch);
+  }
+};
+
+/// A collider of a body that is too small to be a wall to a member.
+struct Chip {
+  uint32_t member;
+  uint32_t mover;
+  float volume;
+  float radius;
+  LiquidTouch touch;
+  float added_mass = 0;
+  RowRange neighbours{};
+};
+
+struct ChipNeighbour {
+  uint32_t row;
+  Vec before{};  ///< Its velocity as the substep began.
+  float weight = 0;
 };
 
 /// A convex part, as one clump of one member meets it.
@@ -110,10 +156,12 @@ struct WallContact {
   Vec at;
   Vec facing;  ///< The normal, in the frame of the pool.
   float gap;
-  float nearness;      ///< Less if the particle has nearer walls, and zero if it counts for nothing.
+  float nearness;      ///< Less if other walls share it, and zero if it counts for nothing.
   float wetness;       ///< Likewise: 1 if the particle lies on it, and 0 in the second layer.
-  float slope;         ///< How fast the nearness falls with the gap,
-  float corner_slope;  ///< and the density of its corners with other walls.
+  float slope;         ///< How fast its own nearness falls with the gap,
+  float corner_slope;  ///< and how fast the density of its corners with other walls rises with the nearness.
+  float push;          ///< The change of the particle's speed along the normal.
+  bool blended;        ///< The particle has walls that lean the same way.
   /// The shares that the particle loses of its velocity beside the wall's, along the normal and across it.
   float along;
   float across;
@@ -128,6 +176,13 @@ struct MoverLoad {
   float inertia[size][size];  ///< The lower half.
 };
 
+/// One with more walls than it can keep.
+struct CrowdedParticle {
+  uint32_t row;
+  RowRange obstacles;
+  Vec from;
+};
+
 /// So many clumps, whatever the number of threads.
 struct ClumpChunk {
   static constexpr uint32_t most_clumps = 64;
@@ -136,11 +191,15 @@ struct ClumpChunk {
   Array<uint32_t> candidates;
   Array<Wall> walls;
   Array<WallContact> contacts;  ///< By rising row.
+  Array<CrowdedParticle> crowded;
+  Array<uint32_t> obstacles;  ///< For each of their clumps: one wall of each rigid collider.
   Array<MoverLoad> loads;
-  float top_speed = 0;
+  TopSpeeds top_speeds;
+  float travel_left = 0;  ///< That its walls allow for.
 
   [[nodiscard]] uint32_t first_row() const { return clumps[0].first; }
   [[nodiscard]] uint32_t end_row() const { return clumps.back().first + clumps.back().count; }
+  [[nodiscard]] RowRange rows() const { return {first_row(), end_row()}; }
   [[nodiscard]] ClumpRun run() const { return {clumps.data(), uint32_t(clumps.size()), candidates.data()}; }
 };
 
@@ -152,6 +211,8 @@ struct PoolState {
   Position frame;
   Array<PoolMember> members;
   Array<Mover> movers;
+  Array<Chip> chips;
+  Array<ChipNeighbour> chip_neighbours;
   SkylineSystem mover_system;
 
   uint32_t rows = 0;

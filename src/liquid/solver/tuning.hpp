@@ -44,6 +44,8 @@ inline constexpr float friction_over_repose = 1.1f;
 
 /// How near one may be to a collider, to another particle, and to another if it comes from a nozzle.
 inline constexpr float wall_clearance = 0.35f, clearance = 0.7f, jet_clearance = 0.25f;
+/// One from a nozzle steps this far aside to find room, which is too little to pass a wall.
+inline constexpr float jet_sidestep = 0.33f;
 /// A liquid is full once its mean compression is so many times the world's tolerance.
 inline constexpr float full_error = 3;
 
@@ -51,23 +53,36 @@ inline constexpr float full_error = 3;
 
 /// Neighbours are sought this far beyond the kernel, and again once a particle has gone so far beside the rest.
 inline constexpr float neighbour_skin = 0.2f, most_travel = 1;
+/// Walls are sought again at once if one that is jostled would go this much farther still.
+inline constexpr float most_overrun = 0.25f;
 /// A strip is searched for at most so many particles in each step of its length.
 inline constexpr int most_in_step = 16;
 /// A particle with less density than this is spray, whose speed concerns no other.
 inline constexpr float spray_density = 0.6f;
 /// No particle comes nearer to a wall. One that is nearer leaves by so much in a substep.
 inline constexpr float hard_radius = 0.35f, wall_push = 0.1f;
+/// One is pushed out of its walls in turn so many times. If they wedge it, it keeps the second gap.
+inline constexpr int wall_rounds = 4;
+inline constexpr float wedged_radius = 0.1f;
+/// One that would go deeper into a wall stops where it meets it.
+inline constexpr float most_plunge = 0.5f;
 /// Within this gap a wall is too stiff for the substep. So it damps a particle, by so much for each spacing nearer.
 inline constexpr float cramped_gap = 0.5f, cramped_damping = 12;
+/// In a crease it loses up to this share of a slip, if that is under so many times its push in a substep.
+inline constexpr float crease_damping = 0.4f, crease_chatter = 3;
 /// One that presses on a lighter body from afar wets it this much.
 inline constexpr float least_wetness = 0.2f;
 /// A particle wets a wall within this gap.
 inline constexpr float wet_reach = 0.95f;
 /// A wall is measured anew once a particle has slid this far, unless it is flat there. Among others it is the second.
 inline constexpr float wall_slide = 0.03f, seam_slide = 0.01f;
-/// A wall counts for nothing if its nearest point is no higher than this over a nearer one.
-inline constexpr float wall_shadow = 0.05f;
-inline constexpr uint32_t most_walls = 12;
+/// A wall is all but flush with a nearer one if it stands over that by less than this share of the gap.
+inline constexpr float wall_shadow = 0.02f;
+/// Even flush walls overlap by so much less than one, which bounds the pushes of two that nearly are.
+inline constexpr float wall_independence = 0.003f;
+inline constexpr uint32_t most_walls = 16;
+/// A one-way wall holds a particle on whose side its normal has more than this cosine with its direction.
+inline constexpr float one_way_cosine = 0.5f;
 /// A body needs no damping while the particles on it have less than twice this share of its mass.
 inline constexpr float heavy_mover = 0.2f;
 /// A particle follows a lighter one, but loses only this share of its speed away from it. Else a film could not leave
@@ -82,9 +97,26 @@ inline constexpr float facet_burden = 4, least_facet_burden = 1, most_facet_burd
 inline constexpr float oncoming_speed = 0.5f, least_support = 0.2f;
 /// The rate, per second, at which a rough wall slows a film, whose viscosity the particles are too large to show.
 inline constexpr float film_drag = 2;
-/// A body that is smaller and lighter than the particles on it has this rate too, or it would rattle among them.
-inline constexpr float chip_drag = 30;
+/// A body that is small and lighter than the particles on it has this rate too, or it would rattle among them.
+inline constexpr float rattle_drag = 30;
 /// A body that ends a step farther than this from where the liquid foresaw it sweeps the particles between.
 inline constexpr float least_sweep = 0.1f;
+
+// Seepage.
+
+/// Particles fall short of the pressure in a gap up to this wide. Those within the second length of it give that.
+inline constexpr float widest_gap = 4, gap_rim = 1.5f;
+/// It has all of that once they line so many times the side of its area.
+inline constexpr float least_rim = 1.5f;
+/// A gap is taken for so many times as large as it was measured, since too little would hold a body fast.
+inline constexpr float gap_allowance = 1.1f;
+
+// Chips.
+
+/// A dynamic body is one if it reaches no farther from its centre. It is dry below the second share of a full density.
+inline constexpr float chip_radius = 1.3f, least_chip_wetness = 0.02f;
+/// The rate, per second, at which a liquid slows one of its own density, and how much bobbing adds over its frequency.
+inline constexpr float chip_drag = 1, bobbing_damping = 1;
+inline constexpr float most_chip_samples = 100;  ///< In a substep.
 
 }  // namespace tumble::core::TUMBLE_DIM::tuning

@@ -70,8 +70,12 @@ void WallSearch::search_part(const Group& group, const FoundPart& found, uint32_
     contact.gap = dot(contact.normal, contact.at) - contact.level;
     const auto is_near = [&] { return contact.gap + min(dot(path, contact.normal), 0.0f) < reach + bend; };
     if (!is_near() || found.is_open_to(contact.at)) continue;
+    // One that has been caught in a soft solid may leave.
+    if (found.surface != nullptr && found.surface->encloses &&
+        dot(contact.at - found.part.center(), front_of(found.part)) < 0)
+      continue;
     if (middle.play < radius || contact.gap < 0) contact.gap = measure(contact, found.part, contact.at, spacing);
-    if (is_near() && (one_way == Vec{} || (contact.gap > 0 && dot(contact.normal, one_way) > 0.5f)))
+    if (is_near() && (one_way == Vec{} || (contact.gap > 0 && dot(contact.normal, one_way) > tuning::one_way_cosine)))
       found_.push_back(contact);
   }
   if (found_.size() > before) add_wall(group, found, collider, index);
@@ -97,9 +101,12 @@ void WallSearch::search_collider(const Group& group, uint32_t collider, uint32_t
   sort_items(parts_, [](const FoundPart& a, const FoundPart& b) {
     return a.index != b.index ? a.index < b.index : comes_before(a.part.center(), b.part.center());
   });
-  // Each facet of a soft body has a mover of its own, after that of the whole.
-  for (const FoundPart& found : parts_)
-    search_part(group, found, collider, space.collider(collider).soft ? mover + 1 + found.index : mover);
+  // Each facet of a soft body has a mover of its own, after that of the whole, unless a reel has only now let it out.
+  for (const FoundPart& found : parts_) {
+    const uint32_t own = space.collider(collider).soft ? mover + 1 + found.index : mover;
+    if (own == mover || (own < state_->movers.size() && state_->movers[own].body == state_->movers[mover].body))
+      search_part(group, found, collider, own);
+  }
 }
 
 // What cannot move comes last, and so has the last word.
@@ -127,12 +134,30 @@ void WallSearch::search_group(const Group& group) {
   for (const uint32_t collider : colliders_) search_collider(group, collider, none, box);
 }
 
-void WallSearch::keep_nearest() {
+RowRange WallSearch::list_obstacles(uint32_t first_wall) {
+  const Array<Wall>& walls = chunk_->walls;
+  const auto begin = uint32_t(chunk_->obstacles.size());
+  for (uint32_t wall = first_wall; wall < walls.size(); ++wall) {
+    const auto key = [&](uint32_t index) { return std::pair(walls[index].member, walls[index].touch.collider); };
+    if ((wall == first_wall || key(wall) != key(wall - 1)) && !state_->space().collider(key(wall).second).soft)
+      chunk_->obstacles.push_back(wall);
+  }
+  return {begin, uint32_t(chunk_->obstacles.size())};
+}
+
+void WallSearch::keep_nearest(uint32_t first_wall) {
   sort_by(found_, [](const WallContact& contact) { return std::tuple(contact.row, contact.gap, contact.wall); });
   Array<WallContact>& kept = chunk_->contacts;
   const size_t first = kept.size();
+  std::optional<RowRange> obstacles;
   for (size_t i = 0; i < found_.size(); ++i) {
-    if (i < tuning::most_walls || found_[i - tuning::most_walls].row != found_[i].row) kept.push_back(found_[i]);
+    const uint32_t row = found_[i].row;
+    if (i < tuning::most_walls || found_[i - tuning::most_walls].row != row) {
+      kept.push_back(found_[i]);
+    } else if (chunk_->crowded.empty() || chunk_->crowded.back().row != row) {
+      if (!obstacles) obstacles = list_obstacles(first_wall);
+      chunk_->crowded.push_back({row, *obstacles});
+    }
   }
   sort_by(std::span(kept).subspan(first),
           [](const WallContact& contact) { return std::pair(contact.row, contact.wall); });
@@ -180,15 +205,18 @@ void WallSearch::run(const PoolState& state, ClumpChunk& chunk, float horizon, f
   still_ = still;
   chunk.walls.clear();
   chunk.contacts.clear();
+  chunk.crowded.clear();
+  chunk.obstacles.clear();
   chunk.loads.clear();
   constexpr size_t batch = 8;
   for (size_t first = 0; first < chunk.clumps.size(); first += batch) {
     const std::span clumps(&chunk.clumps[first], min(batch, chunk.clumps.size() - first));
     const bool near = probe({clumps[0].first, clumps.back().first + clumps.back().count});
     for (Clump& clump : clumps) {
+      const auto first_wall = uint32_t(chunk.walls.size());
       if (near) search_clump(clump);
       clump.walled = !found_.empty();
-      if (clump.walled) keep_nearest();
+      if (clump.walled) keep_nearest(first_wall);
     }
   }
 }

@@ -33,7 +33,9 @@ class WallSearch {
   void search_collider(const Group& group, uint32_t collider, uint32_t mover, const Aabb& box);
   void search_part(const Group& group, const FoundPart& found, uint32_t collider, uint32_t mover);
   void add_wall(const Group& group, const FoundPart& found, uint32_t collider, uint32_t mover);
-  void keep_nearest();
+  /// Of a clump, whose walls are the last.
+  void keep_nearest(uint32_t first_wall);
+  RowRange list_obstacles(uint32_t first_wall);
 
   const PoolState* state_ = nullptr;
   ClumpChunk* chunk_ = nullptr;

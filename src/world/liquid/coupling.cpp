@@ -26,6 +26,12 @@ std::pair<float, float> burden_of(const Mover& mover, const MassProperties& own)
           mover.heft + mover.wet_inertia * reciprocal_or_zero(mean_moment(own.inertia))};
 }
 
+/// Sand bears even the smallest.
+bool is_chip(const Space& space, const Mover& mover, const LiquidShape& liquid) {
+  return space.is_dynamic(mover.body) && !space.is_soft(mover.body) && !liquid.is_granular() &&
+         mover.extent < tuning::chip_radius * liquid.spacing;
+}
+
 }  // namespace
 
 uint32_t LiquidWorld::add_mover(PoolState& state, uint32_t body) {
@@ -89,9 +95,22 @@ void LiquidWorld::add_movers(PoolState& state) {
   shared_.erase(std::unique(shared_.begin(), shared_.end()), shared_.end());
   state.movers.clear();
   for (auto& [body, mover] : shared_) mover = add_mover(state, body);
-  for (PoolMember& member : state.members) {
-    for (auto& [collider, mover] : member.neighbours)
-      mover = std::ranges::lower_bound(shared_, std::pair(mover, 0U))->second;
+  state.chips.clear();
+  for (uint32_t kind = 0; kind < state.members.size(); ++kind) {
+    PoolMember& member = state.members[kind];
+    for (auto& [collider, index] : member.neighbours) {
+      index = std::ranges::lower_bound(shared_, std::pair(index, 0U))->second;
+      Mover& mover = state.movers[index];
+      if (is_chip(space_, mover, *member.shape))
+        state.chips.push_back({kind,
+                               std::exchange(index, none),
+                               space_.geometry(collider).solid.mass,
+                               max(space_.extent(collider).radius, 1e-3f * member.shape->spacing),
+                               {collider}});
+      else
+        mover.is_wall = true;
+    }
+    member.neighbours.erase_if([](const std::pair<uint32_t, uint32_t>& neighbour) { return neighbour.second == none; });
   }
 }
 
@@ -114,9 +133,11 @@ void LiquidWorld::load_body(Mover& mover) {
   const MassProperties& own = bodies.mass(mover.body);
   const auto [heavier, slower] = burden_of(mover, own);
   const float rate = 1 / space_.time_step();
-  const Vec force = (mover.gain * (heavier * rate) + mover.acceleration * (heavier - mover.heft)) * own.mass;
+  const Vec force =
+      (mover.gain * (heavier * rate) + mover.acceleration * (heavier - mover.heft)) * own.mass + mover.seepage;
   const Angular torque = rotate_inertia<dim, float>(mover.rotation, own.inertia) *
-                         (mover.spin_gain * (slower * rate) + mover.reaction.angular * (slower - mover.heft));
+                             (mover.spin_gain * (slower * rate) + mover.reaction.angular * (slower - mover.heft)) +
+                         mover.seepage_torque;
   if (!(length(force) + length(torque) + heavier + slower < 1e18f)) return;
   Response& response = bodies.edit_response(mover.body);
   burdened_.push_back({mover.body, response});
@@ -232,7 +253,8 @@ void LiquidWorld::reconcile(Pool& pool) {
     const bool is_whole = mover.facet == none && space_.is_soft(mover.body);
     if (is_whole) compare_whole(state, mover);
     compare(state, mover);
-    if (!is_whole) farthest = max(farthest, length(mover.travel) + length(mover.spin) * mover.extent);
+    if (!is_whole && (mover.is_wall || mover.facet != none))
+      farthest = max(farthest, length(mover.travel) + length(mover.spin) * mover.extent);
     if (mover.facet != none) bending = max(bending, length(mover.travel));
   }
   for (Mover& mover : state.movers) {
@@ -254,6 +276,7 @@ void LiquidWorld::reconcile(Pool& pool) {
   });
   if (farthest > tuning::least_sweep * state.least_spacing)
     pool.sweep(min(farthest, tuning::most_travel * state.least_spacing));
+  keep_out_of_soft_bodies(state);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM

@@ -62,7 +62,7 @@ LiquidData& LiquidWorld::edit(uint32_t body) {
   data->refresh();
   // A game that rolls back lets go of the oldest first.
   if (!own.spare) own.spare = std::const_pointer_cast<LiquidData>(std::static_pointer_cast<const LiquidData>(present));
-  space_.deform(space_.body(body).first_collider, ShapeData::wrap(data), 0);
+  space_.deform(space_.body(body).first_collider, ShapeData::wrap(data), data->liquid.reach(space_.time_step()));
   return *data;
 }
 
@@ -90,15 +90,13 @@ std::pair<VecOf<double>, Vec> LiquidWorld::recenter(uint32_t body, LiquidData& d
   return {shift, mean};
 }
 
-// A splash may be several times as fast as anything was before it.
 void LiquidWorld::renew_bounds(uint32_t body, LiquidData& data) {
   data.refresh();
   const LiquidShape& liquid = data.liquid;
   const float mass = float(max(liquid.particles.size(), 1U)) * liquid.particle_volume() *
                      liquid.material.density.value_or(0) * space_.density_scale();
   const uint32_t collider = space_.body(body).first_collider;
-  space_.deform(collider, space_.shapes().shape(space_.collider(collider).shape),
-                2 * (liquid.top_speed * space_.time_step() + liquid.spacing));
+  space_.deform(collider, space_.shapes().shape(space_.collider(collider).shape), liquid.reach(space_.time_step()));
   if (mass != world_.graph.bodies.mass(body).mass || !world_.graph.bodies.given_mass(body).mass)
     world_.graph.give_mass(body, {mass});
 }
@@ -184,9 +182,26 @@ bool LiquidWorld::explode(uint32_t body, const nd::Explosion<dim>& blast,
   return true;
 }
 
+bool LiquidWorld::is_gone_from(uint32_t body, const Position& place) {
+  const LiquidShape& liquid = liquid_in(space_, body);
+  if (liquid.particles.size() == 0) return true;
+  const Vec away = frame_of(space_, body) - place;
+  bool gone = length(away) >= max_stray / 2 * liquid.spacing && dot(away, space_.motion(body).velocity) > 0;
+  const Aabb box = placed(grown(liquid.bounds, liquid.spacing), frame_of(space_, body));
+  for (const auto tree : {BroadPhase::Still, BroadPhase::Moving}) {
+    if (!gone) break;
+    space_.broad_phase().tree(tree).query(box, [&](uint32_t collider) {
+      const ColliderRecord& record = space_.collider(collider);
+      return gone = !record.blocks() || is_own(record.body) || !is_near(body, collider, liquid.spacing);
+    });
+  }
+  return gone;
+}
+
 void LiquidWorld::aim_frame(uint32_t body, const Position& place) {
-  if (liquid_in(space_, body).particles.size() > 0 || frame_of(space_, body) == place) return;
+  if (frame_of(space_, body) == place || !is_gone_from(body, place)) return;
   LiquidData& data = edit(body);
+  data.liquid.particles = {};
   data.liquid.offset = {};
   space_.teleport(body, {place});
   renew_bounds(body, data);

@@ -33,7 +33,9 @@ class LiquidWorld final : public DeformableKind {
   LiquidData& edit(uint32_t body);
   /// Moves its body to the centre of mass, and wakes it.
   void renew(uint32_t body, LiquidData& data);
-  /// Before particles are added at a place: if it has none, its frame goes there.
+  /// Whether it has no particles, or only such as have fallen out of the world: they fly on, far from a place.
+  [[nodiscard]] bool is_gone_from(uint32_t body, const Position& place);
+  /// Before particles are added at a place: if it is gone from there, it begins anew.
   void aim_frame(uint32_t body, const Position& place);
   /// Adds particles at those of some places in its frame where there is room, and gives their count.
   uint32_t add_particles(uint32_t body, std::span<const Vec> places, const Vec& velocity,
@@ -105,6 +107,7 @@ class LiquidWorld final : public DeformableKind {
   // soft_coupling.cpp.
   void add_soft_movers(PoolState& state, Mover whole);
   void compare_whole(const PoolState& state, const Mover& whole);
+  void keep_out_of_soft_bodies(PoolState& state);
   /// Returns where it is.
   Vec compare_facet(const PoolState& state, Mover& mover);
 

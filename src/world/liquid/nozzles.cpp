@@ -1,4 +1,5 @@
 // The jets of nozzles.
+#include "controllers/sensing/loads.hpp"
 #include "world/liquid/liquid_world.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -42,12 +43,7 @@ void LiquidWorld::emit(uint32_t body, size_t index) {
   const Position mouth = carried ? pose.world_point(cast<float>(nozzle.position)) : nozzle.position;
   const Vec direction = pose.rotation * normalized(nozzle.velocity);
   Vec velocity = direction * speed;
-  if (carried) {
-    const Motion& carrier = space_.motion(nozzle.body.index);
-    velocity += carrier.velocity + cross(carrier.spin, mouth - space_.center(nozzle.body.index));
-  }
-  // What has fallen out of the world must not take the frame away from its source.
-  if (!(length(mouth - frame_of(space_, body)) < max_stray * spacing)) edit(body).liquid.particles = {};
+  if (carried) velocity += velocity_at(space_, nozzle.body.index, mouth);
   aim_frame(body, mouth);
 
   const float phase = min(nozzle.phase + speed * space_.time_step() / spacing, float{most_layers});
@@ -64,11 +60,15 @@ void LiquidWorld::emit(uint32_t body, size_t index) {
   }
   // A jet forces its way into a liquid, unless that is hemmed in.
   const bool squeezed = liquid_in(space_, body).error > tuning::full_error;
+  for (Vec& place : places_) {
+    const Vec aimed = place;
+    if (!has_room(body, aimed, 0)) continue;
+    for (int side = 0; side < 2 * dim && !squeezed && !has_room(body, place, tuning::jet_clearance); ++side)
+      place = aimed + unit_axis(side / 2, (side % 2 == 0 ? tuning::jet_sidestep : -tuning::jet_sidestep) * spacing);
+  }
   add_particles(body, places_, velocity, nozzle.color, nozzle.tag,
                 squeezed ? tuning::clearance : tuning::jet_clearance);
-  LiquidData& data = edit(body);
-  data.liquid.nozzles[index].phase = rest;
-  renew_bounds(body, data);
+  edit(body).liquid.nozzles[index].phase = rest;
   world_.graph.wake(body);
 }
 

@@ -1,4 +1,5 @@
 // How liquids and soft bodies move each other. Each facet is a mover of its own.
+#include "liquid/solver/crossings.hpp"
 #include "world/liquid/liquid_world.hpp"
 #include "world/liquid/reactions.hpp"
 
@@ -37,6 +38,9 @@ void LiquidWorld::add_soft_movers(PoolState& state, Mover whole) {
                 .reaction = {whole.reaction.body, facet, whole.reaction.linear},
                 .support = whole.reaction.burden,
                 .drift = whole.reaction.linear};
+    const Facet found = surface.facet(facet);
+    for (size_t corner = 0; corner < dim; ++corner)
+      mover.corners[corner] = whole.center + whole.rotation * found.corner[corner];
     if (const Reaction* known = find_reaction(state, mover.reaction)) mover.reaction = *known;
     if (mass > 0) {
       mover.inverse_mass = Vec::all(reciprocal_or_zero(mass * own.mass_share + mover.reaction.burden));
@@ -76,6 +80,16 @@ void LiquidWorld::compare_whole(const PoolState& state, const Mover& whole) {
                         at_most(drift, 2 * length(fall)) * (1 - held),
                         {},
                         min(max(2 * length(outside) * reciprocal_or_zero(gross), held), 1.0f)});
+}
+
+void LiquidWorld::keep_out_of_soft_bodies(PoolState& state) {
+  for (const Mover *whole = state.movers.begin(), *end = whole; whole != state.movers.end(); whole = end) {
+    while (end != state.movers.end() && end->body == whole->body) ++end;
+    const std::span facets(whole + 1, end);
+    if (!facets.empty() && facets[0].yields() &&
+        facets.size() == soft_surface(space_.geometry(space_.body(whole->body).first_collider)).facet_count())
+      undo_crossings(state, whole->body, facets);
+  }
 }
 
 Vec LiquidWorld::compare_facet(const PoolState& state, Mover& mover) {

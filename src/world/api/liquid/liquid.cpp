@@ -58,7 +58,8 @@ int Liquid<D>::fill(const LiquidFill<D>& fill) const {
   const LiquidCall call(*this, "Liquid::fill", Call::Editing);
   Array<Vec<D>> places;
   if (!call || !accepts_fill(call, fill, call.shape().spacing, max_particles - call.particles().size(), places) ||
-      (call.particles().size() > 0 && !accepts_distance(call, fill.position - call.frame(), call.shape().spacing)))
+      (!call.liquids().is_gone_from(call.index(), fill.position) &&
+       !accepts_distance(call, fill.position - call.frame(), call.shape().spacing)))
     return 0;
   return int(pour(call.liquids(), call.space(), call.index(), fill, places));
 }

@@ -1,0 +1,54 @@
+#include "liquid/solver/wall_rays.hpp"
+
+#include "geometry/casts/ray.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+namespace {
+
+/// How far a particle must go back.
+std::optional<Vec> find_overshoot(const PoolState& state, const Wall& wall, Vec from, Vec to) {
+  const Space& space = state.space();
+  const Mover* mover = wall.mover != none ? &state.movers[wall.mover] : nullptr;
+  if (mover != nullptr) {
+    from = mover->center + inverse(mover->last_turned) * (from - (mover->center + mover->last_travel));
+    to = mover->local(to);
+  }
+  const float distance = length(to - from);
+  if (!(distance > 0 && distance < 1e12f)) return std::nullopt;
+  const ColliderRecord& record = space.collider(wall.touch.collider);
+  const Pose pose = space.collider_pose(wall.touch.collider);
+  const Vec direction = (to - from) / distance;
+  const float margin = tuning::wedged_radius * state.members[wall.member].shape->spacing;
+  const std::optional<RayResult> hit =
+      cast_ray(space.geometry(wall.touch.collider), {to_position(pose.position - state.frame), pose.rotation},
+               {.origin = to_position(from), .direction = direction, .limit = distance + margin, .skip_inside = true});
+  if (!hit || (record.is_one_way() && !(dot(hit->normal, pose.rotation * record.one_way) > tuning::one_way_cosine)))
+    return std::nullopt;
+  const float clearance = margin / max(-dot(direction, hit->normal), 1e-6f);
+  const Vec back = direction * (max(hit->distance - clearance, 0.0f) - distance);
+  return mover != nullptr ? mover->turned * back : back;
+}
+
+}  // namespace
+
+void begin_rays(const PoolState& state, ClumpChunk& chunk) {
+  for (CrowdedParticle& particle : chunk.crowded) particle.from = state.vec(channel::Place, particle.row);
+}
+
+bool end_rays(const PoolState& state, const ClumpChunk& chunk) {
+  bool met = false;
+  for (const CrowdedParticle& particle : chunk.crowded) {
+    for (uint32_t index = particle.obstacles.begin; index < particle.obstacles.end; ++index) {
+      const Wall& wall = chunk.walls[chunk.obstacles[index]];
+      if (wall.member != state.kind_of(particle.row)) continue;
+      const Vec to = state.vec(channel::Place, particle.row);
+      if (const std::optional<Vec> back = find_overshoot(state, wall, particle.from, to)) {
+        state.set(channel::Place, particle.row, to + *back);
+        met = true;
+      }
+    }
+  }
+  return met;
+}
+
+}  // namespace tumble::core::TUMBLE_DIM

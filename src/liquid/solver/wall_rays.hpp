@@ -1,0 +1,13 @@
+// A particle keeps only its nearest walls. If it had more, as on a fine mesh, its moves are also cast as rays.
+#pragma once
+
+#include "liquid/solver/pool_state.hpp"
+
+namespace tumble::core::TUMBLE_DIM {
+
+/// Before the particles move.
+void begin_rays(const PoolState& state, ClumpChunk& chunk);
+/// Stops each short of what it has met since. Returns whether any has.
+bool end_rays(const PoolState& state, const ClumpChunk& chunk);
+
+}  // namespace tumble::core::TUMBLE_DIM

@@ -1,0 +1,91 @@
+// Bodies that the particles resolve badly: those that lie on a wall, and the very small.
+#include "support/liquid.hpp"
+
+namespace tumble::test {
+namespace {
+
+constexpr float spacing = 0.1f;
+
+Liquid flood(TestWorld& world, float depth) {
+  add_tank(world, 1.4f, 1.2f, 0.6f);
+  return add_liquid(world, block(vec(1.4f, depth, 1.2f), {}, spacing));
+}
+
+TEST(LiquidBuoyancy, LiftsWoodOffTheFloorAndLeavesStone) {
+  for (const float density : {50.0f, 500.0f, 2600.0f}) {
+    for (const Position& place : {at(0.7, 0.25), at(0.25, 0.25, 0.35)}) {
+      TestWorld world;
+      const Body crate = world.add(cube(0.5f), {.position = place}, {.density = density});
+      const Liquid water = flood(world, 1);
+      world.run(6);
+      const double level = (water.body().mass() + crate.mass()) / 1000 / (dimensions == 2 ? 1.4 : 1.4 * 1.2);
+      if (density < 1000)
+        EXPECT_NEAR(crate.position().y, level + 0.25 - density / 2000, 0.1) << density << ' ' << place.x;
+      else
+        EXPECT_NEAR(crate.position().y, 0.25, 0.01);
+    }
+  }
+}
+
+TEST(LiquidBuoyancy, LiftsWoodOffAStone) {
+  TestWorld world;
+  const Body stone = world.add(cube(0.5f), {.position = at(0.7, 0.25)}, {.density = 2600});
+  const Body crate = world.add(cube(0.5f), {.position = at(0.7, 0.75)}, {.density = 500});
+  flood(world, 1.5f);
+  world.run(5);
+  EXPECT_GT(crate.position().y, 1.2);
+  EXPECT_NEAR(stone.position().y, 0.25, 0.01);
+}
+
+TEST(LiquidBuoyancy, FloatsABoatInADockAndNotACupOnADryFloor) {
+  for (const bool inside : {false, true}) {
+    TestWorld world;
+    const Body plug = world.add(cube(0.59f), {.type = BodyType::Static, .position = at(0.7, 0.305)});
+    if (!inside) flood(world, 0.4f);
+    plug.remove();
+    const Body hull =
+        add_flask(world, {.position = at(0.7, 0.305), .mass = dimensions == 2 ? 60.0f : 36.0f}, 0.6f, true);
+    if (inside) {
+      world.add_ground();
+      add_liquid(world, block(vec(0.6f, 0.4f, 0.6f), vec(0.4f, 0.005f), spacing));
+    }
+    world.run(4);
+    if (inside)
+      EXPECT_NEAR(hull.position().y, 0.305, 0.005);
+    else
+      EXPECT_GT(hull.position().y, 0.4);
+  }
+}
+
+TEST(LiquidBuoyancy, ChipsRiseOrSinkByTheirDensityAndSleep) {
+  for (const float density : {1.0f, 700.0f, 1500.0f, 8000.0f}) {
+    for (const float radius : {0.01f, 0.05f, 0.12f}) {
+      TestWorld world;
+      const Liquid water = flood(world, 0.6f);
+      const Body chip = world.add(Shape::ball(radius), {.position = at(0.61, 0.3)}, {.density = density});
+      world.run(10);
+      EXPECT_NEAR(chip.position().y, density < 1000 ? 0.6 : radius, density < 1000 ? radius + 0.03 : 0.005) << density;
+      EXPECT_FALSE(water.body().awake()) << density << ' ' << radius;
+    }
+  }
+}
+
+TEST(LiquidBuoyancy, ABulletIsSlowedByItsDragAndHeard) {
+  for (const float speed : {30.0f, 300.0f}) {
+    TestWorld world(no_gravity);
+    const Liquid water = add_liquid(world, {.spacing = spacing, .fill = {{cube(1), at(0)}}});
+    const Body bullet = world.add(Shape::ball(0.02f), {.position = at(-1), .velocity = vec(speed)}, {.density = 8000});
+    int splashes = 0;
+    world.on_contact_begin([&](const ContactEvent& /*event*/) { ++splashes; });
+    world.run(0.3f);
+    // A metre of it, at a drag coefficient of 1 for a cylinder and a half for a ball.
+    const double decay = (dimensions == 2 ? 1 / pi : 3.0 / 16) / (8 * 0.02);
+    EXPECT_NEAR(-std::log(bullet.velocity().x / speed) / decay, 1, 0.25) << speed;
+    EXPECT_NEAR(bullet.velocity().x + water.body().velocity().x * water.body().mass() / bullet.mass(), speed,
+                speed / 100);
+    EXPECT_GE(splashes, 1) << speed;
+  }
+}
+
+}  // namespace
+}  // namespace tumble::test
