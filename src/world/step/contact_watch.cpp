@@ -163,8 +163,7 @@ void ContactWatch::describe_pair(uint32_t pair, ContactEvent& event) const {
     if (dynamics_.contacts.entry(contact).disabled != 0) return;
     const ContactImpulses& impulses = dynamics_.contacts.impulses(contact);
     event.impulse += impulses.total_normal;
-    // That of a body which has overflowed is no number, and its sign would differ between machines.
-    if (is_finite(impulses.total_friction)) event.friction_impulse += impulses.total_friction;
+    event.friction_impulse += impulses.total_friction;
     const ContactPatch patch = patch_of(dynamics_, contact, motion);
     const std::pair rank(impulses.total_normal, -patch.separation());
     if (chief.count > 0 && rank <= best) return;

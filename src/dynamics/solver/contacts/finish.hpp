@@ -41,6 +41,12 @@ TUMBLE_INLINE ContactImpulsesOf<Wide> impulses_of(const ContactBlock& block, Wid
     if (block.has_extras)
       impulses.torque = impulses.torque + rolling_axis(tangents[k]) * (block.rolling.impulse[k] * scale);
   }
+  // That of a body which has overflowed is no number, and its sign would differ between machines.
+  TUMBLE_UNROLL
+  for (int axis = 0; axis < dim; ++axis) {
+    Wide& part = impulses.total_friction[axis];
+    part = select(abs(part) < Wide(infinity), part, Wide(0.0f));
+  }
   return impulses;
 }
 

@@ -173,7 +173,7 @@ void ClusterSolver::finish(const ContactContext& context) {
     for (int k = 0; k < dim - 1 && patch.rolling_resistance > 0; ++k)
       impulses.torque += rolling_axis(tangents[k]) * next();
     impulses.total_normal += patch.total_normal;
-    impulses.total_friction += patch.total_friction;
+    if (is_finite(patch.total_friction)) impulses.total_friction += patch.total_friction;
   }
 }
 

@@ -102,8 +102,7 @@ std::vector<ContactEvent<D>> Body<D>::contacts() const {
                          event);
       describe(space, space.pair(pair).collider, patch, motion, event);
       event.impulse = dynamics.contacts.impulses(contact).total_normal;
-      if (const Vec<D>& friction = dynamics.contacts.impulses(contact).total_friction; is_finite(friction))
-        event.friction_impulse = friction;
+      event.friction_impulse = dynamics.contacts.impulses(contact).total_friction;
       found.push_back(side == 0 ? std::move(event) : flipped(std::move(event)));
     });
   });
