@@ -12,7 +12,9 @@ endfunction()
 
 tumble_add_bits_program(same_bits "")
 target_link_libraries(same_bits PRIVATE player)
-add_test(NAME same_bits COMMAND same_bits ${CMAKE_CURRENT_SOURCE_DIR}/hashes.txt)
+foreach(part scalar wide threads)
+  add_test(NAME same_bits_${part} COMMAND same_bits ${CMAKE_CURRENT_SOURCE_DIR}/hashes.txt --${part})
+endforeach()
 add_custom_target(renew_hashes same_bits ${CMAKE_CURRENT_SOURCE_DIR}/hashes.txt --renew)
 
 # A game that has these flags for its own code alone. It inlines nothing and comes first in the link, so the library

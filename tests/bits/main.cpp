@@ -1,5 +1,5 @@
 // `same_bits FILE` compares the scenes' hashes with those in the file, in every way that this build can run them.
-// `same_bits FILE --renew` writes the file first.
+// `same_bits FILE --renew` writes the file first. `--scalar`, `--wide` and `--threads` each try only those ways.
 #include <cstdio>
 #include <fstream>
 #include <sstream>
@@ -48,19 +48,23 @@ bool matches(const char* path, Simd simd, int threads, const char* mode = "") {
 }  // namespace
 
 int main(int count, char** arguments) {
-  const bool renew = count == 3 && std::string_view(arguments[2]) == "--renew";
-  if (count != 2 && !renew) {
-    std::fputs("usage: same_bits FILE [--renew]\n", stderr);
+  const std::string_view option = count == 3 ? arguments[2] : "";
+  const bool renew = option == "--renew", all = count == 2 || renew;
+  if (!all && option != "--scalar" && option != "--wide" && option != "--threads") {
+    std::fputs("usage: same_bits FILE [--renew | --scalar | --wide | --threads]\n", stderr);
     return 2;
   }
   const char* path = arguments[1];
   if (renew) std::ofstream(path, std::ios::binary) << run_both(Simd::Best, 1);
   bool same = true;
   for (const Simd simd : {Simd::Scalar, Simd::Sse, Simd::Avx2, Simd::Avx512, Simd::Neon, Simd::Wasm}) {
-    if (is_supported(simd)) same &= matches(path, simd, 1);
+    if (is_supported(simd) && (all || option == (simd == Simd::Scalar ? "--scalar" : "--wide")))
+      same &= matches(path, simd, 1);
   }
-  same &= matches(path, Simd::Best, 3);
-  if (flush_denormals_to_zero()) same &= matches(path, Simd::Best, 2, ", flushing to zero");
+  if (all || option == "--threads") {
+    same &= matches(path, Simd::Best, 3);
+    if (flush_denormals_to_zero()) same &= matches(path, Simd::Best, 2, ", flushing to zero");
+  }
   if (!same) std::puts("If the engine's results were meant to change, build the target renew_hashes.");
   return same ? 0 : 1;
 }

@@ -37,6 +37,79 @@ TEST(LiquidBuoyancy, LiftsWoodOffAStone) {
   EXPECT_NEAR(stone.position().y, 0.25, 0.01);
 }
 
+TEST(LiquidBuoyancy, LiftsCratesThatArePackedInACorner) {
+  TestWorld world;
+  std::vector<Body> crates;
+  for (int i = 0; i < 2; ++i)
+    crates.push_back(world.add(cube(0.45f), {.position = at(0.225 + 0.45 * i, 0.225)}, {.density = 400}));
+  flood(world, 1.2f);
+  world.run(6);
+  for (const Body& crate : crates) EXPECT_GT(crate.position().y, 0.8);
+}
+
+TEST(LiquidBuoyancy, LiftsAJellyOffTheFloorAndBearsALightOne) {
+  for (const auto& [density, height] : {std::pair(300.0f, 0.2), {1.0f, 1.3}}) {
+    TestWorld world;
+    const SoftBody jelly = add_soft_body(world, {.position = at(0.7, height),
+                                                 .shape = cube(0.4f),
+                                                 .spacing = 0.2f,
+                                                 .density = density,
+                                                 .material = {.young_modulus = 2e5}});
+    flood(world, 1);
+    for (int step = 0; step < 480; ++step) {
+      world.step();
+      ASSERT_GT(jelly.body().position().y, height - 0.3) << density;
+    }
+    EXPECT_GT(jelly.body().position().y, 0.8) << density;
+  }
+}
+
+TEST(LiquidBuoyancy, PressesAHatchOnADryPit) {
+  TestWorld world;
+  for (const float side : {-1.0f, 1.0f}) {
+    world.add(Shape::box(vec(0.45f, 0.2f, 2)), {.type = BodyType::Static, .position = at(0.7 + side * 0.475, 0.1)});
+    if (dimensions == 3)
+      world.add(Shape::box(vec(2, 0.2f, 0.35f)), {.type = BodyType::Static, .position = at(0.7, 0.1, side * 0.425)});
+  }
+  const Body hatch = world.add(Shape::box(vec(0.7f, 0.2f, 0.7f)), {.position = at(0.7, 0.3)}, {.density = 500});
+  add_tank(world, 1.4f, 1.2f);
+  const Liquid water = add_liquid(world, block(vec(1.4f, 0.6f, 1.2f), vec(0, 0.2f), spacing));
+  world.run(3);
+  EXPECT_NEAR(hatch.position().y, 0.3, 0.01);
+  EXPECT_GT(water.body().bounds().min.y, 0.1);
+}
+
+TEST(LiquidBuoyancy, ABallOfAFewSpacingsRisesOrSinksAndSleeps) {
+  for (const float density : {500.0f, 2000.0f}) {
+    TestWorld world;
+    const Body ball = world.add(Shape::ball(0.2f), {.position = at(0.7, 0.6)}, {.density = density});
+    flood(world, 1.2f);
+    world.run(4);
+    EXPECT_NEAR(ball.position().y, density < 1000 ? 1.15 : 0.25, 0.1);
+    world.run(11);
+    EXPECT_FALSE(ball.awake()) << density;
+  }
+}
+
+TEST(LiquidBuoyancy, DoesNotReachAChipBehindAThinWall) {
+  TestWorld world;
+  world.add(Shape::box(vec(0.01f, 4, 4)), {.type = BodyType::Static, .position = at(0.805)});
+  add_tank(world, 1.4f, 0.6f);
+  add_liquid(world, block(vec(0.8f, 0.8f, 0.6f), {}, spacing));
+  const Body chip = world.add(Shape::ball(0.03f), {.position = at(0.84, 0.03)});
+  world.run(1);
+  EXPECT_NEAR(chip.position().y, 0.03, 0.002);
+}
+
+TEST(LiquidBuoyancy, FloatsAHollowChip) {
+  TestWorld world;
+  flood(world, 0.6f);
+  const Body tin =
+      world.add(Shape::hollow_box(Vec::all(0.12f)), {.position = at(0.6, 0.7), .mass = dimensions == 2 ? 4.0f : 0.5f});
+  world.run(3);
+  EXPECT_NEAR(tin.position().y, 0.6, 0.08);
+}
+
 TEST(LiquidBuoyancy, FloatsABoatInADockAndNotACupOnADryFloor) {
   for (const bool inside : {false, true}) {
     TestWorld world;

@@ -27,13 +27,15 @@ struct NozzleRecord {
 };
 
 /// What all but liquids did to the motion of a body, or of a soft body's facet, in each second of the last step. For a
-/// soft body as a whole, `linear` is the acceleration of its burden, and `burden` is its facets' `support`.
+/// soft body as a whole, `linear` is the acceleration of its burden.
 struct Reaction {
   ChosenBody body;
   uint32_t facet = none;
   Vec linear;
   Angular angular{};
-  float burden = 0;  ///< The mass that it bears.
+  float burden = 0;   ///< The mass that it bears.
+  float support = 0;  ///< Of a soft body as a whole: how far the reactions come from outside it, up to 1.
+  Vec gap_forces[2];  ///< Of seepage, on the far and the near side along each of its axes.
 };
 
 using Tint = std::array<float, 4>;

@@ -102,22 +102,59 @@ Vec push_chip(PoolState& state, Chip& chip, const Vec& place, float share) {
   return buoyancy;
 }
 
+/// A collider that may stand between a chip and the particles.
+struct Screen {
+  uint32_t collider;
+  const Mover* mover;
+};
+
+void find_screens(const PoolState& state, const Chip& chip, const Aabb& box, Array<Screen>& found) {
+  const Space& space = state.space();
+  const PoolMember& member = state.members[chip.member];
+  found.clear();
+  for (const auto& [collider, index] : member.neighbours) {
+    const Mover& mover = state.movers[index];
+    const Vec center = mover.center + mover.travel;
+    if (space.collider(collider).soft || overlap(box, grown({center, center}, mover.extent)))
+      found.push_back({collider, &mover});
+  }
+  space.broad_phase().tree(BroadPhase::Still).query(placed(box, state.frame), [&](uint32_t collider) {
+    if (member.is_held_by(space, collider)) found.push_back({collider, nullptr});
+    return true;
+  });
+}
+
+bool is_hidden_by(const PoolState& state, const Screen& screen, Vec from, Vec to) {
+  if (screen.mover != nullptr) {
+    from = screen.mover->local(from);
+    to = screen.mover->local(to);
+  }
+  return state
+      .cast_at(screen.collider, from, {.direction = normalized(to - from), .limit = length(to - from), .any = true})
+      .has_value();
+}
+
 }  // namespace
 
 void search_chips(PoolState& state, const NeighbourSearch& neighbours, float horizon, float margin) {
   state.chip_neighbours.clear();
   Array<RowRange> ranges;
+  Array<Screen> screens;
   for (Chip& chip : state.chips) {
     const Mover& mover = state.movers[chip.mover];
     const Vec from = mover.center + mover.travel, path = (mover.velocity - state.pass.mean_velocity) * horizon;
     const float reach = smoothing::support * state.members[chip.member].shape->spacing + margin;
     chip.neighbours.begin = uint32_t(state.chip_neighbours.size());
-    neighbours.find_rows(grown({min(from, from + path), max(from, from + path)}, reach), ranges);
+    const Aabb box = grown({min(from, from + path), max(from, from + path)}, reach);
+    neighbours.find_rows(box, ranges);
+    if (!ranges.empty()) find_screens(state, chip, box, screens);
     for (const RowRange& range : ranges) {
       for (uint32_t row = range.begin; row < range.end; ++row) {
         const Vec offset = state.vec(channel::Place, row) - from;
         const float along = clamp(dot(offset, path) * reciprocal_or_zero(length_squared(path)), 0, 1);
-        if (length_squared(offset - path * along) < square(reach) && state.kind_of(row) == chip.member)
+        if (length_squared(offset - path * along) < square(reach) && state.kind_of(row) == chip.member &&
+            std::ranges::none_of(
+                screens, [&](const Screen& screen) { return is_hidden_by(state, screen, from, from + offset); }))
           state.chip_neighbours.push_back({row});
       }
     }

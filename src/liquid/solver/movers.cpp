@@ -27,19 +27,25 @@ void add_inertia(MoverLoad& load, const Freedom& jacobian, float mass) {
 
 // A facet does not feel the rest of its body here, and a light one would be swept away. So it takes on a weightless
 // mass, which it keeps in the soft body's step. That comes at the speed of the whole, since a flapping facet's own
-// would add energy.
+// would add energy, or at that of the particles as far as they would carry the whole along.
 void burden_facets(PoolState& state) {
   if (std::ranges::all_of(state.movers, [](const Mover& mover) { return mover.facet == none; })) return;
   const float meter = state.space().units_per_meter();
-  for (Mover& mover : state.movers) mover.near_mass = mover.oncoming_mass = 0;
+  for (Mover& mover : state.movers) {
+    mover.near_mass = mover.oncoming_mass = 0;
+    mover.near_momentum = {};
+  }
   for (ClumpChunk& chunk : state.chunks()) {
     for_particles(state, chunk, [&](uint32_t row, std::span<WallContact> contacts, const PoolMember& member) {
       for (const WallContact& contact : contacts) {
         if (chunk.walls[contact.wall].load == none) continue;
         Mover& mover = state.movers[chunk.walls[contact.wall].mover];
+        if (mover.facet == none) continue;
         const float mass = member.mass / float(contacts.size()),
                     approach = dot(mover.velocity - state.vec(channel::Velocity, row), contact.facing);
         mover.near_mass += mass;
+        mover.near_momentum += state.vec(channel::Velocity, row) * mass;
+        (&mover - 1 - mover.facet)->near_mass += mass;
         mover.oncoming_mass += mass * clamp(approach / (tuning::oncoming_speed * meter), 0, 1);
       }
     });
@@ -55,7 +61,11 @@ void burden_facets(PoolState& state) {
     const float kept = 1 / (1 + (wanted - std::exchange(mover.reaction.burden, wanted)) * mover.inverse_mass.x);
     for (Vec* each : {&mover.inverse_mass, &mover.gain, &mover.spared, &mover.acceleration, &mover.reaction.linear})
       *each *= kept;
-    const Vec change = (mover.whole_velocity - mover.velocity) * (1 - kept);
+    const float around = (&mover - 1 - mover.facet)->near_mass;
+    const float carried = (1 - mover.support) * around / (around + state.dynamics->bodies.mass(mover.body).mass);
+    const Vec velocity =
+        mover.whole_velocity + (mover.near_momentum / mover.near_mass - mover.whole_velocity) * carried;
+    const Vec change = (velocity - mover.velocity) * (1 - kept);
     mover.gain += change;
     mover.velocity += change;
   }
@@ -75,7 +85,11 @@ void weigh_movers(PoolState& state) {
         mover.damping += square(part) * state.members[wall.member].mass;
     }
   }
-  for (Mover& mover : state.movers) mover.damping = clamp(mover.damping / 2 - tuning::heavy_mover, 0, 1);
+  for (Mover& mover : state.movers) {
+    const bool free = mover.spin_response && mover.heft == 1;
+    mover.damping =
+        clamp(free ? mover.damping / tuning::heavy_body - 1 : mover.damping / 2 - tuning::heavy_mover, 0, 1);
+  }
 }
 
 // The ground pushes back only as hard as it is pressed. So a reaction is cut once it would throw the body, or it

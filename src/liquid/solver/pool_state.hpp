@@ -7,6 +7,7 @@
 #include "base/parallel/workers.hpp"
 #include "base/skyline.hpp"
 #include "dynamics/graph/dynamics.hpp"
+#include "geometry/casts/ray.hpp"
 #include "geometry/distance/support.hpp"
 #include "liquid/shape/liquid_shape.hpp"
 #include "liquid/shape/smoothing.hpp"
@@ -52,17 +53,15 @@ struct Mover {
   /// Of the particles near a facet: their mass, and that of those which run into it.
   float near_mass = 0;
   float oncoming_mass = 0;
+  Vec near_momentum;
   /// Of the particles that it wets: their mass, and their inertia about any axis.
   float wet_mass = 0;
   float wet_inertia = 0;
   /// Of the pressure in its gaps, which it is given only in the rigid step.
   Vec seepage;
   Angular seepage_torque{};
+  Vec gap_forces[2];  ///< For its next reaction.
 
-  void add_seepage(const Vec& force, const Vec& place) {
-    seepage += force;
-    seepage_torque += cross(place - center, force);
-  }
   [[nodiscard]] bool yields() const { return inverse_mass != Vec{} || spin_response; }
   [[nodiscard]] Vec arm_to(const Vec& place) const { return place - (center + travel); }
   /// A place as it lies beside the parts that were found.
@@ -107,6 +106,11 @@ struct PoolMember {
   Array<uint32_t> apart;       ///< The static colliders that a hook keeps from it, in rising order.
   Array<LiquidTouch> touches;  ///< By rising collider.
 
+  /// Of a static collider.
+  [[nodiscard]] bool is_held_by(const Space& space, uint32_t other) const {
+    return space.collider(other).blocks() && space.filters_allow(collider, other) &&
+           !std::ranges::binary_search(apart, other);
+  }
   void add_touch(const LiquidTouch& touch) {
     LiquidTouch* sum = std::ranges::lower_bound(touches, touch.collider, {}, &LiquidTouch::collider);
     if (sum == touches.end() || sum->collider != touch.collider)
@@ -241,6 +245,13 @@ struct PoolState {
     Aabb box;
     kernels->find_bounds(pass, which, range, box.min, box.max);
     return box;
+  }
+  /// At a collider as it lies when the step begins. A ray passes out of a solid that it starts in.
+  [[nodiscard]] std::optional<RayResult> cast_at(uint32_t collider, const Vec& from, RayInput ray) const {
+    const Pose pose = space().collider_pose(collider);
+    ray.origin = to_position(from);
+    ray.skip_inside = true;
+    return cast_ray(space().geometry(collider), {to_position(pose.position - frame), pose.rotation}, ray);
   }
   [[nodiscard]] uint32_t kind_of(uint32_t row) const { return mixed ? uint32_t(at(channel::Kind, row)) : 0; }
   [[nodiscard]] const PoolMember& member_of(uint32_t row) const { return members[kind_of(row)]; }

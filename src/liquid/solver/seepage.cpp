@@ -22,15 +22,19 @@ void Seepage::gather_presses() {
       const WallContact& contact = chunk.contacts[index];
       const Wall& wall = chunk.walls[contact.wall];
       const PoolMember& member = state_.members[wall.member];
-      if (wall.load == none || !(contact.nearness > 0) || !state_.movers[wall.mover].spin_response ||
-          member.shape->is_granular())
+      if (wall.load == none || !(contact.nearness > 0) || member.shape->is_granular()) continue;
+      const Mover& mover = state_.movers[wall.mover];
+      // A soft solid is surveyed as a whole.
+      if (!mover.spin_response &&
+          (mover.facet == none || !state_.space().geometry(wall.touch.collider).surface->encloses))
         continue;
+      const uint32_t whole = mover.spin_response ? wall.mover : wall.mover - 1 - mover.facet;
       const Vec fall = state_.pass.forced ? state_.vec(channel::Acceleration, contact.row) : member.acceleration;
       presses_.push_back(
-          {wall.mover, uint32_t(presses_.size()), contact.at - contact.normal * contact.gap, contact.normal,
+          {whole, uint32_t(presses_.size()), contact.at - contact.normal * contact.gap, contact.normal,
            contact.push * member.mass / state_.pass.substep,
            state_.at(channel::Pressure, contact.row) - dot(fall, contact.normal) * member.density * contact.gap,
-           fall * member.density});
+           fall * member.density, member.density});
     }
   }
   sort_by(presses_, [](const Press& press) { return std::pair(press.mover, press.order); });
@@ -39,7 +43,8 @@ void Seepage::gather_presses() {
 bool Seepage::surround(const Mover& mover) {
   const Space& space = state_.space();
   const auto holds_liquid = [&](uint32_t collider) {
-    return space.collider(collider).blocks() && !space.collider(collider).soft &&
+    return space.collider(collider).blocks() &&
+           (!space.collider(collider).soft || space.collider(collider).body == mover.body) &&
            std::ranges::any_of(state_.members, [&](const PoolMember& member) {
              return space.filters_allow(member.collider, collider);
            });
@@ -55,6 +60,7 @@ bool Seepage::surround(const Mover& mover) {
   if (own_.empty()) return false;
   volume_ = 1;
   for (int axis = 0; axis < dim; ++axis) volume_ *= box_.max[axis] - box_.min[axis];
+  convex_ = is_convex(space, mover.body) || space.is_soft(mover.body);
   if (is_convex(space, mover.body)) volume_ = space.geometry(own_[0]).solid.mass;
 
   others_.clear();
@@ -71,13 +77,9 @@ bool Seepage::surround(const Mover& mover) {
 
 std::optional<RayResult> Seepage::cast(std::span<const uint32_t> colliders, const Vec& from, const Vec& direction,
                                        float limit, uint32_t& found) const {
-  const Space& space = state_.space();
   std::optional<RayResult> nearest;
   for (const uint32_t collider : colliders) {
-    const Pose pose = space.collider_pose(collider);
-    const std::optional<RayResult> hit =
-        cast_ray(space.geometry(collider), {to_position(pose.position - state_.frame), pose.rotation},
-                 {.origin = to_position(from), .direction = direction, .limit = limit, .skip_inside = true});
+    const std::optional<RayResult> hit = state_.cast_at(collider, from, {.direction = direction, .limit = limit});
     if (!hit || (nearest && hit->distance >= limit)) continue;
     nearest = hit;
     limit = hit->distance;
@@ -87,12 +89,11 @@ std::optional<RayResult> Seepage::cast(std::span<const uint32_t> colliders, cons
 }
 
 // No ray meets the inside of a bucket. So unless two bodies are convex, the smaller sees to the gap for both.
-bool Seepage::survey(const Mover& mover, Side& side) const {
+void Seepage::survey(const Mover& mover, Side& side) const {
   const float spacing = state_.most_spacing, sunk = tuning::wedged_radius * spacing;
   const Vec size = box_.max - box_.min;
   side.cell_area = 1;
   for (int step = 1; step < dim; ++step) side.cell_area *= size[(side.axis + step) % dim] / cells_across;
-  bool any = false;
   for (int index = 0; index < cell_count; ++index) {
     Cell& cell = side.cells[index] = {};
     Vec place = box_.center();
@@ -105,21 +106,21 @@ bool Seepage::survey(const Mover& mover, Side& side) const {
     uint32_t collider = none;
     const std::optional<RayResult> hit = cast(own_, from, -side.outward, 2 * depth, collider);
     if (!hit) continue;
-    cell = {from - side.outward * hit->distance, hit->normal};
+    cell = {from - side.outward * hit->distance, hit->normal, hit->facet};
     const std::optional<RayResult> across =
         cast(others_, cell.point - cell.normal * sunk, cell.normal, tuning::widest_gap * spacing, collider);
     if (!across) continue;
     const uint32_t body = state_.space().collider(collider).body;
     const Mover* other = std::ranges::lower_bound(state_.movers, body, {}, &Mover::body);
     if (other != state_.movers.end() && other->body == body && other->spin_response &&
-        !(is_convex(state_.space(), body) && is_convex(state_.space(), mover.body))) {
+        !(is_convex(state_.space(), body) && convex_)) {
       if (std::pair(other->extent, body) < std::pair(mover.extent, mover.body)) continue;
       cell.beyond = uint32_t(other - state_.movers.data());
     }
     cell.narrowness = min(tuning::widest_gap - across->distance / spacing, 1.0f);
-    any |= cell.narrowness > 0;
+    cell.across = across->normal;
+    cell.roomy = across->distance > tuning::roomy_gap * spacing;
   }
-  return any;
 }
 
 const Seepage::Cell& Seepage::cell_at(const Mover& mover, const Side& side, const Vec& point) const {
@@ -133,9 +134,18 @@ const Seepage::Cell& Seepage::cell_at(const Mover& mover, const Side& side, cons
   return side.cells[index];
 }
 
-// The gap has the pressure of the particles in it and around it, but not of those within the body.
-void Seepage::find_lack(const Mover& mover, Side& side, std::span<const Press> presses) const {
-  const float spacing = state_.most_spacing;
+// What has room for particles but holds none is sealed, as a pit under a hatch is.
+void Seepage::leave_out_hollows(const Mover& mover, Side& side, std::span<const Press> presses) const {
+  if (std::ranges::any_of(presses, [&](const Press& press) {
+        return dot(press.normal, side.outward) > 0.5f && cell_at(mover, side, press.point).roomy;
+      }))
+    return;
+  for (Cell& cell : side.cells) cell.narrowness = cell.roomy ? 0 : cell.narrowness;
+}
+
+// The particles in a gap and around it wet it, but not those within the body.
+void Seepage::read_presses(const Mover& mover, Side& side, std::span<const Press> presses) const {
+  const float spacing = state_.most_spacing, slack = tuning::wedged_radius * spacing;
   Vec middle, normal;
   float cells = 0, spread = 0;
   for (const Cell& cell : side.cells) {
@@ -143,48 +153,90 @@ void Seepage::find_lack(const Mover& mover, Side& side, std::span<const Press> p
     normal += cell.normal * cell.narrowness;
     cells += cell.narrowness;
   }
+  if (!(cells > 0)) return;
   middle = middle / cells;
   normal = normalized(normal);
   for (const Cell& cell : side.cells)
     spread = max(spread, cell.narrowness > 0 ? abs(dot(middle - cell.point, normal)) : 0);
 
-  Vec gradient;
-  float pressure = 0, witnesses = 0, in_gap = 0, whole = 0;
+  float count = 0, rim = 0;
   for (const Press& press : presses) {
     const float facing = dot(press.normal, side.outward);
     const Vec way = middle - press.point;
-    whole += press.force * facing;
-    if (facing > 0) in_gap += press.force * facing * cell_at(mover, side, press.point).narrowness;
-    if (dot(press.normal, normal) < -0.3f || dot(way, press.normal) > tuning::wedged_radius * spacing ||
-        dot(way, normal) < -spread - tuning::wedged_radius * spacing ||
-        dot(way, normal) > spread + tuning::gap_rim * spacing)
-      continue;
-    pressure += press.pressure + dot(press.gradient, way);
-    gradient += press.gradient;
-    witnesses += 1;
+    side.whole += press.force * facing;
+    if (facing > 0) side.in_gap += press.force * facing * cell_at(mover, side, press.point).narrowness;
+    const bool beside =
+        dot(press.normal, normal) > -0.3f && dot(way, press.normal) < slack && dot(way, normal) > -spread - slack;
+    if (!beside && !convex_) continue;
+    side.pressure += press.pressure + dot(press.gradient, mover.center - press.point);
+    side.gradient += press.gradient;
+    count += 1;
+    rim += beside && dot(way, normal) < spread + tuning::gap_rim * spacing ? 1 : 0;
   }
-  if (witnesses == 0) return;
-  gradient = gradient / witnesses;
+  if (count == 0) return;
+  side.gradient = side.gradient / count;
   // A drop at its foot lifts nothing.
-  pressure = pressure / witnesses - length(gradient) * spacing / 2;
-  float wanted = 0, wet_area = 0;
+  side.pressure = side.pressure / count - length(side.gradient) * spacing / 2;
+  float wet_area = 0;
   for (Cell& cell : side.cells) {
-    cell.share = cell.narrowness * side.cell_area * max(pressure + dot(gradient, cell.point - middle), 0.0f);
-    wanted += cell.share;
-    wet_area += cell.share > 0 ? cell.narrowness * side.cell_area : 0;
+    cell.force =
+        cell.narrowness * side.cell_area * max(side.pressure + dot(side.gradient, cell.point - mover.center), 0.0f);
+    side.wanted += cell.force;
+    wet_area += cell.force > 0 ? cell.narrowness * side.cell_area : 0;
   }
-  if (!(wanted > 0)) return;
-  for (Cell& cell : side.cells) cell.share /= wanted;
-  const float surrounded = dim == 2 ? 1 : min(witnesses * spacing / (tuning::least_rim * sqrt(wet_area)), 1.0f);
-  side.lack = max(tuning::gap_allowance * surrounded * wanted - in_gap, 0.0f);
-  side.most = volume_ * max(dot(gradient, side.outward), 0.0f) - whole;
+  if (side.wanted > 0) side.wetness = min(dim == 2 ? rim : rim * spacing / (tuning::least_rim * sqrt(wet_area)), 1.0f);
 }
 
-void Seepage::fill_gap(Mover& mover, const Side& side, float force) {
-  if (!(force > 0 && force < 1e15f)) return;
+void Seepage::fill_gap(uint32_t index, const Side& side, float force) {
+  if (!(force > 0 && side.wanted > 0)) return;
+  const bool soft = !state_.movers[index].spin_response;
   for (const Cell& cell : side.cells) {
-    mover.add_seepage(side.outward * (-force * cell.share), cell.point);
-    if (cell.beyond != none) state_.movers[cell.beyond].add_seepage(side.outward * (force * cell.share), cell.point);
+    if (!(cell.force > 0)) continue;
+    // Any error along the wall, or about a ball's centre, would drive the body on for ever.
+    const float size = force * (cell.force / side.wanted);
+    const Vec push = cell.across * (-size * dot(side.outward, cell.across));
+    Mover& mover = state_.movers[soft ? index + 1 + cell.facet : index];
+    mover.seepage += push;
+    mover.seepage_torque += cross(cell.point - mover.center, cell.normal) * dot(push, cell.normal);
+    if (cell.beyond == none) continue;
+    Mover& other = state_.movers[cell.beyond];
+    other.seepage -= push;
+    other.seepage_torque += cross(other.center - cell.point, push);
+  }
+}
+
+void Seepage::seep_around(uint32_t index, std::span<const Press> presses) {
+  Mover& mover = state_.movers[index];
+  if (!surround(mover)) return;
+  Side sides[2 * dim];
+  float wettest = 0;
+  for (int which = 0; which < 2 * dim; ++which) {
+    Side& side = sides[which];
+    side.axis = which / 2;
+    side.outward = mover.rotation * unit_axis(side.axis, which % 2 == 0 ? 1.0f : -1.0f);
+    survey(mover, side);
+    leave_out_hollows(mover, side, presses);
+    read_presses(mover, side, presses);
+    wettest = max(side.wetness, wettest);
+  }
+  // One gap leads to the next, as under a crate that is packed among others.
+  const auto lack_of = [&](const Side& side) {
+    return tuning::gap_allowance * (convex_ ? wettest : side.wetness) * side.wanted - side.in_gap;
+  };
+  const float taken = 1 - decay(min(state_.space().time_step() / tuning::seepage_time, 1e6f));
+  // It gets no more in all than Archimedes would give, since a coarse grid errs by a share of the whole pressure. A
+  // light one gets less, or it would be thrown.
+  const float own = state_.dynamics->bodies.mass(mover.body).mass / presses[0].density;
+  const float wetting = float(presses.size()) * square(state_.least_spacing) * (dim == 3 ? state_.least_spacing : 1);
+  const float volume = min(volume_, 2 * own + wetting);
+  for (int which = 0; which < 2 * dim; ++which) {
+    const Side& side = sides[which];
+    const float lift = volume * max(dot(side.gradient, side.outward), 0.0f);
+    const float margin = lift > 0 && own > volume_ ? tuning::sinker_margin * side.wanted : 0;
+    const float now = min(lack_of(side), lift - side.whole + max(lack_of(sides[which ^ 1]), 0.0f) - margin);
+    const float before = min(mover.reaction.gap_forces[which % 2][side.axis], tuning::gap_allowance * side.wanted);
+    if (side.wanted > 0 && abs(now) + abs(before) < 1e15f)
+      fill_gap(index, side, mover.gap_forces[which % 2][side.axis] = before + (now - before) * taken);
   }
 }
 
@@ -192,17 +244,7 @@ void Seepage::run() {
   gather_presses();
   for (const Press *first = presses_.begin(), *end = first; first != presses_.end(); first = end) {
     while (end != presses_.end() && end->mover == first->mover) ++end;
-    Mover& mover = state_.movers[first->mover];
-    if (!surround(mover)) continue;
-    for (int axis = 0; axis < dim; ++axis) {
-      const Vec outward = mover.rotation * unit_axis(axis);
-      Side sides[2] = {{axis, outward}, {axis, -outward}};
-      for (Side& side : sides) {
-        if (survey(mover, side)) find_lack(mover, side, {first, end});
-      }
-      // It gets no more in all than Archimedes would give, since a coarse grid errs by a share of the whole pressure.
-      for (int i = 0; i < 2; ++i) fill_gap(mover, sides[i], min(sides[i].lack, sides[i].most + sides[1 - i].lack));
-    }
+    seep_around(first->mover, {first, end});
   }
 }
 

@@ -85,6 +85,8 @@ inline constexpr uint32_t most_walls = 16;
 inline constexpr float one_way_cosine = 0.5f;
 /// A body needs no damping while the particles on it have less than twice this share of its mass.
 inline constexpr float heavy_mover = 0.2f;
+/// A rigid one that bears no load needs none up to so many times its mass, summed over its freedoms. It would slow it.
+inline constexpr float heavy_body = 16;
 /// A particle follows a lighter one, but loses only this share of its speed away from it. Else a film could not leave
 /// the body, and would weigh it down.
 inline constexpr float cling = 0.3f;
@@ -106,10 +108,15 @@ inline constexpr float least_sweep = 0.1f;
 
 /// Particles fall short of the pressure in a gap up to this wide. Those within the second length of it give that.
 inline constexpr float widest_gap = 4, gap_rim = 1.5f;
+/// One of this width has room for them. The force in it follows the pressure in so many seconds, or sound would rock
+/// the body.
+inline constexpr float roomy_gap = 0.9f, seepage_time = 0.15f;
 /// It has all of that once they line so many times the side of its area.
 inline constexpr float least_rim = 1.5f;
 /// A gap is taken for so many times as large as it was measured, since too little would hold a body fast.
 inline constexpr float gap_allowance = 1.1f;
+/// A body that sinks is left this share of that force short, so that no error lifts it.
+inline constexpr float sinker_margin = 0.2f;
 
 // Chips.
 

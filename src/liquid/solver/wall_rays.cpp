@@ -1,7 +1,5 @@
 #include "liquid/solver/wall_rays.hpp"
 
-#include "geometry/casts/ray.hpp"
-
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
@@ -20,8 +18,7 @@ std::optional<Vec> find_overshoot(const PoolState& state, const Wall& wall, Vec 
   const Vec direction = (to - from) / distance;
   const float margin = tuning::wedged_radius * state.members[wall.member].shape->spacing;
   const std::optional<RayResult> hit =
-      cast_ray(space.geometry(wall.touch.collider), {to_position(pose.position - state.frame), pose.rotation},
-               {.origin = to_position(from), .direction = direction, .limit = distance + margin, .skip_inside = true});
+      state.cast_at(wall.touch.collider, from, {.direction = direction, .limit = distance + margin});
   if (!hit || (record.is_one_way() && !(dot(hit->normal, pose.rotation * record.one_way) > tuning::one_way_cosine)))
     return std::nullopt;
   const float clearance = margin / max(-dot(direction, hit->normal), 1e-6f);

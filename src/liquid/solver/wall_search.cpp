@@ -125,9 +125,7 @@ void WallSearch::search_group(const Group& group) {
   const Aabb box = reach_of(group, nullptr);
   colliders_.clear();
   space.broad_phase().tree(BroadPhase::Still).query(placed(box, state_->frame), [&](uint32_t collider) {
-    if (space.collider(collider).blocks() && space.filters_allow(member.collider, collider) &&
-        !std::ranges::binary_search(member.apart, collider))
-      colliders_.push_back(collider);
+    if (member.is_held_by(space, collider)) colliders_.push_back(collider);
     return true;
   });
   sort_items(colliders_);

@@ -26,6 +26,13 @@ std::pair<float, float> burden_of(const Mover& mover, const MassProperties& own)
           mover.heft + mover.wet_inertia * reciprocal_or_zero(mean_moment(own.inertia))};
 }
 
+/// A hollow shape keeps the liquid out of its box.
+float displaced_by(const Geometry& geometry) {
+  if (geometry.solid.mass > 0) return geometry.solid.mass;
+  const Vec size = geometry.core_bounds.max - geometry.core_bounds.min;
+  return size.x * size.y * (dim == 3 ? size[dim - 1] : 1);
+}
+
 /// Sand bears even the smallest.
 bool is_chip(const Space& space, const Mover& mover, const LiquidShape& liquid) {
   return space.is_dynamic(mover.body) && !space.is_soft(mover.body) && !liquid.is_granular() &&
@@ -104,7 +111,7 @@ void LiquidWorld::add_movers(PoolState& state) {
       if (is_chip(space_, mover, *member.shape))
         state.chips.push_back({kind,
                                std::exchange(index, none),
-                               space_.geometry(collider).solid.mass,
+                               displaced_by(space_.geometry(collider)),
                                max(space_.extent(collider).radius, 1e-3f * member.shape->spacing),
                                {collider}});
       else
@@ -133,11 +140,14 @@ void LiquidWorld::load_body(Mover& mover) {
   const MassProperties& own = bodies.mass(mover.body);
   const auto [heavier, slower] = burden_of(mover, own);
   const float rate = 1 / space_.time_step();
-  const Vec force =
-      (mover.gain * (heavier * rate) + mover.acceleration * (heavier - mover.heft)) * own.mass + mover.seepage;
+  // A light body that has left the liquid behind must not be thrown by the pressure that it had.
+  const float most = own.mass * (length(mover.gain) * mover.heft * rate + heavier * 20 * space_.units_per_meter());
+  const float seeping = min(most * reciprocal_or_zero(length(mover.seepage)), 1.0f);
+  const Vec force = (mover.gain * (heavier * rate) + mover.acceleration * (heavier - mover.heft)) * own.mass +
+                    mover.seepage * seeping;
   const Angular torque = rotate_inertia<dim, float>(mover.rotation, own.inertia) *
                              (mover.spin_gain * (slower * rate) + mover.reaction.angular * (slower - mover.heft)) +
-                         mover.seepage_torque;
+                         mover.seepage_torque * seeping;
   if (!(length(force) + length(torque) + heavier + slower < 1e18f)) return;
   Response& response = bodies.edit_response(mover.body);
   burdened_.push_back({mover.body, response});
@@ -188,13 +198,13 @@ void LiquidWorld::load_movers(Pool& pool) {
         mass * length_squared(mover.arm_to(state.vec(channel::Place, row))) * (dim == 2 ? 1 : 2.0f / 3);
   });
   for (Mover& mover : state.movers) {
-    if (!mover.yields() ||
-        (mover.gain == Vec{} && mover.spin_gain == Angular{} && mover.wet_mass + mover.reaction.burden == 0))
+    if (!mover.yields() || (mover.gain == Vec{} && mover.seepage == Vec{} && mover.spin_gain == Angular{} &&
+                            mover.wet_mass + mover.reaction.burden == 0))
       continue;
     const Vec impulse = at_most(mover.gain * reciprocal_or_zero(mover.inverse_mass.x), 1e15f);
     if (mover.facet != none)
       DeformableSet::of(world_).facet_loads.push_back(
-          {mover.body, mover.facet, impulse / space_.time_step() + mover.drift * mover.reaction.burden,
+          {mover.body, mover.facet, impulse / space_.time_step() + mover.seepage + mover.drift * mover.reaction.burden,
            mover.reaction.burden});
     else if (mover.spin_response)
       load_body(mover);
@@ -235,6 +245,7 @@ void LiquidWorld::compare(const PoolState& state, Mover& mover) {
     const float scale = own > 0 ? mass / (own + reaction.burden) : 1;
     reaction.linear *= scale;
     reaction.angular *= scale;
+    std::ranges::copy(mover.gap_forces, reaction.gap_forces);
     reactions_.push_back(reaction);
   }
   // From here on it goes from where it was foreseen to where it is.

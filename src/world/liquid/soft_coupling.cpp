@@ -36,7 +36,7 @@ void LiquidWorld::add_soft_movers(PoolState& state, Mover whole) {
                 .facet = facet,
                 .center = whole.center + whole.rotation * middle_of(surface, facet),
                 .reaction = {whole.reaction.body, facet, whole.reaction.linear},
-                .support = whole.reaction.burden,
+                .support = whole.reaction.support,
                 .drift = whole.reaction.linear};
     const Facet found = surface.facet(facet);
     for (size_t corner = 0; corner < dim; ++corner)
@@ -79,7 +79,9 @@ void LiquidWorld::compare_whole(const PoolState& state, const Mover& whole) {
                         none,
                         at_most(drift, 2 * length(fall)) * (1 - held),
                         {},
-                        min(max(2 * length(outside) * reciprocal_or_zero(gross), held), 1.0f)});
+                        0,
+                        min(max(2 * length(outside) * reciprocal_or_zero(gross), held), 1.0f),
+                        {whole.gap_forces[0], whole.gap_forces[1]}});
 }
 
 void LiquidWorld::keep_out_of_soft_bodies(PoolState& state) {

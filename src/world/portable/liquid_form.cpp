@@ -15,8 +15,8 @@ inline void code(Coder& coder, NozzleRecord& nozzle) {
 }
 
 inline void code(Coder& coder, Reaction& reaction) {
-  auto& [body, facet, linear, angular, burden] = reaction;
-  coder(body.index, body.generation, facet, linear, angular, burden);
+  auto& [body, facet, linear, angular, burden, support, gap_forces] = reaction;
+  coder(body.index, body.generation, facet, linear, angular, burden, support, gap_forces[0], gap_forces[1]);
 }
 
 void code_liquid_shape(Coder& coder, std::shared_ptr<const ShapeData>& shape) {
@@ -43,7 +43,8 @@ void code_liquid_shape(Coder& coder, std::shared_ptr<const ShapeData>& shape) {
                          is_amount(material.angle_of_repose) && is_amount(material.mixing) && material.lifetime > 0 &&
                          min(sound_speed, stiffness) >= 0 && length(offset) <= 4.0 * max_stray * spacing &&
                          std::ranges::all_of(nozzles, is_sound) &&
-                         std::ranges::all_of(reactions, is_amount, &Reaction::burden) && find_fault(state) == nullptr,
+                         std::ranges::all_of(reactions, is_amount, &Reaction::burden) &&
+                         std::ranges::all_of(reactions, is_amount, &Reaction::support) && find_fault(state) == nullptr,
                      "a liquid is out of range"))
     return;
   data->refresh();
