@@ -29,7 +29,8 @@ Flow flow_at(PoolState& state, const Chip& chip, const Vec& place) {
   Flow flow;
   for (auto& [row, before, weight] : neighbours_of(state, chip)) {
     const Vec offset = (place - state.vec(channel::Place, row)) * scale;
-    if ((weight = weight_at(offset)) == 0) continue;
+    weight = weight_at(offset);
+    if (weight == 0) continue;
     // One that lies on a wall has an image, a spacing farther on.
     if (const Vec nearness = state.vec(channel::Nearness, row); nearness != Vec{})
       weight += weight_at(offset + normalized(nearness)) * min(length(nearness) / smoothing::half_nearness, 1.5f);
