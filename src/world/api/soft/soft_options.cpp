@@ -1,4 +1,5 @@
 // A soft body's options as a whole: making it from them, and reading them back.
+#include "base/sort.hpp"
 #include "geometry/builders/shape_builder.hpp"
 #include "world/api/soft/soft_call.hpp"
 #include "world/deformable/stand_in.hpp"
@@ -152,8 +153,11 @@ std::shared_ptr<SoftData> make_soft_shape(const Call& call, const SoftOptions& o
         !call.require(!options.body || options.pins[i].body != options.body, "pins", "cannot hold it to its own body"))
       return nullptr;
   }
-  std::ranges::stable_sort(pins, {}, &Pin::point);
-  for (const Pin& pin : pins) put_pin(shape.setup.pins, pin);
+  // Of two on one point, the later holds.
+  Array<const Pin*> order;
+  for (const Pin& pin : pins) order.push_back(&pin);
+  sort_by(order, [](const Pin* pin) { return std::pair(pin->point, pin); });
+  for (const Pin* pin : order) put_pin(shape.setup.pins, *pin);
   return *built;
 }
 
