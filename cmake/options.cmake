@@ -19,6 +19,8 @@ function(tumble_target_defaults target)
     target_compile_options(${target} PRIVATE
       -fno-fast-math -ffp-contract=off -fno-math-errno
       -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers $<$<BOOL:${TUMBLE_WERROR}>:-Werror>)
+    # Clang warns of libstdc++ 12's own use of what it has deprecated, in every stable sort. GCC still tells of ours.
+    target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>")
     # When GCC 12 packs numbers into one register it drops the rounding from double(float(x)), and it fuses the product
     # of two 2D rotations whatever -ffp-contract says. The kernels are wide without its help.
     target_compile_options(${target} PRIVATE
