@@ -68,7 +68,8 @@ nd::Shape<D> facets(Values& in) {
 Shape terrain_shape(Values& in) {
 #if TUMBLE_DIMENSIONS == 2
   if (in.flag()) {
-    std::vector<std::vector<Vec>> outlines(size_t(1 + in.below(2)), std::vector<Vec>(size_t(3 + in.below(4))));
+    const std::vector<Vec> blank(size_t(3 + in.below(4)));
+    std::vector<std::vector<Vec>> outlines(size_t(1 + in.below(2)), blank);
     for (std::vector<Vec>& outline : outlines) {
       for (Vec& point : outline) point = in.vec(1.5f);
     }

@@ -15,6 +15,12 @@ std::vector<Shape> slabs(const Vec& size, float cell) {
   return shapes;
 }
 
+TEST(Terrain, ThatIsAllHolesHasFiniteBounds) {
+  const Shape field = *Shape::heightfield(std::vector<float>(dimensions == 2 ? 2 : 4, 1), {.columns = 2, .holes = {0}});
+  EXPECT_FLOAT_EQ(float(field.bounds().max.x), 1);
+  EXPECT_FLOAT_EQ(float(field.bounds().max.y), 1);
+}
+
 TEST(Terrain, HoldsWhatItsEditsLeave) {
   for (const Shape& slab : slabs(vec(10, 6, 5), 0.25f)) {
     Random random(4);

@@ -72,9 +72,6 @@ Aabb tight_bounds_at(const Geometry& geometry, const Rotation& rotation) {
   if (geometry.form == Form::Compound) return children_bounds(geometry, rotation, tight_bounds_at);
   const Matrix<dim> axes = to_matrix(rotation);
   if (geometry.form == Form::Convex) return grown(core_bounds_at(geometry.convex, axes), geometry.convex.radius);
-  // A liquid has no facets.
-  if (geometry.form == Form::Surface && geometry.surface->facet_count() == 0)
-    return turned(geometry.core_bounds, rotation);
   Aabb box;
   if (geometry.form == Form::Chunked) {
     if (rotation == Rotation{} || geometry.solid.mass == 0) return turned(geometry.core_bounds, rotation);
@@ -89,7 +86,8 @@ Aabb tight_bounds_at(const Geometry& geometry, const Rotation& rotation) {
     for (int i = 0; i < dim; ++i) box = merged(box, axes * corners[i]);
     return far_away;
   });
-  return box;
+  // A liquid has no facets, nor has a heightfield that is all holes.
+  return box.min.x <= box.max.x ? box : turned(geometry.core_bounds, rotation);
 }
 
 }  // namespace tumble::core::TUMBLE_DIM
