@@ -101,6 +101,33 @@ TEST(LiquidBuoyancy, DoesNotReachAChipBehindAThinWall) {
   EXPECT_NEAR(chip.position().y, 0.03, 0.002);
 }
 
+TEST(LiquidBuoyancy, LiftsAChipThroughAOneWayPlatform) {
+  for (const float thickness : {0.01f, 0.2f}) {
+    TestWorld world;
+    flood(world, 1.2f);
+    world.add(Shape::box(vec(0.6f, thickness, 0.6f)), {.type = BodyType::Static, .position = at(0.7, 0.6)},
+              {.one_way = vec(0, 1)});
+    const Body cork = world.add(Shape::ball(0.05f), {.position = at(0.7, 0.2)}, {.density = 700});
+    world.run(8);
+    EXPECT_GT(cork.position().y, 1) << thickness;
+  }
+}
+
+TEST(LiquidBuoyancy, GivesNoLiftToAColliderThatAHookKeepsApart) {
+  TestWorld world;
+  const Body crate = world.add(cube(0.4f), {.position = at(0.4, 0.2)}, {.density = 1300});
+  const Collider ghost =
+      crate.add_collider(Shape::box(vec(0.7f, 0.4f, 0.4f)), {.position = vec(0.55f, 0), .density = 1, .hooks = true});
+  world.set_hooks({.filter_pair = [&](const Collider& a, const Collider& b) {
+    return (a != ghost && b != ghost) || a.body().type() == BodyType::Static || b.body().type() == BodyType::Static;
+  }});
+  flood(world, 1);
+  for (int step = 0; step < 240; ++step) {
+    world.step();
+    ASSERT_LT(crate.world_point(vec(1, 0)).y, 0.21);
+  }
+}
+
 TEST(LiquidBuoyancy, FloatsAHollowChip) {
   TestWorld world;
   flood(world, 0.6f);

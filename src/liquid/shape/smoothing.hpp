@@ -17,6 +17,9 @@ TUMBLE_INLINE constexpr T weight(T u) {
   return third * (third + 0.5f);
 }
 
+/// At an offset in spacings.
+inline float weight_at(const Vec& offset) { return weight(max(1 - length_squared(offset) / 4, 0.0f)); }
+
 /// -∇W is `steepness` times this, times the offset.
 template <class T>
 TUMBLE_INLINE constexpr T slope(T u) {

@@ -23,23 +23,22 @@ std::span<ChipNeighbour> neighbours_of(PoolState& state, const Chip& chip) {
 }
 
 Flow flow_at(PoolState& state, const Chip& chip, const Vec& place) {
-  const PoolMember& member = state.members[chip.member];
-  const float scale = 1 / member.shape->spacing;
-  const auto weight_at = [](const Vec& offset) { return smoothing::weight(max(1 - length_squared(offset) / 4, 0.0f)); };
+  const float scale = 1 / state.members[chip.member].shape->spacing;
   Flow flow;
   for (auto& [row, before, weight] : neighbours_of(state, chip)) {
     const Vec offset = (place - state.vec(channel::Place, row)) * scale;
-    weight = weight_at(offset);
+    weight = smoothing::weight_at(offset);
     if (weight == 0) continue;
     // One that lies on a wall has an image, a spacing farther on.
     if (const Vec nearness = state.vec(channel::Nearness, row); nearness != Vec{})
-      weight += weight_at(offset + normalized(nearness)) * min(length(nearness) / smoothing::half_nearness, 1.5f);
+      weight +=
+          smoothing::weight_at(offset + normalized(nearness)) * min(length(nearness) / smoothing::half_nearness, 1.5f);
     const Vec velocity = state.vec(channel::Velocity, row);
     flow.sum += weight;
     flow.squares += square(weight);
     flow.velocity += velocity * weight;
     flow.change += (velocity - before) * weight;
-    flow.fall += (state.pass.forced ? state.vec(channel::Acceleration, row) : member.acceleration) * weight;
+    flow.fall += state.acceleration_of(row) * weight;
     flow.outward += offset * weight;
   }
   for (Vec* mean : {&flow.velocity, &flow.change, &flow.fall}) *mean *= reciprocal_or_zero(flow.sum);
@@ -52,8 +51,7 @@ float drag_on(const Chip& chip, const PoolMember& member, float wetness, float i
   const float radius = chip.radius;
   const float area =
       dim == 2 ? max(chip.volume * 2 / (pi * radius), radius / 2) : max(chip.volume * 0.75f / radius, square(radius));
-  const float viscous =
-      member.shape->material.viscosity.value_or(0) * member.viscosity_scale * (dim == 2 ? 4 * pi : 6 * pi * radius);
+  const float viscous = member.viscosity * (dim == 2 ? 4 * pi : 6 * pi * radius);
   const float bobbing = tuning::bobbing_damping * sqrt(immersed * 10 * meter / radius) * (1 - immersed);
   return wetness * (viscous + member.density * area * drag_coefficient * slip / 2) +
          member.density * chip.volume * (bobbing + tuning::chip_drag * wetness);
@@ -123,6 +121,8 @@ void find_screens(const PoolState& state, const Chip& chip, const Aabb& box, Arr
     if (member.is_held_by(space, collider)) found.push_back({collider, nullptr});
     return true;
   });
+  // A liquid is all of a piece through a one-way platform.
+  found.erase_if([&](const Screen& screen) { return space.collider(screen.collider).is_one_way(); });
 }
 
 bool is_hidden_by(const PoolState& state, const Screen& screen, Vec from, Vec to) {

@@ -39,18 +39,20 @@ void burden_facets(PoolState& state) {
     for_particles(state, chunk, [&](uint32_t row, std::span<WallContact> contacts, const PoolMember& member) {
       for (const WallContact& contact : contacts) {
         if (chunk.walls[contact.wall].load == none) continue;
-        Mover& mover = state.movers[chunk.walls[contact.wall].mover];
+        const uint32_t index = chunk.walls[contact.wall].mover;
+        Mover& mover = state.movers[index];
         if (mover.facet == none) continue;
         const float mass = member.mass / float(contacts.size()),
                     approach = dot(mover.velocity - state.vec(channel::Velocity, row), contact.facing);
         mover.near_mass += mass;
         mover.near_momentum += state.vec(channel::Velocity, row) * mass;
-        (&mover - 1 - mover.facet)->near_mass += mass;
+        state.movers[mover.whole(index)].near_mass += mass;
         mover.oncoming_mass += mass * clamp(approach / (tuning::oncoming_speed * meter), 0, 1);
       }
     });
   }
-  for (Mover& mover : state.movers) {
+  for (uint32_t index = 0; index < state.movers.size(); ++index) {
+    Mover& mover = state.movers[index];
     if (mover.facet == none || mover.near_mass == 0) continue;
     const float borne = mover.support * length(mover.reaction.linear) / (mover.inverse_mass.x * 10 * meter);
     const float wanted =
@@ -61,7 +63,7 @@ void burden_facets(PoolState& state) {
     const float kept = 1 / (1 + (wanted - std::exchange(mover.reaction.burden, wanted)) * mover.inverse_mass.x);
     for (Vec* each : {&mover.inverse_mass, &mover.gain, &mover.spared, &mover.acceleration, &mover.reaction.linear})
       *each *= kept;
-    const float around = (&mover - 1 - mover.facet)->near_mass;
+    const float around = state.movers[mover.whole(index)].near_mass;
     const float carried = (1 - mover.support) * around / (around + state.dynamics->bodies.mass(mover.body).mass);
     const Vec velocity =
         mover.whole_velocity + (mover.near_momentum / mover.near_mass - mover.whole_velocity) * carried;

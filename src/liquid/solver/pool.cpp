@@ -174,12 +174,11 @@ void Pool::sweep(float farthest) {
 void Pool::store(const PoolMember& member, LiquidState& liquid) {
   Particles& particles = liquid.particles;
   const float seconds = state.space().time_step(), mixed = 1 - decay(min(liquid.material.mixing * seconds, 0.7f));
-  const Vec shift = frame_of(state.space(), member.body) - state.frame;
   particles.stresses.resize(liquid.is_granular() ? size_t{particles.size()} * stress_values : 0);
   state.for_rows([&](uint32_t row) {
     if (&state.member_of(row) != &member) return;
     const uint32_t own = state.sources[row] - member.first;
-    const Vec place = state.vec(channel::Place, row) - shift;
+    const Vec place = state.vec(channel::Place, row) - member.shift;
     particles.moves[own] = place - std::exchange(particles.positions[own], place);
     particles.velocities[own] = state.vec(channel::Velocity, row);
     particles.ages[own] += seconds;

@@ -28,12 +28,8 @@ float foreseen_pressure(const PoolMember& member) {
          smoothing::cohesion_pressure * member.tension / member.shape->spacing;
 }
 
-float viscosity_of(const PoolMember& member) {
-  return member.shape->material.viscosity.value_or(0) * member.viscosity_scale;
-}
-
-float tension_of(const PoolMember& member, float meter) {
-  const float tension = member.shape->material.surface_tension.value_or(0) * member.viscosity_scale * meter;
+float tension_of(const PoolMember& member, float viscosity_scale, float meter) {
+  const float tension = member.shape->material.surface_tension.value_or(0) * viscosity_scale * meter;
   const float weight = member.density * length(member.acceleration) * square(member.shape->spacing);
   return tension > tuning::least_tension * weight ? tension : 0;
 }
@@ -49,6 +45,7 @@ void Pool::load() {
   capillary_time_ = infinity;
   state.least_spacing = infinity;
   state.most_spacing = 0;
+  const float viscosity_scale = space.density_scale() * square(space.units_per_meter());
   for (PoolMember& member : state.members) {
     const LiquidShape& shape = *member.shape;
     const Response& response = dynamics.bodies.response(member.body);
@@ -56,10 +53,10 @@ void Pool::load() {
     member.shift = frame_of(space, member.body) - state.frame;
     member.density = shape.material.density.value_or(0) * space.density_scale();
     member.mass = member.density * shape.particle_volume();
-    member.viscosity_scale = space.density_scale() * square(space.units_per_meter());
+    member.viscosity = shape.material.viscosity.value_or(0) * viscosity_scale;
     member.acceleration = dynamics.settings().gravity * response.gravity_scale + response.force * response.inverse_mass;
     member.touches.clear();
-    member.tension = tension_of(member, space.units_per_meter());
+    member.tension = tension_of(member, viscosity_scale, space.units_per_meter());
     state.granular = state.granular || shape.is_granular();
     state.cohesive = state.cohesive || member.tension > 0;
     if (member.tension > 0)
@@ -131,8 +128,8 @@ void Pool::choose_effort() {
   for (const PoolMember& member : state.members) {
     lightest = min(lightest, member.density);
     before = max(before, member.shape->sound_speed);
-    viscous_rate = max(
-        viscous_rate, viscosity_of(member) / (member.density * tuning::most_viscosity * square(member.shape->spacing)));
+    viscous_rate =
+        max(viscous_rate, member.viscosity / (member.density * tuning::most_viscosity * square(member.shape->spacing)));
   }
   const float needed = max(float(sqrt(mean_pressure_ / (double(lightest) * allowed * (1 - tuning::relaxed_share)))),
                            tuning::flow_headroom * max(mean_speed_, impact_speed(state)));
@@ -171,7 +168,7 @@ void Pool::choose_traits() {
                         sqrt(10 * state.space().units_per_meter() * shape.spacing);
     const float most = tuning::most_viscosity * member.density * square(state.least_spacing) / pass.substep;
     member.traits[channel::Lightness] = 1 / member.density;
-    member.traits[channel::Viscosity] = min(max(viscosity_of(member), least), most);
+    member.traits[channel::Viscosity] = min(max(member.viscosity, least), most);
     member.traits[channel::Cohesion] = min(member.tension / shape.spacing, tuning::most_cohesion * pass.stiffness) /
                                        (smoothing::cohesion_tension * member.density * square(shape.spacing));
     member.traits[channel::Grip] =

@@ -16,6 +16,11 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
+inline float volume_of(const Aabb& box) {
+  const Vec size = box.max - box.min;
+  return size.x * size.y * (dim == 3 ? size[dim - 1] : 1);
+}
+
 /// A body, or a facet of a soft one, as the liquids foresee its motion through the step.
 struct Mover {
   uint32_t body = none;
@@ -62,6 +67,8 @@ struct Mover {
   Angular seepage_torque{};
   Vec gap_forces[2];  ///< For its next reaction.
 
+  /// Given its own index, that of its body's mover. A soft body's facets follow that.
+  [[nodiscard]] uint32_t whole(uint32_t index) const { return facet == none ? index : index - 1 - facet; }
   [[nodiscard]] bool yields() const { return inverse_mass != Vec{} || spin_response; }
   [[nodiscard]] Vec arm_to(const Vec& place) const { return place - (center + travel); }
   /// A place as it lies beside the parts that were found.
@@ -98,15 +105,14 @@ struct PoolMember {
   float density;
   float mass;                    ///< Of a particle.
   Vec acceleration;              ///< By gravity and the force on its body.
-  float viscosity_scale;         ///< From Pa·s to the world's units.
-  float tension;                 ///< In those, or 0 if it would not show.
+  float tension;                 ///< In the world's units, or 0 if it would not show.
+  float viscosity;               ///< In those.
   float traits[channel::Count];  ///< What its particles have in the channels from `Lightness` on.
   /// The colliders beside it that are not static, each with its first mover.
   Array<std::pair<uint32_t, uint32_t>> neighbours;
-  Array<uint32_t> apart;       ///< The static colliders that a hook keeps from it, in rising order.
+  Array<uint32_t> apart;       ///< The colliders that a hook keeps from it, in rising order.
   Array<LiquidTouch> touches;  ///< By rising collider.
 
-  /// Of a static collider.
   [[nodiscard]] bool is_held_by(const Space& space, uint32_t other) const {
     return space.collider(other).blocks() && space.filters_allow(collider, other) &&
            !std::ranges::binary_search(apart, other);
@@ -255,6 +261,10 @@ struct PoolState {
   }
   [[nodiscard]] uint32_t kind_of(uint32_t row) const { return mixed ? uint32_t(at(channel::Kind, row)) : 0; }
   [[nodiscard]] const PoolMember& member_of(uint32_t row) const { return members[kind_of(row)]; }
+  /// By all but the liquid and its walls.
+  [[nodiscard]] Vec acceleration_of(uint32_t row) const {
+    return pass.forced ? vec(channel::Acceleration, row) : member_of(row).acceleration;
+  }
 
   /// Calls `work(begin, end, worker)` on pieces of `grain`.
   template <class Work>

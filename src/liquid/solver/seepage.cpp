@@ -28,11 +28,10 @@ void Seepage::gather_presses() {
       if (!mover.spin_response &&
           (mover.facet == none || !state_.space().geometry(wall.touch.collider).surface->encloses))
         continue;
-      const uint32_t whole = mover.spin_response ? wall.mover : wall.mover - 1 - mover.facet;
-      const Vec fall = state_.pass.forced ? state_.vec(channel::Acceleration, contact.row) : member.acceleration;
+      const Vec fall = state_.acceleration_of(contact.row);
       presses_.push_back(
-          {whole, uint32_t(presses_.size()), contact.at - contact.normal * contact.gap, contact.normal,
-           contact.push * member.mass / state_.pass.substep,
+          {mover.whole(wall.mover), uint32_t(presses_.size()), contact.at - contact.normal * contact.gap,
+           contact.normal, contact.push * member.mass / state_.pass.substep,
            state_.at(channel::Pressure, contact.row) - dot(fall, contact.normal) * member.density * contact.gap,
            fall * member.density, member.density});
     }
@@ -43,11 +42,9 @@ void Seepage::gather_presses() {
 bool Seepage::surround(const Mover& mover) {
   const Space& space = state_.space();
   const auto holds_liquid = [&](uint32_t collider) {
-    return space.collider(collider).blocks() &&
-           (!space.collider(collider).soft || space.collider(collider).body == mover.body) &&
-           std::ranges::any_of(state_.members, [&](const PoolMember& member) {
-             return space.filters_allow(member.collider, collider);
-           });
+    return (!space.collider(collider).soft || space.collider(collider).body == mover.body) &&
+           std::ranges::any_of(state_.members,
+                               [&](const PoolMember& member) { return member.is_held_by(space, collider); });
   };
   own_.clear();
   box_ = {};
@@ -58,10 +55,9 @@ bool Seepage::surround(const Mover& mover) {
     box_ = merged(box_, Placed{&space.geometry(collider), core::cast<double>(pose.position), pose.rotation}.bounds());
   });
   if (own_.empty()) return false;
-  volume_ = 1;
-  for (int axis = 0; axis < dim; ++axis) volume_ *= box_.max[axis] - box_.min[axis];
-  convex_ = is_convex(space, mover.body) || space.is_soft(mover.body);
-  if (is_convex(space, mover.body)) volume_ = space.geometry(own_[0]).solid.mass;
+  const bool convex = is_convex(space, mover.body);
+  volume_ = convex ? space.geometry(own_[0]).solid.mass : volume_of(box_);
+  convex_ = convex || space.is_soft(mover.body);
 
   others_.clear();
   const Aabb around = grown(turned(box_, mover.rotation), tuning::widest_gap * state_.most_spacing);
@@ -109,11 +105,11 @@ void Seepage::survey(const Mover& mover, Side& side) const {
     cell = {from - side.outward * hit->distance, hit->normal, hit->facet};
     const std::optional<RayResult> across =
         cast(others_, cell.point - cell.normal * sunk, cell.normal, tuning::widest_gap * spacing, collider);
-    if (!across) continue;
+    if (!across || !state_.space().blocks_from(collider, across->normal)) continue;
     const uint32_t body = state_.space().collider(collider).body;
     const Mover* other = std::ranges::lower_bound(state_.movers, body, {}, &Mover::body);
     if (other != state_.movers.end() && other->body == body && other->spin_response &&
-        !(is_convex(state_.space(), body) && convex_)) {
+        !(convex_ && is_convex(state_.space(), body))) {
       if (std::pair(other->extent, body) < std::pair(mover.extent, mover.body)) continue;
       cell.beyond = uint32_t(other - state_.movers.data());
     }

@@ -81,8 +81,6 @@ inline constexpr float wall_shadow = 0.02f;
 /// Even flush walls overlap by so much less than one, which bounds the pushes of two that nearly are.
 inline constexpr float wall_independence = 0.003f;
 inline constexpr uint32_t most_walls = 16;
-/// A one-way wall holds a particle on whose side its normal has more than this cosine with its direction.
-inline constexpr float one_way_cosine = 0.5f;
 /// A body needs no damping while the particles on it have less than twice this share of its mass.
 inline constexpr float heavy_mover = 0.2f;
 /// A rigid one that bears no load needs none up to so many times its mass, summed over its freedoms. It would slow it.

@@ -5,7 +5,6 @@ namespace {
 
 /// How far a particle must go back.
 std::optional<Vec> find_overshoot(const PoolState& state, const Wall& wall, Vec from, Vec to) {
-  const Space& space = state.space();
   const Mover* mover = wall.mover != none ? &state.movers[wall.mover] : nullptr;
   if (mover != nullptr) {
     from = mover->center + inverse(mover->last_turned) * (from - (mover->center + mover->last_travel));
@@ -13,14 +12,11 @@ std::optional<Vec> find_overshoot(const PoolState& state, const Wall& wall, Vec 
   }
   const float distance = length(to - from);
   if (!(distance > 0 && distance < 1e12f)) return std::nullopt;
-  const ColliderRecord& record = space.collider(wall.touch.collider);
-  const Pose pose = space.collider_pose(wall.touch.collider);
   const Vec direction = (to - from) / distance;
   const float margin = tuning::wedged_radius * state.members[wall.member].shape->spacing;
   const std::optional<RayResult> hit =
       state.cast_at(wall.touch.collider, from, {.direction = direction, .limit = distance + margin});
-  if (!hit || (record.is_one_way() && !(dot(hit->normal, pose.rotation * record.one_way) > tuning::one_way_cosine)))
-    return std::nullopt;
+  if (!hit || !state.space().blocks_from(wall.touch.collider, hit->normal)) return std::nullopt;
   const float clearance = margin / max(-dot(direction, hit->normal), 1e-6f);
   const Vec back = direction * (max(hit->distance - clearance, 0.0f) - distance);
   return mover != nullptr ? mover->turned * back : back;

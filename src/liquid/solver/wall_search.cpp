@@ -53,8 +53,7 @@ void WallSearch::search_part(const Group& group, const FoundPart& found, uint32_
   WallContact middle{.wall = uint32_t(chunk_->walls.size())};
   measure(middle, found.part, local(group.places.center()), spacing);
   const float radius = length(group.places.half());
-  const ColliderRecord& record = state_->space().collider(collider);
-  const Vec one_way = record.is_one_way() ? state_->space().collider_pose(collider).rotation * record.one_way : Vec{};
+  const bool one_way = state_->space().collider(collider).is_one_way();
   const size_t before = found_.size();
   for (const uint32_t row : std::span(group.rows, group.count)) {
     const Vec place = state_->vec(channel::Place, row);
@@ -75,7 +74,7 @@ void WallSearch::search_part(const Group& group, const FoundPart& found, uint32_
         dot(contact.at - found.part.center(), front_of(found.part)) < 0)
       continue;
     if (middle.play < radius || contact.gap < 0) contact.gap = measure(contact, found.part, contact.at, spacing);
-    if (is_near() && (one_way == Vec{} || (contact.gap > 0 && dot(contact.normal, one_way) > tuning::one_way_cosine)))
+    if (is_near() && (!one_way || (contact.gap > 0 && state_->space().blocks_from(collider, contact.normal))))
       found_.push_back(contact);
   }
   if (found_.size() > before) add_wall(group, found, collider, index);

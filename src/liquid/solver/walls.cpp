@@ -33,8 +33,7 @@ float add_corner(WallContact& a, WallContact& b) {
 float friction_share(const PoolState& state, const PoolMember& member, const Wall& wall, float wetness, float pressed,
                      const Vec& slip) {
   if (member.shape->is_granular()) return wall.friction * max(pressed, 0.0f) * reciprocal_or_zero(length(slip));
-  const float viscous = 2 * member.shape->material.viscosity.value_or(0) * member.viscosity_scale /
-                        (member.density * square(member.shape->spacing));
+  const float viscous = 2 * member.viscosity / (member.density * square(member.shape->spacing));
   const Mover* mover = mover_of(state, wall);
   const float lightness =
       wall.load != none ? mover->damping / max(square(mover->extent / member.shape->spacing), 1.0f) : 0;

@@ -28,9 +28,7 @@ std::pair<float, float> burden_of(const Mover& mover, const MassProperties& own)
 
 /// A hollow shape keeps the liquid out of its box.
 float displaced_by(const Geometry& geometry) {
-  if (geometry.solid.mass > 0) return geometry.solid.mass;
-  const Vec size = geometry.core_bounds.max - geometry.core_bounds.min;
-  return size.x * size.y * (dim == 3 ? size[dim - 1] : 1);
+  return geometry.solid.mass > 0 ? geometry.solid.mass : volume_of(geometry.core_bounds);
 }
 
 /// Sand bears even the smallest.
@@ -88,9 +86,9 @@ void LiquidWorld::add_movers(PoolState& state) {
   for (PoolMember& member : state.members) {
     for_blocking(member.body, [&](uint32_t collider, bool vetoed) {
       const uint32_t other = space_.collider(collider).body;
-      if (space_.body(other).type == BodyType::Static) {
-        if (vetoed) member.apart.push_back(collider);
-      } else if (!vetoed && !is_own(other)) {
+      if (vetoed) {
+        member.apart.push_back(collider);
+      } else if (space_.body(other).type != BodyType::Static && !is_own(other)) {
         member.neighbours.emplace_back(collider, other);
         shared_.emplace_back(other, 0);
       }

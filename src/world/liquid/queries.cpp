@@ -53,8 +53,7 @@ nd::LiquidSample<dim> LiquidWorld::sample(uint32_t body, const Position& place) 
   Tint tint{};
   float sum = 0;
   for (const uint32_t particle : particles_near(body, grown({at, at}, smoothing::support * spacing))) {
-    const float weight =
-        smoothing::weight(max(1 - length_squared((particles.positions[particle] - at) / spacing) / 4, 0.0f));
+    const float weight = smoothing::weight_at((particles.positions[particle] - at) / spacing);
     sum += weight;
     found.velocity += particles.velocities[particle] * weight;
     found.pressure += particles.pressures[particle] * weight;
