@@ -202,16 +202,19 @@ TEST(Rope, WindsOntoADrumAsFarAsItsMotorIsStrong) {
   }
 }
 
-TEST(Rope, AmongPegsAndCratesNeitherGainsEnergyNorStretches) {
-  Random random(7);
+/// Returns in how many steps a rope was stretched by 1%.
+int swing_among_pegs(uint32_t seed) {
+  SCOPED_TRACE(seed);
+  Random random(seed);
   int stretched = 0;
   for (int round = 0; round < 24; ++round) {
     TestWorld world;
     world.add(Shape::plane(), {.type = BodyType::Static, .position = at(0, -4)});
     for (int i = 0; i < 3; ++i) {
       // As arguments, each compiler would draw them in an order of its own.
-      const float friction = random.between(0, 1), depth = random.between(0.5f, 2.5f), shift = random.between(0, 0.2f);
-      add_peg(world, random.between(0.02f, 0.4f), at(0.5 + i + shift, -depth), friction);
+      const float radius = random.between(0.02f, 0.4f), shift = random.between(0, 0.2f);
+      const float depth = random.between(0.5f, 2.5f), friction = random.between(0, 1);
+      add_peg(world, radius, at(float(0.5 + i + shift), -depth), friction);
     }
     const float mass = std::pow(10.0f, random.between(-1, 3));
     const Body load =
@@ -232,8 +235,17 @@ TEST(Rope, AmongPegsAndCratesNeitherGainsEnergyNorStretches) {
     EXPECT_LT(most - start, 0.05 * g * (mass + crate.mass())) << round;
     EXPECT_LT(longest, 4.2) << round;
   }
+  return stretched;
+}
+
+TEST(Rope, AmongPegsAndCratesNeitherGainsEnergyNorStretches) {
   // Only for a moment, where a crate crushes it against a peg.
-  EXPECT_LT(stretched, 24 * 150 / 200);
+  EXPECT_LT(swing_among_pegs(7), 24 * 150 / 200);
+}
+
+TEST(Rope, ThatIsPinchedDoesNotFlingItsLoad) {
+  // In 2D, each has a pinch in which Newton's method does not settle.
+  for (const uint32_t seed : {13U, 56U, 84U}) swing_among_pegs(seed);
 }
 
 TEST(Rope, ReelsInAndOutAtItsSpeed) {

@@ -324,6 +324,23 @@ bool RopeSystem::outruns_grip() {
   return outruns;
 }
 
+void RopeSystem::move_nodes(double share) {
+  for (uint32_t index = 0; index < nodes_.size(); ++index) {
+    const Node& node = nodes_[index];
+    if (!node.rigid) {
+      Vec& at = state_.at[node.item].value;
+      at = cast<float>(cast<double>(at) + move_of(index) * share);
+      continue;
+    }
+    Proxy& proxy = state_.proxies[node.item];
+    VelocityOf<float> move;
+    for (int i = 0; i < freedoms; ++i)
+      freedom(move, i) = float(step_[node.first + uint32_t(i)] * share * (i < dim ? sqrt(proxy.inverse_mass[i]) : 1));
+    proxy.move(move.linear, move.spin, 1 / state_.substep);
+  }
+  for (size_t i = 0; i < step_.size(); ++i) moved_[i] += step_[i] * share;
+}
+
 bool RopeSystem::take_step() {
   const double squared = square(double(state_.substep));
   double widest = 0;
@@ -351,21 +368,7 @@ bool RopeSystem::take_step() {
                                                move) > 1.001 * hold.reach);
   }
   // A segment that turns far is no longer as long as the step took it for.
-  const double share = widest > 0.25 ? 0.5 / sqrt(widest) : 1;
-  for (uint32_t index = 0; index < nodes_.size(); ++index) {
-    const Node& node = nodes_[index];
-    if (!node.rigid) {
-      Vec& at = state_.at[node.item].value;
-      at = cast<float>(cast<double>(at) + move_of(index) * share);
-      continue;
-    }
-    Proxy& proxy = state_.proxies[node.item];
-    VelocityOf<float> move;
-    for (int i = 0; i < freedoms; ++i)
-      freedom(move, i) = float(step_[node.first + uint32_t(i)] * share * (i < dim ? sqrt(proxy.inverse_mass[i]) : 1));
-    proxy.move(move.linear, move.spin, 1 / state_.substep);
-  }
-  for (size_t i = 0; i < step_.size(); ++i) moved_[i] += step_[i] * share;
+  move_nodes(widest > 0.25 ? 0.5 / sqrt(widest) : 1);
   return settled && widest / 2 < 0.1 * tuning::rope_tolerance;
 }
 
@@ -386,6 +389,7 @@ void RopeSystem::end() {
 bool RopeSystem::solve() {
   begin();
   review_contacts();
+  best_.step = infinity;
   bool settled = false;
   for (int round = 0, retries = 0; round < tuning::max_rope_steps && !settled; ++round) {
     struggles_ = round >= tuning::plain_rope_steps;
@@ -411,7 +415,9 @@ bool RopeSystem::solve() {
     settled &= review_brakes();
     settled &= !review_contacts();
     settled = settled && renew_friction();
+    if (!settled && struggles_) keep_if_best();
   }
+  if (!settled) go_back_to_best();
   end();
   return settled;
 }

@@ -79,6 +79,16 @@ class RopeSystem {
     Spring spring{};
   };
 
+  /// Where a step of Newton's method has left everything.
+  struct Iterate {
+    double step = 0;  ///< The square of its size.
+    Array<double> moved;
+    Array<float> tensions;
+    Array<Touch> touches;
+    Array<SoftContact> contacts;  ///< Of those.
+    Array<Tie> ties;
+  };
+
   // rope_plan.cpp.
   uint32_t node_of_row(uint32_t row);
   [[nodiscard]] float load_of(const Proxy& proxy) const;
@@ -106,12 +116,18 @@ class RopeSystem {
   [[nodiscard]] std::pair<double, double> outcome_of(const Segment& segment) const;
   bool outruns_sway();
   bool outruns_grip();
+  /// By a share of the step.
+  void move_nodes(double share);
   /// Returns whether the step was small enough to be the last.
   bool take_step();
   bool weigh_touch(Touch& touch);
   [[nodiscard]] double slack_of(const Touch& touch) const;
   bool renew_friction();
   void end();
+
+  // rope_iterates.cpp.
+  void keep_if_best();
+  void go_back_to_best();
 
   // rope_mounts.cpp.
   /// What it resists of the moves so far: along a freedom, or along its own axis if it held.
@@ -142,6 +158,7 @@ class RopeSystem {
   SkylineSystem system_;
   Array<double> step_;
   Array<double> moved_;
+  Iterate best_;
 };
 
 }  // namespace tumble::core::TUMBLE_DIM
