@@ -42,14 +42,19 @@ void run_soak(long steps, bool judge_process) {
   static CountingAllocator allocator;
   set_allocator(&allocator);
   std::array<size_t, 4> engine{}, process{};
+  std::array<double, 4> mean{};
   soak::churn<D>(steps, [&](long step) {
     const auto quarter = size_t(4 * step / steps);
     engine[quarter] = std::max(engine[quarter], allocator.bytes / 1024);
+    mean[quarter] += double(allocator.bytes) / 1024 / (double(steps) / 4);
     if (step % 1000 == 0) process[quarter] = std::max(process[quarter], resident_kilobytes());
   });
   std::printf("%dD, the most KB in each quarter of %ld steps: %zu %zu %zu %zu allocated, %zu %zu %zu %zu resident\n", D,
               steps, engine[0], engine[1], engine[2], engine[3], process[0], process[1], process[2], process[3]);
+  std::printf("%dD, the mean KB allocated: %.0f %.0f %.0f %.0f\n", D, mean[0], mean[1], mean[2], mean[3]);
   std::fflush(stdout);
+  // A soft body that crumples takes megabytes for a moment, and a leak could hide beneath such peaks.
+  require(mean[3] <= 1.25 * mean[1], "the engine's mean memory is flat");
   // Tables keep the room of the busiest moment so far, and a longer game has busier ones.
   require(engine[0] > 0 && engine[3] <= engine[1] + engine[1] / 4, "the engine's memory is flat");
   require(!judge_process || (process[1] > 0 && process[3] <= process[1] + 512), "the size of the process is flat");
