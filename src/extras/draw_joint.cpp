@@ -38,7 +38,7 @@ class JointPicture {
   [[nodiscard]] Pose<D> as_drawn(const Body<D>& body, const Pose<D>& frame) const {
     if (!body || !options_.interpolated) return frame;
     return body.interpolated_pose() *
-           LocalPose<D>{body.local_point(frame.position), inverse(body.rotation()) * frame.rotation};
+           LocalPose<D>{body.pose().local_point(frame.position), inverse(body.rotation()) * frame.rotation};
   }
 
   void line(const Position<D>& from, const Position<D>& to) { drawer_.segment(from, to, options_.palette.joint); }

@@ -266,6 +266,33 @@ TEST(Rope, ReelsInAndOutAtItsSpeed) {
   }
 }
 
+TEST(Rope, ThatIsCrushedBreaksIntoNoMorePiecesThanSegments) {
+  for (const float height : {0.05f, 1.0f}) {
+    TestWorld world;
+    world.add_ground();
+    SoftBodyOptions options = rope_between(vec(0, height), vec(1.5f, height), 4, 5);
+    options.pins = {{0}, {-1}};
+    options.material.tear_strength = 5;
+    add_soft_body(world, options);
+    world.add(Shape::ball(0.5f), {.position = at(0.7, 3), .mass = 500});
+    world.run(2);
+    EXPECT_GT(soft_bodies(world).size(), 1U);
+    EXPECT_LE(soft_bodies(world).size(), 4U);
+  }
+}
+
+TEST(Rope, OfOneSegmentBreaksBetweenItsPins) {
+  TestWorld world;
+  const Body load = world.add(Shape::ball(0.1f), {.position = at(0, -2), .mass = 30});
+  SoftBodyOptions options = rope_between(vec(0), vec(0, -2), 1);
+  options.pins = {{0}, {-1, load}};
+  options.material.tear_strength = 200;
+  add_soft_body(world, options);
+  world.run(1);
+  EXPECT_EQ(soft_bodies(world).size(), 2U);
+  EXPECT_NEAR(load.velocity().y, -g, 0.5);
+}
+
 TEST(Rope, IsCutAndBreaks) {
   for (const bool breaks : {false, true}) {
     TestWorld world;

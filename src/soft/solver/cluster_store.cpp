@@ -157,7 +157,9 @@ void SoftCluster::store_pins(const Member& member) {
 void SoftCluster::find_tears(const Member& member) {
   const float strength = member.material->tear_strength;
   Array<Tear>& tears = member.entry->tears;
-  for (uint32_t particle = 0; member.is_rope() && particle + 1 < member.rows.size(); ++particle) {
+  // A loose segment would be halved without end, as its crumbs jam on each other.
+  const bool loose = member.rows.size() == 2 && member.holds.size() < 2;
+  for (uint32_t particle = 0; member.is_rope() && !loose && particle + 1 < member.rows.size(); ++particle) {
     const float tension = state_.tensions[member.rows.begin + particle];
     if (tension > strength) tears.push_back({tension - strength, particle, particle + 1});
   }
