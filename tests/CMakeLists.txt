@@ -53,10 +53,6 @@ foreach(folder math simd base geometry collision dynamics controllers soft liqui
     endif()
     if(own)
       tumble_add_test_program(test_${folder}_${dimensions}d ${dimensions} ${own})
-      # Under a sanitizer, the crowd of each takes over 10 GB.
-      if(folder STREQUAL "dynamics" AND CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-        set_tests_properties(test_${folder}_${dimensions}d PROPERTIES RESOURCE_LOCK memory)
-      endif()
       if(own MATCHES "_file_test\\.cpp")
         target_link_libraries(test_${folder}_${dimensions}d PRIVATE tumble::io)
       endif()

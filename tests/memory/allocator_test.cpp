@@ -157,6 +157,14 @@ TEST_F(GameAllocator, GivesAllThatStepsSnapshotsAndRestoresTakeButTheEventArrays
   }
 }
 
+TEST_F(GameAllocator, GivesAPileUpLittleForEachPair) {
+  World world;
+  for (int i = 0; i < 300; ++i) world.add_body({}).add_collider(Shape::ball(0.5f));
+  world.step();
+  ASSERT_EQ(world.stats().pairs, 300U * 299 / 2);
+  EXPECT_LT(game.held / world.stats().pairs, 2500U);
+}
+
 TEST_F(GameAllocator, IsNotCalledInASteadyRingOfSnapshots) {
   if (core::checked) GTEST_SKIP() << "The validators allocate.";
   World world({.sleep = false});

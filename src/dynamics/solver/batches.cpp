@@ -26,7 +26,7 @@ void ColoredBatches::reset(size_t group_count) {
   colors_.clear();
 }
 
-void ColoredBatches::add(uint32_t group, Range entries, uint8_t color, int lanes) {
+void ColoredBatches::add(uint32_t group, Range entries, uint8_t color, uint32_t width) {
   OfGroup& own = groups_[group];
   if (own.batches.size() == 0) {
     own.batches.begin = own.batches.end = uint32_t(batches.size());
@@ -36,7 +36,6 @@ void ColoredBatches::add(uint32_t group, Range entries, uint8_t color, int lanes
     colors_.push_back({{own.batches.size(), 0}, is_overflow(color)});
     ++own.colors.end;
   }
-  const auto width = uint32_t(is_overflow(color) ? 1 : lanes);
   batches.resize(batches.size() + (entries.size() + width - 1) / width);
   for (uint32_t first = entries.begin; first < entries.end; first += width)
     batches[own.batches.end++] = {first, min(width, entries.end - first)};

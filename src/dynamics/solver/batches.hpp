@@ -61,8 +61,8 @@ class Dealer {
 class ColoredBatches {
  public:
   void reset(size_t group_count);
-  /// `entries` are of one colour and kind, and follow what the group already has.
-  void add(uint32_t group, Range entries, uint8_t color, int lanes);
+  /// `entries` are of one colour and kind, and follow what the group already has. A batch takes `width` of them.
+  void add(uint32_t group, Range entries, uint8_t color, uint32_t width);
 
   [[nodiscard]] Range range_of(uint32_t group) const { return groups_[group].batches; }
   [[nodiscard]] std::span<const ColorRun> colors_of(uint32_t group) const { return groups_[group].colors.of(colors_); }

@@ -38,6 +38,31 @@ bool sets_length_scales(const Group& group, uint64_t step_count) {
 
 }  // namespace
 
+// These are solved as if one by one, so their order matters. Each joins the first round after those of its bodies'
+// earlier contacts. A round shares batches, or a pile-up would take a whole block for each contact.
+void ContactSet::add_overflow(uint32_t group, Range entries, size_t body_count) {
+  overflow_.assign(entries_.data() + entries.begin, entries_.data() + entries.end);
+  sort_by(std::span(overflow_), [&](const ContactEntry& entry) { return local_order(dynamics_, entry); });
+  const uint8_t color = overflow_[0].color;
+  const size_t first = color >= first_anchored_color ? 1 : 0;
+  uint32_t *next = at_least(next_round_, body_count), *places = at_least(round_places_, entries.size());
+  std::fill_n(places, entries.size(), 0);
+  for (const bool placing : {false, true}) {
+    for (const ContactEntry& entry : overflow_) next[entry.body[first]] = next[entry.body[1]] = 0;
+    for (const ContactEntry& entry : overflow_) {
+      uint32_t &a = next[entry.body[first]], &b = next[entry.body[1]];
+      a = b = max(a, b) + 1;
+      const uint32_t place = places[a - 1]++;
+      if (placing) entries_[place] = entry;
+    }
+    for (uint32_t round = 0, begin = entries.begin; begin < entries.end && !placing; ++round) {
+      const uint32_t end = begin + std::exchange(places[round], begin);
+      order_.add(group, {begin, end}, color, uint32_t(kernels_->lanes));
+      begin = end;
+    }
+  }
+}
+
 // Within a colour, contacts are graded by their number of points, since a batch does as much as its fullest lane.
 void ContactSet::plan(Grouping& grouping, Workers& workers) {
   uint8_t kind_of_color[color_count] = {}, color_of_kind[color_count] = {}, kinds = 0;
@@ -53,12 +78,10 @@ void ContactSet::plan(Grouping& grouping, Workers& workers) {
   order_.reset(group_count);
   for (const auto& [entries, group, kind] :
        dealer_.deal(active, {group_count, kinds, contact_points}, key_of, entries_, workers)) {
-    // These are solved one by one, so their order matters.
-    if (is_overflow(color_of_kind[kind])) {
-      sort_by(std::span(entries_.data() + entries.begin, entries.size()),
-              [&](const ContactEntry& entry) { return local_order(dynamics_, entry); });
-    }
-    order_.add(group, entries, color_of_kind[kind], kernels_->lanes);
+    if (is_overflow(color_of_kind[kind]))
+      add_overflow(group, entries, grouping.group_of_body.size());
+    else
+      order_.add(group, entries, color_of_kind[kind], uint32_t(kernels_->lanes));
   }
   at_least(errors_, active.size());
   at_least(direct_, active.size());

@@ -37,11 +37,16 @@ class ContactSet final : public ConstraintSet {
     Buckling buckling;
   };
 
+  void add_overflow(uint32_t group, Range entries, size_t body_count);
+
   Dynamics& dynamics_;
   const ContactKernels* kernels_ = nullptr;
   Dealer dealer_;
   ColoredBatches order_;
   Array<ContactEntry> entries_;
+  Array<ContactEntry> overflow_;
+  Array<uint32_t> next_round_;  ///< By body.
+  Array<uint32_t> round_places_;
   Array<float> errors_;
   Array<uint8_t> direct_;
   PerWorker<Workspace> workspaces_;

@@ -78,7 +78,8 @@ void LoopJoints::order_loops(const Grouping& grouping, Workers& workers) {
   order_.reset(group_count);
   for (const auto& [entries, group, kind] : dealer_.deal(loops, {group_count, kinds, 1}, key_of, entries_, workers)) {
     const size_t done = order_.batches.size();
-    order_.add(group, entries, entries_[entries.begin].color, kernels_->lanes);
+    const uint8_t color = entries_[entries.begin].color;
+    order_.add(group, entries, color, is_overflow(color) ? 1 : uint32_t(kernels_->lanes));
     for (const Batch& batch : std::span(order_.batches).subspan(done)) add_batch(group, batch, true);
   }
 }
