@@ -9,6 +9,10 @@
 #include "soak/soak.hpp"
 #include "tumble/allocator.hpp"
 
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
+
 namespace {
 
 using namespace tumble;
@@ -29,6 +33,10 @@ struct CountingAllocator : Allocator {
 
 /// 0 where the system does not tell.
 size_t resident_kilobytes() {
+#if defined(__GLIBC__)
+  // What the engine has given back, malloc would else keep from the highest peak so far.
+  malloc_trim(0);
+#endif
   std::ifstream status("/proc/self/status");
   size_t kilobytes = 0;
   for (std::string word; status >> word;) {
