@@ -61,7 +61,7 @@ void run_soak(long steps, bool judge_process) {
               steps, engine[0], engine[1], engine[2], engine[3], process[0], process[1], process[2], process[3]);
   std::printf("%dD, the mean KB allocated: %.0f %.0f %.0f %.0f\n", D, mean[0], mean[1], mean[2], mean[3]);
   std::fflush(stdout);
-  // A leak could hide beneath the peaks of soft bodies. The mean levels off only after some 200,000 steps.
+  // A leak could hide beneath the peaks of soft bodies. In a shorter run the mean is still rising fast.
   require(steps < 800000 || mean[3] <= 1.25 * mean[1], "the engine's mean memory is flat");
   // Tables keep the room of the busiest moment so far, and a longer game has busier ones.
   require(engine[0] > 0 && engine[3] <= engine[1] + engine[1] / 4, "the engine's memory is flat");
