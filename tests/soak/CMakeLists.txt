@@ -9,4 +9,5 @@ foreach(dimensions 2 3)
 endforeach()
 target_link_libraries(soak PRIVATE player)
 # A shorter game is still growing to its usual size.
-add_test(NAME soak COMMAND soak 160000)
+add_test(NAME soak_2d COMMAND soak 160000 --2d)
+add_test(NAME soak_3d COMMAND soak 160000 --3d)

@@ -1,5 +1,5 @@
-// `soak STEPS` churns a world in each dimension, and fails if memory grows. `soak STEPS --process` also holds the size
-// of the process to that, on Linux and with no sanitizer.
+// `soak STEPS` churns a world in each dimension, and fails if memory grows. `--2d` or `--3d` picks one. `--process`
+// also holds the size of the process to that, on Linux and with no sanitizer.
 #include <algorithm>
 #include <array>
 #include <fstream>
@@ -74,8 +74,8 @@ void run_soak(long steps, bool judge_process) {
 int main(int count, char** arguments) {
   const long steps = count > 1 ? std::atol(arguments[1]) : 0;
   require(steps >= 4000, "a count of at least 4,000 steps is given");
-  const bool judge_process = count > 2 && std::string_view(arguments[2]) == "--process";
-  run_soak<2>(steps, judge_process);
-  run_soak<3>(steps, judge_process);
+  const std::string_view option = count > 2 ? arguments[2] : "";
+  if (option != "--3d") run_soak<2>(steps, option == "--process");
+  if (option != "--2d") run_soak<3>(steps, option == "--process");
   return 0;
 }
