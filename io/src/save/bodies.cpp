@@ -34,6 +34,8 @@ void save_body(Saver<D>& saver, const nd::Body<D>& body) {
   const Members& put = saver.put;
   nd::BodyOptions<D> options = body.options();
   options.position = steady_position(saver, body, options);
+  // A liquid's mass follows from its particles, and may lie beyond what a body can be given.
+  if (nd::liquid_of(body)) options.mass.reset();
   // The engine keeps only its centre of mass within range.
   for (int axis = 0; axis < D; ++axis) {
     if (std::abs(options.position[axis]) > 1e15)

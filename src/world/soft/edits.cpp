@@ -1,4 +1,5 @@
 // Changes to soft bodies between steps, and those that end a step.
+#include "world/common/call.hpp"
 #include "world/soft/soft_world.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -15,7 +16,8 @@ void SoftWorld::install(uint32_t body, const std::shared_ptr<SoftData>& data, fl
   const auto [center, drift] = recenters ? recenter(*data) : std::pair<Vec, Vec>();
   equip(world_);
   give_shape(body, ShapeData::wrap(data));
-  graph.give_mass(body, {mass});
+  // Cutting and reeling change it, and a saved game must be able to give it again.
+  graph.give_mass(body, {clamp(mass, float(1 / largest_value), float(largest_value))});
   if (recenters) {
     const Pose pose = space_.body_pose(body);
     const Motion motion = space_.motion(body);

@@ -39,6 +39,16 @@ TEST(SavedLiquids, GoOnAsTheyWould) {
   expect_alike(world, loaded);
 }
 
+TEST(SavedLiquids, KeepAMassThatNoBodyCouldBeGiven) {
+  for (const auto& [spacing, density] : {std::pair(1e5f, 1e6f), std::pair(1e-3f, 1e-12f)}) {
+    TestWorld world;
+    const Liquid liquid = add_liquid(world, block(Vec::all(3 * spacing), vec(0), spacing, {.density = density}));
+    const World loaded = reloaded(world);
+    ASSERT_EQ(liquids(loaded).size(), 1);
+    EXPECT_EQ(liquids(loaded)[0].body().mass(), liquid.body().mass());
+  }
+}
+
 TEST(SavedLiquids, AreAddedAsAPrefabAndRemovedAgain) {
   TestWorld model, world;
   play(model);

@@ -55,6 +55,21 @@ TEST(SavedSoftBodies, KeepTheirVelocityWhateverFactorTheyWereGiven) {
   EXPECT_NEAR(reloaded(world).bodies()[0].velocity().x, -1, 1e-3);
 }
 
+TEST(SavedSoftBodies, LoadAfterTheirMassIsCutOrReeledToALimit) {
+  for (const float mass : {1e-15f, 1e15f}) {
+    TestWorld world({.gravity = vec(0)});
+    SoftBodyOptions options = rope_between(vec(0), vec(2), 8);
+    options.mass = mass;
+    options.material.reel_speed = mass > 1 ? 1 : 0;
+    const SoftBody rope = add_soft_body(world, options);
+    if (mass < 1) rope.cut(at(1));
+    world.step();
+    const World loaded = reloaded(world);
+    ASSERT_EQ(soft_bodies(loaded).size(), mass > 1 ? 1 : 2);
+    EXPECT_EQ(soft_bodies(loaded)[0].body().mass(), rope.body().mass());
+  }
+}
+
 TEST(SavedSoftBodies, AreAddedAsAPrefabAndRemovedAgain) {
   TestWorld model, world;
   play(model);
