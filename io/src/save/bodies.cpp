@@ -1,4 +1,6 @@
 // Writes the section `bodies`, with their colliders, and then the `shapes` that those use.
+#include <algorithm>
+
 #include "failure.hpp"
 #include "save/saver.hpp"
 
@@ -34,8 +36,8 @@ void save_body(Saver<D>& saver, const nd::Body<D>& body) {
   const Members& put = saver.put;
   nd::BodyOptions<D> options = body.options();
   options.position = steady_position(saver, body, options);
-  // A liquid's mass follows from its particles, and may lie beyond what a body can be given.
-  if (nd::liquid_of(body)) options.mass.reset();
+  // A liquid's mass may lie beyond what a body can be given. Loading works it out again from the particles.
+  if (options.mass && nd::liquid_of(body)) options.mass = std::clamp(*options.mass, 1e-15f, 1e15f);
   // The engine keeps only its centre of mass within range.
   for (int axis = 0; axis < D; ++axis) {
     if (std::abs(options.position[axis]) > 1e15)

@@ -40,6 +40,9 @@ class Members {
   void unless(std::string_view key, const T& value, const std::type_identity_t<T>& usual = T{}) const {
     if (value != usual) always(key, value);
   }
+  void unless(std::string_view key, const nd::Rotation<2>& value) const {
+    if (differ(value, {})) always(key, value);
+  }
   template <class T>
   void given(std::string_view key, const std::optional<T>& value) const {
     if (value) always(key, *value);
@@ -95,6 +98,10 @@ class Members {
       return value.has_value();
     else
       return value != usual;
+  }
+  /// As they are written, since one that is a little off the unit circle may have the same angle.
+  static bool differ(const nd::Rotation<2>& value, const nd::Rotation<2>& usual) {
+    return value != usual && steady_angle(value) != steady_angle(usual);
   }
   template <class T>
   void put_field(const Field& field, const T& value, bool wanted) const {
