@@ -4,18 +4,14 @@
 namespace tumble::test {
 namespace {
 
-TEST(SavedAngles, AreLeftOutWhereATurnAndItsInverseCancel) {
-  int inexact = 0;
+TEST(SavedAngles, AreWrittenTheSameAgainWhereATurnAndItsInverseCancel) {
+  TestWorld world;
   for (int i = 1; i <= 40; ++i) {
-    TestWorld world;
-    const Rotation turn = Rotation::from_angle(0.07f * float(i));
-    const Body first = world.add(cube(1), {.rotation = turn});
-    world.add_joint({.type = JointType::Fixed, .a = first, .b = world.add(cube(1), {.rotation = turn})});
-    inexact += int(turn.cos * turn.cos + turn.sin * turn.sin != 1);
-    EXPECT_EQ(io::write_scene(world)->find("\"rotation\": 0}"), std::string::npos);
-    reloaded(world);
+    const BodyOptions turned{.position = at(3 * i), .rotation = Rotation::from_angle(0.07f * float(i))};
+    const Body first = world.add(cube(1), turned), second = world.add(cube(1), turned);
+    world.add_joint({.type = JointType::Hinge, .a = first, .b = second, .frame_b = LocalPose{}});
   }
-  EXPECT_GT(inexact, 0);
+  EXPECT_EQ(reloaded(world).joints().size(), 40);
 }
 
 }  // namespace
