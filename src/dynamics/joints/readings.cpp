@@ -19,6 +19,10 @@ Row offset_row(const PosedJoint& posed) {
   }
 }
 
+PathPlace place_on_path(const JointTable& joints, uint32_t joint, const PosedJoint& posed) {
+  return joints.paths()[joint]->nearest(transposed_times(posed.frames.axes, posed.frames.gap), posed.track.tooth);
+}
+
 }  // namespace
 
 Reading read_angle(const Space& space, const JointTable& joints, uint32_t joint) {
@@ -31,9 +35,12 @@ Reading read_angle(const Space& space, const JointTable& joints, uint32_t joint)
 Reading read_offset(const Space& space, const JointTable& joints, uint32_t joint) {
   const PosedJoint posed(space, joints, joint);
   if (!has_path(posed.record.kind)) return posed.read(space, offset_row(posed));
-  PathPlace place{.knot = posed.track.tooth};
-  follow_path(joints.paths(), joint, transposed_times(posed.frames.axes, posed.frames.gap), place);
-  return posed.read(space, path_row(posed.frames, place));
+  return posed.read(space, path_row(posed.frames, place_on_path(joints, joint, posed)));
+}
+
+float read_knot(const Space& space, const JointTable& joints, uint32_t joint) {
+  const float knot = joints.memory(joint).track.tooth;
+  return knot > -unbounded ? knot : place_on_path(joints, joint, PosedJoint(space, joints, joint)).knot;
 }
 
 Load read_load(const JointTable& joints, uint32_t joint, float last_substep) {

@@ -18,6 +18,8 @@ struct Load {
 
 Reading read_angle(const Space& space, const JointTable& joints, uint32_t joint);
 Reading read_offset(const Space& space, const JointTable& joints, uint32_t joint);
+/// Where a path joint's search for its place starts. One that an overflow has dropped is found again.
+float read_knot(const Space& space, const JointTable& joints, uint32_t joint);
 Load read_load(const JointTable& joints, uint32_t joint, float last_substep);
 
 }  // namespace tumble::core::TUMBLE_DIM

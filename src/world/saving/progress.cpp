@@ -46,7 +46,9 @@ void read_joints(Dynamics& dynamics, Progress& progress) {
     if (std::ranges::count(own.impulses, 0.0f) == std::ssize(own.impulses) ||
         !std::ranges::all_of(own.impulses, usable))
       own.impulses.clear();
-    if (has_tooth(record.kind) && dynamics.joints.memory(joint).track.tooth > -unbounded)
+    if (has_path(record.kind))
+      own.tooth = read_knot(dynamics.space, dynamics.joints, joint);
+    else if (has_tooth(record.kind) && dynamics.joints.memory(joint).track.tooth > -unbounded)
       own.tooth = dynamics.joints.memory(joint).track.tooth;
     if (!has_start_angle(record.type))
       own.rough_angle = std::round(read_angle(dynamics.space, dynamics.joints, joint).position);

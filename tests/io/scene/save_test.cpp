@@ -60,6 +60,19 @@ TEST(Save, APyramidUnderAHeavyLoadStandsOnOpening) {
   EXPECT_LT(largest_gap(world, loaded), 1e-3f);
 }
 
+TEST(Save, EveryJointIsSteadyAfterItsBodyHasOverflowed) {
+  for (JointOptions joint : every_joint(0)) {
+    TestWorld world;
+    joint.a = world.add(cube(1), {.position = at(0, 5), .mass = 1e-15f});
+    joint.b = world.add(cube(1), {.position = at(2, 5), .mass = 1e-15f});
+    world.add_joint(joint);
+    joint.b.apply_force(vec(1e15f), at(0, 1e9));
+    world.step();
+    EXPECT_TRUE(world.reported("overflowed"));
+    reloaded(world);
+  }
+}
+
 TEST(Save, KeepsEveryOption) {
   TestWorld world(
       {.units_per_meter = 2, .time_step = 0.01, .substeps = 3, .bounce_threshold = infinity, .paused = true});
