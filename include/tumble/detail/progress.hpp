@@ -51,7 +51,7 @@ struct BodyProgress {
 /// What a joint carries from step to step.
 struct JointProgress {
   Id id = 0;                    ///< Of the joint.
-  float rough_angle = 0;        ///< To within a radian, for a type that has no `start_angle` to count its turns.
+  float rough_angle = 0;        ///< To within a radian, where no `start_angle` counts the turns, or it would unwind.
   std::optional<float> tooth;   ///< How far along its free direction a ratchet's last tooth lies; or a path's knot.
   std::vector<float> impulses;  ///< The solver's first guess. It is ignored if it is not of the size that is needed.
 };

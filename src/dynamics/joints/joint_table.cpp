@@ -62,6 +62,10 @@ void JointTable::set_watched(uint32_t joint, bool is_watched) {
   place = none;
 }
 
+float JointTable::unwound(uint32_t joint, float angle) const {
+  return seeks_orientation(joint) ? unwrapped(angle, rows_.drives[size_t(joint) * max_drives].goal) : angle;
+}
+
 /// Derives what the solver reads from what the user has said. The joint's kind has been chosen.
 void JointTable::set_up(const Space& space, uint32_t joint, const JointSettings& given, float angle) {
   const JointRecord& record = rows_.records[joint];
@@ -82,8 +86,7 @@ void JointTable::set_up(const Space& space, uint32_t joint, const JointSettings&
   find_drives(record, given, rows_.drives.edit(size_t(joint) * max_drives, max_drives).data());
   Track& track = rows_.memories.edit(joint).track;
   // It takes the short way to an orientation, however often it has turned round.
-  track.angle =
-      given.orientation && !given.twist ? unwrapped(angle, rows_.drives[size_t(joint) * max_drives].goal) : angle;
+  track.angle = unwound(joint, angle);
   for (int side = 0; side < 2; ++side)
     track.last[side] = space.motion(record.body[side]).at.rotation * record.frame[side].rotation;
 }

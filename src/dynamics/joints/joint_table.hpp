@@ -45,6 +45,11 @@ class JointTable {
   [[nodiscard]] const std::shared_ptr<const PathCurve>* paths() const { return rows_.paths.data(); }
   /// `max_drives` for each joint.
   [[nodiscard]] const Drive* drives() const { return rows_.drives.data(); }
+  [[nodiscard]] bool seeks_orientation(uint32_t joint) const {
+    return dim == 3 && record(joint).kind == JointKind::Ball && settings(joint).orientation && !settings(joint).twist;
+  }
+  /// `angle`, less the whole turns that part it from the orientation that the joint seeks, if any.
+  [[nodiscard]] float unwound(uint32_t joint, float angle) const;
   RowWriter<PivotMemory> write_pivot_memories() { return RowWriter(rows_.pivot_memories); }
   RowWriter<JointMemory> write_memories() { return RowWriter(rows_.memories); }
 

@@ -50,8 +50,11 @@ void read_joints(Dynamics& dynamics, Progress& progress) {
       own.tooth = read_knot(dynamics.space, dynamics.joints, joint);
     else if (has_tooth(record.kind) && dynamics.joints.memory(joint).track.tooth > -unbounded)
       own.tooth = dynamics.joints.memory(joint).track.tooth;
+    const float angle = read_angle(dynamics.space, dynamics.joints, joint).position;
     if (!has_start_angle(record.type))
-      own.rough_angle = std::round(read_angle(dynamics.space, dynamics.joints, joint).position);
+      own.rough_angle = std::round(angle);
+    else if (dynamics.joints.seeks_orientation(joint) && dynamics.joints.unwound(joint, angle) != angle)
+      own.rough_angle = std::floor(angle) + 0.5f;  // Never zero, which would be left out.
     if (own.rough_angle != 0 || own.tooth || !own.impulses.empty()) progress.joints.push_back(std::move(own));
   }
 }

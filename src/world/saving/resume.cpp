@@ -193,7 +193,8 @@ void resume_joint(Dynamics& dynamics, const detail::JointProgress& own) {
   const auto joint = uint32_t(own.id);
   if (own.tooth && has_tooth(dynamics.joints.record(joint).kind))
     dynamics.joints.write_memories().edit(joint).track.tooth = *own.tooth;
-  if (!has_start_angle(dynamics.joints.record(joint).type))
+  const bool wound = own.rough_angle != 0 && dynamics.joints.seeks_orientation(joint);
+  if (wound || !has_start_angle(dynamics.joints.record(joint).type))
     dynamics.joints.write_memories().edit(joint).track.angle = own.rough_angle;
   size_t count = 0;
   for_impulses(dynamics, joint, [&](float /*impulse*/) { ++count; });
