@@ -266,6 +266,43 @@ TEST(Rope, ReelsInAndOutAtItsSpeed) {
   }
 }
 
+TEST(Rope, ReelsManyPointsInOneStep) {
+  TestWorld world({.gravity = Vec{}});
+  SoftBodyOptions options = rope_between(vec(0), vec(0, -4), 400, 1);
+  options.material.reel_speed = -60;
+  options.pins = {{0}, {150}, {-1}};
+  const SoftBody rope = add_soft_body(world, options);
+  world.step();
+  EXPECT_NEAR(rope.rest_length(), 3, 1e-3);
+  EXPECT_NEAR(rope.point_count(), 301, 1);
+  world.step();
+  EXPECT_NEAR(rope.rest_length(), 2.5, 0.011) << "A pin stops the reel.";
+  EXPECT_EQ(rope.pins()[1].point, 1);
+
+  options = rope_between(vec(2), vec(2, -4), 400, 1);
+  options.material.reel_speed = 30;
+  options.pins = {{0}, {-1}};
+  const SoftBody other = add_soft_body(world, options);
+  world.step();
+  world.step();
+  EXPECT_NEAR(other.rest_length(), 5, 2e-3);
+  EXPECT_NEAR(other.point_count(), 451, 1);
+  EXPECT_EQ(other.pins().back().point, other.point_count() - 1);
+}
+
+TEST(Rope, ReelsOutOfALongSegmentAThousandPointsAtATime) {
+  TestWorld world({.gravity = Vec{}});
+  SoftBodyOptions options = rope_between(vec(0), vec(0, -4), 40000, 1);
+  options.positions = options.points;
+  options.material.reel_speed = 0.6f;
+  const SoftBody rope = add_soft_body(world, options);
+  for (int step = 1; step <= 3; ++step) {
+    world.step();
+    EXPECT_EQ(rope.point_count(), 2 + 1000 * step);
+    EXPECT_NEAR(rope.rest_length(), 4 + 0.01 * step, 1e-3);
+  }
+}
+
 TEST(Rope, ThatIsCrushedBreaksIntoNoMorePiecesThanSegments) {
   for (const float height : {0.05f, 1.0f}) {
     TestWorld world;

@@ -3,6 +3,9 @@
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
+/// In one step, so that a fine spacing cannot make a step of a short rope a long one.
+constexpr size_t max_reeled_points = 1000;
+
 Array<Vec> picked(std::span<const Vec> items, std::span<const uint32_t> places) {
   Array<Vec> found;
   found.reserve(places.size());
@@ -10,9 +13,25 @@ Array<Vec> picked(std::span<const Vec> items, std::span<const uint32_t> places) 
   return found;
 }
 
-/// Of the first segment, whose end stays where it is.
-void set_first_length(Array<Vec>& points, float wanted) {
-  points[0] = points[1] + normalized(points[0] - points[1]) * wanted;
+/// Where the first segment starts if it has this length and its end stays where it is.
+Vec start_at(const Vec& start, const Vec& end, float wanted) { return end + normalized(start - end) * wanted; }
+
+/// Makes room for `change` more points after the first, or drops as many. New ones move as the second did.
+void renumber(SoftDraft& rope, int change) {
+  if (change == 0) return;
+  const auto resize = [&](auto& items, size_t like) {
+    const auto item = items[like];
+    const size_t size = items.size(), count = size_t(abs(change));
+    if (change < 0) return void(items.erase(items.begin() + 1, items.begin() + 1 + count));
+    items.resize(size + count);
+    std::copy_backward(items.begin() + 1, items.begin() + size, items.end());
+    std::fill_n(items.begin() + 1, count, item);
+  };
+  for (Array<Vec>* each : {&rope.recipe.points, &rope.motion.positions, &rope.motion.velocities}) resize(*each, 1);
+  for (Array<float>* each : {&rope.motion.tensions, &rope.motion.presses}) resize(*each, 0);
+  for (Pin& pin : rope.setup.pins) pin.point += pin.point > 0 ? uint32_t(change) : 0;
+  rope.recipe.sources.clear();
+  rope.setup.revision += uint32_t(abs(change));
 }
 
 }  // namespace
@@ -73,35 +92,25 @@ float reel(SoftDraft& rope, float wanted) {
   SoftMotion& motion = rope.motion;
   const float spacing = rope.recipe.spacing;
   const auto piece = [&](size_t index) { return length(points[index + 1] - points[index]); };
-  const auto renumber = [&](int change) {
-    for (Pin& pin : rope.setup.pins) pin.point += pin.point > 0 ? uint32_t(change) : 0;
-    rope.recipe.sources.clear();
-    ++rope.setup.revision;
-  };
   float total = 0, first = piece(0);
   for (size_t index = 0; index + 1 < points.size(); ++index) total += piece(index);
   motion.tensions.resize(points.size());
   motion.presses.resize(points.size());
-  while (first + wanted < spacing / 2 && points.size() > 2 &&
-         std::ranges::count(rope.setup.pins, 1U, &Pin::point) == 0) {
-    first += piece(1);
-    points.erase(points.begin());
-    for (Array<Vec>* each : {&motion.positions, &motion.velocities}) each->erase(each->begin() + 1);
-    for (Array<float>* each : {&motion.tensions, &motion.presses}) each->erase(each->begin() + 1);
-    renumber(-1);
+  size_t last = points.size() - 1, dropped = 0, added = 0;
+  for (const Pin& pin : rope.setup.pins) last = pin.point > 0 ? min(last, size_t(pin.point)) : last;
+  while (first + wanted < spacing / 2 && dropped + 1 < last) first += piece(++dropped);
+  points[0] = points[dropped];
+  renumber(rope, -int(dropped));
+  const size_t room = min(max_reeled_points, max_soft_points - points.size());
+  for (float left = first; min(left, left + wanted) > 1.5f * spacing && added < room; left -= spacing) ++added;
+  renumber(rope, int(added));
+  for (Array<Vec>& places = motion.positions; added > 0; --added, first -= spacing) {
+    points[added] = start_at(points[0], points[added + 1], spacing);
+    points[0] = points[added] + (points[added] - points[added + 1]);
+    places[added] = places[added + 1] + (places[0] - places[added + 1]) * (spacing / first);
   }
-  for (; first > 1.5f * spacing && first + wanted > 1.5f * spacing && points.size() < max_soft_points;
-       first -= spacing) {
-    set_first_length(points, spacing);
-    points.insert(points.begin(), points[0] + (points[0] - points[1]));
-    motion.positions.insert(motion.positions.begin() + 1,
-                            motion.positions[1] + (motion.positions[0] - motion.positions[1]) * (spacing / first));
-    motion.velocities.insert(motion.velocities.begin() + 1, motion.velocities[1]);
-    for (Array<float>* each : {&motion.tensions, &motion.presses}) each->insert(each->begin() + 1, each->front());
-    renumber(1);
-  }
-  const float change = clamp(wanted, min(spacing / 2 - first, 0.0f), max(1000 * spacing - first, 0.0f));
-  set_first_length(points, first + change);
+  const float change = clamp(wanted, min(spacing / 2 - first, 0.0f), float(room) * spacing);
+  points[0] = start_at(points[0], points[1], first + change);
   rope.mass *= (total + change) / total;
   return change;
 }
