@@ -201,6 +201,9 @@ TEST(JointOptions, ThatAreBadAreRefusedWithTheCause) {
       {{.type = Ratchet, .b = b, .step = 0}, "step must"},
       {{.type = Groove, .b = b, .from = at(1), .to = at(1)}, "same point"},
       {{.type = Distance, .b = b}, "no length"},
+      {{.type = Distance, .b = b, .anchor_a = at(-9e14), .anchor_b = at(9e14)}, "length is beyond the limit"},
+      {{.type = Groove, .b = b, .from = at(-9e14), .to = at(9e14)}, "length is beyond the limit"},
+      {{.b = b, .anchor_a = at(9e14), .frame_a = LocalPose{vec(9e14f)}}, "offset from a body is beyond the limit"},
       {{.b = b, .break_force = -1}, "break_force"}};
   for (const auto& [options, cause] : cases) {
     EXPECT_FALSE(world.add_joint(options));

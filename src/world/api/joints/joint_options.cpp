@@ -69,11 +69,15 @@ bool measure(const Call& call, JointType type, const std::array<Pose, 2>& frames
     now = length(frames[0].position - *settings.pulley_a) +
           settings.ratio.value_or(1) * length(frames[1].position - *settings.pulley_b);
   }
-  if (settings.spring && !settings.spring->rest && !settings.spring->slack) settings.spring->rest = now;
+  if (settings.spring && !settings.spring->rest && !settings.spring->slack) {
+    if (!call.finite("the joint's length", now)) return false;
+    settings.spring->rest = now;
+  }
   const bool needs_length = type == JointType::Pulley ? !settings.limits : kind_of(type, settings) == JointKind::Rod;
   if (!needs_length || settings.length) return true;
   settings.length = now;
-  return call.require(now >= 1 / largest_value, "the anchors coincide, which leaves the joint no length");
+  return call.finite("the joint's length", now) &&
+         call.require(now >= 1 / largest_value, "the anchors coincide, which leaves the joint no length");
 }
 
 }  // namespace
@@ -111,7 +115,13 @@ std::optional<JointPlan> plan_joint(const Call& call, const JointOptions& option
   plan.path = path;
   if (options.type == JointType::Path && !plan_path(call, options, plan)) return {};
   const std::array<Pose, 2> frames = place(call.space(), options, plan);
-  if (options.from) settings.limits = JointLimits{0, length(*options.to - *options.from)};
+  for (const LocalPose& frame : plan.record.frame) {
+    if (!call.finite("the anchor's offset from a body", frame.position)) return {};
+  }
+  if (options.from) {
+    settings.limits = JointLimits{0, length(*options.to - *options.from)};
+    if (!call.finite("the joint's length", settings.limits->upper)) return {};
+  }
   if (options.type == JointType::Wheel && !(options.suspension_axis && (options.frame_a || options.frame_b))) {
     const Vec up = static_cast<const SimulatedWorld&>(call.world()).state.up;
     settings.suspension_axis = frames[0].local_vector(options.suspension_axis.value_or(up));
