@@ -38,7 +38,9 @@ class ProgressChecker {
       require(body == none || space_.body(body).type != BodyType::Static, "a static body has no progress");
       require(own.idle_time >= 0, "idle_time must not be negative");
       require(own.effort >= 0, "effort must not be negative");
-      finite(own.idle_time, own.force, own.torque, own.target_pose.value_or(Pose{}).position);
+      finite(own.idle_time, own.target_pose.value_or(Pose{}).position);
+      // Sums and products of what was given, so they may lie beyond its limit.
+      require(own.force * 0.0f == Vec{} && own.torque * 0.0f == Angular{}, "a force or a torque is not finite");
       require(is_rotation(own.target_pose.value_or(Pose{}).rotation), "target_pose has no proper rotation");
     });
     each("joints", progress.joints, [&](const detail::JointProgress& own) {

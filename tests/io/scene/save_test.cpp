@@ -73,6 +73,17 @@ TEST(Save, EveryJointIsSteadyAfterItsBodyHasOverflowed) {
   }
 }
 
+TEST(Save, KeepsForcesWhoseSumIsBeyondTheLimitOfOne) {
+  TestWorld world({.gravity = vec(0)});
+  const Body body = world.add(cube(1000), {.mass = 1e15f});
+  for (int i = 0; i < 3; ++i) body.apply_force(vec(9e14f), at(0, 100));
+  World loaded = reloaded(world);
+  loaded.step();
+  EXPECT_NEAR(loaded.bodies()[0].velocity().x, 2.7 / 60, 1e-5);
+  world.step();
+  EXPECT_EQ(loaded.bodies()[0].angular_velocity(), body.angular_velocity());
+}
+
 TEST(Save, KeepsEveryOption) {
   TestWorld world(
       {.units_per_meter = 2, .time_step = 0.01, .substeps = 3, .bounce_threshold = infinity, .paused = true});
