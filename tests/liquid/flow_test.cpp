@@ -6,6 +6,19 @@ namespace {
 
 constexpr float thin = 0.2f;
 
+// With one grid for both, the step does not end, or runs out of memory.
+TEST(Liquid, FallsBesideOneOfAnySpacing) {
+  for (const float fine : {0.1f, 1e-3f, 1e-5f}) {
+    TestWorld world;
+    add_liquid(world, block(Vec::all(3), vec(0.5f), 1));
+    const Liquid spray = add_liquid(world, block(Vec::all(8 * fine), vec(0.5f, 1), fine));
+    const int count = spray.particle_count();
+    world.step();
+    EXPECT_EQ(spray.particle_count(), count) << fine;
+    EXPECT_LT(spray.body().velocity().y, 0) << fine;
+  }
+}
+
 TEST(Liquid, KeepsItsVolumeAtAnyDepthAndSleeps) {
   for (const auto& [height, spacing, hertz] :
        {std::tuple(0.5f, 0.05f, 30.0), {4.0f, 0.05f, 60.0}, {20.0f, 0.25f, 120.0}}) {

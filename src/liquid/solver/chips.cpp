@@ -144,10 +144,11 @@ void search_chips(PoolState& state, const NeighbourSearch& neighbours, float hor
   for (Chip& chip : state.chips) {
     const Mover& mover = state.movers[chip.mover];
     const Vec from = mover.center + mover.travel, path = (mover.velocity - state.pass.mean_velocity) * horizon;
-    const float reach = smoothing::support * state.members[chip.member].shape->spacing + margin;
+    const float spacing = state.members[chip.member].shape->spacing, reach = smoothing::support * spacing + margin;
     chip.neighbours.begin = uint32_t(state.chip_neighbours.size());
     const Aabb box = grown({min(from, from + path), max(from, from + path)}, reach);
-    neighbours.find_rows(box, ranges);
+    ranges.clear();
+    neighbours.find_rows(spacing, box, ranges);
     if (!ranges.empty()) find_screens(state, chip, box, screens);
     for (const RowRange& range : ranges) {
       for (uint32_t row = range.begin; row < range.end; ++row) {

@@ -10,12 +10,20 @@ namespace {
 constexpr float step_length = 0.5f, strip_width = dim == 2 ? 2.8f : 2.21f;
 constexpr int64_t longest_clump = 8;
 constexpr uint32_t piece = 8192, widest = 16, window = 16;
+/// That a particle reaches in its own grid.
+constexpr int most_aside = int((2 * smoothing::cohesion_reach + tuning::neighbour_skin) / strip_width) + 1;
+constexpr int most_strips = (2 * most_aside + 1) * (dim == 3 ? 2 * most_aside + 1 : 1);
 
 /// The first row from `row` on that has at least a key. It is mostly near, and is found with no branch to foresee.
 TUMBLE_INLINE uint32_t advanced(const int64_t* keys, uint32_t row, int64_t key) {
   while (keys[row + window - 1] < key) row += window;
   for (uint32_t jump = window / 2; jump > 0; jump /= 2) row += jump & -uint32_t(keys[row + jump - 1] < key);
   return row;
+}
+
+/// Only what has been crushed to a speck has more in so many steps, and would cost the square of its count.
+TUMBLE_INLINE RowRange capped(RowRange rows, int64_t steps) {
+  return {rows.begin, min(rows.end, rows.begin + uint32_t(tuning::most_in_step * steps))};
 }
 
 }  // namespace
@@ -40,48 +48,95 @@ void NeighbourSearch::lay_out() {
   state_.sources.resize(state_.rows);
   state_.pass.far_row = state_.rows;
   state_.pass.constants[Spacing] = state_.least_spacing;
+  choose_grids();
 }
 
-std::pair<int64_t, int> NeighbourSearch::span_of(float reach) const {
-  const float length = reach * state_.most_spacing / state_.least_spacing + tuning::neighbour_skin;
+void NeighbourSearch::choose_grids() {
+  grids_.clear();
+  for (float covered = 0; covered < state_.most_spacing; covered = grids_.back().most_spacing) {
+    float least = infinity, most = 0;
+    for (const PoolMember& member : state_.members)
+      least = member.shape->spacing > covered ? min(member.shape->spacing, least) : least;
+    for (const PoolMember& member : state_.members)
+      most = member.shape->spacing <= 2 * least ? max(member.shape->spacing, most) : most;
+    grids_.push_back({least, most});
+  }
+}
+
+uint32_t NeighbourSearch::grid_of(float spacing) const {
+  uint32_t index = 0;
+  while (grids_[index].most_spacing < spacing) ++index;
+  return index;
+}
+
+uint32_t NeighbourSearch::grid_at(uint32_t row) const {
+  return grids_.size() > 1 ? grid_of(state_.at(channel::Spacing, row)) : 0;
+}
+
+std::pair<int64_t, int> NeighbourSearch::Grid::span_of(float reach) const {
+  const float length = reach * most_spacing / least_spacing + tuning::neighbour_skin;
   return {int64_t(length / step_length) + 1, int(length / strip_width) + 1};
 }
 
-void NeighbourSearch::find_keys() {
-  const float limit = 2 * max_stray * state_.least_spacing;
-  boxes_.resize((state_.rows + piece - 1) / piece);
-  state_.for_pieces(state_.rows, piece, [&](uint32_t begin, uint32_t end, int /*worker*/) {
-    boxes_[begin / piece] = state_.bounds_of(channel::Place, {begin, end});
-  });
-  Aabb box;
-  for (const Aabb& own : boxes_) box = merged(box, own);
+void NeighbourSearch::Grid::fit(const Aabb& places, float reach) {
   // What has overflowed is removed once the step ends.
-  box.min = min(max(box.min, Vec::all(-limit)), Vec::all(limit));
-  box.max = min(max(box.max, box.min), Vec::all(limit));
-  const auto [steps, strips] = span_of(state_.cohesive ? smoothing::cohesion_reach : smoothing::support);
-  Vec scale = Vec::all(1 / (strip_width * state_.least_spacing));
-  scale.x = 1 / (step_length * state_.least_spacing);
-  box_ = box;
-  scale_ = scale;
+  const float limit = 2 * max_stray * least_spacing;
+  box.min = min(max(places.min, Vec::all(-limit)), Vec::all(limit));
+  box.max = min(max(places.max, box.min), Vec::all(limit));
+  scale = Vec::all(1 / (strip_width * least_spacing));
+  scale.x = 1 / (step_length * least_spacing);
   // The margins keep a neighbour's key from running into the next strip.
-  strides_[0] = 1;
+  const auto [steps, strips] = span_of(reach);
+  strides[0] = 1;
   for (int axis = 0; axis < dim; ++axis) {
     const int64_t margin = axis == 0 ? max(steps, longest_clump) : strips;
-    strides_[axis + 1] = strides_[axis] * (int64_t((box.max[axis] - box.min[axis]) * scale[axis]) + 1 + margin);
+    strides[axis + 1] = strides[axis] * (int64_t((box.max[axis] - box.min[axis]) * scale[axis]) + 1 + margin);
+  }
+}
+
+/// Calls `work(grid, begin, end)` on rows that share a piece and a grid.
+template <class Work>
+void NeighbourSearch::for_runs(const Work& work) {
+  state_.for_pieces(state_.rows, piece, [&](uint32_t begin, uint32_t last, int /*worker*/) {
+    for (uint32_t end = grids_.size() > 1 ? begin : last; begin < last; begin = end) {
+      const uint32_t grid = grid_at(begin);
+      while (end < last && grid_at(end) == grid) ++end;
+      work(grid, begin, end);
+    }
+  });
+}
+
+void NeighbourSearch::find_keys() {
+  const size_t count = grids_.size();
+  boxes_.assign((state_.rows + piece - 1) / piece * count, Aabb{});
+  for_runs([&](uint32_t grid, uint32_t begin, uint32_t end) {
+    Aabb& box = boxes_[begin / piece * count + grid];
+    box = merged(box, state_.bounds_of(channel::Place, {begin, end}));
+  });
+  key_count_ = 0;
+  for (size_t index = 0; index < count; ++index) {
+    Aabb places;
+    for (size_t own = index; own < boxes_.size(); own += count) places = merged(places, boxes_[own]);
+    Grid& grid = grids_[index];
+    grid.fit(places, state_.cohesive ? smoothing::cohesion_reach : smoothing::support);
+    // The gap keeps a neighbour's key from running into the grid before.
+    grid.first_key = index > 0 ? key_count_ + grid.strides[dim] : 0;
+    key_count_ = grid.first_key + grid.strides[dim];
   }
   for (int side = 0; side < 2; ++side) {
     keys_[side].resize(state_.rows + window);
     std::fill_n(&keys_[side][state_.rows], window, INT64_MAX);
     order_[side].resize(state_.rows);
   }
-  state_.for_pieces(state_.rows, piece, [&](uint32_t begin, uint32_t end, int /*worker*/) {
+  for_runs([&](uint32_t index, uint32_t begin, uint32_t end) {
+    const Grid& grid = grids_[index];
     int64_t* keys = keys_[0].data();
-    std::fill(keys + begin, keys + end, 0);
+    std::fill(keys + begin, keys + end, grid.first_key);
     std::iota(order_[0].data() + begin, order_[0].data() + end, begin);
     for (int axis = 0; axis < dim; ++axis) {
       const float* places = state_.pass.channels[channel::Place + axis];
-      const float low = box.min[axis], size = box.max[axis] - low, factor = scale[axis];
-      const int64_t stride = strides_[axis];
+      const float low = grid.box.min[axis], size = grid.box.max[axis] - low, factor = grid.scale[axis];
+      const int64_t stride = grid.strides[axis];
       for (uint32_t row = begin; row < end; ++row)
         keys[row] += int32_t(min(max(places[row] - low, 0.0f), size) * factor) * stride;
     }
@@ -90,7 +145,7 @@ void NeighbourSearch::find_keys() {
 
 // A radix sort, which is stable, so no thread count changes its order.
 void NeighbourSearch::sort_keys() {
-  const auto bits = uint32_t(std::bit_width(uint64_t(strides_[dim])));
+  const auto bits = uint32_t(std::bit_width(uint64_t(key_count_)));
   const uint32_t most = clamp(uint32_t(std::bit_width(state_.rows)), 4, 11), passes = (bits + most - 1) / most;
   const uint32_t digit = (bits + passes - 1) / passes, digits = 1U << digit, pieces = (state_.rows + piece - 1) / piece;
   for (uint32_t shift = 0; shift < bits; shift += digit) {
@@ -124,7 +179,7 @@ void NeighbourSearch::cut_clumps() {
   for (uint32_t first = 0, end = 0; first < state_.rows; first = end) {
     end = min(first + clump_size, state_.rows);
     while (keys[end - 1] - keys[first] > longest_clump) --end;
-    if (chunk == nullptr || chunk->clumps.size() == ClumpChunk::most_clumps) {
+    if (chunk == nullptr || chunk->clumps.size() == ClumpChunk::most_clumps || grid_at(first) != grid_at(first - 1)) {
       if (state_.chunk_count == state_.chunk_room.size()) state_.chunk_room.emplace_back();
       (chunk = &state_.chunk_room[state_.chunk_count++])->clumps.clear();
     }
@@ -163,45 +218,59 @@ void NeighbourSearch::sort_rows() {
   cut_clumps();
 }
 
-void NeighbourSearch::find_rows(const Aabb& box, Array<RowRange>& ranges) const {
-  ranges.clear();
-  if (!overlap(box, box_)) return;
+// Empty strips are skipped, since a box may span millions.
+void NeighbourSearch::find_rows(float spacing, const Aabb& box, Array<RowRange>& ranges) const {
+  const Grid& grid = grids_[grid_of(spacing)];
+  if (!overlap(box, grid.box)) return;
   int64_t low[3] = {}, high[3] = {};
   for (int axis = 0; axis < dim; ++axis) {
-    low[axis] = int64_t((max(box.min[axis], box_.min[axis]) - box_.min[axis]) * scale_[axis]);
-    high[axis] = int64_t((min(box.max[axis], box_.max[axis]) - box_.min[axis]) * scale_[axis]);
+    low[axis] = int64_t((max(box.min[axis], grid.box.min[axis]) - grid.box.min[axis]) * grid.scale[axis]);
+    high[axis] = int64_t((min(box.max[axis], grid.box.max[axis]) - grid.box.min[axis]) * grid.scale[axis]);
   }
-  if ((high[1] - low[1]) * (high[2] - low[2] + 1) > state_.rows) return ranges.push_back({0, state_.rows});
-  const int64_t* keys = keys_[0].data();
-  const auto row_of = [&](int64_t key) { return uint32_t(std::lower_bound(keys, keys + state_.rows, key) - keys); };
-  for (int64_t z = low[2]; z <= high[2]; ++z) {
-    for (int64_t y = low[1]; y <= high[1]; ++y) {
-      const int64_t strip = y * strides_[1] + z * strides_[2];
-      ranges.push_back({row_of(strip + low[0]), row_of(strip + high[0] + 1)});
+  const int64_t *keys = keys_[0].data(), length = grid.strides[1], layer = grid.strides[2] / length;
+  uint32_t row = 0;
+  const auto seek = [&](int64_t key) {
+    return row = uint32_t(std::lower_bound(keys + row, keys + state_.rows, grid.first_key + key) - keys);
+  };
+  for (int64_t strip = low[1] + low[2] * layer; strip <= high[1] + high[2] * layer;) {
+    if (const int64_t y = strip % layer; y < low[1] || y > high[1]) {
+      strip += low[1] - y + (y > high[1] ? layer : 0);
+      continue;
     }
+    const uint32_t begin = seek(strip * length + low[0]);
+    if (seek(strip * length + high[0] + 1) > begin) ranges.push_back({begin, row});
+    strip = max(strip + 1, (keys[row] - grid.first_key) / length);
+  }
+}
+
+void NeighbourSearch::find_other_rows(const Grid& own, const Clump& clump, Array<RowRange>& ranges) const {
+  const Aabb places = state_.bounds_of(channel::Place, {clump.first, clump.first + clump.count});
+  const float within = own.most_spacing * (smoothing::support - 1) + tuning::neighbour_skin * state_.least_spacing;
+  for (const Grid& other : grids_) {
+    if (&other == &own) continue;
+    const size_t first = ranges.size();
+    const Aabb box = grown(places, within + other.most_spacing);
+    find_rows(other.most_spacing, box, ranges);
+    const float steps = (box.max.x - box.min.x) * other.scale.x + 2;
+    for (RowRange& range : std::span(ranges).subspan(first)) range = capped(range, int64_t(min(steps, max_stray * 8)));
   }
 }
 
 // Each strip in reach is walked once, beside the chunk's own.
-void NeighbourSearch::list_candidates(ClumpChunk& chunk, float reach) const {
-  const auto [steps, strips_aside] = span_of(reach);
+void NeighbourSearch::list_candidates(ClumpChunk& chunk, bool cohesion, Array<RowRange>& ranges) const {
+  const float reach = cohesion ? smoothing::cohesion_reach : smoothing::support;
+  const Grid& grid = grids_[grid_at(chunk.first_row())];
+  const auto [steps, strips_aside] = grid.span_of(reach);
   const int64_t* keys = keys_[0].data();
   const int side = 2 * strips_aside + 1;
   const auto strips = size_t(dim == 2 ? side : side * side);
   struct Cursor {
     int64_t offset;
     RowRange rows;
-  };
-  constexpr size_t few = 25;
-  Cursor few_cursors[few];
-  RowRange few_ranges[few];
-  Array<Cursor> many_cursors(strips > few ? strips : 0);
-  Array<RowRange> many_ranges(many_cursors.size());
-  Cursor* cursors = strips > few ? many_cursors.data() : few_cursors;
-  RowRange* ranges = strips > few ? many_ranges.data() : few_ranges;
+  } cursors[most_strips];
   for (int strip = 0; strip < int(strips); ++strip) {
-    const int64_t offset =
-        (strip % side - strips_aside) * strides_[1] + (dim == 3 ? (strip / side - strips_aside) * strides_[2] : 0);
+    const int64_t offset = (strip % side - strips_aside) * grid.strides[1] +
+                           (dim == 3 ? (strip / side - strips_aside) * grid.strides[2] : 0);
     const auto begin =
         uint32_t(std::lower_bound(keys, keys + state_.rows, keys[chunk.first_row()] + offset - steps) - keys);
     cursors[strip] = {offset, {begin, begin}};
@@ -209,21 +278,24 @@ void NeighbourSearch::list_candidates(ClumpChunk& chunk, float reach) const {
   uint32_t count = 0;
   for (Clump& clump : chunk.clumps) {
     const int64_t low = keys[clump.first] - steps, high = keys[clump.first + clump.count - 1] + steps;
-    size_t needed = count + widest;
+    ranges.resize(strips);
     for (size_t strip = 0; strip < strips; ++strip) {
       auto& [offset, rows] = cursors[strip];
       rows = {advanced(keys, rows.begin, low + offset), advanced(keys, rows.end, high + offset + 1)};
-      // Only what has been crushed to a speck has more, and would cost the square of its count.
-      ranges[strip] = {rows.begin, min(rows.end, rows.begin + uint32_t(tuning::most_in_step * (high - low)))};
-      needed += ranges[strip].end - rows.begin;
+      ranges[strip] = capped(rows, high - low);
     }
+    if (grids_.size() > 1 && !cohesion) find_other_rows(grid, clump, ranges);
+    size_t needed = count + widest;
+    for (const RowRange& range : ranges) needed += range.end - range.begin;
     if (needed > chunk.candidates.size()) {
       Array<uint32_t> larger(needed + needed / 8);
       std::copy_n(chunk.candidates.begin(), count, larger.begin());
       chunk.candidates = std::move(larger);
     }
     uint32_t* found = chunk.candidates.data();
-    count = uint32_t(state_.kernels->find_candidates(state_.pass, clump, ranges, strips, reach, found + count) - found);
+    count = uint32_t(
+        state_.kernels->find_candidates(state_.pass, clump, ranges.data(), ranges.size(), reach, found + count) -
+        found);
     clump.candidates_end = count;
   }
 }

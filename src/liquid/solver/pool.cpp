@@ -31,7 +31,7 @@ void Pool::search(float time_left) {
   for (Mover& mover : state.movers) mover.seen_velocity = mover.velocity;
   neighbours_.sort_rows();
   state.for_chunks([&](ClumpChunk& chunk, int worker) {
-    neighbours_.list_candidates(chunk, smoothing::support);
+    neighbours_.list_candidates(chunk, false, scratch_[size_t(worker)].ranges);
     search_walls(chunk, worker, horizon_left_, travel_left_);
     face_walls(state, chunk);
   });
@@ -66,7 +66,7 @@ void Pool::find_forces() {
   state.for_chunks([&](ClumpChunk& chunk, int worker) {
     ClumpChunk& wide = scratch_[size_t(worker)].wide;
     wide.clumps = chunk.clumps;
-    neighbours_.list_candidates(wide, smoothing::cohesion_reach);
+    neighbours_.list_candidates(wide, true, scratch_[size_t(worker)].ranges);
     state.kernels->add_cohesion(state.pass, wide.run(), tuning::cohesion_lookahead * horizon_left_);
   });
 }

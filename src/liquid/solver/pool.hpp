@@ -45,6 +45,7 @@ class Pool : public OnHeap {
   struct Scratch {
     WallSearch walls;
     ClumpChunk wide;  ///< With the candidates of surface tension.
+    Array<RowRange> ranges;
   };
   Array<Scratch> scratch_;
   Array<MoverLoad> sums_;
