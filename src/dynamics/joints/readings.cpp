@@ -19,8 +19,11 @@ Row offset_row(const PosedJoint& posed) {
   }
 }
 
+// Through `follow_path`, at which the web build splits the curves off.
 PathPlace place_on_path(const JointTable& joints, uint32_t joint, const PosedJoint& posed) {
-  return joints.paths()[joint]->nearest(transposed_times(posed.frames.axes, posed.frames.gap), posed.track.tooth);
+  PathPlace place{.knot = posed.track.tooth};
+  follow_path(joints.paths(), joint, transposed_times(posed.frames.axes, posed.frames.gap), place);
+  return place;
 }
 
 }  // namespace
