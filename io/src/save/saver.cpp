@@ -53,6 +53,11 @@ void Members::write(uint64_t value) const {
   to_.value("0x" + std::string(digits, std::to_chars(digits, digits + sizeof digits, value, 16).ptr));
 }
 
+void check_size(const Field& field, float value) {
+  const bool bounded = field.range.rule == saved::Rule::NotNegative || field.range.rule == saved::Rule::Positive;
+  if (bounded && value > 1e15) throw Failure(std::string("a default ") + field.name + " lies beyond the limit of 1e15");
+}
+
 void check_name(const std::string& name) {
   if (std::ranges::all_of(name, [](char letter) { return static_cast<unsigned char>(letter) < 0x80; })) return;
   // The parser is the judge of what will load.

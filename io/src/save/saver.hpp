@@ -25,6 +25,8 @@ double steady_angle(const nd::Rotation<2>& rotation);
 
 /// Throws a `Failure` if a scene file cannot hold the name.
 void check_name(const std::string& name);
+/// Likewise for a default that was derived from other values, and came out larger than one that may be given.
+void check_size(const Field& field, float value);
 
 /// The members of one object, of which those with their usual values are left out.
 class Members {
@@ -107,8 +109,9 @@ class Members {
   void put_field(const Field& field, const T& value, bool wanted) const {
     if constexpr (is_written_apart<T>) {
     } else if constexpr (requires { value.has_value(); }) {
-      if (value) always(field.name, *value);
+      if (value) put_field(field, *value, true);
     } else if (wanted) {
+      if constexpr (std::is_same_v<T, float>) check_size(field, value);
       always(field.name, value);
     }
   }

@@ -84,6 +84,16 @@ TEST(Save, KeepsForcesWhoseSumIsBeyondTheLimitOfOne) {
   EXPECT_EQ(loaded.bodies()[0].angular_velocity(), body.angular_velocity());
 }
 
+TEST(Save, RefusesADefaultThatCouldNotBeLoaded) {
+  TestWorld world;
+  const Body chassis = world.add(cube(1e5f), {.mass = 1e10f});
+  const Vehicle vehicle = world.add_vehicle({.chassis = chassis});
+  EXPECT_EQ(io::write_scene(world).error(), "scene: a default brake_torque lies beyond the limit of 1e15");
+  vehicle.remove();
+  world.add_vehicle({.chassis = chassis, .brake_torque = 1e15f, .handbrake_torque = 1e15f});
+  EXPECT_EQ(reloaded(world).vehicles().size(), 1);
+}
+
 TEST(Save, KeepsEveryOption) {
   TestWorld world(
       {.units_per_meter = 2, .time_step = 0.01, .substeps = 3, .bounce_threshold = infinity, .paused = true});
