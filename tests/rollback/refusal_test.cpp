@@ -84,6 +84,28 @@ TEST(Refusal, ABrokenStructureWhoseChecksumIsRight) {
   for (const auto& [words, edit] : cases) EXPECT_TRUE(is_refused(broken(edit), words)) << words;
 }
 
+TEST(Refusal, AKinematicBodyThatWouldBeSwept) {
+  TestWorld world;
+  const Body body = world.add(cube(1));
+  for (const BodyType type : {BodyType::Dynamic, BodyType::Static, BodyType::Kinematic}) {
+    for (const bool enabled : {false, true}) {
+      body.set_type(BodyType::Dynamic);
+      world.step();
+      body.set_enabled(enabled);
+      body.set_type(type);
+      body.set_type(BodyType::Kinematic);
+      EXPECT_TRUE(from_bytes(to_bytes(world.snapshot())));
+      world.step();
+      EXPECT_TRUE(from_bytes(to_bytes(world.snapshot())));
+    }
+  }
+  const auto copy = inner::copy_of(*inner::SnapshotData::of(world.snapshot()));
+  auto& [settings, masses, responses, efforts, forced, outdated, any_breakable] =
+      core::StateAccess::rows(static_cast<inner::SimulatedSnapshot&>(*copy).dynamics.bodies);
+  responses.edit(0).sweep_distance = 0;
+  EXPECT_TRUE(is_refused(to_bytes(inner::SnapshotData::wrap(copy)), "kinematic body is swept"));
+}
+
 TEST(Refusal, ARestoreThatIsRefusedChangesNothing) {
   TestWorld world;
   world.add(cube(1));

@@ -66,6 +66,9 @@ void code_body_dynamics(Coder& coder, const SpaceState& space, DynamicsState& st
                       settings[body].break_pieces <= 1000 && min_coordinate(response.inverse_mass) >= 0 &&
                       response.max_speed >= 0 && is_in_range(response.max_extent) && response.max_extent >= 0,
                   "a body's mass or limits are out of range");
+    coder.require(
+        space.bodies[body].type != BodyType::Kinematic || mass.outdated || response.sweep_distance == infinity,
+        "a kinematic body is swept");
   }
   // Islands follow from the constraints, so they are found again.
   state.islands.mark_damaged();
