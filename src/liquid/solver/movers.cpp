@@ -73,16 +73,18 @@ void burden_facets(PoolState& state) {
   }
 }
 
-void weigh_movers(PoolState& state) {
+void weigh_movers(PoolState& state, float horizon) {
   for (Mover& mover : state.movers) mover.damping = 0;
   for (const ClumpChunk& chunk : state.chunks()) {
     for (size_t index = 0; index < chunk.contacts.size() && !chunk.loads.empty(); ++index) {
       const WallContact& contact = chunk.contacts[index];
       const Wall& wall = chunk.walls[contact.wall];
-      if (wall.load == none || !(contact.gap < smoothing::wall_reach * state.members[wall.member].shape->spacing))
-        continue;
+      if (wall.load == none) continue;
       Mover& mover = state.movers[wall.mover];
-      const Vec arm = mover.arm_to(state.vec(channel::Place, contact.row));
+      const Vec place = state.vec(channel::Place, contact.row), arm = mover.arm_to(place);
+      const float approach = dot(mover.velocity_at(place) - state.vec(channel::Velocity, contact.row), contact.facing);
+      const float gap = contact.gap - max(approach, 0.0f) * horizon;
+      if (!(gap < smoothing::wall_reach * state.members[wall.member].shape->spacing)) continue;
       for (const float part : jacobian_of(mover, arm, contact.facing))
         mover.damping += square(part) * state.members[wall.member].mass;
     }

@@ -9,8 +9,8 @@ namespace tumble::core::TUMBLE_DIM {
 
 /// Sets the burden of each facet of a soft body.
 void burden_facets(PoolState& state);
-/// Sets the damping of each mover.
-void weigh_movers(PoolState& state);
+/// Sets the damping of each mover, by the particles that it has or will meet within `horizon` seconds.
+void weigh_movers(PoolState& state, float horizon);
 
 // In a substep, in this order.
 

@@ -37,7 +37,7 @@ void Pool::search(float time_left) {
   });
   search_chips(state, neighbours_, horizon_left_, travel_left_);
   burden_facets(state);
-  weigh_movers(state);
+  weigh_movers(state, horizon_left_);
 }
 
 void Pool::find_mixing() {

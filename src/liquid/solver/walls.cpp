@@ -129,6 +129,7 @@ void press_on_walls(const PoolState& state, ClumpChunk& chunk) {
       contact.push = dot(image_push, contact.facing) + pressure * contact.corner_slope;
     if (contacts[0].blended) blend_pushes(contacts);
     Vec velocity = state.vec(channel::Velocity, row), changes;
+    Vec passing;  // The part of those that a light body takes back as it is stopped, which a firm wall must not undo.
     for (WallContact& contact : contacts) {
       if (contact.nearness > 0) velocity += contact.facing * (contact.push *= contact.slope * response);
     }
@@ -140,11 +141,12 @@ void press_on_walls(const PoolState& state, ClumpChunk& chunk) {
       const float pressed = contact.push;
       Vec change;
       contact.along = contact.across = 0;
-      // A body that is light enough floats on the images alone.
-      if (wall.load != none && pressed > 0)
+      // A body that is light enough floats on the images alone. Those of a facing wall pull, which needs damping too.
+      if (wall.load != none && pressed != 0)
         contact.wetness = max(contact.wetness, tuning::least_wetness * mover->damping);
       if (contact.wetness > 0) {
-        const Vec beside = velocity + changes - (mover != nullptr ? mover->velocity_at(place) : Vec{});
+        const Vec beside = velocity + (wall.load != none ? changes : changes - passing) -
+                           (mover != nullptr ? mover->velocity_at(place) : Vec{});
         const float rising = dot(beside, normal), least = min(tuning::hard_radius * spacing - contact.gap, 0.0f) * rate;
         const bool strikes = rising < least;
         const float cramped = clamp((tuning::cramped_gap - contact.gap / spacing) * tuning::cramped_damping, 0, 1);
@@ -152,10 +154,13 @@ void press_on_walls(const PoolState& state, ClumpChunk& chunk) {
         const auto share = [&](float cling) {
           // Walls that yield are followed all at once, and so must share the particle.
           if (strikes) return wall.load != none ? contact.wetness : 1;
-          return pressed > 0 ? contact.wetness * max(cramped * (1 - (1 - cling) * lightness), cling * lightness) : 0;
+          const float held = pressed > 0 ? cramped * (1 - (1 - cling) * lightness) : 0;
+          return pressed != 0 ? contact.wetness * max(held, cling * lightness) : 0;
         };
         contact.along = share(1);
-        const float stopped = share(rising > 0 ? tuning::cling : 1) * ((strikes ? least : 0) - rising);
+        // A light body that was to close each gap at its own speed would be spun up between them.
+        const float closing = strikes ? least * (1 - lightness) : 0;
+        const float stopped = share(rising > 0 ? tuning::cling : 1) * (closing - rising);
         const Vec slip = beside - normal * rising - wall.belt;
         if (wall.friction > 0)
           contact.across = min(friction_share(state, member, wall, contact.wetness, pressed + stopped, slip),
@@ -163,6 +168,7 @@ void press_on_walls(const PoolState& state, ClumpChunk& chunk) {
         if (contacts[0].blended) contact.across = max(contact.across, contact.wetness * crease_share(pressed, slip));
         change = normal * stopped - slip * contact.across;
         changes += change;
+        if (strikes) passing += change * lightness;
         const float weight = max(pressed + stopped, 0.0f) * member.mass + 1e-20f;
         wall.touch.impulse += stopped * member.mass;
         wall.touch.approach_speed = max(wall.touch.approach_speed, -rising);

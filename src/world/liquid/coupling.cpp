@@ -139,7 +139,9 @@ void LiquidWorld::load_body(Mover& mover) {
   const auto [heavier, slower] = burden_of(mover, own);
   const float rate = 1 / space_.time_step();
   // A light body that has left the liquid behind must not be thrown by the pressure that it had.
-  const float most = own.mass * (length(mover.gain) * mover.heft * rate + heavier * 20 * space_.units_per_meter());
+  // So seepage may undo what the particles gave it, but not double it.
+  const float opposed = max(-dot(mover.gain, normalized(mover.seepage)), 0.0f);
+  const float most = own.mass * (opposed * mover.heft * rate + heavier * 20 * space_.units_per_meter());
   const float seeping = min(most * reciprocal_or_zero(length(mover.seepage)), 1.0f);
   const Vec force = (mover.gain * (heavier * rate) + mover.acceleration * (heavier - mover.heft)) * own.mass +
                     mover.seepage * seeping;
