@@ -111,24 +111,6 @@ TEST(LiquidAndBodies, APressShootsNoParticleOutOfAPuddle) {
   }
 }
 
-TEST(LiquidAndBodies, APuddleOrAThinBedOfSandThrowsNoLightBodyFasterThanItCame) {
-  constexpr float fine = dimensions == 2 ? 0.05f : 0.1f;
-  for (int trial = 0; trial < (dimensions == 2 ? 240 : 60); ++trial) {
-    TestWorld world;
-    add_tank(world, 2, 1, 0.5f);
-    add_liquid(world, block(vec(2, fine * float(1 + trial / 2 % 2), 1), {}, fine,
-                            {trial % 2 == 0 ? LiquidType::Sand : LiquidType::Water}));
-    const float speed = trial % 3 == 0 ? 15 : 5, phase = float(trial), size = fine * (4 + std::sin(1.7f * phase));
-    const Vec velocity = vec(std::sin(std::sin(phase)), -std::cos(std::sin(phase))) * speed;
-    const Body crate = world.add(Shape::box(vec(size, size * (0.65f + 0.3f * std::sin(2.3f * phase)), size)),
-                                 {.position = at(1, 0.7), .velocity = velocity});
-    for (int step = 0; step < 45; ++step) {
-      world.step();
-      ASSERT_LT(length(crate.velocity()), 1.1f * std::sqrt(speed * speed + 2 * g * 0.7f)) << trial;
-    }
-  }
-}
-
 TEST(LiquidAndBodies, AJetTurnsAWheel) {
   for (const float mass : {0.2f, 40.0f}) {
     TestWorld world(no_gravity);

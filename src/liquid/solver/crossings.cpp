@@ -78,7 +78,7 @@ class SoftSweep {
         center_(state.space().center(body) - state.frame),
         velocity_(state.space().motion(body).velocity) {
     for (const Mover& mover : facets) {
-      Move& move = moves_.emplace_back(Move{mover.corners});
+      Move& move = moves_.emplace_back(Move{mover.inverse_mass.x, mover.corners});
       std::ranges::copy(surface_.facet(mover.facet).corner, move.to.begin());
       travel_ += (center_ + move.to[0] - move.from[0]) / float(facets.size());
     }
@@ -110,6 +110,7 @@ class SoftSweep {
 
  private:
   struct Move {
+    float inverse_mass;
     std::array<Vec, dim> from, to;
     Aabb box;
   };
@@ -146,7 +147,9 @@ class SoftSweep {
     state_.set(channel::Place, row, center_ + (cast<float>(place) + normal * gap));
     const Vec velocity = state_.vec(channel::Velocity, row);
     const float rising = dot(velocity - (velocity_ + surface_.motion_of(crossing.facet).velocity), normal);
-    state_.set(channel::Velocity, row, velocity - normal * min(rising, 0.0f));
+    // A light facet cannot hurl it.
+    const float share = 1 / (1 + state_.member_of(row).mass * moves_[crossing.facet].inverse_mass);
+    state_.set(channel::Velocity, row, velocity - normal * (min(rising, 0.0f) * share));
   }
 
   /// A solid may have been put into the liquid.

@@ -23,12 +23,17 @@ void add_inertia(MoverLoad& load, const Freedom& jacobian, float mass) {
   }
 }
 
+/// Whether a particle feels a wall, or will within so many seconds.
+bool is_met(const WallContact& contact, float approach, float seconds, const PoolMember& member) {
+  return contact.gap - max(approach, 0.0f) * seconds < smoothing::wall_reach * member.shape->spacing;
+}
+
 }  // namespace
 
 // A facet does not feel the rest of its body here, and a light one would be swept away. So it takes on a weightless
 // mass, which it keeps in the soft body's step. That comes at the speed of the whole, since a flapping facet's own
-// would add energy, or at that of the particles as far as they would carry the whole along.
-void burden_facets(PoolState& state) {
+// would add energy, or at that of the particles as far as they would carry the whole along or brake it.
+void burden_facets(PoolState& state, float earliness) {
   if (std::ranges::all_of(state.movers, [](const Mover& mover) { return mover.facet == none; })) return;
   const float meter = state.space().units_per_meter();
   for (Mover& mover : state.movers) {
@@ -44,6 +49,7 @@ void burden_facets(PoolState& state) {
         if (mover.facet == none) continue;
         const float mass = member.mass / float(contacts.size()),
                     approach = dot(mover.velocity - state.vec(channel::Velocity, row), contact.facing);
+        if (!is_met(contact, approach, state.pass.substep, member)) continue;
         mover.near_mass += mass;
         mover.near_momentum += state.vec(channel::Velocity, row) * mass;
         state.movers[mover.whole(index)].near_mass += mass;
@@ -54,27 +60,35 @@ void burden_facets(PoolState& state) {
   for (uint32_t index = 0; index < state.movers.size(); ++index) {
     Mover& mover = state.movers[index];
     if (mover.facet == none || mover.near_mass == 0) continue;
+    mover.met_mass = max(mover.near_mass, mover.met_mass);
     const float borne = mover.support * length(mover.reaction.linear) / (mover.inverse_mass.x * 10 * meter);
     const float wanted =
         clamp(max(tuning::facet_burden * borne,
                   tuning::most_facet_burden * max(mover.support, tuning::least_support) * mover.oncoming_mass),
               tuning::least_facet_burden * mover.near_mass, tuning::most_facet_burden * mover.near_mass);
     if (!(wanted > mover.reaction.burden)) continue;
+    mover.joined += wanted - mover.reaction.burden;
     const float kept = 1 / (1 + (wanted - std::exchange(mover.reaction.burden, wanted)) * mover.inverse_mass.x);
-    for (Vec* each : {&mover.inverse_mass, &mover.gain, &mover.spared, &mover.acceleration, &mover.reaction.linear})
+    for (Vec* each :
+         {&mover.inverse_mass, &mover.gain, &mover.early, &mover.spared, &mover.acceleration, &mover.reaction.linear})
       *each *= kept;
     const float around = state.movers[mover.whole(index)].near_mass;
-    const float carried = (1 - mover.support) * around / (around + state.dynamics->bodies.mass(mover.body).mass);
-    const Vec velocity =
-        mover.whole_velocity + (mover.near_momentum / mover.near_mass - mover.whole_velocity) * carried;
-    const Vec change = (velocity - mover.velocity) * (1 - kept);
+    const Vec flow = mover.near_momentum / mover.near_mass - mover.whole_velocity;
+    const float braked = clamp(-dot(mover.whole_velocity, flow) * reciprocal_or_zero(length_squared(flow)), 0, 1);
+    const float own = state.dynamics->bodies.mass(mover.body).mass, burdens = around * wanted / mover.near_mass;
+    const Vec carried = flow * max((1 - mover.support) * around / (around + own), braked * burdens / (burdens + own));
+    const Vec change = (mover.whole_velocity + carried - mover.velocity) * (1 - kept);
+    mover.early += carried * ((1 - kept) * earliness);
     mover.gain += change;
     mover.velocity += change;
   }
 }
 
 void weigh_movers(PoolState& state, float horizon) {
-  for (Mover& mover : state.movers) mover.damping = 0;
+  for (Mover& mover : state.movers) {
+    mover.damping = 0;
+    if (mover.facet == none) mover.met_mass = 0;
+  }
   for (const ClumpChunk& chunk : state.chunks()) {
     for (size_t index = 0; index < chunk.contacts.size() && !chunk.loads.empty(); ++index) {
       const WallContact& contact = chunk.contacts[index];
@@ -83,10 +97,10 @@ void weigh_movers(PoolState& state, float horizon) {
       Mover& mover = state.movers[wall.mover];
       const Vec place = state.vec(channel::Place, contact.row), arm = mover.arm_to(place);
       const float approach = dot(mover.velocity_at(place) - state.vec(channel::Velocity, contact.row), contact.facing);
-      const float gap = contact.gap - max(approach, 0.0f) * horizon;
-      if (!(gap < smoothing::wall_reach * state.members[wall.member].shape->spacing)) continue;
-      for (const float part : jacobian_of(mover, arm, contact.facing))
-        mover.damping += square(part) * state.members[wall.member].mass;
+      if (!is_met(contact, approach, horizon, state.members[wall.member])) continue;
+      const float mass = state.members[wall.member].mass;
+      if (mover.facet == none) mover.met_mass += mass;
+      for (const float part : jacobian_of(mover, arm, contact.facing)) mover.damping += square(part) * mass;
     }
   }
   for (Mover& mover : state.movers) {
@@ -124,7 +138,7 @@ void add_load(MoverLoad& load, const Mover& mover, const WallContact& contact, c
     add_inertia(load, jacobian_of(mover, arm, unit_axis(axis)), contact.across * mass);
 }
 
-void kick_movers(PoolState& state, Array<MoverLoad>& sums) {
+void kick_movers(PoolState& state, Array<MoverLoad>& sums, float earliness) {
   constexpr int size = MoverLoad::size;
   sums.resize(state.movers.size());
   for (const ClumpChunk& chunk : state.chunks()) {
@@ -160,6 +174,8 @@ void kick_movers(PoolState& state, Array<MoverLoad>& sums) {
     mover.spin_kick = mover.root.spin(scaled);
     mover.gain += mover.kick;
     mover.spin_gain += mover.spin_kick;
+    mover.early += mover.kick * earliness;
+    mover.spin_early += mover.spin_kick * earliness;
     mover.velocity += mover.kick;
     mover.spin += mover.spin_kick;
   }

@@ -36,7 +36,6 @@ void Pool::search(float time_left) {
     face_walls(state, chunk);
   });
   search_chips(state, neighbours_, horizon_left_, travel_left_);
-  burden_facets(state);
   weigh_movers(state, horizon_left_);
 }
 
@@ -103,6 +102,8 @@ void Pool::substep(int index, bool searched) {
     if (state.granular) kernels.renew_stresses(pass, chunk.run());
   });
   if (searched && pass.forced) find_forces();
+  const float earliness = 1 - float(2 * index + 1) / float(substeps_);
+  burden_facets(state, earliness);
   accelerate_movers(state, float(index) * pass.substep);
   watch_chips(state);
   state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) {
@@ -113,7 +114,7 @@ void Pool::substep(int index, bool searched) {
   });
   if (std::ranges::any_of(state.chunks(), [](const ClumpChunk& chunk) { return !chunk.loads.empty(); })) {
     if (index + 1 == substeps_) seepage_.run();
-    kick_movers(state, sums_);
+    kick_movers(state, sums_, earliness);
     state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) { follow_movers(state, chunk); });
   }
   push_chips(state);

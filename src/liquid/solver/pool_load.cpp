@@ -14,7 +14,8 @@ float impact_speed(PoolState& state) {
     for (const WallContact& contact : chunk.contacts) {
       const Wall& wall = chunk.walls[contact.wall];
       Vec beside = state.vec(channel::Velocity, contact.row);
-      if (wall.mover != none) beside -= state.movers[wall.mover].velocity_at(contact.at);
+      if (wall.mover != none)
+        beside -= state.movers[wall.mover].velocity_at(contact.at) - state.movers[wall.mover].flap;
       squares += square(min(dot(beside, contact.normal), 0.0f));
       count += 1;
     }

@@ -39,6 +39,8 @@ struct Mover {
   float support = 0;   ///< Of a facet: how far the reactions of its soft body come from outside it, up to 1.
   Vec drift;           ///< The acceleration that its burden is given.
   Vec whole_velocity;  ///< Of a facet's soft body.
+  Vec flap;            ///< The velocity that a facet has beside that, as the step begins.
+  float joined = 0;    ///< What its burden has grown by in this step.
 
   Vec velocity;
   Angular spin{};
@@ -55,6 +57,10 @@ struct Mover {
   /// What the liquids have added to its velocity: in this substep, and in all.
   Vec kick, gain;
   Angular spin_kick{}, spin_gain{};
+  /// The part of that which it would need at the start of the step to go as far, were the rest spread evenly.
+  Vec early;
+  Angular spin_early{};
+  float met_mass = 0;  ///< Of the particles that are near it, or have been near a facet in this step.
   /// Of the particles near a facet: their mass, and that of those which run into it.
   float near_mass = 0;
   float oncoming_mass = 0;
@@ -261,6 +267,9 @@ struct PoolState {
   }
   [[nodiscard]] uint32_t kind_of(uint32_t row) const { return mixed ? uint32_t(at(channel::Kind, row)) : 0; }
   [[nodiscard]] const PoolMember& member_of(uint32_t row) const { return members[kind_of(row)]; }
+  [[nodiscard]] const Mover* mover_of(const Wall& wall) const {
+    return wall.mover != none ? &movers[wall.mover] : nullptr;
+  }
   /// By all but the liquid and its walls.
   [[nodiscard]] Vec acceleration_of(uint32_t row) const {
     return pass.forced ? vec(channel::Acceleration, row) : member_of(row).acceleration;

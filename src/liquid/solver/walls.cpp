@@ -1,15 +1,11 @@
 #include "liquid/solver/walls.hpp"
 
-#include "liquid/solver/movers.hpp"
 #include "liquid/solver/wall_blend.hpp"
 #include "liquid/solver/wall_search.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
 
-TUMBLE_INLINE const Mover* mover_of(const PoolState& state, const Wall& wall) {
-  return wall.mover != none ? &state.movers[wall.mover] : nullptr;
-}
 TUMBLE_INLINE Vec in_pool(const Mover* mover, const Vec& direction) {
   return mover != nullptr ? mover->turned * direction : direction;
 }
@@ -27,24 +23,6 @@ float add_corner(WallContact& a, WallContact& b) {
   a.corner_slope += (linear + 2 * quadratic) * b.nearness;
   b.corner_slope += (linear + 2 * quadratic) * a.nearness;
   return (linear + quadratic) * both;
-}
-
-/// The share of its slip that a particle loses, when a wall has changed its speed along the normal by `pressed`.
-float friction_share(const PoolState& state, const PoolMember& member, const Wall& wall, float wetness, float pressed,
-                     const Vec& slip) {
-  if (member.shape->is_granular()) return wall.friction * max(pressed, 0.0f) * reciprocal_or_zero(length(slip));
-  const float viscous = 2 * member.viscosity / (member.density * square(member.shape->spacing));
-  const Mover* mover = mover_of(state, wall);
-  const float lightness =
-      wall.load != none ? mover->damping / max(square(mover->extent / member.shape->spacing), 1.0f) : 0;
-  return min((viscous + tuning::film_drag + tuning::rattle_drag * lightness) * state.pass.substep, 1.0f) *
-         min(4 * wall.friction, 1.0f) * wetness;
-}
-
-/// Likewise in a crease, across which it would chatter by about as much as it is pressed. A flow hardly feels this.
-float crease_share(float pressed, const Vec& slip) {
-  const float chatter = square(tuning::crease_chatter * pressed);
-  return tuning::crease_damping * chatter / (chatter + length_squared(slip) + 1e-30f);
 }
 
 // The plane from where a particle began holds it off however far it has gone. One from where it ends takes no seam for
@@ -117,74 +95,6 @@ void face_walls(const PoolState& state, ClumpChunk& chunk) {
   });
 }
 
-void press_on_walls(const PoolState& state, ClumpChunk& chunk) {
-  const float h = state.pass.substep, rate = 1 / h;
-  for (MoverLoad& load : chunk.loads) load = {load.mover};
-  for_particles(state, chunk, [&](uint32_t row, std::span<WallContact> contacts, const PoolMember& member) {
-    if (std::ranges::none_of(contacts, [](const WallContact& contact) { return contact.nearness > 0; })) return;
-    const float spacing = member.shape->spacing, response = h * member.traits[channel::Lightness];
-    const float pressure = state.at(channel::Pressure, row);
-    const Vec place = state.vec(channel::Place, row), image_push = state.vec(channel::ImagePush, row);
-    for (WallContact& contact : contacts)
-      contact.push = dot(image_push, contact.facing) + pressure * contact.corner_slope;
-    if (contacts[0].blended) blend_pushes(contacts);
-    Vec velocity = state.vec(channel::Velocity, row), changes;
-    Vec passing;  // The part of those that a light body takes back as it is stopped, which a firm wall must not undo.
-    for (WallContact& contact : contacts) {
-      if (contact.nearness > 0) velocity += contact.facing * (contact.push *= contact.slope * response);
-    }
-    for (WallContact& contact : contacts) {
-      if (!(contact.nearness > 0)) continue;
-      Wall& wall = chunk.walls[contact.wall];
-      const Mover* mover = mover_of(state, wall);
-      const Vec& normal = contact.facing;
-      const float pressed = contact.push;
-      Vec change;
-      contact.along = contact.across = 0;
-      // A body that is light enough floats on the images alone. Those of a facing wall pull, which needs damping too.
-      if (wall.load != none && pressed != 0)
-        contact.wetness = max(contact.wetness, tuning::least_wetness * mover->damping);
-      if (contact.wetness > 0) {
-        const Vec beside = velocity + (wall.load != none ? changes : changes - passing) -
-                           (mover != nullptr ? mover->velocity_at(place) : Vec{});
-        const float rising = dot(beside, normal), least = min(tuning::hard_radius * spacing - contact.gap, 0.0f) * rate;
-        const bool strikes = rising < least;
-        const float cramped = clamp((tuning::cramped_gap - contact.gap / spacing) * tuning::cramped_damping, 0, 1);
-        const float lightness = mover != nullptr ? mover->damping : 0;
-        const auto share = [&](float cling) {
-          // Walls that yield are followed all at once, and so must share the particle.
-          if (strikes) return wall.load != none ? contact.wetness : 1;
-          const float held = pressed > 0 ? cramped * (1 - (1 - cling) * lightness) : 0;
-          return pressed != 0 ? contact.wetness * max(held, cling * lightness) : 0;
-        };
-        contact.along = share(1);
-        // A light body that was to close each gap at its own speed would be spun up between them.
-        const float closing = strikes ? least * (1 - lightness) : 0;
-        const float stopped = share(rising > 0 ? tuning::cling : 1) * (closing - rising);
-        const Vec slip = beside - normal * rising - wall.belt;
-        if (wall.friction > 0)
-          contact.across = min(friction_share(state, member, wall, contact.wetness, pressed + stopped, slip),
-                               contacts.size() > 1 ? 0.5f : 1.0f);
-        if (contacts[0].blended) contact.across = max(contact.across, contact.wetness * crease_share(pressed, slip));
-        change = normal * stopped - slip * contact.across;
-        changes += change;
-        if (strikes) passing += change * lightness;
-        const float weight = max(pressed + stopped, 0.0f) * member.mass + 1e-20f;
-        wall.touch.impulse += stopped * member.mass;
-        wall.touch.approach_speed = max(wall.touch.approach_speed, -rising);
-        wall.touch.weight += weight;
-        wall.touch.point += (place - normal * contact.gap) * weight;
-        wall.touch.normal += normal * weight;
-      }
-      wall.touch.impulse += pressed * member.mass;
-      if (wall.load != none)
-        add_load(chunk.loads[wall.load], *mover, contact, mover->arm_to(place), normal, change + normal * pressed,
-                 member.mass);
-    }
-    state.set(channel::Velocity, row, velocity + changes);
-  });
-}
-
 void keep_out_of_walls(const PoolState& state, ClumpChunk& chunk) {
   for_particles(state, chunk, [&](uint32_t row, std::span<WallContact> contacts, const PoolMember& member) {
     const float spacing = member.shape->spacing;
@@ -193,7 +103,7 @@ void keep_out_of_walls(const PoolState& state, ClumpChunk& chunk) {
     for (int round = 0, moved = 1; round <= tuning::wall_rounds && std::exchange(moved, 0) != 0; ++round) {
       for (WallContact& contact : contacts) {
         const Wall& wall = chunk.walls[contact.wall];
-        const Mover* mover = mover_of(state, wall);
+        const Mover* mover = state.mover_of(wall);
         const Vec shift = way_out(contact, wall.part, mover != nullptr ? mover->local(place) : place, spacing,
                                   round == tuning::wall_rounds);
         if (shift == Vec{}) continue;

@@ -121,7 +121,7 @@ void SoftCluster::add_member(SoftEntry& entry) {
             .margin = max(tuning::soft_margin * model.edge, tuning::least_soft_margin * state_.meter),
             .effort = entry.shape->motion.effort,
             .pressure = pressure_of(*entry.shape),
-            .forced = !entry.forces.empty() || is_forced(*state_.dynamics, entry.body),
+            .forced = !entry.loads.empty() || is_forced(*state_.dynamics, entry.body),
             .large = model.size() >= least_shared_particles};
   member.effort.rate = max(member.effort.rate, foreseen_rate(member) / sqrt(member.effort.heft));
   has_ropes_ |= member.is_rope();
@@ -207,9 +207,14 @@ void SoftCluster::load_member(Member& member) {
   for (uint32_t particle = 0; particle < member.rows.size(); ++particle) {
     const uint32_t row = member.rows.begin + particle;
     const Vec at = plain ? motion.positions[particle] : start.at.rotation * motion.positions[particle];
-    const Vec own =
+    Vec own =
         plain ? motion.velocities[particle] : start.at.rotation * motion.velocities[particle] + cross(start.spin, at);
     state_.at[row] = {at, 1 / member.mass_of(particle)};
+    // A liquid's mass that took up the flapping of a light body would bring energy from nowhere.
+    if (!member.entry->loads.empty()) {
+      const LiquidLoad& load = member.entry->loads[particle];
+      own += (load.impulse - own * load.joined) * state_.at[row].inverse_mass;
+    }
     state_.pace[row].value = state_.velocity[row].value = start.velocity + own;
   }
   if (!motion.tensions.empty()) {

@@ -42,6 +42,14 @@ struct Tear {
   uint32_t other;
 };
 
+/// What liquids do to a part of a soft body in a step.
+struct LiquidLoad {
+  Vec impulse;  ///< As the step begins.
+  Vec force;
+  float mass = 0;    ///< That it takes on, with no weight.
+  float joined = 0;  ///< The part of that which is new, and comes at the velocity of the whole body.
+};
+
 /// An awake soft body in a step. It is solved from `shape` into `next`, so it can be solved again.
 struct SoftEntry {
   Id id = 0;
@@ -54,10 +62,8 @@ struct SoftEntry {
   Position origin;
   float mass = 0;
   float idle_time = 0;
-  float reel_lag = 0;  ///< How much longer its first segment is as the step begins.
-  /// Empty, or what liquids do to each particle.
-  Array<float> added_masses;
-  Array<Vec> forces;
+  float reel_lag = 0;       ///< How much longer its first segment is as the step begins.
+  Array<LiquidLoad> loads;  ///< Empty, or one for each particle.
   Array<SoftLink> links;
   Array<uint32_t> apart;  ///< The static colliders that it ignores, in rising order.
 
@@ -225,7 +231,7 @@ struct Member {
 
   [[nodiscard]] uint32_t items() const { return (rows.size() + rows_in_item - 1) / rows_in_item; }
   [[nodiscard]] float mass_of(uint32_t particle) const {
-    return mass * model->shares[particle] + (entry->added_masses.empty() ? 0 : entry->added_masses[particle]);
+    return mass * model->shares[particle] + (entry->loads.empty() ? 0 : entry->loads[particle].mass);
   }
   [[nodiscard]] float own_mass() const { return entry->mass; }
   [[nodiscard]] std::span<const TetherBlock> tethers() const {

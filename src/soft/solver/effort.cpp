@@ -1,7 +1,5 @@
 #include "soft/solver/effort.hpp"
 
-#include <numeric>
-
 #include "simd/baseline.hpp"
 #include "soft/solver/contact.hpp"
 
@@ -243,7 +241,8 @@ void review_efforts(ClusterState& state, float seconds) {
     float rate = effort.rate * sqrt(effort.heft);
     if (wanted > rate || wanted < tuning::soft_spare * rate) rate = max(wanted, rate * kept);
     // Heft that followed each bounce of its load would feed that.
-    const float wet = std::accumulate(member.entry->added_masses.begin(), member.entry->added_masses.end(), 0.0f);
+    float wet = 0;
+    for (const LiquidLoad& own : member.entry->loads) wet += own.mass;
     const float allowed = tuning::heft_share * (load + wet) / member.own_mass();
     afford(state, effort, rate, max(max(allowed, min(effort.heft, 4 * allowed)), effort.heft * square(kept)));
   }

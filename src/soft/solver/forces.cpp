@@ -121,10 +121,11 @@ void find_accelerations(ClusterState& state, const Member& member, float seconds
     if (generator.type == ForceType::Buoyancy) loads.add_buoyancy(generator);
   });
   // What a liquid adds to a particle has no weight.
-  for (uint32_t particle = 0; particle < member.entry->forces.size(); ++particle) {
+  for (uint32_t particle = 0; particle < member.entry->loads.size(); ++particle) {
     Vec& acceleration = state.accelerations[member.rows.begin + particle].value;
-    acceleration = (acceleration * (member.mass * member.model->shares[particle]) + member.entry->forces[particle]) /
-                   member.mass_of(particle);
+    acceleration =
+        (acceleration * (member.mass * member.model->shares[particle]) + member.entry->loads[particle].force) /
+        member.mass_of(particle);
   }
 }
 

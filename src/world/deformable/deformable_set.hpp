@@ -8,12 +8,14 @@
 
 namespace tumble::core::TUMBLE_DIM {
 
-/// What liquids do to a facet of a soft body in a step.
+/// What liquids do to a facet of a soft body in a step. Its corners share that, each as a `LiquidLoad`.
 struct FacetLoad {
   uint32_t body;
   uint32_t facet;
+  Vec impulse;
   Vec force;
-  float mass;  ///< That it takes on, with no weight.
+  float mass;
+  float joined;
 };
 
 /// The soft bodies of a world, or its liquids.

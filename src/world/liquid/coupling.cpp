@@ -143,12 +143,19 @@ void LiquidWorld::load_body(Mover& mover) {
   const float opposed = max(-dot(mover.gain, normalized(mover.seepage)), 0.0f);
   const float most = own.mass * (opposed * mover.heft * rate + heavier * 20 * space_.units_per_meter());
   const float seeping = min(most * reciprocal_or_zero(length(mover.seepage)), 1.0f);
-  const Vec force = (mover.gain * (heavier * rate) + mover.acceleration * (heavier - mover.heft)) * own.mass +
+  const Motion& start = space_.motion(mover.body);
+  const Vec first = first_part(mover.gain, mover.early, start.velocity);
+  const Angular first_spin = first_part(mover.spin_gain, mover.spin_early, start.spin);
+  const Vec force = ((mover.gain - first) * (heavier * rate) + mover.acceleration * (heavier - mover.heft)) * own.mass +
                     mover.seepage * seeping;
-  const Angular torque = rotate_inertia<dim, float>(mover.rotation, own.inertia) *
-                             (mover.spin_gain * (slower * rate) + mover.reaction.angular * (slower - mover.heft)) +
-                         mover.seepage_torque * seeping;
+  const Angular torque =
+      rotate_inertia<dim, float>(mover.rotation, own.inertia) *
+          ((mover.spin_gain - first_spin) * (slower * rate) + mover.reaction.angular * (slower - mover.heft)) +
+      mover.seepage_torque * seeping;
   if (!(length(force) + length(torque) + heavier + slower < 1e18f)) return;
+  Motion& motion = space_.write_motions().edit(mover.body);
+  motion.velocity += first;
+  motion.spin += first_spin;
   Response& response = bodies.edit_response(mover.body);
   burdened_.push_back({mover.body, response});
   response.inverse_mass = response.inverse_mass / heavier;
@@ -201,15 +208,12 @@ void LiquidWorld::load_movers(Pool& pool) {
     if (!mover.yields() || (mover.gain == Vec{} && mover.seepage == Vec{} && mover.spin_gain == Angular{} &&
                             mover.wet_mass + mover.reaction.burden == 0))
       continue;
-    const Vec impulse = at_most(mover.gain * reciprocal_or_zero(mover.inverse_mass.x), 1e15f);
     if (mover.facet != none)
-      DeformableSet::of(world_).facet_loads.push_back(
-          {mover.body, mover.facet, impulse / space_.time_step() + mover.seepage + mover.drift * mover.reaction.burden,
-           mover.reaction.burden});
+      load_facet(mover);
     else if (mover.spin_response)
       load_body(mover);
     else
-      load_character(state, mover, impulse);
+      load_character(state, mover, impulse_on(mover));
   }
 }
 
@@ -240,9 +244,10 @@ void LiquidWorld::compare(const PoolState& state, Mover& mover) {
     // What bears a load is as heavy as that. A light cup would else be thrown by any error in its reaction.
     const float own = world_.graph.bodies.mass(mover.body).mass, mass = own * mover.heft;
     const float borne = min(length(reaction.linear) * mass / (10 * space_.units_per_meter()), mover.wet_mass);
-    reaction.burden = max(borne - own, burden_kept * reaction.burden);
+    const float kept = clamp(most_burden * borne, idle_burden_kept * reaction.burden, burden_kept * reaction.burden);
+    reaction.burden = max(borne - own, min(kept, most_burden * mover.met_mass));
     if (!(reaction.burden > 0.01f * own && reaction.burden < 1e15f)) reaction.burden = 0;
-    const float scale = own > 0 ? mass / (own + reaction.burden) : 1;
+    const float scale = own > 0 ? rescaled(mass, own + reaction.burden) : 1;
     reaction.linear *= scale;
     reaction.angular *= scale;
     std::ranges::copy(mover.gap_forces, reaction.gap_forces);
@@ -259,10 +264,10 @@ void LiquidWorld::compare(const PoolState& state, Mover& mover) {
 void LiquidWorld::reconcile(Pool& pool) {
   PoolState& state = pool.state;
   reactions_.clear();
+  compare_wholes(state);
   float farthest = 0, bending = 0;
   for (Mover& mover : state.movers) {
     const bool is_whole = mover.facet == none && space_.is_soft(mover.body);
-    if (is_whole) compare_whole(state, mover);
     compare(state, mover);
     if (!is_whole && (mover.is_wall || mover.facet != none))
       farthest = max(farthest, length(mover.travel) + length(mover.spin) * mover.extent);

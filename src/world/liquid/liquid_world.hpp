@@ -106,7 +106,8 @@ class LiquidWorld final : public DeformableKind {
 
   // soft_coupling.cpp.
   void add_soft_movers(PoolState& state, Mover whole);
-  void compare_whole(const PoolState& state, const Mover& whole);
+  void load_facet(const Mover& mover);
+  void compare_wholes(const PoolState& state);
   void keep_out_of_soft_bodies(PoolState& state);
   /// Returns where it is.
   Vec compare_facet(const PoolState& state, Mover& mover);

@@ -78,17 +78,19 @@ void SoftWorld::enter(uint32_t body) {
   entry.start = space_.motion(body);
   entry.origin = space_.center(body);
   entry.mass = mass_of(body);
-  entry.added_masses.clear();
-  entry.forces.clear();
+  entry.loads.clear();
   for (const FacetLoad& load :
        std::ranges::equal_range(DeformableSet::of(world_).facet_loads, body, {}, &FacetLoad::body)) {
     if (load.facet >= entry.shape->facet_count()) continue;
-    entry.added_masses.resize(entry.shape->model->size());
-    entry.forces.resize(entry.shape->model->size());
+    entry.loads.resize(entry.shape->model->size());
     const std::span<const uint32_t> corners = entry.shape->corners_of(load.facet);
+    const float share = 1 / float(corners.size());
     for (const uint32_t particle : corners) {
-      entry.added_masses[particle] += load.mass / float(corners.size());
-      entry.forces[particle] += load.force / float(corners.size());
+      LiquidLoad& own = entry.loads[particle];
+      own.impulse += load.impulse * share;
+      own.force += load.force * share;
+      own.mass += load.mass * share;
+      own.joined += load.joined * share;
     }
   }
   renew_tethers(entry.next->soft);
