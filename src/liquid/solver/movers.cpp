@@ -69,8 +69,8 @@ void burden_facets(PoolState& state, float earliness) {
     if (!(wanted > mover.reaction.burden)) continue;
     mover.joined += wanted - mover.reaction.burden;
     const float kept = 1 / (1 + (wanted - std::exchange(mover.reaction.burden, wanted)) * mover.inverse_mass.x);
-    for (Vec* each :
-         {&mover.inverse_mass, &mover.gain, &mover.early, &mover.spared, &mover.acceleration, &mover.reaction.linear})
+    for (Vec* each : {&mover.inverse_mass, &mover.gain, &mover.kicks, &mover.early, &mover.spared, &mover.acceleration,
+                      &mover.reaction.linear})
       *each *= kept;
     const float around = state.movers[mover.whole(index)].near_mass;
     const Vec flow = mover.near_momentum / mover.near_mass - mover.whole_velocity;
@@ -174,6 +174,7 @@ void kick_movers(PoolState& state, Array<MoverLoad>& sums, float earliness) {
     mover.spin_kick = mover.root.spin(scaled);
     mover.gain += mover.kick;
     mover.spin_gain += mover.spin_kick;
+    mover.kicks += mover.kick;
     mover.early += mover.kick * earliness;
     mover.spin_early += mover.spin_kick * earliness;
     mover.velocity += mover.kick;

@@ -57,7 +57,8 @@ struct Mover {
   /// What the liquids have added to its velocity: in this substep, and in all.
   Vec kick, gain;
   Angular spin_kick{}, spin_gain{};
-  /// The part of that which it would need at the start of the step to go as far, were the rest spread evenly.
+  Vec kicks;  ///< The gain of a facet without that which its burden has brought, which is no lasting load.
+  /// The part of the gain which it would need at the start of the step to go as far, were the rest spread evenly.
   Vec early;
   Angular spin_early{};
   float met_mass = 0;  ///< Of the particles that are near it, or have been near a facet in this step.

@@ -102,7 +102,7 @@ void Seepage::survey(const Mover& mover, Side& side) const {
     uint32_t collider = none;
     const std::optional<RayResult> hit = cast(own_, from, -side.outward, 2 * depth, collider);
     if (!hit) continue;
-    cell = {from - side.outward * hit->distance, hit->normal, hit->facet};
+    cell = {from - side.outward * hit->distance, hit->normal};
     const std::optional<RayResult> across =
         cast(others_, cell.point - cell.normal * sunk, cell.normal, tuning::widest_gap * spacing, collider);
     if (!across || !state_.space().blocks_from(collider, across->normal)) continue;
@@ -185,13 +185,12 @@ void Seepage::read_presses(const Mover& mover, Side& side, std::span<const Press
 
 void Seepage::fill_gap(uint32_t index, const Side& side, float force) {
   if (!(force > 0 && side.wanted > 0)) return;
-  const bool soft = !state_.movers[index].spin_response;
   for (const Cell& cell : side.cells) {
     if (!(cell.force > 0)) continue;
     // Any error along the wall, or about a ball's centre, would drive the body on for ever.
     const float size = force * (cell.force / side.wanted);
     const Vec push = cell.across * (-size * dot(side.outward, cell.across));
-    Mover& mover = state_.movers[soft ? index + 1 + cell.facet : index];
+    Mover& mover = state_.movers[index];
     mover.seepage += push;
     mover.seepage_torque += cross(cell.point - mover.center, cell.normal) * dot(push, cell.normal);
     if (cell.beyond == none) continue;

@@ -29,7 +29,6 @@ class Seepage {
   struct Cell {
     Vec point;
     Vec normal;
-    uint32_t facet = none;
     Vec across;            ///< The normal of the wall before it.
     float narrowness = 0;  ///< Of the gap before it, up to 1.
     bool roomy = false;    ///< That could hold a particle.

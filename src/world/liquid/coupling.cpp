@@ -204,6 +204,7 @@ void LiquidWorld::load_movers(Pool& pool) {
     mover.wet_inertia +=
         mass * length_squared(mover.arm_to(state.vec(channel::Place, row))) * (dim == 2 ? 1 : 2.0f / 3);
   });
+  share_seepage(state);
   for (Mover& mover : state.movers) {
     if (!mover.yields() || (mover.gain == Vec{} && mover.seepage == Vec{} && mover.spin_gain == Angular{} &&
                             mover.wet_mass + mover.reaction.burden == 0))

@@ -106,6 +106,7 @@ class LiquidWorld final : public DeformableKind {
 
   // soft_coupling.cpp.
   void add_soft_movers(PoolState& state, Mover whole);
+  static void share_seepage(PoolState& state);
   void load_facet(const Mover& mover);
   void compare_wholes(const PoolState& state);
   void keep_out_of_soft_bodies(PoolState& state);

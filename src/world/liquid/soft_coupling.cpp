@@ -43,8 +43,8 @@ Backing backing_of(const Dynamics& graph, std::span<const Mover> movers, uint32_
     const float mass = 1 / mover.inverse_mass.x, burden = mover.reaction.burden;
     const Vec velocity = space.motion(body).velocity + surface.motion_of(mover.facet).velocity;
     backing.force += (mover.acceleration + (velocity - mover.velocity) * rate) * mass - fall * (mass - burden) -
-                     mover.drift * burden;
-    backing.load += length(mover.gain) * mass * rate;
+                     mover.drift * burden - mover.seepage;
+    backing.load += length(mover.kicks) * mass * rate;
     backing.mass += mass;
   }
   return backing;
@@ -86,6 +86,17 @@ void LiquidWorld::add_soft_movers(PoolState& state, Mover whole) {
     state.movers.push_back(mover);
   }
   state.movers[state.movers.size() - surface.facet_count() - 1].extent = 2 * swing * space_.time_step();
+}
+
+// By mass, since the facets in a gap have no burden, and its pressure would shoot them through the body.
+void LiquidWorld::share_seepage(PoolState& state) {
+  for (Mover *whole = state.movers.begin(), *end = whole; whole != state.movers.end(); whole = end) {
+    while (end != state.movers.end() && end->body == whole->body) ++end;
+    const std::span facets(whole + 1, end);
+    float mass = 0;
+    for (const Mover& facet : facets) mass += reciprocal_or_zero(facet.inverse_mass.x);
+    for (Mover& facet : facets) facet.seepage = whole->seepage * reciprocal_or_zero(facet.inverse_mass.x * mass);
+  }
 }
 
 // The soft body itself takes out the flapping that the new burden has no part in.
@@ -154,7 +165,7 @@ Vec LiquidWorld::compare_facet(const PoolState& state, Mover& mover) {
   Reaction& reaction = mover.reaction;
   if (mover.yields() && mover.wet_mass + reaction.burden > 0) {
     const float rate = 1 / space_.time_step(), gravity = length(world_.graph.settings().gravity),
-                load = length(mover.gain) * rate;
+                load = length(mover.kicks) * rate;
     const float mass = 1 / mover.inverse_mass.x, own = mass - reaction.burden;
     reaction.burden = min(reaction.burden * burden_kept, tuning::most_facet_burden * mover.met_mass);
     reaction.linear =
