@@ -71,6 +71,20 @@ TEST(LightBodies, OneThatIsKnockedIntoAPuddleSplashesWithNoMoreEnergyThanItHas) 
   }
 }
 
+TEST(LightBodies, AFloodLiftsAJellyOutOfACornerWithoutShootingItsPoints) {
+  TestWorld world;
+  add_tank(world, 1.5f, 0.5f, 0.5f);
+  const SoftBody jelly = add_soft_body(world, {.position = at(0.2, 0.15), .shape = Shape::box(vec(0.4f, 0.3f, 0.4f))});
+  add_liquid(world, block(vec(1.1f, 0.3f, 0.5f), vec(0.4f), fine));
+  float fastest = 0;
+  for (int step = 0; step < 120; ++step) {
+    world.step();
+    for (const Vec& velocity : jelly.velocities()) fastest = std::max(fastest, length(velocity));
+  }
+  EXPECT_LT(fastest, 20);
+  EXPECT_GT(jelly.body().position().y, 0.25);
+}
+
 TEST(LightBodies, FallFreelyOnceTheyAreTakenOut) {
   for (const bool soft : {false, true}) {
     TestWorld world;
