@@ -1,8 +1,11 @@
 // Bodies that are far lighter than the particles which they meet.
 #include "support/liquid.hpp"
+#include "support/random.hpp"
 
 namespace tumble::test {
 namespace {
+
+using core::TUMBLE_DIM::Random;
 
 constexpr float fine = dimensions == 2 ? 0.05f : 0.1f;
 
@@ -22,6 +25,69 @@ TEST(LightBodies, LeaveAPuddleOrAThinBedOfSandNoFasterThanTheyCame) {
     }
   }
 }
+
+/// With walls of no thickness, around |x| < width / 2 and y > 0.
+Liquid add_puddle(TestWorld& world, float width, int layers) {
+  world.add(Shape::hollow_box(vec(width, 4, 1)), {.type = BodyType::Static, .position = at(0, 2)});
+  return add_liquid(world, block(vec(width, fine * float(layers), 1), vec(-width / 2), fine));
+}
+
+TEST(LightBodies, ComeToRestOnAFilmOrAPool) {
+  for (int trial = 0; trial < (dimensions == 2 ? 60 : 24); ++trial) {
+    Random random(trial);
+    TestWorld world;
+    const int layers = dimensions == 2 ? 1 : 4;
+    add_puddle(world, 1.2f, layers);
+    const float size = random.between(2.4f, 4) * fine;
+    const Body crate = world.add(Shape::box(vec(size, size * random.between(0.15f, 1), size * random.between(0.3f, 1))),
+                                 {.position = at(0, 0.5 + fine * layers),
+                                  .velocity = vec(random.between(-2, 2), -1),
+                                  .angular_velocity = random.angular(12)});
+    world.run(1.5f);
+    for (int step = 0; step < 120; ++step) {
+      world.step();
+      ASSERT_LT(length(crate.velocity_at(crate.world_point(vec(size / 2)))), 1.5) << trial;
+    }
+  }
+}
+
+TEST(LightBodies, AJellyPushesNoDropThroughAThinFloor) {
+  for (int trial = 0; trial < (dimensions == 2 ? 40 : 4); ++trial) {
+    Random random(trial);
+    TestWorld world;
+    const Liquid water = add_puddle(world, 1.2f, 1 + trial % 3);
+    for (const float density : {1.0f, 1.0f, 1000.0f}) {
+      add_soft_body(world, {.position = at(random.between(-0.2f, 0.2f), random.between(1.5f, 2)),
+                            .velocity = vec(random.between(-3, 3), -15),
+                            .shape = Shape::box(vec(0.4f, 0.3f, 0.3f)),
+                            .density = density});
+      world.run(0.3f);
+    }
+    for (const Position& point : water.points()) ASSERT_GT(point.y, 0) << trial;
+  }
+}
+
+#if TUMBLE_DIMENSIONS == 2
+TEST(LightBodies, AHeapOfJelliesDoesNotRiseOutOfThePuddle) {
+  for (int trial = 0; trial < 12; ++trial) {
+    Random random(trial);
+    TestWorld world;
+    add_puddle(world, 1.2f, 3);
+    Body top;
+    for (const float density : {1.0f, 1.0f, 1.0f, 200.0f}) {
+      top = add_soft_body(world, {.position = at(random.between(-0.2f, 0.2f), 2),
+                                  .velocity = vec(0, -5),
+                                  .shape = Shape::box(vec(0.5f, 0.3f)),
+                                  .density = density})
+                .body();
+      world.run(0.3f);
+    }
+    world.run(5);
+    // A light one may be squeezed out, as it would be in the dry.
+    EXPECT_LT(top.position().y, 1.2) << trial;
+  }
+}
+#endif
 
 double kinetic_energy(const Liquid& liquid) {
   double squares = 0;
@@ -82,6 +148,7 @@ TEST(LightBodies, AFloodLiftsAJellyOutOfACornerWithoutShootingItsPoints) {
     for (const Vec& velocity : jelly.velocities()) fastest = std::max(fastest, length(velocity));
   }
   EXPECT_LT(fastest, 20);
+  world.run(6);
   EXPECT_GT(jelly.body().position().y, 0.25);
 }
 

@@ -59,6 +59,30 @@ TEST(LiquidAndWalls, ADropStopsInAWedge) {
   }
 }
 
+TEST(LiquidAndWalls, DropsThatWereCrushedIntoACornerPartAgain) {
+  TestWorld world;
+  add_tank(world, 1, 0.1f);
+  const Liquid water = add_liquid(world, block(vec(0.4f, 0.1f, 0.1f), {}, 0.1f));
+  const Body ram = world.add(Shape::box(vec(0.4f, 1, 1)),
+                             {.type = BodyType::Kinematic, .position = at(0.7, 0.45), .velocity = vec(-1)});
+  const Body lid = world.add(Shape::box(vec(2, 0.2f, 1)), {.type = BodyType::Static, .position = at(0.5, 0.17)});
+  world.run(26.0f / 60);
+  ram.set_velocity({});
+  world.run(3);
+  ram.remove();
+  lid.remove();
+  float fastest = 0;
+  for (int step = 0; step < 180; ++step) {
+    world.step();
+    for (const Vec& velocity : water.velocities()) fastest = std::max(fastest, length(velocity));
+  }
+  EXPECT_LT(fastest, 5);
+  const std::vector<Position> points = water.points();
+  for (size_t i = 0; i < points.size(); ++i) {
+    for (size_t k = 0; k < i; ++k) EXPECT_GT(length(points[i] - points[k]), 0.05);
+  }
+}
+
 TEST(LiquidAndWalls, SprayStaysInAMeshThatIsFinerThanItself) {
   const Shape globe = facets_of(81, [](float u, float v) {
     const float round = u < 0.999f ? 2 * pi * u : 0, ring = v > 0.001f && v < 0.999f ? std::sin(pi * v) : 0;

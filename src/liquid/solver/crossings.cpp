@@ -2,6 +2,7 @@
 
 #include "geometry/distance/gap.hpp"
 #include "geometry/distance/part_search.hpp"
+#include "liquid/solver/wall_rays.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
 namespace {
@@ -94,6 +95,7 @@ class SoftSweep {
   }
 
   void check(uint32_t row, Array<uint32_t>& near) const {
+    if (surface_.encloses && state_.is_crushed(row)) return;
     const PoolMember& member = state_.member_of(row);
     const Vec from =
         member.shape->particles.positions[state_.sources[row] - member.first] + member.shift + (travel_ - center_);
@@ -144,7 +146,7 @@ class SoftSweep {
     const Vec normal = normalized(cast<float>(front_of(corners) * crossing.side));
     Exact place;
     for (size_t corner = 0; corner < dim; ++corner) place += corners[corner] * crossing.weights[corner];
-    state_.set(channel::Place, row, center_ + (cast<float>(place) + normal * gap));
+    shove(state_, row, center_ + (cast<float>(place) + normal * gap));
     const Vec velocity = state_.vec(channel::Velocity, row);
     const float rising = dot(velocity - (velocity_ + surface_.motion_of(crossing.facet).velocity), normal);
     // A light facet cannot hurl it.
@@ -165,7 +167,7 @@ class SoftSweep {
       return nearest.distance + spacing;
     });
     const float way = min(nearest.distance + tuning::wedged_radius * spacing, tuning::most_plunge * spacing);
-    state_.set(channel::Place, row, center_ + (place - nearest.normal * way));
+    shove(state_, row, center_ + (place - nearest.normal * way));
   }
 
   const PoolState& state_;

@@ -65,7 +65,10 @@ struct LiquidPass {
   float jump;        ///< The most that a strain may rise.
   float relaxation;  ///< The share of its way that a slack goes.
   float intake;      ///< The most that it falls.
-  float cover;       ///< Times density and spacing: the least pressure that gives sand its strength.
+  /// The most that is not forgiven: in time, and of a crushed particle at once.
+  float lasting_strain;
+  float crushed_strain;
+  float cover;  ///< Times density and spacing: the least pressure that gives sand its strength.
 };
 
 struct RowRange {

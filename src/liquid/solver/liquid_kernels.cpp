@@ -146,12 +146,14 @@ void find_pressures(const LiquidPass& given, const ClumpRun& run) {
                          : own.walled ? density_of<false, true>(own)
                                       : density_of<false, false>(own);
     const Wide before = own.get(Strain), squeezed = max(density - 1.0f, Wide(0.0f));
-    const Wide slack = max(own.get(Slack), squeezed - (before + pass.jump)), strain = max(squeezed - slack, Wide(0.0f));
+    const Wide most = select(own.get(Slack) > tuning::crushing_slack, Wide(pass.crushed_strain), before + pass.jump);
+    const Wide slack = max(own.get(Slack), squeezed - min(most, before + pass.jump)),
+               strain = max(squeezed - slack, Wide(0.0f));
     own.set(Density, density);
     own.set(Strain, strain);
     own.set(Pressure, max(strain + (strain - before) * tuning::pressure_lookahead, Wide(0.0f)) * pass.stiffness);
-    own.set(Slack, min(slack + max((squeezed * tuning::relaxed_share - slack) * pass.relaxation, Wide(-pass.intake)),
-                       squeezed));
+    const Wide forgiven = max(squeezed * tuning::relaxed_share, squeezed - pass.lasting_strain);
+    own.set(Slack, min(slack + max((forgiven - slack) * pass.relaxation, Wide(-pass.intake)), squeezed));
   });
 }
 

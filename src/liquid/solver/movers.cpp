@@ -65,7 +65,7 @@ void burden_facets(PoolState& state, float earliness) {
     const float wanted =
         clamp(max(tuning::facet_burden * borne,
                   tuning::most_facet_burden * max(mover.support, tuning::least_support) * mover.oncoming_mass),
-              tuning::least_facet_burden * mover.near_mass, tuning::most_facet_burden * mover.near_mass);
+              tuning::least_facet_burden * mover.near_mass, mover.most_burden * mover.near_mass);
     if (!(wanted > mover.reaction.burden)) continue;
     mover.joined += wanted - mover.reaction.burden;
     const float kept = 1 / (1 + (wanted - std::exchange(mover.reaction.burden, wanted)) * mover.inverse_mass.x);

@@ -167,7 +167,7 @@ void Pool::sweep(float farthest) {
   }
   state.for_chunks([&](ClumpChunk& chunk, int /*worker*/) {
     begin_rays(state, chunk);
-    keep_out_of_walls(state, chunk);
+    sweep_out_of_walls(state, chunk);
     end_rays(state, chunk);
   });
 }

@@ -23,6 +23,15 @@ float impact_speed(PoolState& state) {
   return sqrt(squares / max(count, sqrt(float(state.rows))));
 }
 
+/// Particles in one point push each other in no direction. So each has one of its own, with coordinates up to 1.
+Vec nudge_of(uint32_t particle, uint64_t step) {
+  // It changes now and then, since it may point into a corner.
+  const uint32_t bits = (particle + 1) * (uint32_t(step / 16) * 2 + 1) * 0x9e3779b1U;
+  Vec nudge;
+  for (int axis = 0; axis < dim; ++axis) nudge[axis] = float(bits >> (24 - 8 * axis) & 255) / 127.5f - 1;
+  return nudge;
+}
+
 /// For one that has yet to be measured, as if it all rested on its lowest particle.
 float foreseen_pressure(const PoolMember& member) {
   return member.density * dot(abs(member.acceleration), member.shape->bounds.half()) +
@@ -82,6 +91,7 @@ void Pool::load() {
   for (uint32_t kind = 0; kind < state.members.size(); ++kind) {
     const PoolMember& member = state.members[kind];
     const Particles& particles = member.shape->particles;
+    const float nudge = tuning::crushed_nudge * member.shape->spacing * space.time_step();
     const Vec velocity = space.motion(member.body).velocity;
     const float kept =
         state.mixed ? decay(min(dynamics.bodies.response(member.body).linear_damping * space.time_step(), 1e6f)) : 1;
@@ -92,6 +102,9 @@ void Pool::load() {
         state.set(channel::Velocity, row, (particles.velocities[own] + velocity) * kept);
         state.at(channel::Strain, row) = particles.pressures[own];
         state.at(channel::Slack, row) = particles.slacks[own];
+        if (state.is_crushed(row))
+          state.set(channel::Velocity, row,
+                    state.vec(channel::Velocity, row) + nudge_of(own, space.step_count()) * nudge);
         if (state.mixed) {
           state.at(channel::Kind, row) = float(kind);
           state.at(channel::Spacing, row) = member.shape->spacing;
@@ -125,9 +138,10 @@ void Pool::choose_effort() {
   const float seconds = state.space().time_step(), meter = state.space().units_per_meter();
   const float allowed = tuning::compression_tolerance * settings.tolerance,
               crossed = courant_of(state) * state.least_spacing;
-  float lightest = infinity, before = 0, viscous_rate = 0;
+  float lightest = infinity, before = 0, viscous_rate = 0, weight = 0;
   for (const PoolMember& member : state.members) {
     lightest = min(lightest, member.density);
+    weight += foreseen_pressure(member);
     before = max(before, member.shape->sound_speed);
     viscous_rate =
         max(viscous_rate, member.viscosity / (member.density * tuning::most_viscosity * square(member.shape->spacing)));
@@ -150,6 +164,9 @@ void Pool::choose_effort() {
   pass.relaxation =
       min(pass.substep / max(tuning::relaxation_time * sound_speed / meter, tuning::least_relaxation_time), 1.0f);
   pass.intake = tuning::strain_intake * pass.substep;
+  pass.lasting_strain = max(tuning::lasting_strain, tuning::lasting_weight * weight / pass.stiffness);
+  pass.crushed_strain =
+      (tuning::lasting_weight * weight + lightest * square(tuning::crushed_speed * meter)) / pass.stiffness;
   pass.cover = tuning::least_cover * 10 * meter;
   pass.gravity = state.members[0].acceleration;
   pass.decay =

@@ -34,13 +34,14 @@ struct Mover {
   std::optional<SpinResponseOf<float>> spin_response;
   float heft = 1;  ///< How many times its mass and its inertia a body has with its burden.
   Reaction reaction;
-  Vec acceleration;    ///< By gravity and that.
-  Vec spared;          ///< The velocity that its reaction has not given it after all.
-  float support = 0;   ///< Of a facet: how far the reactions of its soft body come from outside it, up to 1.
-  Vec drift;           ///< The acceleration that its burden is given.
-  Vec whole_velocity;  ///< Of a facet's soft body.
-  Vec flap;            ///< The velocity that a facet has beside that, as the step begins.
-  float joined = 0;    ///< What its burden has grown by in this step.
+  Vec acceleration;       ///< By gravity and that.
+  Vec spared;             ///< The velocity that its reaction has not given it after all.
+  float support = 0;      ///< Of a facet: how far the reactions of its soft body come from outside it, up to 1.
+  float most_burden = 0;  ///< Of a facet, over the mass near it.
+  Vec drift;              ///< The acceleration that its burden is given.
+  Vec whole_velocity;     ///< Of a facet's soft body.
+  Vec flap;               ///< The velocity that a facet has beside that, as the step begins.
+  float joined = 0;       ///< What its burden has grown by in this step.
 
   Vec velocity;
   Angular spin{};
@@ -268,6 +269,8 @@ struct PoolState {
   }
   [[nodiscard]] uint32_t kind_of(uint32_t row) const { return mixed ? uint32_t(at(channel::Kind, row)) : 0; }
   [[nodiscard]] const PoolMember& member_of(uint32_t row) const { return members[kind_of(row)]; }
+  /// Whether a particle is squeezed so far that soft solids let it through.
+  [[nodiscard]] bool is_crushed(uint32_t row) const { return at(channel::Slack, row) > tuning::crushing_slack; }
   [[nodiscard]] const Mover* mover_of(const Wall& wall) const {
     return wall.mover != none ? &movers[wall.mover] : nullptr;
   }

@@ -17,6 +17,11 @@ bool is_convex(const Space& space, uint32_t body) {
 
 void Seepage::gather_presses() {
   presses_.clear();
+  Aabb bounds;
+  for (const PoolMember& member : state_.members) {
+    if (member.shape->particles.size() > 0)
+      bounds = merged(bounds, {member.shape->bounds.min + member.shift, member.shape->bounds.max + member.shift});
+  }
   for (const ClumpChunk& chunk : state_.chunks()) {
     for (size_t index = 0; index < chunk.contacts.size() && !chunk.loads.empty(); ++index) {
       const WallContact& contact = chunk.contacts[index];
@@ -29,11 +34,14 @@ void Seepage::gather_presses() {
           (mover.facet == none || !state_.space().geometry(wall.touch.collider).surface->encloses))
         continue;
       const Vec fall = state_.acceleration_of(contact.row);
-      presses_.push_back(
-          {mover.whole(wall.mover), uint32_t(presses_.size()), contact.at - contact.normal * contact.gap,
-           contact.normal, contact.push * member.mass / state_.pass.substep,
-           state_.at(channel::Pressure, contact.row) - dot(fall, contact.normal) * member.density * contact.gap,
-           fall * member.density, member.density});
+      const float head = dot(fall, state_.vec(channel::Place, contact.row) - bounds.center()) +
+                         dot(abs(fall), bounds.half()) + length(fall) * member.shape->spacing / 2;
+      const float pressure =
+          min(state_.at(channel::Pressure, contact.row), tuning::most_head * member.density * max(head, 0.0f));
+      presses_.push_back({mover.whole(wall.mover), uint32_t(presses_.size()), contact.at - contact.normal * contact.gap,
+                          contact.normal, contact.push * member.mass / state_.pass.substep,
+                          pressure - dot(fall, contact.normal) * member.density * contact.gap, fall * member.density,
+                          member.density});
     }
   }
   sort_by(presses_, [](const Press& press) { return std::pair(press.mover, press.order); });

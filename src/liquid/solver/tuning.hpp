@@ -24,6 +24,14 @@ inline constexpr float relaxed_share = 0.3f, relaxation_time = 0.0015f, least_re
 inline constexpr float strain_jump = 0.005f, strain_intake = 0.5f;
 /// Between searches the first is this.
 inline constexpr float most_strain_step = 0.05f;
+/// In time all is forgiven beyond this strain, and beyond so many times that of the liquid's weight. Particles that are
+/// wedged would else store the energy of a bomb.
+inline constexpr float lasting_strain = 0.05f, lasting_weight = 10;
+/// One that has been forgiven this much is crushed. Beside that weight, it has only the pressure of a flow of so many
+/// metres a second. Soft solids let it through, since their folds would gather many in one point.
+inline constexpr float crushing_slack = 0.4f, crushed_speed = 3;
+/// It strays with this acceleration, in spacings a second squared.
+inline constexpr float crushed_nudge = 200;
 /// The least viscosity over density: this times the spacing and the speed of a fall through it. It stills what is too
 /// fine for the particles to show.
 inline constexpr float least_viscosity = 0.08f;
@@ -61,6 +69,8 @@ inline constexpr int most_in_step = 16;
 inline constexpr float spray_density = 0.6f;
 /// No particle comes nearer to a wall. One that is nearer leaves by so much in a substep.
 inline constexpr float hard_radius = 0.35f, wall_push = 0.1f;
+/// The first differs by up to this between particles. Two that were put in the same corner could else never part.
+inline constexpr float radius_scatter = 0.004f;
 /// One is pushed out of its walls in turn so many times. If they wedge it, it keeps the second gap.
 inline constexpr int wall_rounds = 4;
 inline constexpr float wedged_radius = 0.1f;
@@ -68,6 +78,8 @@ inline constexpr float wedged_radius = 0.1f;
 inline constexpr float most_plunge = 0.5f;
 /// Within this gap a wall is too stiff for the substep. So it damps a particle, by so much for each spacing nearer.
 inline constexpr float cramped_gap = 0.5f, cramped_damping = 12;
+/// It takes at most this share of its speed, or the particle could never leave.
+inline constexpr float most_cramped = 0.9f;
 /// In a crease it loses up to this share of a slip, if that is under so many times its push in a substep.
 inline constexpr float crease_damping = 0.4f, crease_chatter = 3;
 /// One that presses on a lighter body from afar wets it this much.
@@ -90,7 +102,8 @@ inline constexpr float heavy_body = 16;
 inline constexpr float cling = 0.3f;
 /// A reaction speeds a body up by at most so many m/s², and a body throws a particle beyond itself by the second.
 inline constexpr float most_throw = 5, most_overshoot = 5;
-/// A facet takes on so many times the mass that it bears, between these multiples of the mass near it.
+/// A facet takes on so many times the mass that it bears, between these multiples of the mass near it. That of a solid
+/// takes the least, or a heap of light ones would hover.
 inline constexpr float facet_burden = 4, least_facet_burden = 1, most_facet_burden = 10;
 /// It takes on the most before particles run into it at this speed, in metres a second. If nothing holds its body, it
 /// takes the second share of that.
@@ -111,6 +124,9 @@ inline constexpr float widest_gap = 4, gap_rim = 1.5f;
 inline constexpr float roomy_gap = 0.9f, seepage_time = 0.15f;
 /// It has all of that once they line so many times the side of its area.
 inline constexpr float least_rim = 1.5f;
+/// Its pressure is at most so many times that of the liquid's depth. A body would else press on the particles that it
+/// has wedged with their own pressure, and so ever harder.
+inline constexpr float most_head = 2;
 /// A gap is taken for so many times as large as it was measured, since too little would hold a body fast.
 inline constexpr float gap_allowance = 1.1f;
 /// A body that sinks is left this share of that force short, so that no error lifts it.

@@ -98,4 +98,16 @@ void blend_pushes(std::span<WallContact> contacts) {
   for (size_t i = 0; i < active.items().size(); ++i) active.items()[i]->push = pushes[i];
 }
 
+void cancel_pulls(std::span<WallContact> contacts) {
+  for (WallContact& pulling : contacts) {
+    for (WallContact& pushing : contacts) {
+      if (!(pulling.push < 0 && pushing.push > 0)) continue;
+      const float cosine = max(dot(pulling.facing, pushing.facing), 0.0f);
+      const float common = min(-pulling.push, pushing.push) * square(cosine);
+      pulling.push += common;
+      pushing.push -= common * cosine;
+    }
+  }
+}
+
 }  // namespace tumble::core::TUMBLE_DIM

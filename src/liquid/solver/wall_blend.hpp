@@ -13,5 +13,8 @@ namespace tumble::core::TUMBLE_DIM {
 bool blend_nearnesses(std::span<WallContact> contacts);
 /// Turns each contact's `push` from the work of its part into that of its own nearness.
 void blend_pushes(std::span<WallContact> contacts);
+/// Two walls that are nearly flush may push and pull far harder than they move the particle, which would tear apart
+/// those that yield. This takes out what the two have in common.
+void cancel_pulls(std::span<WallContact> contacts);
 
 }  // namespace tumble::core::TUMBLE_DIM

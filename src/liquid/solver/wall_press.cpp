@@ -37,7 +37,8 @@ TUMBLE_INLINE Vec damp(const PoolState& state, const PoolMember& member, std::sp
   const float rising = dot(beside, normal),
               least = min(tuning::hard_radius * spacing - contact.gap, 0.0f) / state.pass.substep;
   const bool strikes = rising < least;
-  const float cramped = clamp((tuning::cramped_gap - contact.gap / spacing) * tuning::cramped_damping, 0, 1);
+  const float cramped =
+      clamp((tuning::cramped_gap - contact.gap / spacing) * tuning::cramped_damping, 0, tuning::most_cramped);
   const auto share = [&](float cling) {
     if (strikes) return wall.load != none ? contact.wetness : 1;
     const float held = pressed > 0 ? cramped * (1 - (1 - cling) * lightness) : 0;
@@ -117,16 +118,17 @@ void press_on_walls(const PoolState& state, ClumpChunk& chunk) {
       contact.push = dot(image_push, contact.facing) + pressure * contact.corner_slope;
     if (contacts[0].blended) blend_pushes(contacts);
     Vec velocity = state.vec(channel::Velocity, row);
-    for (WallContact& contact : contacts) {
-      if (contact.nearness > 0) velocity += contact.facing * (contact.push *= contact.slope * response);
-    }
     bool yielding = false;
+    for (WallContact& contact : contacts) {
+      contact.push = contact.nearness > 0 ? contact.push * contact.slope * response : 0;
+      yielding |= contact.nearness > 0 && chunk.walls[contact.wall].load != none;
+    }
+    if (yielding && contacts[0].blended) cancel_pulls(contacts);
+    for (const WallContact& contact : contacts) velocity += contact.facing * contact.push;
     for (WallContact& contact : contacts) {
       Wall& wall = chunk.walls[contact.wall];
       contact.along = contact.across = 0;
-      if (!(contact.nearness > 0)) continue;
-      yielding |= wall.load != none;
-      if (wall.load != none) continue;
+      if (!(contact.nearness > 0) || wall.load != none) continue;
       const Vec change = damp(state, member, contacts, contact, wall, place, velocity);
       add_touch(wall.touch, contact, place, change, member.mass);
       velocity += change;

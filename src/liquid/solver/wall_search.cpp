@@ -60,6 +60,10 @@ void WallSearch::search_part(const Group& group, const FoundPart& found, uint32_
     Vec path = velocity_of(row) * horizon_;
     float bend = 0;
     if (mover != nullptr) {
+      // However fast a body spins, it reaches no farther. Its planes would, and carry the particle around it.
+      if (mover->facet == none &&
+          length(mover->arm_to(place)) - length(path - mover->velocity * horizon_) > mover->extent + reach)
+        continue;
       path = inverse(mover->turned) * (path - mover->velocity_at(place) * horizon_);
       bend = length(path) * min(length(mover->spin) * horizon_, 2.0f);
     }
@@ -69,9 +73,9 @@ void WallSearch::search_part(const Group& group, const FoundPart& found, uint32_
     contact.gap = dot(contact.normal, contact.at) - contact.level;
     const auto is_near = [&] { return contact.gap + min(dot(path, contact.normal), 0.0f) < reach + bend; };
     if (!is_near() || found.is_open_to(contact.at)) continue;
-    // One that has been caught in a soft solid may leave.
+    // One that has been caught in a soft solid, or crushed by one, may leave.
     if (found.surface != nullptr && found.surface->encloses &&
-        dot(contact.at - found.part.center(), front_of(found.part)) < 0)
+        (dot(contact.at - found.part.center(), front_of(found.part)) < 0 || state_->is_crushed(row)))
       continue;
     if (middle.play < radius || contact.gap < 0) contact.gap = measure(contact, found.part, contact.at, spacing);
     if (is_near() && (!one_way || (contact.gap > 0 && state_->space().blocks_from(collider, contact.normal))))

@@ -1,6 +1,7 @@
 #include "liquid/solver/walls.hpp"
 
 #include "liquid/solver/wall_blend.hpp"
+#include "liquid/solver/wall_rays.hpp"
 #include "liquid/solver/wall_search.hpp"
 
 namespace tumble::core::TUMBLE_DIM {
@@ -27,9 +28,11 @@ float add_corner(WallContact& a, WallContact& b) {
 
 // The plane from where a particle began holds it off however far it has gone. One from where it ends takes no seam for
 // a wall. A wedged one goes back the way it came, as does one that would else slide to walls which no search has seen.
-TUMBLE_INLINE Vec way_out(WallContact& contact, const Part& part, const Vec& at, float spacing, bool wedged) {
-  const float least = wedged ? min(tuning::wedged_radius * spacing, contact.gap)
-                             : min(tuning::hard_radius * spacing, contact.gap + tuning::wall_push * spacing);
+TUMBLE_INLINE Vec way_out(WallContact& contact, const Part& part, const Vec& at, float spacing, float scatter,
+                          bool wedged) {
+  const float least = wedged
+                          ? min((tuning::wedged_radius - scatter) * spacing, contact.gap)
+                          : min((tuning::hard_radius - scatter) * spacing, contact.gap + tuning::wall_push * spacing);
   float gap = dot(contact.normal, at) - contact.level;
   if (gap > least - (wedged ? 0 : 1e-3f * spacing) || (wedged && !(least > 0))) return {};
   if (has_slid(contact, at)) {
@@ -47,6 +50,26 @@ TUMBLE_INLINE Vec way_out(WallContact& contact, const Part& part, const Vec& at,
   const float rise = dot(back, contact.normal);
   if (rise > least - gap) return back * ((least - gap) / rise);
   return wedged ? back : back + contact.normal * (least - gap - rise);
+}
+
+/// Returns whether it has moved the place. Out of one wall that may go into another, and in a wedge for ever.
+TUMBLE_INLINE bool push_out(const PoolState& state, const ClumpChunk& chunk, std::span<WallContact> contacts,
+                            float spacing, Vec& place) {
+  const float scatter = tuning::radius_scatter / 64 * float(state.sources[contacts[0].row] % 64);
+  bool pushed = false;
+  for (int round = 0, moved = 1; round <= tuning::wall_rounds && std::exchange(moved, 0) != 0; ++round) {
+    for (WallContact& contact : contacts) {
+      const Wall& wall = chunk.walls[contact.wall];
+      const Mover* mover = state.mover_of(wall);
+      const Vec shift = way_out(contact, wall.part, mover != nullptr ? mover->local(place) : place, spacing, scatter,
+                                round == tuning::wall_rounds);
+      if (shift == Vec{}) continue;
+      place += in_pool(mover, shift);
+      moved = contacts.size() > 1 ? 1 : 0;
+      pushed = true;
+    }
+  }
+  return pushed;
 }
 
 }  // namespace
@@ -97,21 +120,24 @@ void face_walls(const PoolState& state, ClumpChunk& chunk) {
 
 void keep_out_of_walls(const PoolState& state, ClumpChunk& chunk) {
   for_particles(state, chunk, [&](uint32_t row, std::span<WallContact> contacts, const PoolMember& member) {
-    const float spacing = member.shape->spacing;
     Vec place = state.vec(channel::Place, row);
-    // Out of one wall it may go into another, and in a wedge for ever.
-    for (int round = 0, moved = 1; round <= tuning::wall_rounds && std::exchange(moved, 0) != 0; ++round) {
-      for (WallContact& contact : contacts) {
-        const Wall& wall = chunk.walls[contact.wall];
-        const Mover* mover = state.mover_of(wall);
-        const Vec shift = way_out(contact, wall.part, mover != nullptr ? mover->local(place) : place, spacing,
-                                  round == tuning::wall_rounds);
-        if (shift == Vec{}) continue;
-        place += in_pool(mover, shift);
-        moved = contacts.size() > 1 ? 1 : 0;
-        state.set(channel::Place, row, place);
-      }
+    if (push_out(state, chunk, contacts, member.shape->spacing, place)) state.set(channel::Place, row, place);
+  });
+}
+
+// A body may push a particle farther than its walls were sought.
+void sweep_out_of_walls(const PoolState& state, ClumpChunk& chunk) {
+  for_particles(state, chunk, [&](uint32_t row, std::span<WallContact> contacts, const PoolMember& member) {
+    Vec place = state.vec(channel::Place, row);
+    if (!push_out(state, chunk, contacts, member.shape->spacing, place)) return;
+    if (length(place - state.vec(channel::Place, row)) < smoothing::wall_reach * member.shape->spacing)
+      return state.set(channel::Place, row, place);
+    uint32_t sweeping[tuning::most_walls];
+    size_t count = 0;
+    for (const WallContact& contact : contacts) {
+      if (const Wall& wall = chunk.walls[contact.wall]; wall.mover != none) sweeping[count++] = wall.touch.collider;
     }
+    shove(state, row, place, {sweeping, count});
   });
 }
 

@@ -11,5 +11,7 @@ void face_walls(const PoolState& state, ClumpChunk& chunk);
 void press_on_walls(const PoolState& state, ClumpChunk& chunk);
 /// Once the particles have moved too: puts back those that have come too near to a wall, or through it.
 void keep_out_of_walls(const PoolState& state, ClumpChunk& chunk);
+/// Likewise, once the bodies have moved.
+void sweep_out_of_walls(const PoolState& state, ClumpChunk& chunk);
 
 }  // namespace tumble::core::TUMBLE_DIM

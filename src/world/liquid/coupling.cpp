@@ -26,6 +26,17 @@ std::pair<float, float> burden_of(const Mover& mover, const MassProperties& own)
           mover.heft + mover.wet_inertia * reciprocal_or_zero(mean_moment(own.inertia))};
 }
 
+// The particles' part is even. Else it would precess, and the liquid take that for a torque on the light body.
+Inertia burdened_inertia(const Mover& mover, const MassProperties& own) {
+  Inertia inertia = own.inertia * mover.heft;
+#if TUMBLE_DIMENSIONS == 2
+  inertia += mover.wet_inertia;
+#else
+  for (float* moment : {&inertia.xx, &inertia.yy, &inertia.zz}) *moment += mover.wet_inertia;
+#endif
+  return inertia;
+}
+
 /// A hollow shape keeps the liquid out of its box.
 float displaced_by(const Geometry& geometry) {
   return geometry.solid.mass > 0 ? geometry.solid.mass : volume_of(geometry.core_bounds);
@@ -148,10 +159,9 @@ void LiquidWorld::load_body(Mover& mover) {
   const Angular first_spin = first_part(mover.spin_gain, mover.spin_early, start.spin);
   const Vec force = ((mover.gain - first) * (heavier * rate) + mover.acceleration * (heavier - mover.heft)) * own.mass +
                     mover.seepage * seeping;
-  const Angular torque =
-      rotate_inertia<dim, float>(mover.rotation, own.inertia) *
-          ((mover.spin_gain - first_spin) * (slower * rate) + mover.reaction.angular * (slower - mover.heft)) +
-      mover.seepage_torque * seeping;
+  const Inertia inertia = burdened_inertia(mover, own);
+  const Angular torque = rotate_inertia<dim, float>(mover.rotation, inertia) * ((mover.spin_gain - first_spin) * rate) +
+                         mover.reaction.angular * mover.wet_inertia + mover.seepage_torque * seeping;
   if (!(length(force) + length(torque) + heavier + slower < 1e18f)) return;
   Motion& motion = space_.write_motions().edit(mover.body);
   motion.velocity += first;
@@ -161,7 +171,7 @@ void LiquidWorld::load_body(Mover& mover) {
   response.inverse_mass = response.inverse_mass / heavier;
   response.gravity_scale = response.gravity_scale / heavier;
   response.linear_damping /= heavier;
-  response.spin = spin_response(own.inertia * slower, bodies.settings(mover.body).angular_factor);
+  response.spin = spin_response(inertia, bodies.settings(mover.body).angular_factor);
   response.angular_damping /= slower;
   response.force += force;
   response.torque += torque;
@@ -237,11 +247,12 @@ void LiquidWorld::compare(const PoolState& state, Mover& mover) {
   mover.spin_kick = mover.spin_response ? motion.spin - mover.spin : Angular{};
   const float load = length(mover.gain) * rate;
   if (mover.spin_response) {
-    const auto [heavier, slower] = burden_of(mover, world_.graph.bodies.mass(mover.body));
+    const float heavier = burden_of(mover, world_.graph.bodies.mass(mover.body)).first;
+    const Angular turning =
+        mover.spin_kick + mover.root.spin(mover.root.scaled_axis(mover.spin_kick * mover.wet_inertia));
     reaction.linear = at_most(reaction.linear + mover.kick * (heavier / mover.heft * rate),
                               most_reaction * (load + length(mover.acceleration - reaction.linear)));
-    reaction.angular = at_most(reaction.angular + mover.spin_kick * (slower / mover.heft * rate),
-                               most_reaction * length(mover.spin_gain) * rate);
+    reaction.angular = at_most(reaction.angular + turning * rate, most_reaction * length(mover.spin_gain) * rate);
     // What bears a load is as heavy as that. A light cup would else be thrown by any error in its reaction.
     const float own = world_.graph.bodies.mass(mover.body).mass, mass = own * mover.heft;
     const float borne = min(length(reaction.linear) * mass / (10 * space_.units_per_meter()), mover.wet_mass);

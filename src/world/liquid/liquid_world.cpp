@@ -23,8 +23,7 @@ void LiquidWorld::before_controllers() {
   std::erase_if(slots_, [&](const auto& item) { return !is_own(item.first); });
   for (size_t place = 0; place < world_.state.soft_bodies.size(); ++place) {
     const uint32_t body = world_.state.soft_bodies[place];
-    if (!is_own(body) || !space_.body(body).enabled) continue;
-    for (size_t index = 0; index < liquid_in(space_, body).nozzles.size(); ++index) emit(body, index);
+    if (is_own(body) && space_.body(body).enabled) emit(body);
   }
 }
 

@@ -82,7 +82,8 @@ class LiquidWorld final : public DeformableKind {
   [[nodiscard]] bool has_room(uint32_t body, const Vec& place, float clearance);
 
   // nozzles.cpp.
-  void emit(uint32_t body, size_t index);
+  void emit(uint32_t body);
+  void emit(uint32_t body, size_t index, bool squeezed);
 
   // liquid_world.cpp.
   [[nodiscard]] bool is_disturbed(uint32_t body);

@@ -33,8 +33,20 @@ Array<Vec> section_of(const Vec& direction, float width) {
 
 }  // namespace
 
+void LiquidWorld::emit(uint32_t body) {
+  const LiquidState& liquid = liquid_in(space_, body);
+  if (liquid.nozzles.empty()) return;
+  // Its `error` is a step older, in which a fast jet may overfill a flask.
+  double squeeze = 0;
+  for (uint32_t i = 0; i < liquid.particles.size(); ++i)
+    squeeze += liquid.particles.slacks[i] + liquid.particles.pressures[i] * reciprocal_or_zero(liquid.stiffness);
+  const bool squeezed =
+      squeeze > double(tuning::full_error * world_.graph.settings().tolerance) * liquid.particles.size();
+  for (size_t index = 0, count = liquid.nozzles.size(); index < count; ++index) emit(body, index, squeezed);
+}
+
 // Each layer begins as far ahead as it would have come, had it been let out on time, but not beyond a wall.
-void LiquidWorld::emit(uint32_t body, size_t index) {
+void LiquidWorld::emit(uint32_t body, size_t index, bool squeezed) {
   const NozzleRecord nozzle = liquid_in(space_, body).nozzles[index];
   const bool carried = nozzle.body.index != none;
   const float spacing = liquid_in(space_, body).spacing, speed = length(nozzle.velocity);
@@ -59,7 +71,6 @@ void LiquidWorld::emit(uint32_t body, size_t index) {
     }
   }
   // A jet forces its way into a liquid, unless that is hemmed in.
-  const bool squeezed = liquid_in(space_, body).error > tuning::full_error;
   for (Vec& place : places_) {
     const Vec aimed = place;
     if (!has_room(body, aimed, 0)) continue;

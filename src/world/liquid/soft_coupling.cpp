@@ -70,6 +70,7 @@ void LiquidWorld::add_soft_movers(PoolState& state, Mover whole) {
                 .center = whole.center + whole.rotation * middle_of(surface, facet),
                 .reaction = {whole.reaction.body, facet, whole.reaction.linear},
                 .support = whole.reaction.support,
+                .most_burden = surface.encloses ? tuning::least_facet_burden : tuning::most_facet_burden,
                 .drift = whole.reaction.linear};
     const Facet found = surface.facet(facet);
     for (size_t corner = 0; corner < dim; ++corner)
@@ -167,7 +168,7 @@ Vec LiquidWorld::compare_facet(const PoolState& state, Mover& mover) {
     const float rate = 1 / space_.time_step(), gravity = length(world_.graph.settings().gravity),
                 load = length(mover.kicks) * rate;
     const float mass = 1 / mover.inverse_mass.x, own = mass - reaction.burden;
-    reaction.burden = min(reaction.burden * burden_kept, tuning::most_facet_burden * mover.met_mass);
+    reaction.burden = min(reaction.burden * burden_kept, mover.most_burden * mover.met_mass);
     reaction.linear =
         at_most(reaction.linear + (velocity - mover.velocity) * rate, most_reaction * (load + gravity * own / mass)) *
         rescaled(mass, own + reaction.burden);
