@@ -269,6 +269,22 @@ TEST(Solid, StaysOnItsSideOfAThinFloorAfterASupersonicBlow) {
   }
 }
 
+TEST(Solid, IsNotHookedToAHeavierOneThatHasFlattenedIt) {
+  for (int trial = 0; trial < (dimensions == 2 ? 12 : 3); ++trial) {
+    TestWorld world;
+    world.add_ground();
+    const Shape slab = Shape::box(vec(0.5f, 0.3f, 0.3f));
+    const SoftBody light = add_soft_body(world, {.position = at(0, 0.15), .shape = slab});
+    const float volume = light.volume();
+    const SoftBody heavy = add_soft_body(
+        world, {.position = at(0.1 + 0.02 * trial, 1), .velocity = vec(0, -7), .shape = slab, .density = 30.0f});
+    world.run(0.5f);
+    heavy.body().set_velocity(vec(3, 3));
+    world.run(2);
+    EXPECT_NEAR(light.volume() / volume, 1, 0.05) << trial;
+  }
+}
+
 TEST(Solid, IsNotPressedIntoTheGroundByALoadThatCrushesIt) {
   TestWorld world;
   world.add_ground();

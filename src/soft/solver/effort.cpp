@@ -201,8 +201,9 @@ SoftPass pass_of(ClusterState& state, const Member& member) {
         tuning::stiffest_cell * member.effort.heft / (square(tuning::cell_headroom * h) * cell_swing(member));
     pass.young_modulus = min(material.young_modulus.value_or(0), bearable) * h;
     pass.shear_modulus = mu * pass.young_modulus;
-    pass.lame_modulus = lambda * pass.young_modulus;
-    // Cells that are wound round a particle come back only by turning inside out.
+    // Cells that are wound round a particle come back only by turning inside out. In a plane they need to keep
+    // their volume less for that. In space they would then shrink to a point.
+    pass.lame_modulus = dim == 2 && member.wound ? 0 : lambda * pass.young_modulus;
     pass.crushed_volume = member.wound ? 1 : tuning::crushed_volume;
   } else if (model.type() == SoftType::Cloth) {
     pass.slack = &state.slack[member.first_slack];

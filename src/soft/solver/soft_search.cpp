@@ -18,6 +18,15 @@ bool are_kin(const SoftEntry& a, const SoftEntry& b) {
   return from_a == b.id || from_b == a.id || (from_a != 0 && from_a == from_b);
 }
 
+/// A solid that is partly inside out would hook its folds round another's corners. So only its particles meet that,
+/// unless it is so much lighter that it might fall between them. Of two such, the heavier keeps its facets.
+bool gives_way(const Member& own, const Member& other) {
+  if (own.effort.tangled == 0 || other.model->type() != SoftType::Solid) return false;
+  return other.effort.tangled == 0
+             ? own.own_mass() < 2 * other.own_mass()
+             : std::pair(own.own_mass(), own.entry->body) < std::pair(other.own_mass(), other.entry->body);
+}
+
 }  // namespace
 
 /// Measured at the start of the substep.
@@ -232,7 +241,7 @@ void ContactSearch::search_between(const Side& a, uint32_t node_a, const Side& b
 
 void ContactSearch::add_points_on_facets(const Side& a, uint32_t leaf_a, const Side& b, uint32_t leaf_b) {
   const SoftModel& model = *a.member.model;
-  if (model.facet_corners != dim) return;
+  if (model.facet_corners != dim || gives_way(a.member, b.member)) return;
   test_.shift = a.index == first_member_ ? shift_ : -shift_;
   const Aabb box = grown(shifted(a.boxes[leaf_a], -test_.shift), reach_);
   others_.clear();
@@ -291,7 +300,7 @@ uint32_t ContactSearch::list_edges(const Side& side, uint32_t leaf, const Aabb& 
 
 // Particles keep the edges of two solids apart where both are flat. A cloth would tremble as its edges came and went.
 void ContactSearch::add_crossing_edges(const Side& a, uint32_t leaf_a, const Side& b, uint32_t leaf_b) {
-  if (dim == 2) return;
+  if (dim == 2 || gives_way(a.member, b.member) || gives_way(b.member, a.member)) return;
   test_.shift = shift_;
   const bool all =
       a.index == b.index || a.member.model->type() != SoftType::Solid || b.member.model->type() != SoftType::Solid;
