@@ -19,7 +19,7 @@ bool are_kin(const SoftEntry& a, const SoftEntry& b) {
 }
 
 /// A solid that is partly inside out would hook its folds round another's corners. So only its particles meet that,
-/// unless it is so much lighter that it might fall between them. Of two such, the heavier keeps its facets.
+/// unless the other is light enough to fall between them. Of two such, the heavier keeps its facets.
 bool gives_way(const Member& own, const Member& other) {
   if (own.effort.tangled == 0 || other.model->type() != SoftType::Solid) return false;
   return other.effort.tangled == 0
